@@ -1,0 +1,3 @@
+from lakelint.cli import main
+
+main()

@@ -1,0 +1,14 @@
+"""The three checks. Each is a package with `run(context) -> Outcome`."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from lakelint.checks.context import Context, Outcome
+
+CHECKS = ("contracts", "prints", "breaking")
+
+
+def load_check(name: str) -> Callable[[Context], Outcome]:
+    """Import a check only when it runs."""
+    run: Callable[[Context], Outcome] = import_module(f"{__name__}.{name}").run
+    return run

@@ -1,0 +1,43 @@
+"""What a check is given, and what it gives back."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from lakelint.documents import Documents
+from lakelint.findings import Finding
+from lakelint.tree.checkout import Base
+
+if TYPE_CHECKING:
+    from lakelint.findings.change import Change
+
+
+class Options(NamedTuple):
+    """The settings that checks read."""
+
+    dialect: str | None = None
+    extra_pii_words: frozenset[str] = frozenset()
+    exempt_pii_words: frozenset[str] = frozenset()
+
+
+def _no_progress(done: int, total: int) -> None:
+    pass
+
+
+class Context(NamedTuple):
+    documents: Documents  # Of the head.
+    # Files and folders whose findings are wanted. A path that is gone was just deleted.
+    scope: tuple[str, ...] = ("",)
+    options: Options = Options()
+    base: Base | None = None
+    progress: Callable[[int, int], None] = _no_progress
+
+    def files(self, suffixes: tuple[str, ...]) -> list[str]:
+        """The files in scope with one of these suffixes, each once, sorted."""
+        tree = self.documents.tree
+        return sorted({path for start in self.scope for path in tree.walk(start, suffixes)})
+
+
+class Outcome(NamedTuple):
+    findings: list[Finding]
+    files: Sequence[str]  # Those that were checked.
+    changes: Sequence["Change"] = ()  # Their findings are not in `findings`.

@@ -1,0 +1,100 @@
+"""The rule registry, which feeds `explain`, the docs, SARIF help and the example tests."""
+
+from collections.abc import Callable, Iterable
+from typing import Generic, NamedTuple, TypeVar
+
+from lakelint.documents import Documents, Place
+from lakelint.findings import Edit, Finding, Related, Severity
+
+Subject = TypeVar("Subject")
+
+
+class Problem(NamedTuple):
+    """What a rule yields. It knows nothing of lines, settings or output."""
+
+    at: Place
+    message: str
+    help: str = ""  # Defaults to the rule's.
+    severity: Severity | None = None  # Defaults to the rule's.
+    related: tuple[tuple[Place, str], ...] = ()
+    fix: tuple[Edit, ...] = ()
+    hide_source: bool = False  # The line may hold a protected value.
+
+
+class Rule(NamedTuple):
+    code: str
+    title: str
+    severity: Severity
+    # Prose, then optional "Fails:" and "Fixed:" blocks, indented like a docstring.
+    explanation: str
+    help: str = ""
+    # What says that something was not read, or is proven to break, cannot be turned off.
+    mandatory: bool = False
+
+    def finding(self, problem: Problem, documents: Documents) -> Finding:
+        document = documents[problem.at.path]
+        span = document.locate(problem.at)
+        return Finding(
+            rule=self.code,
+            severity=problem.severity or self.severity,
+            message=problem.message,
+            help=problem.help or self.help,
+            span=span,
+            source=None if problem.hide_source else document.line(span.line),
+            subject=".".join([key for key in problem.at.keys if isinstance(key, str)]),
+            related=tuple([Related(documents.locate(at), text) for at, text in problem.related]),
+            fix=problem.fix,
+        )
+
+
+REGISTRY: dict[str, Rule] = {}
+
+
+def declare(
+    code: str,
+    title: str,
+    severity: Severity,
+    explanation: str,
+    help: str = "",
+    *,
+    mandatory: bool = False,
+) -> Rule:
+    assert code not in REGISTRY, f"{code} is declared twice"
+    REGISTRY[code] = Rule(code, title, severity, explanation, help, mandatory)
+    return REGISTRY[code]
+
+
+class RuleSet(Generic[Subject]):
+    """Rules that judge one kind of subject. Calling it makes a decorator that adds one."""
+
+    def __init__(self) -> None:
+        self.members: list[tuple[Rule, Callable[[Subject], Iterable[Problem]]]] = []
+
+    def __call__(
+        self, code: str, title: str, severity: Severity, help: str = ""
+    ) -> Callable[[Callable[[Subject], Iterable[Problem]]], Rule]:
+        def add(check: Callable[[Subject], Iterable[Problem]]) -> Rule:
+            rule = declare(code, title, severity, check.__doc__ or title, help)
+            self.members.append((rule, check))
+            return rule
+
+        return add
+
+    def judge(self, subject: Subject, documents: Documents) -> list[Finding]:
+        return [
+            rule.finding(problem, documents)
+            for rule, check in self.members
+            for problem in check(subject)
+        ]
+
+
+UNREADABLE = declare(
+    "file.unreadable",
+    "A data file cannot be read",
+    Severity.ERROR,
+    """The file is a contract, registry, pipeline or model, but it cannot be opened, decoded or
+    parsed, or it is past a limit of size or nesting. Nothing in it was checked, so the run cannot
+    be called clean.""",
+    "repair the file, or exclude it in .lakelint.yaml if it is not meant to be read",
+    mandatory=True,
+)

@@ -1,0 +1,54 @@
+"""What a format has to provide."""
+
+from abc import ABC, abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from lakelint.datasets.model import Job, Read
+from lakelint.datasets.names import TableName
+from lakelint.documents import Documents, Fault
+
+_PATTERNS = ""
+
+
+class Reader(ABC):
+    """Reads one tree, no more of it than it is asked about."""
+
+    def __init__(self, documents: Documents) -> None:
+        self.documents = documents
+        # The files of this format met so far that could not be read, by path.
+        self.faults: dict[str, Fault] = {}
+
+    @abstractmethod
+    def jobs(self) -> Iterable[Job]:
+        """Every job of this format."""
+
+    @abstractmethod
+    def defined_in(self, paths: Sequence[str]) -> Iterable[Job]:
+        """The jobs that these files define or configure. A path may be absent or foreign."""
+
+    def reading(self, name: TableName) -> Iterable[Job]:
+        """At least the jobs that read a table of this name."""
+        return [*self._readers.get(name.last, ()), *self._readers.get(_PATTERNS, ())]
+
+    def writing(self, name: TableName) -> Iterable[Job]:
+        """At least the jobs that write a table of this name."""
+        return self.jobs() if name.pattern else self._writers.get(name.last, ())
+
+    @cached_property
+    def _readers(self) -> dict[str, list[Job]]:
+        index = defaultdict(list)
+        for job in self.jobs():
+            names = [step.table for step in job.steps if isinstance(step, Read)]
+            for last in {_PATTERNS if n.pattern else n.last for n in (*names, *job.mentions)}:
+                index[last].append(job)
+        return index
+
+    @cached_property
+    def _writers(self) -> dict[str, list[Job]]:
+        index = defaultdict(list)
+        for job in self.jobs():
+            for last in {name.last for table in job.tables for name in table.names}:
+                index[last].append(job)
+        return index

@@ -1,0 +1,144 @@
+"""A file's text and data, each worked out on first use."""
+
+import json
+import re
+from bisect import bisect_right
+from functools import cached_property
+from itertools import accumulate, islice
+from typing import Any
+
+from lakelint.documents.json_parser import JsonOffsets, parse_json
+from lakelint.documents.places import Fault, KeyPath, Malformed, Place, Span, whole_word
+from lakelint.documents.yaml_parser import Parsed, RepeatedKey, parse_yaml
+from lakelint.documents.yaml_scalars import YAML_1_2, Scalars
+from lakelint.tree import Tree, Unreadable
+
+YAML_SUFFIXES = (".yaml", ".yml")
+
+_CONFLICT_MARKER = re.compile(r"^<{7}(?: |\r?$)", re.MULTILINE)
+# What to underline from a key's or item's start: a quoted string, a flow collection, or a word.
+_TOKEN = re.compile(
+    r""""(?:[^"\\]|\\.)*"|'[^']*'|[{\[].*[}\]]|[^\s].*?(?=:(?:\s|$)|\s+#|[,}\]]|\s*$)"""
+)
+_LONGEST_TOKEN = 200
+
+
+class Document:
+    """One file. If it cannot be read or parsed, `data` is None and `fault` says why."""
+
+    def __init__(
+        self, tree: Tree, path: str, scalars: Scalars = YAML_1_2, *, expect_findings: bool = True
+    ) -> None:
+        """Without `expect_findings`, parsing is quicker and the first `locate` parses again."""
+        self.path = path
+        self.place = Place(path)
+        self.text = ""
+        self.read_fault: Fault | None = None
+        self._scalars = scalars
+        self._with_starts = expect_findings
+        self._is_json = path.lower().endswith(".json")
+        try:
+            content = tree.read(path)
+            self.encoding = json.detect_encoding(content)
+            self.text = content.decode(self.encoding)
+        except Unreadable as error:
+            self.read_fault = Fault(self.place, f"cannot read the file: {error}")
+        except UnicodeDecodeError as error:
+            # The rest of the text still tells whose file this is.
+            self.text = content.decode(self.encoding, "replace")
+            place = Place(path, offset=self.text.find("\ufffd"))
+            self.read_fault = Fault(place, f"the file is not valid {error.encoding.upper()}")
+
+    @property
+    def data(self) -> Any:
+        return self._parsed[0].data
+
+    @property
+    def fault(self) -> Fault | None:
+        return self._parsed[1]
+
+    @property
+    def repeated_keys(self) -> list[RepeatedKey]:
+        return self._parsed[0].repeated_keys
+
+    def line(self, number: int) -> str:
+        """A line's text, without its line end."""
+        return self._lines[number - 1].removesuffix("\r")
+
+    def locate(self, place: Place) -> Span:
+        """Where a place is. A key that is absent falls back to its nearest parent."""
+        offset = place.offset if place.offset >= 0 else self.offset_of(place.keys)
+        length = 0
+        if place.word:
+            matches = whole_word(place.word).finditer(self.text, offset)
+            if match := next(islice(matches, place.skip, None), None):
+                offset, length = match.start(), len(place.word)
+        offset = min(offset, len(self.text.rstrip("\r\n"))) if offset >= len(self.text) else offset
+        number = bisect_right(self._line_starts, offset)
+        column = offset - self._line_starts[number - 1]
+        rest = self._lines[number - 1][column : column + max(length, _LONGEST_TOKEN)].rstrip("\r")
+        if not length and (token := _TOKEN.match(rest)):
+            length = token.end()
+        return Span(self.path, number, column + 1, column + 1 + max(1, min(length, len(rest))))
+
+    def offset_of(self, keys: KeyPath) -> int:
+        """The character offset of the deepest key or item of the path that exists."""
+        if not keys or self.fault:
+            return 0
+        if self._is_json:
+            return self._json_offsets.find(keys)
+        node, starts, _ = self._with_offsets
+        offset = 0
+        for key in keys:
+            if not isinstance(node, (dict, list)) or key not in starts[id(node)]:
+                break
+            offset = starts[id(node)][key]
+            node = node[key]  # type: ignore[call-overload]
+        return offset
+
+    @cached_property
+    def _parsed(self) -> tuple[Parsed, Fault | None]:
+        if self.read_fault:
+            return Parsed(None, {}, []), self.read_fault
+        try:
+            if self._is_json:
+                return Parsed(parse_json(self.text), {}, []), None
+            return parse_yaml(self.text, self._scalars, with_starts=self._with_starts), None
+        except Malformed as error:
+            cause, offset = error.message, error.offset
+        if marker := _CONFLICT_MARKER.search(self.text):
+            cause, offset = "it holds merge conflict markers", marker.start()
+        message = f"cannot parse the {'JSON' if self._is_json else 'YAML'}: {cause}"
+        return Parsed(None, {}, []), Fault(Place(self.path, offset=offset), message)
+
+    @cached_property
+    def _with_offsets(self) -> Parsed:
+        if self._with_starts:
+            return self._parsed[0]
+        return parse_yaml(self.text, self._scalars, with_starts=True)
+
+    @cached_property
+    def _json_offsets(self) -> JsonOffsets:
+        return JsonOffsets(self.text)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return self.text.split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *accumulate(len(line) + 1 for line in self._lines[:-1])]
+
+
+class Documents(dict[str, Document]):
+    """The documents of one tree, by path. Store one to choose how it is parsed."""
+
+    def __init__(self, tree: Tree) -> None:
+        self.tree = tree
+
+    def __missing__(self, path: str) -> Document:
+        document = self[path] = Document(self.tree, path)
+        return document
+
+    def locate(self, place: Place) -> Span:
+        return self[place.path].locate(place)

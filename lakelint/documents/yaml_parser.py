@@ -1,0 +1,182 @@
+"""Builds data from libyaml's events.
+
+PyYAML's own composer is half as fast, recurses without a limit and hides repeated keys.
+"""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from yaml import (
+    AliasEvent,
+    CBaseLoader,
+    DocumentStartEvent,
+    MappingEndEvent,
+    MappingStartEvent,
+    MarkedYAMLError,
+    ScalarEvent,
+    SequenceEndEvent,
+    SequenceStartEvent,
+)
+from yaml.reader import ReaderError
+
+from lakelint.documents.places import Malformed
+from lakelint.documents.yaml_scalars import MERGE, Scalars, tagged
+
+MAX_DEPTH = 100
+MAX_ALIASED_VALUES = 1_000_000
+
+# For each mapping and list, by id: the offset at which each key or item starts.
+Starts = dict[int, dict[Hashable, int]]
+
+_WANTS_KEY = object()
+_WANTS_ITEM = object()
+
+
+class RepeatedKey(NamedTuple):
+    key: Hashable
+    offset: int
+    lost: Any  # The earlier value.
+
+
+class Parsed(NamedTuple):
+    data: Any
+    starts: Starts
+    repeated_keys: list[RepeatedKey]
+
+
+def parse_yaml(text: str, scalars: Scalars, *, with_starts: bool) -> Parsed:
+    """Read one YAML document, or raise `Malformed`."""
+    try:
+        return _build(CBaseLoader(text), scalars, with_starts)
+    except MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        offset = mark.index if mark else 0
+        cause = ", ".join(filter(None, (error.context, error.problem)))
+        if text[offset : offset + 1] == "\t":
+            cause = "a tab is used for indentation, where YAML allows only spaces"
+        raise Malformed(cause, offset) from None
+    except ReaderError as error:
+        offset = len(text.encode()[: error.position].decode(errors="ignore"))
+        raise Malformed(str(error.reason), offset) from None
+
+
+def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
+    # The hottest loop of a run: all state is local, and the commonest event is tested first.
+    documents: list[Any] = []
+    parent: Any = documents
+    key: Any = _WANTS_ITEM
+    offsets: dict[Hashable, int] = {}
+    starts: Starts = {}
+    repeated: list[RepeatedKey] = []
+    anchors = _Anchors()
+    stack: list[tuple[Any, Any, dict[Hashable, int], Any]] = []
+    value: Any
+
+    for event in iter(parser.get_event, None):
+        kind = type(event)
+        if kind is ScalarEvent:
+            if event.implicit[0]:
+                value = scalars[event.value]
+                if value is MERGE and key is not _WANTS_KEY:
+                    value = event.value
+            else:
+                value = event.value if event.tag is None else _tagged(event)
+            if event.anchor is not None:
+                anchors[event.anchor] = value
+        elif kind is MappingStartEvent or kind is SequenceStartEvent:
+            if key is _WANTS_KEY:
+                raise Malformed(_COMPLEX_KEY, event.start_mark.index)
+            if len(stack) >= MAX_DEPTH:
+                raise Malformed(_TOO_DEEP, event.start_mark.index)
+            stack.append((parent, key, offsets, event))
+            parent, key = ({}, _WANTS_KEY) if kind is MappingStartEvent else ([], _WANTS_ITEM)
+            if with_starts:
+                offsets = starts[id(parent)] = {}
+            continue
+        elif kind is MappingEndEvent or kind is SequenceEndEvent:
+            value = parent
+            parent, key, offsets, event = stack.pop()
+            if kind is MappingEndEvent and MERGE in value:
+                _merge(value, starts, event.start_mark.index)
+            if event.anchor is not None:
+                anchors[event.anchor] = value
+        elif kind is AliasEvent:
+            value = anchors.use(event, len(stack))
+            if key is _WANTS_KEY and isinstance(value, (dict, list)):
+                raise Malformed(_COMPLEX_KEY, event.start_mark.index)
+        else:
+            if kind is DocumentStartEvent:
+                documents[:] = [document for document in documents if document is not None]
+            continue
+
+        if key is _WANTS_KEY:
+            key = value
+            if key in parent and key is not MERGE:
+                repeated.append(RepeatedKey(key, event.start_mark.index, parent[key]))
+            if with_starts:
+                offsets[key] = event.start_mark.index
+        elif key is _WANTS_ITEM:
+            if parent is documents and documents and value is not None:
+                raise Malformed("the file holds several YAML documents", event.start_mark.index)
+            if with_starts:
+                offsets[len(parent)] = event.start_mark.index
+            parent.append(value)
+        else:
+            if key is MERGE:
+                parent.setdefault(MERGE, []).append(value)
+            else:
+                parent[key] = value
+            key = _WANTS_KEY
+
+    return Parsed(documents[0] if documents else None, starts, repeated)
+
+
+_COMPLEX_KEY = "a mapping or list is used as a key; quote text that starts with { or ["
+_TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
+
+
+def _tagged(event: Any) -> Any:
+    try:
+        return tagged(event.tag, event.value)
+    except (ValueError, KeyError, IndexError):
+        raise Malformed("the value does not fit its tag", event.start_mark.index) from None
+
+
+def _merge(mapping: dict[Any, Any], starts: Starts, offset: int) -> None:
+    """Apply `<<`: the mapping's own keys win, then those of the earlier source."""
+    for merged in mapping.pop(MERGE):
+        for source in merged if isinstance(merged, list) else [merged]:
+            if not isinstance(source, dict):
+                raise Malformed("<< takes a mapping or a list of mappings", offset)
+            for key, value in source.items():
+                if key not in mapping:
+                    mapping[key] = value
+                    if starts:
+                        starts[id(mapping)][key] = starts[id(source)][key]
+
+
+class _Anchors(dict[str, Any]):
+    """Counts what aliases expand to, since every later stage walks the expanded data."""
+
+    expanded = 0
+
+    def use(self, event: Any, depth: int) -> Any:
+        offset = event.start_mark.index
+        if event.anchor not in self:
+            raise Malformed("the alias names no anchor that ends before it", offset)
+        level = [self[event.anchor]]
+        while level:
+            self.expanded += len(level)
+            if self.expanded > MAX_ALIASED_VALUES:
+                limit = f"{MAX_ALIASED_VALUES:,} values"
+                raise Malformed(f"aliases expand to more than the limit of {limit}", offset)
+            if depth > MAX_DEPTH:
+                raise Malformed(_TOO_DEEP, offset)
+            depth += 1
+            level = [
+                child
+                for node in level
+                if isinstance(node, (dict, list))
+                for child in (node.values() if isinstance(node, dict) else node)
+            ]
+        return self[event.anchor]

@@ -1,0 +1,58 @@
+"""What an unquoted YAML scalar means. Timestamps stay text in both versions."""
+
+import re
+from typing import Any
+
+from yaml import ScalarNode
+from yaml.constructor import SafeConstructor
+from yaml.resolver import Resolver
+
+MAX_REMEMBERED = 50_000
+MERGE = object()
+
+_TAG = "tag:yaml.org,2002:"
+_constructor = SafeConstructor()
+_resolver = Resolver()
+_SIMPLE_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?").fullmatch
+
+
+class Scalars(dict[str, Any]):
+    """Maps written text to its value. Keys and small numbers recur, so it remembers them."""
+
+    def __missing__(self, text: str) -> Any:
+        if len(self) > MAX_REMEMBERED:
+            self.clear()
+        try:
+            number = _SIMPLE_NUMBER(text)
+            value = (float if number[1] else int)(text) if number else self.read(text)
+        except ValueError:  # Such as 0x_, or more digits than Python converts.
+            value = text
+        self[text] = value
+        return value
+
+    def read(self, text: str) -> Any:
+        tag = _resolver.resolve(ScalarNode, text, (True, False))
+        return MERGE if text == "<<" else tagged(tag, text)
+
+
+class _StrictBooleans(Scalars):
+    """Only true and false are booleans, so `on:` stays a key; `12:30` stays text."""
+
+    def read(self, text: str) -> Any:
+        lowered = text.lower()
+        if lowered in ("true", "false"):
+            return lowered == "true"
+        value = super().read(text)
+        return text if isinstance(value, bool) or ":" in text else value
+
+
+def tagged(tag: str, text: str) -> Any:
+    """The value of a scalar with a standard tag. Any other tag leaves the text as it is."""
+    kind = tag.removeprefix(_TAG)
+    if kind not in ("int", "float", "bool", "null"):
+        return text
+    return getattr(_constructor, f"construct_yaml_{kind}")(ScalarNode(tag, text))
+
+
+YAML_1_1 = Scalars()
+YAML_1_2 = _StrictBooleans()

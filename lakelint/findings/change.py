@@ -1,0 +1,69 @@
+"""A schema change and the consumers it reaches."""
+
+from datetime import date
+from enum import Enum
+from typing import NamedTuple
+
+from lakelint.documents import Span
+from lakelint.findings.finding import Finding
+
+
+class Verdict(Enum):
+    COMPATIBLE = "compatible"
+    POSSIBLY_BREAKING = "possibly-breaking"
+    BREAKING = "breaking"
+
+
+class Consumer(NamedTuple):
+    name: str  # Its table, or else its pipeline, dashboard or test. It survives a moved file.
+    span: Span
+    node: str  # The step or node, such as transformations[0].
+    reference: str  # The column as this consumer names it.
+    via: "Hop"
+    reason: str = ""  # Why nothing can be proven.
+
+    @property
+    def route(self) -> list[str]:
+        """The way the column took, from the producer to here."""
+        labels = []
+        hop: Hop | None = self.via
+        while hop:
+            labels.append(hop.label)
+            hop = hop.previous
+        return labels[::-1]
+
+
+class Hop:
+    """One stop of a route. Routes share their beginnings, so a deep chain stays linear."""
+
+    __slots__ = ("label", "previous")
+
+    def __init__(self, label: str, previous: "Hop | None" = None) -> None:
+        self.label = label  # Such as orders.amt.
+        self.previous = previous
+
+
+class Waiver(NamedTuple):
+    hash: str
+    reason: str
+    owner: str
+    expires: date
+    consumers: tuple[str, ...]  # The names of those that were reviewed.
+    added: bool = False  # The base does not have it.
+
+
+class Change(NamedTuple):
+    asset: str
+    span: Span  # On the producer; for a deleted producer, line 1 of its former file.
+    column: str | None
+    kind: str  # Such as column_removed.
+    before: str
+    after: str
+    hash: str
+    verdict: Verdict
+    message: str
+    broken: tuple[Consumer, ...] = ()
+    impacted: tuple[Consumer, ...] = ()
+    revalidate: tuple[Consumer, ...] = ()
+    finding: Finding | None = None  # None if it is compatible.
+    waiver: Waiver | None = None

@@ -1,0 +1,24 @@
+"""Everything a report needs."""
+
+from typing import NamedTuple
+
+from lakelint.findings.change import Change
+from lakelint.findings.finding import Finding, Severity
+
+
+class Result(NamedTuple):
+    root: str  # The absolute folder that the paths of spans are relative to.
+    findings: list[Finding]  # In a stable order, without the suppressed and waived ones.
+    changes: list[Change]
+    files: int
+    suppressed: int = 0
+    base: str | None = None  # The commit compared with.
+    existing: tuple[Finding, ...] = ()  # Left out of `findings` because the base has them too.
+
+    def total(self, severity: Severity) -> int:
+        return sum(finding.severity is severity for finding in self.findings)
+
+    def fails(self, threshold: Severity | None) -> bool:
+        return threshold is not None and any(
+            finding.severity.rank <= threshold.rank for finding in self.findings
+        )

@@ -1,0 +1,1 @@
+"""Settings, suppressions, waivers and new-only: which findings are reported."""

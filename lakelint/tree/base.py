@@ -1,0 +1,109 @@
+"""What every source of files offers. Paths are POSIX and relative to the root, which is ""."""
+
+import posixpath
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping
+from enum import Enum
+
+MAX_FILE_BYTES = 64 * 2**20
+MAX_LINK_HOPS = 40
+
+
+class Kind(Enum):
+    FILE = "file"
+    FOLDER = "folder"
+    LINK = "link"
+    OTHER = "other"  # A pipe, a device or a submodule: never opened.
+
+
+class Unreadable(Exception):
+    """A file or folder cannot be read. The message gives the reason, without the path."""
+
+
+class Tree(ABC):
+    """A read-only set of files. It stays usable in a forked worker."""
+
+    @abstractmethod
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        """The children of a folder, ignored ones too; empty if there is no such folder."""
+
+    @abstractmethod
+    def link_target(self, path: str) -> str:
+        """The text of a symbolic link."""
+
+    @abstractmethod
+    def content(self, path: str) -> bytes:
+        """The bytes of a regular file; more than `MAX_FILE_BYTES` of them may be cut off."""
+
+    def is_ignored(self, path: str, kind: Kind) -> bool:
+        """Whether a walk passes over this entry."""
+        return False
+
+    def kind(self, path: str) -> Kind | None:
+        """What is at a path, without following a link there."""
+        if not path:
+            return Kind.FOLDER
+        folder, _, name = path.rpartition("/")
+        return self.entries(folder).get(name)
+
+    def resolve(self, path: str) -> str | None:
+        """The path with links and `..` resolved, or None if it loops or leaves the tree."""
+        if path.startswith("/"):
+            return None
+        pending = path.split("/")[::-1]
+        resolved = ""
+        hops = 0
+        while pending:
+            name = pending.pop()
+            if name == "..":
+                if not resolved:
+                    return None
+                resolved = posixpath.dirname(resolved)
+            elif name not in ("", "."):
+                child = f"{resolved}/{name}" if resolved else name
+                if self.entries(resolved).get(name) is not Kind.LINK:
+                    resolved = child
+                    continue
+                target = self.link_target(child)
+                hops += 1
+                if hops > MAX_LINK_HOPS or target.startswith("/"):
+                    return None
+                pending += target.split("/")[::-1]
+        return resolved
+
+    def read(self, path: str) -> bytes:
+        """The bytes of a file, following only the links that stay inside the tree."""
+        real = self.resolve(path)
+        if real is None:
+            raise Unreadable("it is a link that loops or leaves the repository")
+        kind = self.kind(real)
+        if kind is not Kind.FILE:
+            raise Unreadable("it does not exist" if kind is None else "it is not a regular file")
+        content = self.content(real)
+        if len(content) > MAX_FILE_BYTES:
+            raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
+        return content
+
+    def walk(self, start: str = "", suffixes: tuple[str, ...] = ("",)) -> Iterator[str]:
+        """The files and links at or below a path whose lower-cased names end in a suffix.
+
+        Links to folders are not entered, and `start` itself is never ignored.
+        """
+        if self.kind(start) is not Kind.FOLDER:
+            if self.kind(start) is not None and start.lower().endswith(suffixes):
+                yield start
+            return
+        folders = [start]
+        while folders:
+            folder = folders.pop()
+            prefix = f"{folder}/" if folder else ""
+            for name, kind in self.entries(folder).items():
+                if kind is Kind.FOLDER:
+                    if not self.is_ignored(prefix + name, kind):
+                        folders.append(prefix + name)
+                elif (
+                    kind is not Kind.OTHER
+                    and name.lower().endswith(suffixes)
+                    and not self.is_ignored(prefix + name, kind)
+                ):
+                    yield prefix + name

@@ -1,0 +1,46 @@
+"""The files on disk."""
+
+import os
+from collections.abc import Mapping
+
+from lakelint.errors import CannotRun
+from lakelint.tree.base import MAX_FILE_BYTES, Kind, Tree, Unreadable
+
+
+class WorkingTree(Tree):
+    def __init__(self, root: str) -> None:
+        self._root = os.path.join(root, "")
+        self._listed: dict[str, dict[str, Kind]] = {}
+
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        if folder not in self._listed:
+            try:
+                with os.scandir(self._root + folder) as found:
+                    self._listed[folder] = {entry.name: _kind_of(entry) for entry in found}
+            except (FileNotFoundError, NotADirectoryError):
+                self._listed[folder] = {}
+            except OSError as error:
+                raise CannotRun(f"cannot list {folder or '.'}: {error.strerror}") from error
+        return self._listed[folder]
+
+    def link_target(self, path: str) -> str:
+        return os.readlink(self._root + path)
+
+    def content(self, path: str) -> bytes:
+        try:
+            with open(self._root + path, "rb", buffering=0) as file:
+                size = os.fstat(file.fileno()).st_size
+                return file.read(min(size, MAX_FILE_BYTES + 1))
+        except OSError as error:
+            raise Unreadable(str(error.strerror).lower()) from error
+
+    def is_ignored(self, path: str, kind: Kind) -> bool:
+        return path.rpartition("/")[2] == ".git"
+
+
+def _kind_of(entry: os.DirEntry[str]) -> Kind:
+    if entry.is_file(follow_symlinks=False):
+        return Kind.FILE
+    if entry.is_dir(follow_symlinks=False):
+        return Kind.FOLDER
+    return Kind.LINK if entry.is_symlink() else Kind.OTHER
