@@ -1,26 +1,94 @@
 """The JSON report."""
 
 import json
+from collections.abc import Callable
+from typing import Any
 
+from lakelint.findings import Finding, Severity
+from lakelint.findings.change import Change, Consumer, Waiver
 from lakelint.findings.result import Result
 from lakelint.report import View
+from lakelint.report.paths import from_working_directory
+from lakelint.report.routes import Routes
+
+Json = dict[str, Any]
 
 
 def render(result: Result, view: View) -> str:
-    findings = [
-        {"rule": f.rule, "severity": f.severity.value, "message": f.message, **f.span._asdict()}
-        for f in result.findings
-    ]
-    changes = [
-        {
-            "path": c.span.path,
-            "column": c.column,
-            "change": c.kind,
-            "verdict": c.verdict.value,
-            "broken": [consumer.span._asdict() for consumer in c.broken],
-            "impacted": [consumer.span._asdict() for consumer in c.impacted],
-            "revalidate": [consumer.span._asdict() for consumer in c.revalidate],
+    shown = from_working_directory(result.root)
+    routes = Routes()
+    report = {
+        "version": 1,
+        "base": result.base or None,
+        "findings": [_finding(finding, shown) for finding in result.findings],
+        "changes": [_change(change, shown, routes) for change in result.changes],
+        "summary": {
+            "files": result.files,
+            **{f"{severity.value}s": result.total(severity) for severity in Severity},
+            "suppressed": result.suppressed,
+            "waived": sum(change.waiver is not None for change in result.changes),
+            "existing": len(result.existing),
+        },
+    }
+    return json.dumps(report, check_circular=False) + "\n"
+
+
+def _finding(finding: Finding, shown: Callable[[str], str]) -> Json:
+    span = finding.span
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value,
+        "message": finding.message,
+        "help": finding.help,
+        "fingerprint": finding.fingerprint,
+        "path": shown(span.path),
+        "line": span.line,
+        "column": span.column,
+        "end_line": span.line,
+        "end_column": span.end_column,
+        "fixable": bool(finding.fix),
+        "related": [
+            {"path": shown(at.path), "line": at.line, "column": at.column, "message": message}
+            for at, message in finding.related
+        ],
+    }
+
+
+def _change(change: Change, shown: Callable[[str], str], routes: Routes) -> Json:
+    def described(consumer: Consumer) -> Json:
+        return {
+            "name": consumer.name,
+            "path": shown(consumer.span.path),
+            "line": consumer.span.line,
+            "node": consumer.node,
+            "reference": consumer.reference,
+            "reason": consumer.reason or None,
+            "route": routes.labels(consumer.via),
         }
-        for c in result.changes
-    ]
-    return json.dumps({"version": 1, "findings": findings, "changes": changes}) + "\n"
+
+    return {
+        "asset": change.asset,
+        "path": shown(change.span.path),
+        "line": change.span.line,
+        "column": change.column,
+        "hash": change.hash,
+        "change": change.kind,
+        "before": change.before,
+        "after": change.after,
+        "verdict": change.verdict.value,
+        "message": change.message,
+        "waiver": _waiver(change.waiver) if change.waiver else None,
+        "broken": [described(consumer) for consumer in change.broken],
+        "impacted": [described(consumer) for consumer in change.impacted],
+        "revalidate": [described(consumer) for consumer in change.revalidate],
+    }
+
+
+def _waiver(waiver: Waiver) -> Json:
+    return {
+        "reason": waiver.reason,
+        "owner": waiver.owner,
+        "expires": waiver.expires.isoformat(),
+        "consumers": waiver.consumers,
+        "added": waiver.added,
+    }
