@@ -1,0 +1,223 @@
+"""JSON Schema validation, told as one plain message on the deepest key at fault."""
+
+import json
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from lakelint.documents.places import KeyPath
+
+if TYPE_CHECKING:
+    from jsonschema_rs import ValidationError
+
+_LONGEST_VALUE = 60
+_TYPE_NAMES = {
+    "string": "text",
+    "integer": "a whole number",
+    "number": "a number",
+    "boolean": "true or false",
+    "array": "a list",
+    "object": "a mapping",
+    "null": "empty",
+}
+_DEMANDS = {
+    "minimum": "be at least {}",
+    "maximum": "be at most {}",
+    "exclusiveMinimum": "be more than {}",
+    "exclusiveMaximum": "be less than {}",
+    "multipleOf": "be a multiple of {}",
+    "minLength": "have a length of at least {}",
+    "maxLength": "have a length of at most {}",
+    "minItems": "list at least {}",
+    "maxItems": "list at most {}",
+    "minProperties": "have at least {} keys",
+    "maxProperties": "have at most {} keys",
+    "format": "be a valid {}",
+    "uniqueItems": "not repeat an item",
+}
+
+
+class Violation(NamedTuple):
+    keys: KeyPath  # Of the value at fault; for a missing key, of the mapping that lacks it.
+    keyword: str  # Such as type, enum, required or additionalProperties.
+    message: str  # Holds no list index, and ends with any "did you mean".
+    expected: tuple[Any, ...] = ()  # The types, values or missing keys that would do.
+    suggestion: str | None = None  # What a mistyped key or value probably means.
+
+
+class Schema:
+    """A compiled schema. It follows references only within itself."""
+
+    def __init__(self, definition: dict[str, Any]) -> None:
+        import jsonschema_rs
+
+        self._definition = definition
+        self._validator = jsonschema_rs.validator_for(definition, offline=True)
+
+    def violations(self, data: Any) -> list[Violation]:
+        try:
+            errors = self._errors(data)
+        except ValueError:  # YAML allows keys, and JSON allows escapes, that the validator refuses.
+            errors = self._errors(_plain(data))
+        return self._explain_all(errors, data)
+
+    def _errors(self, data: Any) -> list["ValidationError"]:
+        return [] if self._validator.is_valid(data) else list(self._validator.iter_errors(data))
+
+    def _explain_all(self, errors: Iterable["ValidationError"], data: Any) -> list[Violation]:
+        return [violation for error in errors for violation in self._explain(error, data)]
+
+    def _explain(self, error: "ValidationError", data: Any) -> Iterator[Violation]:
+        keys, value = _follow(data, error.instance_path)
+        kind: Any = error.kind
+        keyword = kind.name
+        if keyword in ("anyOf", "oneOf"):
+            branches = [self._explain_all(errors, data) for errors in kind.context]
+            yield from _likeliest(branches, keys, value)
+        elif keyword in ("additionalProperties", "unevaluatedProperties"):
+            known = [key for key in self._parent(error).get("properties", ()) if key not in value]
+            for key in kind.unexpected:
+                yield _unknown_key((*keys, _real_key(value, key)), known)
+        elif keyword == "propertyNames":
+            key = _real_key(value, kind.error.instance)
+            yield Violation((*keys, key), keyword, f"{_name(keys)} cannot have a key `{key}`")
+        elif keyword == "required":
+            yield _missing(keys, (kind.property,))
+        elif keyword == "type":
+            yield _wrong_type(keys, value, kind.types)
+        elif keyword in ("enum", "const"):
+            options = kind.options if keyword == "enum" else [kind.expected_value]
+            yield _wrong_value(keys, value, options)
+        elif keyword == "pattern":
+            message = f"{_name(keys)} is {_shown(value)}, which is not in the expected form"
+            yield Violation(keys, keyword, message, (kind.pattern,))
+        elif keyword in _DEMANDS:
+            demand = _DEMANDS[keyword].format(kind.value)
+            yield Violation(keys, keyword, f"{_name(keys)} must {demand}")
+        else:
+            yield Violation(keys, keyword, f"{_name(keys)} cannot be {_shown(value)} here")
+
+    def _parent(self, error: "ValidationError") -> Mapping[str, Any]:
+        """The part of the schema that holds the failed keyword."""
+        return _follow(self._definition, error.schema_path[:-1])[1]  # type: ignore[no-any-return]
+
+
+def closest(word: str, choices: Iterable[str]) -> str | None:
+    """The choice that a mistyped word probably means."""
+    from difflib import get_close_matches
+
+    by_folded = {choice.lower(): choice for choice in choices}
+    matches = get_close_matches(word.lower()[:_LONGEST_VALUE], by_folded, n=1, cutoff=0.72)
+    return by_folded[matches[0]] if matches else None
+
+
+def did_you_mean(suggestion: str | None) -> str:
+    """The end of a message."""
+    return f"; did you mean `{suggestion}`?" if suggestion else ""
+
+
+def _likeliest(branches: list[list[Violation]], keys: KeyPath, value: Any) -> list[Violation]:
+    """The faults of the alternative that the author most probably meant."""
+
+    def sole(branch: list[Violation], keyword: str) -> bool:
+        return len(branch) == 1 and branch[0][:2] == (keys, keyword)
+
+    if not all(branches):
+        return [Violation(keys, "oneOf", f"{_name(keys)} mixes forms that exclude one another")]
+    fitting = [b for b in branches if not any(v[:2] == (keys, "type") for v in b)]
+    if not fitting:
+        types = [kind for b in branches for v in b if v.keyword == "type" for kind in v.expected]
+        return [_wrong_type(keys, value, types)]
+    if all(sole(branch, "required") for branch in fitting):
+        return [_missing(keys, tuple(key for (lack,) in fitting for key in lack.expected))]
+    if all(sole(branch, "enum") for branch in fitting):
+        return [_wrong_value(keys, value, [x for (wrong,) in fitting for x in wrong.expected])]
+    return min(fitting, key=lambda branch: _distance(branch, len(keys)))
+
+
+def _distance(branch: list[Violation], depth: int) -> tuple[int, int, int]:
+    """An alternative is known by its keys and constants; a near miss counts for half."""
+    foreign = sum(
+        1 if found.suggestion else 2
+        for found in branch
+        if len(found.keys) == depth + 1
+        and (
+            found.keyword == "additionalProperties"
+            or (found.keyword == "enum" and len(found.expected) == 1)
+        )
+    )
+    return foreign, sum(len(found.keys) == depth for found in branch), len(branch)
+
+
+def _unknown_key(keys: KeyPath, known: Sequence[str]) -> Violation:
+    suggestion = closest(str(keys[-1]), known)
+    where = f" in {_name(keys[:-1])}" if len(keys) > 1 else ""
+    message = f"unknown key `{keys[-1]}`{where}{did_you_mean(suggestion)}"
+    return Violation(keys, "additionalProperties", message, suggestion=suggestion)
+
+
+def _missing(keys: KeyPath, wanted: tuple[str, ...]) -> Violation:
+    names = _either([f"`{key}`" for key in wanted])
+    return Violation(keys, "required", f"{_name(keys)} has no {names}", wanted)
+
+
+def _wrong_type(keys: KeyPath, value: Any, types: Sequence[str]) -> Violation:
+    wanted = _either([_TYPE_NAMES[kind] for kind in types if kind != "null" or len(types) == 1])
+    message = f"{_name(keys)} must be {wanted}, but is {_shown(value)}"
+    return Violation(keys, "type", message, tuple(types))
+
+
+def _wrong_value(keys: KeyPath, value: Any, options: Sequence[Any]) -> Violation:
+    words = [option for option in options if isinstance(option, str)]
+    suggestion = closest(value, words) if isinstance(value, str) else None
+    advice = did_you_mean(suggestion) or f"; use {_either([_shown(x) for x in options])}"
+    message = f"{_name(keys)} cannot be {_shown(value)}{advice}"
+    return Violation(keys, "enum", message, tuple(options), suggestion)
+
+
+def _name(keys: KeyPath) -> str:
+    dotted = ".".join([key for key in keys if isinstance(key, str)])
+    if not dotted:
+        return "an item" if keys else "the file"
+    return f"`{dotted}`" if isinstance(keys[-1], str) else f"an item of `{dotted}`"
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, (dict, list)):
+        return "a mapping" if isinstance(value, dict) else "a list"
+    if value is None:
+        return "empty"
+    text = json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
+
+
+def _either(choices: Sequence[str]) -> str:
+    *others, last = dict.fromkeys(choices)
+    return f"{', '.join(others)} or {last}" if others else last
+
+
+def _follow(node: Any, path: Sequence[str | int]) -> tuple[KeyPath, Any]:
+    keys = []
+    for step in path:
+        key: Any = _real_key(node, step) if isinstance(node, dict) else int(step)
+        keys.append(key)
+        node = node[key]
+    return tuple(keys), node
+
+
+def _real_key(mapping: Mapping[Hashable, Any], reported: str | int) -> Hashable:
+    """The validator reports the key 7 as "7", and the key "7" as 7."""
+    if reported in mapping:
+        return reported
+    return next(key for key in mapping if _text(key) == str(reported))
+
+
+def _plain(node: Any) -> Any:
+    if isinstance(node, dict):
+        return {_text(key): _plain(value) for key, value in node.items()}
+    if isinstance(node, list):
+        return [_plain(item) for item in node]
+    return _text(node) if isinstance(node, str) else node
+
+
+def _text(scalar: Hashable) -> str:
+    return str(scalar).encode(errors="replace").decode()
