@@ -1,0 +1,39 @@
+"""A parsed type and its one spelling. Waiver hashes cover that spelling, so it may never change."""
+
+from typing import NamedTuple
+
+
+class Type(NamedTuple):
+    name: str
+    arguments: tuple[str, ...] = ()  # A length, or a precision and scale.
+    parts: tuple["Type", ...] = ()  # An array's element, or a map's key and value.
+    members: tuple["Member", ...] | None = None  # A struct's, sorted by name.
+
+    def __str__(self) -> str:
+        if self.members is not None:
+            return f"{self.name}<{','.join(map(str, self.members))}>"
+        if self.parts:
+            return f"{self.name}<{','.join(map(str, self.parts))}>"
+        return f"{self.name}({','.join(self.arguments)})" if self.arguments else self.name
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        """The arguments, if all are numbers."""
+        try:
+            return tuple(map(int, self.arguments))
+        except ValueError:
+            return ()
+
+
+class Member(NamedTuple):
+    name: str  # Lower-cased.
+    type: Type
+    required: bool = False
+
+    def __str__(self) -> str:
+        return f"{quoted(self.name)}:{self.type}{' not null' if self.required else ''}"
+
+
+def quoted(name: str) -> str:
+    """A member's name as it is written in a type."""
+    return name if name.isidentifier() else f"`{name.replace('`', '``')}`"
