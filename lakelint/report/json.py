@@ -1,15 +1,15 @@
 """The JSON report."""
 
 import json
-from collections.abc import Callable
 from typing import Any
 
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Change, Consumer, Waiver
 from lakelint.findings.result import Result
 from lakelint.report import View
-from lakelint.report.paths import from_working_directory
+from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.routes import Routes
+from lakelint.report.wording import by_rule, waived
 
 Json = dict[str, Any]
 
@@ -17,7 +17,7 @@ Json = dict[str, Any]
 def render(result: Result, view: View) -> str:
     shown = from_working_directory(result.root)
     routes = Routes()
-    report = {
+    report: Json = {
         "version": 1,
         "base": result.base or None,
         "findings": [_finding(finding, shown) for finding in result.findings],
@@ -26,14 +26,19 @@ def render(result: Result, view: View) -> str:
             "files": result.files,
             **{f"{severity.value}s": result.total(severity) for severity in Severity},
             "suppressed": result.suppressed,
-            "waived": sum(change.waiver is not None for change in result.changes),
+            "waived": len(waived(result)),
             "existing": len(result.existing),
         },
     }
+    if view.statistics:
+        report["statistics"] = [
+            {"rule": rule, "severity": severity.value, "count": count}
+            for rule, severity, count in by_rule(result.findings)
+        ]
     return json.dumps(report, check_circular=False) + "\n"
 
 
-def _finding(finding: Finding, shown: Callable[[str], str]) -> Json:
+def _finding(finding: Finding, shown: ShowPath) -> Json:
     span = finding.span
     return {
         "rule": finding.rule,
@@ -54,7 +59,7 @@ def _finding(finding: Finding, shown: Callable[[str], str]) -> Json:
     }
 
 
-def _change(change: Change, shown: Callable[[str], str], routes: Routes) -> Json:
+def _change(change: Change, shown: ShowPath, routes: Routes) -> Json:
     def described(consumer: Consumer) -> Json:
         return {
             "name": consumer.name,

@@ -1,0 +1,75 @@
+"""The other places that a finding is about: related lines, and the consumers of a change."""
+
+from lakelint.findings import Finding, Related
+from lakelint.findings.change import Change, Consumer
+from lakelint.findings.result import Result
+from lakelint.report.paths import ShowPath
+from lakelint.report.routes import Routes
+
+MOST_LISTED = 10
+
+
+def consumer_groups(change: Change) -> list[tuple[str, tuple[Consumer, ...]]]:
+    return [
+        ("broken", change.broken),
+        ("impacted", change.impacted),
+        ("revalidate", change.revalidate),
+    ]
+
+
+def other_related(finding: Finding, change: Change) -> list[Related]:
+    """What a change's finding points at besides its consumers."""
+    listed = {consumer.span for _, group in consumer_groups(change) for consumer in group}
+    return [related for related in finding.related if related.span not in listed]
+
+
+class Evidence:
+    """Describes those places in a bounded number of lines of raw text."""
+
+    def __init__(self, result: Result, shown: ShowPath) -> None:
+        self._shown = shown
+        self._routes = Routes()
+        self._changes = {
+            _identity(change.finding): change for change in result.changes if change.finding
+        }
+
+    def change_behind(self, finding: Finding) -> Change | None:
+        return self._changes.get(_identity(finding)) if self._changes else None
+
+    def route(self, consumer: Consumer) -> str:
+        return " -> ".join(self._routes.labels(consumer.via))
+
+    def of_finding(self, finding: Finding) -> list[str]:
+        """The lines that follow a finding's message, its help last."""
+        change = self.change_behind(finding)
+        lines = self.of_change(change) if change else []
+        related = other_related(finding, change) if change else finding.related
+        for span, message in related[:MOST_LISTED]:
+            lines.append(f"see {self._shown(span.path)}:{span.line}: {message}")
+        if len(related) > MOST_LISTED:
+            lines.append(_rest("see", len(related)))
+        if finding.help:
+            lines.append(f"help: {finding.help}")
+        return lines
+
+    def of_change(self, change: Change) -> list[str]:
+        lines = []
+        for group, consumers in consumer_groups(change):
+            for consumer in consumers[:MOST_LISTED]:
+                place = f"{self._shown(consumer.span.path)}:{consumer.span.line}"
+                node = f" ({consumer.node})" if consumer.node else ""
+                reason = f": {consumer.reason}" if consumer.reason else ""
+                lines.append(f"{group}: {consumer.name} at {place}{node}{reason}")
+                lines.append(f"  via {self.route(consumer)}")
+            if len(consumers) > MOST_LISTED:
+                lines.append(_rest(f"{group}:", len(consumers)))
+        return lines
+
+
+def _identity(finding: Finding) -> tuple[object, ...]:
+    # Selection may give the reported copy another severity and a fingerprint.
+    return finding.span, finding.rule, finding.subject, finding.message
+
+
+def _rest(label: str, total: int) -> str:
+    return f"{label} {total - MOST_LISTED:,} more (--format json lists them all)"

@@ -1,0 +1,99 @@
+"""The report for a terminal: each finding with its line, its evidence and what to do."""
+
+from lakelint.documents import Span
+from lakelint.findings import Finding, Severity
+from lakelint.findings.result import Result
+from lakelint.report import View
+from lakelint.report.evidence import Evidence
+from lakelint.report.paths import from_working_directory
+from lakelint.report.terminal import printable, width
+from lakelint.report.wording import by_rule, comparison, tally, waived, waiver_terms
+
+# A longer source line is shown as a window that starts a little before the finding.
+WINDOW = 120
+LEAD_IN = 40
+
+BOLD, GUTTER, GOOD = "1", "1;34", "1;32"
+COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.NOTE: "1;36"}
+
+
+def render(result: Result, view: View) -> str:
+    writer = _Writer(result, view.colour)
+    if view.statistics:
+        blocks = [writer.statistics()]
+    else:
+        blocks = [writer.finding(finding) for finding in result.findings]
+    blocks += [*writer.waivers(), writer.summary()]
+    return "\n\n".join([block for block in blocks if block]) + "\n"
+
+
+class _Writer:
+    def __init__(self, result: Result, colour: bool) -> None:
+        self._result = result
+        self._colour = colour
+        self._shown = from_working_directory(result.root)
+        self._evidence = Evidence(result, self._shown)
+
+    def finding(self, finding: Finding) -> str:
+        span, colour = finding.span, COLOURS[finding.severity]
+        label = f"{finding.severity.value} {finding.rule}{' [*]' if finding.fix else ''}"
+        lines = [self._heading(span, self._paint(label, colour), finding.message)]
+        margin = " " * (len(str(span.line)) + 1)
+        if finding.source and not finding.source.isspace():
+            source, indent, length = _excerpt(finding.source, span)
+            bar = self._paint(f"{margin} |", GUTTER)
+            lines.append(f"{self._paint(f' {span.line} |', GUTTER)} {source}")
+            lines.append(f"{bar} {' ' * indent}{self._paint('^' * length, colour)}")
+        return "\n".join(lines + self._notes(margin, self._evidence.of_finding(finding)))
+
+    def waivers(self) -> list[str]:
+        blocks = []
+        for change, waiver in waived(self._result):
+            heading = self._heading(change.span, self._paint("waived", GOOD), change.message)
+            notes = self._notes("  ", [waiver_terms(waiver), *self._evidence.of_change(change)])
+            blocks.append("\n".join([heading, *notes]))
+        return blocks
+
+    def statistics(self) -> str:
+        from lakelint.report.rules import rule_named
+
+        rows = by_rule(self._result.findings)
+        fixable = {finding.rule for finding in self._result.findings if finding.fix}
+        digits = len(str(rows[0][2])) if rows else 0
+        longest = max([len(code) for code, _, _ in rows], default=0)
+        return "\n".join(
+            f"{count:>{digits}}  {self._paint(f'{severity.value:7}', COLOURS[severity])}  "
+            f"{code:{longest}}  {'[*]' if code in fixable else '   '} {rule_named(code).title}"
+            for code, severity, count in rows
+        )
+
+    def summary(self) -> str:
+        result = self._result
+        lines = [comparison(result), self._paint(tally(result), BOLD if result.findings else GOOD)]
+        if fixable := sum(bool(finding.fix) for finding in result.findings):
+            lines.append(f"[*] {fixable:,} fixable with --fix.")
+        return "\n".join([line for line in lines if line])
+
+    def _heading(self, span: Span, label: str, message: str) -> str:
+        place = printable(f"{self._shown(span.path)}:{span.line}:{span.column}:")
+        return f"{self._paint(place, BOLD)} {label} {printable(message)}"
+
+    def _notes(self, margin: str, notes: list[str]) -> list[str]:
+        bullet = self._paint("=", GUTTER)
+        return [f"{margin} {' ' if note[0] == ' ' else bullet} {printable(note)}" for note in notes]
+
+    def _paint(self, text: str, style: str) -> str:
+        return f"\x1b[{style}m{text}\x1b[0m" if self._colour else text
+
+
+def _excerpt(source: str, span: Span) -> tuple[str, int, int]:
+    """The line as it is shown, and the offset and width of the span in it, in terminal cells."""
+    start, end = span.column - 1, span.end_column - 1
+    if len(source) > WINDOW:
+        first = start - LEAD_IN if end > WINDOW and start > LEAD_IN else 0
+        before = "..." if first else ""
+        after = "..." if first + WINDOW < len(source) else ""
+        source = before + source[first : first + WINDOW] + after
+        start, end = (at - first + len(before) for at in (start, min(end, first + WINDOW)))
+    indent = width(printable(source[:start]))
+    return printable(source).rstrip(), indent, max(1, width(printable(source[:end])) - indent)
