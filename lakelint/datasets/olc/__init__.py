@@ -1,0 +1,1 @@
+"""Open Lakehouse Contracts and their registries. Only `reader` and its helpers load the model."""

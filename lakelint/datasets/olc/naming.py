@@ -1,0 +1,141 @@
+"""The names under which contracts write tables, and by which they read them."""
+
+import posixpath
+import re
+
+from lakelint.datasets.model import UNRESOLVED
+from lakelint.datasets.names import ANY, TableName
+from lakelint.datasets.olc.contract import Contract
+from lakelint.datasets.olc.node import Node
+from lakelint.datasets.olc.registry import expand
+from lakelint.documents import YAML_SUFFIXES
+
+# Spaces of names that only OLC uses.
+_FILE = "olc-file"
+_ENTITY = "olc-entity"  # The registry, then the entity.
+_PRODUCT = "olc-product"  # The domain, the system, then the table.
+_OUTSIDE = "olc-outside"  # An input that nothing in the repository can write.
+
+_TABLE_PREFIX = "table:"
+_PART = re.compile(r"""(?:`[^`]*`|"[^"]*"|\{[^}]*\}|[^.])+""")
+_MAY_NAME_A_TABLE = ("", "table", "stream", "delta", "iceberg")
+_FILE_SUFFIXES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".parquet", ".avro", ".xlsx", ".gz")
+
+
+def names_of(contract: Contract) -> list[TableName]:
+    """What the contract's table may be called, its identity first."""
+    info, registry = contract["info"], contract.registry
+    written = contract.expand(info["table_name"].text)
+    targets = [contract.materialization(key).text for key in ("target_path", "location")]
+    named = [table_name(contract, text) for text in targets if text.startswith(_TABLE_PREFIX)]
+    paths = [text for text in targets if text and not text.startswith(_TABLE_PREFIX)]
+    if written:
+        named += _catalog_names(contract, written)
+        if not paths and (folder := _storage_folder(contract)):
+            paths = [f"{folder}/{written}"]
+    names = [name for name in named if name]
+    if names:
+        domain, system = (contract.values.get(key, ANY).lower() for key in ("domain", "system"))
+        names.append(TableName((domain, system, names[0].last), _PRODUCT))
+    for environment in registry.environments if paths else ():
+        names += [_path_name(expand(path, contract.values | environment)) for path in paths]
+    if contract.entry["entity"]:
+        names.append(_entity(contract, registry.entity_of(contract.entry)))
+    return list(dict.fromkeys([*names, _file(contract.path)]))
+
+
+def input_name(contract: Contract, holder: Node) -> tuple[TableName, Node]:
+    """What a source or a link reads, and the key that says so."""
+    written = holder.first("path", "table")
+    text, kind = contract.expand(written.text).strip(), holder["type"].word
+    if text.startswith(_TABLE_PREFIX) or written.key == "table" or _is_table(text, kind):
+        return table_name(contract, text) or outside(contract), written
+    if not text or kind in ("database", "dlt"):
+        return outside(contract), holder
+    name = _path_name(expand(text, contract.registry.environments[0]))
+    return name._replace(pattern=any("*" in part for part in name.parts)), written
+
+
+def dependency_name(contract: Contract, text: str) -> TableName | None:
+    """An item of `upstream` or `depends_on`: an entity, a table, a folder or a contract's file."""
+    text = contract.expand(text).strip()
+    if text.lower() in contract.registry.entities:
+        return _entity(contract, text.lower())
+    if text.lower().endswith(YAML_SUFFIXES):
+        return _file(posixpath.normpath(posixpath.join(posixpath.dirname(contract.path), text)))
+    if "/" in text:
+        return _path_name(expand(text, contract.registry.environments[0]))
+    return table_name(contract, text)
+
+
+def product_name(contract: Contract, reference: Node) -> TableName | None:
+    """An item of `upstream_contracts`."""
+    name = table_name(contract, reference["contract"].text)
+    domain, system = (contract.expand(reference[key].word) for key in ("domain", "system"))
+    if name and (domain or system):
+        return TableName((domain or ANY, system or ANY, name.last), _PRODUCT)
+    return dependency_name(contract, reference["contract"].text)
+
+
+def table_name(contract: Contract, text: str) -> TableName | None:
+    text = contract.expand(text).strip().removeprefix(_TABLE_PREFIX)
+    parts = [part.strip(' `"') for part in _PART.findall(text)]
+    return from_parts(tuple(parts)) if parts else None
+
+
+def from_parts(parts: tuple[str, ...]) -> TableName:
+    """A qualifier that depends on the environment may be anything."""
+    *qualifiers, last = [part.lower() for part in parts]
+    known = [
+        ANY if "{" in part or UNRESOLVED in part or part.startswith(("$", "env:")) else part
+        for part in qualifiers
+    ]
+    return TableName((*known, last))
+
+
+def outside(contract: Contract) -> TableName:
+    return TableName((contract.path,), _OUTSIDE)
+
+
+def _catalog_names(contract: Contract, table: str) -> list[TableName | None]:
+    if "." in table:
+        return [table_name(contract, table)]
+    for key in (f"{contract.layer}_root", "domain_catalog"):
+        root = contract.registry.environments[0].get(key, "")
+        if root and "/" not in contract.expand(root):
+            return [table_name(contract, f"{{{key}}}.{table}")]
+    # With no catalog, a consumer's qualifier can only be compared with what the contract says.
+    qualifiers = [value for key in ("domain", "system") if (value := contract.values.get(key))]
+    if qualifiers and contract.layer:
+        qualifiers.append(contract.layer)
+    return [from_parts((qualifier, table)) for qualifier in qualifiers] or [from_parts((table,))]
+
+
+def _storage_folder(contract: Contract) -> str:
+    environment = contract.registry.environments[0]
+    for key in (f"{contract.layer}_path", f"{contract.layer}_root", "external_location_root"):
+        if key in environment and (key.endswith("_path") or "/" in _resolved(contract, key)):
+            return f"{{{key}}}"
+    return ""
+
+
+def _resolved(contract: Contract, key: str) -> str:
+    return expand(f"{{{key}}}", contract.registry.environments[0])
+
+
+def _is_table(text: str, kind: str) -> bool:
+    if kind not in _MAY_NAME_A_TABLE or "/" in text or text.lower().endswith(_FILE_SUFFIXES):
+        return False
+    return kind == "table" or "." in text
+
+
+def _path_name(text: str) -> TableName:
+    return TableName(tuple(posixpath.normpath(text.replace("\\", "/")).split("/")), "path")
+
+
+def _entity(contract: Contract, entity: str) -> TableName:
+    return TableName((contract.registry.system.path, entity), _ENTITY)
+
+
+def _file(path: str) -> TableName:
+    return TableName((path,), _FILE)

@@ -1,0 +1,65 @@
+"""The columns that quality rules read, and when."""
+
+import re
+from collections.abc import Iterable
+
+from lakelint.datasets.model import Name
+from lakelint.datasets.olc.flow import Flow
+from lakelint.datasets.olc.node import Node
+from lakelint.datasets.olc.operations import late_columns
+from lakelint.datasets.sql.mentions import mentions
+
+_SHORTHANDS = (
+    "not_null",
+    "accepted_values",
+    "regex_match",
+    "range",
+    "referential_integrity",
+    "lifecycle_window",
+    "unique",
+    "null_ratio",
+)
+_COLUMN_KEYS = ("field", "fields", "column", "columns")
+_QUERY = re.compile(r"(?:\s|--.*\n)*(?:select|with)\b", re.IGNORECASE)
+
+
+def split_by_phase(flow: Flow) -> tuple[list[Node], list[Node]]:
+    """The row rules that run before the post steps, and those that run after them."""
+    contract = flow.contract
+    if not contract.post_steps or not contract.row_rules:
+        return contract.row_rules, []
+    declared = {field["name"].word for field in contract.fields}
+    late: dict[str, Node] | None = None
+    before: list[Node] = []
+    after: list[Node] = []
+    for rule in contract.row_rules:
+        phase = rule["phase"].word
+        if not phase:  # It runs where its columns exist, and declared ones exist at the end.
+            columns = {name.text.lower() for name in _shorthand_columns(flow, rule)}
+            if rule["sql"].text:
+                columns.update(name.lower() for name, _, _ in mentions(rule["sql"].text))
+            if not columns <= declared:
+                late = late_columns(contract) if late is None else late
+                phase = "pre" if columns.isdisjoint(late) else "post"
+        (before if phase == "pre" else after).append(rule)
+    return before, after
+
+
+def check(flow: Flow, rules: Iterable[Node]) -> None:
+    for rule in rules:
+        sql = rule["sql"]
+        if _QUERY.match(sql.text):
+            flow.query(rule, flow.sql(sql))
+        else:
+            flow.test(rule, sql)
+        flow.use(rule, _shorthand_columns(flow, rule))
+        if (integrity := rule["referential_integrity"])["reference"].text:
+            link = flow.link(integrity["reference"])
+            flow.match(rule, integrity["field"], link, integrity["key"])
+
+
+def _shorthand_columns(flow: Flow, rule: Node) -> list[Name]:
+    """Each shorthand takes a name, a mapping that holds names, or a list of either."""
+    items = [item for key in rule.members() if key.key in _SHORTHANDS for item in key.items()]
+    inside = [member for item in items for member in item.members() if member.key in _COLUMN_KEYS]
+    return flow.names(*items, *inside)
