@@ -47,4 +47,10 @@ def _leave_interrupts() -> None:
 def _work_on(index: int) -> Any:
     assert _task is not None
     work, items = _task
-    return work(items[index])
+    try:
+        return work(items[index])
+    except Exception as error:
+        from lakelint.blame import note_file
+
+        note_file(error)  # A worker's frames do not reach the parent.
+        raise

@@ -1,6 +1,6 @@
 """What a check is given, and what it gives back."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from lakelint.documents import Documents
@@ -35,6 +35,10 @@ class Context(NamedTuple):
         """The files in scope with one of these suffixes, each once, sorted."""
         tree = self.documents.tree
         return sorted({path for start in self.scope for path in tree.walk(start, suffixes)})
+
+    def in_scope(self, paths: Iterable[str]) -> list[str]:
+        named, folders = set(self.scope), tuple(f"{start}/" for start in self.scope)
+        return [path for path in paths if "" in named or path in named or path.startswith(folders)]
 
 
 class Outcome(NamedTuple):

@@ -136,6 +136,6 @@ class Job:
     steps: Sequence[Step] = ()  # In run order.
     tables: Sequence[Table] = ()
     mentions: Sequence[TableName] = ()  # Tables that its SQL may name directly.
-    dialect: str | None = None  # The format's own SQL dialect, if it has one.
+    dialect: str | None = None  # The SQL dialect that its format suggests; the settings win.
     # It only observes, as a test or a dashboard does; nothing is loaded by it.
     observer: bool = False

@@ -1,0 +1,90 @@
+"""The kinds of change that are not compatible."""
+
+from lakelint.checks.rules import Rule, declare
+from lakelint.findings import Severity
+
+_JUDGED = """
+    It is an error if lineage proves that a consumer uses it, however far downstream. Otherwise it
+    is a warning, since dashboards and notebooks outside the repository may use it too."""
+
+
+def _kind(kind: str, title: str, severity: Severity, explanation: str, help: str) -> Rule:
+    return declare(f"change.{kind}", title, severity, explanation, help)
+
+
+COLUMN_REMOVED = _kind(
+    "column-removed",
+    "A column is removed",
+    Severity.ERROR,
+    "The table no longer has a column or struct member that the base has. To a consumer, a rename"
+    " is a removal." + _JUDGED,
+    "keep the column until its consumers have moved, or update them in the same change",
+)
+TYPE_NARROWED = _kind(
+    "type-narrowed",
+    "A column's type is narrowed",
+    Severity.ERROR,
+    "The new type cannot hold every value of the old one: it has fewer digits, less scale or a"
+    " shorter length." + _JUDGED,
+    "keep the wider type, or add the narrower one as a new column",
+)
+TYPE_CHANGED = _kind(
+    "type-changed",
+    "A column's type is changed",
+    Severity.ERROR,
+    "The new type is of another kind, or converting to it can round or fail." + _JUDGED,
+    "keep the type, or add the new one as a new column and move the consumers to it",
+)
+ASSET_REMOVED = _kind(
+    "asset-removed",
+    "A table is removed or renamed",
+    Severity.ERROR,
+    "Nothing writes a table under the name or path that it has at the base. A change to a registry"
+    " that renames its tables counts." + _JUDGED,
+    "keep the table until its consumers have moved, or update them in the same change",
+)
+MADE_NULLABLE = _kind(
+    "made-nullable",
+    "A required column is made nullable",
+    Severity.WARNING,
+    "Consumers written for a column that always had a value may drop or miscount rows without one.",
+    "check that each consumer copes with nulls",
+)
+MADE_REQUIRED = _kind(
+    "made-required",
+    "A nullable column is made required",
+    Severity.WARNING,
+    """Rows already stored may hold nulls. Where the repository has a print of the table, measured
+    nulls make this an error, and a full scan that found none makes it compatible.""",
+    "check that the stored rows hold no nulls, or fill them first",
+)
+KEY_CHANGED = _kind(
+    "key-changed",
+    "A table's key is changed",
+    Severity.WARNING,
+    "A row may now stand for something else, so joins and merges on the old key can repeat rows.",
+    "check the joins and merges that rely on the old key",
+)
+NOT_COMPARED = declare(
+    "change.not-compared",
+    "A table's schema could not be compared",
+    Severity.WARNING,
+    """The table changed, but its columns are not known on both sides: it lost its declared schema,
+    its file could not be read at the base, or part of its column list cannot be worked out. The
+    change may break a consumer. For a private dbt model this is a note.""",
+    "declare the table's columns, or review this change by hand",
+    mandatory=True,
+)
+
+RULE_FOR_KIND = {
+    rule.code.removeprefix("change.").replace("-", "_"): rule
+    for rule in (
+        COLUMN_REMOVED,
+        TYPE_NARROWED,
+        TYPE_CHANGED,
+        ASSET_REMOVED,
+        MADE_NULLABLE,
+        MADE_REQUIRED,
+        KEY_CHANGED,
+    )
+}

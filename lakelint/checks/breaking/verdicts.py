@@ -1,0 +1,94 @@
+"""Turns a difference and its consumers into a verdict and a finding."""
+
+from collections.abc import Sequence
+
+from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
+from lakelint.checks.breaking.consumers import Consumers, sort_consumers
+from lakelint.checks.breaking.differences import Difference
+from lakelint.checks.rules import Problem
+from lakelint.datasets.lineage.trace import Trace, Tracer
+from lakelint.documents import Documents, Span
+from lakelint.findings import Finding, Related, Severity
+from lakelint.findings.change import Change, Consumer, Verdict
+
+MAX_NAMED = 3
+
+_BREAKS_A_USER = ("column_removed", "type_narrowed", "type_changed", "asset_removed")
+_WORDING = {
+    "column_added": "{table} adds `{column}`",
+    "column_removed": "{table} removes `{column}`",
+    "type_widened": "{table} widens `{column}` from {before} to {after}",
+    "type_narrowed": "{table} narrows `{column}` from {before} to {after}",
+    "type_changed": "{table} changes `{column}` from {before} to {after}",
+    "made_nullable": "{table} makes `{column}` nullable",
+    "made_required": "{table} makes `{column}` required",
+    "key_changed": "{table} changes its key from ({before}) to ({after})",
+    "asset_removed": "{before} is no longer written",
+}
+
+
+def judge(difference: Difference, tracer: Tracer, documents: Documents) -> Change:
+    kind = difference.kind
+    change = _compatible(difference, documents)
+    if kind not in RULE_FOR_KIND:
+        return change
+
+    table = difference.table
+    trace = Trace([], {table}) if kind == "key_changed" else tracer.trace(table, difference.path)
+    consumers = sort_consumers(trace.reaches, documents)
+    users = [*consumers.broken, *consumers.impacted]
+    if users and kind in _BREAKS_A_USER:
+        verdict, severity = Verdict.BREAKING, Severity.ERROR
+    else:
+        routine = kind in _BREAKS_A_USER and not trace.reaches
+        routine = routine and all(table.internal for table in trace.tables)
+        verdict, severity = (
+            Verdict.POSSIBLY_BREAKING,
+            Severity.NOTE if routine else Severity.WARNING,
+        )
+    message = change.message + ("" if kind == "key_changed" else _reach(users, consumers))
+    change = change._replace(verdict=verdict, message=message, **consumers._asdict())
+    return change._replace(finding=_finding(change, severity, difference, trace, documents))
+
+
+def _compatible(difference: Difference, documents: Documents) -> Change:
+    table, kind, column, _, before, after, at, renamed_to = difference
+    message = _WORDING[kind].format(table=table.label, column=column, before=before, after=after)
+    if renamed_to:
+        message += f" (renamed to `{renamed_to}`?)"
+    span = Span(at.path, 1, 1, 2) if documents[at.path].read_fault else documents.locate(at)
+    verdict = Verdict.COMPATIBLE
+    return Change(table.label, span, column, kind, before, after, difference.hash, verdict, message)
+
+
+def _reach(users: Sequence[Consumer], consumers: Consumers) -> str:
+    if users:
+        return f"; used by {_names(users)}"
+    if consumers.revalidate:
+        return f"; no use is proven, but {_names(consumers.revalidate)} may depend on it"
+    return "; nothing in this repository uses it"
+
+
+def _names(consumers: Sequence[Consumer]) -> str:
+    names = list(dict.fromkeys(consumer.name for consumer in consumers))
+    more = len(names) - MAX_NAMED
+    return ", ".join(names[:MAX_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _finding(
+    change: Change, severity: Severity, difference: Difference, trace: Trace, documents: Documents
+) -> Finding:
+    at = difference.at
+    deleted = documents[at.path].read_fault is not None
+    if deleted and trace.reaches:
+        at = min(trace.reaches, key=lambda reach: bool(reach.doubt)).at
+    problem = Problem(
+        at, change.message, severity=severity, hide_source=deleted and not trace.reaches
+    )
+    related = [
+        *(Related(c.span, f"broken: {c.name} uses `{c.reference}`") for c in change.broken),
+        *(Related(c.span, f"impacted: {c.name} uses `{c.reference}`") for c in change.impacted),
+        *(Related(c.span, f"revalidate {c.name}: {c.reason}") for c in change.revalidate),
+    ]
+    finding = RULE_FOR_KIND[change.kind].finding(problem, documents)
+    return finding._replace(related=tuple(related), subject=change.hash)

@@ -1,0 +1,1 @@
+"""Follows columns from the tables that give them to the jobs that use them."""

@@ -1,0 +1,1 @@
+"""What SQL reads and writes: by its tokens, and by proof."""
