@@ -1,0 +1,1 @@
+"""Duckle pipelines: JSON graphs of sources, transforms and sinks."""
