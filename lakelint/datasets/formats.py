@@ -13,6 +13,7 @@ SUFFIXES = (".yaml", ".yml", ".json", ".sql", ".csv", ".py")
 _READERS = {
     "olc": "OlcReader",
     "duckle": "DuckleReader",
+    "odcs": "OdcsReader",
 }
 
 

@@ -41,7 +41,7 @@ SPELLINGS = {
     "struct<`first name`:string not null>": ["struct<first name: text NOT NULL>"],
     "struct<_field_1:bigint,_field_2:string>": ["struct<int64, string>"],
     "geography(point,4326)": ["GEOGRAPHY(Point, 4326)"],
-    "struct < a": ["STRUCT<a"],
+    "`struct < a`": ["STRUCT<a"],
 }
 
 

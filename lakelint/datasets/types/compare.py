@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.datasets.types.model import Member, Type
+from lakelint.datasets.types.logical import logical_change_kind
+from lakelint.datasets.types.model import UNSTATED, Member, Type
 from lakelint.datasets.types.parser import parse
-from lakelint.datasets.types.scalars import holds, is_narrowing
+from lakelint.datasets.types.scalars import change_kind
 
 _MILDEST_FIRST = ("type_widened", "type_narrowed", "type_changed")
 
@@ -27,16 +28,44 @@ def compare_types(before: str, after: str) -> list[TypeDifference]:
 def _differences(path: tuple[str, ...], before: Type, after: Type) -> Iterator[TypeDifference]:
     kinds = []
     old, new = before, after
-    while old.name == new.name and old.parts and new.parts:
+    while old.name == new.name and old.parts and new.parts and not (old.logical or new.logical):
         if old.name == "map" and old.parts[0] != new.parts[0]:
-            kinds.append(_kind(old.parts[0], new.parts[0]))
+            kinds.append(change_kind(old.parts[0], new.parts[0]))
         old, new = old.parts[-1], new.parts[-1]
-    if old.members is not None and new.members is not None:
+    if old.logical or new.logical:
+        yield from _like_with_like(path, old, new)
+    elif old.members is not None and new.members is not None:
         yield from _member_differences(path, old.members, new.members)
-    elif old != new:
-        kinds.append(_kind(old, new))
+    elif old != new and UNSTATED not in (old, new):
+        kinds.append(change_kind(old, new))
     if kinds:
         yield TypeDifference(path, max(kinds, key=_MILDEST_FIRST.index), str(before), str(after))
+
+
+def _like_with_like(path: tuple[str, ...], before: Type, after: Type) -> list[TypeDifference]:
+    """Physical with physical and logical with logical. A change that both show counts once."""
+    found: dict[tuple[tuple[str, ...], bool], TypeDifference] = {}
+    for difference in (
+        *_differences(path, before.physical, after.physical),
+        *_logical_differences(path, before, after),
+    ):
+        key = (difference.member, difference.kind.startswith("made_"))
+        if key not in found or (found[key].kind == "type_widened" != difference.kind):
+            found[key] = difference
+    return list(found.values())
+
+
+def _logical_differences(
+    path: tuple[str, ...], before: Type, after: Type
+) -> Iterator[TypeDifference]:
+    old, new = before.logical or before.physical, after.logical or after.physical
+    if old.members and new == UNSTATED:
+        new = Type("struct", members=())
+    if old.name == new.name and (old.parts or old.members is not None):
+        if (before.logical and after.logical) or UNSTATED in (before.physical, after.physical):
+            yield from _differences(path, old, new)
+    elif kind := logical_change_kind(before, after):
+        yield TypeDifference(path, kind, str(old), str(new))
 
 
 def _member_differences(
@@ -56,9 +85,3 @@ def _member_differences(
             yield TypeDifference(path, "made_required", "nullable", "required")
     for added in unmatched.values():
         yield TypeDifference((*parent, added.name), "column_added", "", str(added.type))
-
-
-def _kind(before: Type, after: Type) -> str:
-    if holds(after, before):
-        return "type_widened"
-    return "type_narrowed" if is_narrowing(before, after) else "type_changed"

@@ -8,13 +8,21 @@ class Type(NamedTuple):
     arguments: tuple[str, ...] = ()  # A length, or a precision and scale.
     parts: tuple["Type", ...] = ()  # An array's element, or a map's key and value.
     members: tuple["Member", ...] | None = None  # A struct's, sorted by name.
+    # What the values mean, where a format says so apart from how they are stored.
+    logical: "Type | None" = None
 
     def __str__(self) -> str:
+        if self.logical:
+            return f"{self.physical} as {self.logical}"
         if self.members is not None:
             return f"{self.name}<{','.join(map(str, self.members))}>"
         if self.parts:
             return f"{self.name}<{','.join(map(str, self.parts))}>"
         return f"{self.name}({','.join(self.arguments)})" if self.arguments else self.name
+
+    @property
+    def physical(self) -> "Type":
+        return self._replace(logical=None)
 
     @property
     def numbers(self) -> tuple[int, ...]:
@@ -23,6 +31,9 @@ class Type(NamedTuple):
             return tuple(map(int, self.arguments))
         except ValueError:
             return ()
+
+
+UNSTATED = Type("any")  # It differs from nothing.
 
 
 class Member(NamedTuple):
@@ -35,5 +46,5 @@ class Member(NamedTuple):
 
 
 def quoted(name: str) -> str:
-    """A member's name as it is written in a type."""
+    """A name as it is written in a type."""
     return name if name.isidentifier() else f"`{name.replace('`', '``')}`"

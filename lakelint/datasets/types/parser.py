@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 
-from lakelint.datasets.types.model import Member, Type
-from lakelint.datasets.types.spellings import scalar
+from lakelint.datasets.types.model import Member, Type, quoted
+from lakelint.datasets.types.spellings import LOGICAL, scalar
 
 MAX_DEPTH = 100
 
@@ -16,6 +16,7 @@ _STRUCTS = ("struct", "row", "record", "object")
 _CONTAINERS = {"array": ("array", 1), "list": ("array", 1), "map": ("map", 2)}
 # Each ends a type's name, and starts a clause that is no part of the type.
 _CLAUSES = ("not", "null", "comment", "options", "collate", "default")
+_AFTER_NAME = (*_CLAUSES, "array", "as")
 
 
 class _NotAType(Exception):
@@ -29,7 +30,7 @@ def parse(text: str, dialect: str | None = None) -> Type:
     try:
         return _Parser(tokens, dialect).whole()
     except _NotAType:
-        return Type(" ".join(tokens))
+        return Type(quoted(" ".join(tokens)))
 
 
 @lru_cache(maxsize=4096)
@@ -45,15 +46,20 @@ def has_member(type: str, member: tuple[str, ...]) -> bool | None:
     """Whether a struct has this path of members; None if the type does not say."""
     found = parse(type)
     for name in member:
+        found = _described(found)
         while found.name == "array" and found.parts:
-            found = found.parts[0]
-        if found.members is None:  # On a map the name may be a key, and JSON may hold anything.
+            found = _described(found.parts[0])
+        if not found.members:  # On a map the name may be a key, and JSON may hold anything.
             return None
         types = {each.name: each.type for each in found.members}
         if name.lower() not in types:
             return False
         found = types[name.lower()]
     return True
+
+
+def _described(type: Type) -> Type:
+    return type if type.members or type.parts else type.logical or type
 
 
 class _Parser:
@@ -68,6 +74,10 @@ class _Parser:
         return type
 
     def _type(self, depth: int) -> Type:
+        type = self._plain(depth, self._dialect)
+        return type._replace(logical=self._plain(depth, LOGICAL)) if self._take("as") else type
+
+    def _plain(self, depth: int, dialect: str | None) -> Type:
         if depth > MAX_DEPTH:
             raise _NotAType
         word, opener = self._ahead[-1], self._ahead[-2]
@@ -76,7 +86,7 @@ class _Parser:
             read = self._struct if word in _STRUCTS else self._container
             type = read(word, _CLOSERS[opener], depth + 1)
         else:
-            type = self._scalar()
+            type = self._scalar(dialect)
         while self._ahead[-1] in ("[", "array"):
             depth += 1
             if depth > MAX_DEPTH:
@@ -120,17 +130,17 @@ class _Parser:
             self._expect(separator)
         return Type(name, parts=tuple(parts))
 
-    def _scalar(self) -> Type:
+    def _scalar(self, dialect: str | None) -> Type:
         if self._ahead[-1] in _PUNCTUATION:
             raise _NotAType
         words = [self._ahead.pop(), *self._words()]
         arguments = self._arguments() if self._ahead[-1] in ("(", "<") else ()
         # The name may go on, as in timestamp(3) with time zone.
-        return scalar(" ".join(words + self._words()), arguments, self._dialect)
+        return scalar(" ".join(words + self._words()), arguments, dialect)
 
     def _words(self) -> list[str]:
         words = []
-        while self._ahead[-1] not in _PUNCTUATION and self._ahead[-1] not in (*_CLAUSES, "array"):
+        while self._ahead[-1] not in _PUNCTUATION and self._ahead[-1] not in _AFTER_NAME:
             words.append(self._ahead.pop())
         return words
 

@@ -28,7 +28,26 @@ class _Range(NamedTuple):
     scale: float = 0
 
 
-def holds(wide: Type, narrow: Type) -> bool:
+def change_kind(before: Type, after: Type) -> str:
+    if _holds(after, before):
+        return "type_widened"
+    return "type_narrowed" if _is_narrowing(before, after) else "type_changed"
+
+
+def family(type: Type) -> str:
+    """The logical type that a physical one most plainly stores; empty if it may store several."""
+    if values := _range(type):
+        return "integer" if values.scale in (0, inf) else "number"
+    if type.name in _FLOATS:
+        return "number"
+    if type.name in CLOCKS:
+        return type.name.partition("_")[0]
+    if type.name in _TEXTS:
+        return "string"
+    return type.name if type.name in ("boolean", "date", "array", "struct") else ""
+
+
+def _holds(wide: Type, narrow: Type) -> bool:
     """Whether every value of `narrow` is stored in `wide` without rounding or overflow."""
     if wide.name in ("string", "varchar"):
         width = _width(narrow)
@@ -46,11 +65,11 @@ def holds(wide: Type, narrow: Type) -> bool:
     return wide.name == "enum" and set(narrow.arguments) <= set(wide.arguments)
 
 
-def is_narrowing(before: Type, after: Type) -> bool:
+def _is_narrowing(before: Type, after: Type) -> bool:
     """Whether a type that loses values still holds the same kind of value."""
     if before.name in _TEXTS:
         return after.name in _TEXTS
-    return holds(before, after) or bool(_range(before) and _range(after))
+    return _holds(before, after) or bool(_range(before) and _range(after))
 
 
 def _holds_range(wide: Type, values: _Range) -> bool:

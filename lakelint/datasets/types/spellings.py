@@ -88,6 +88,7 @@ _DIALECTS = {
 }
 _MEANINGS = {dialect: _meanings(spellings) for dialect, spellings in _DIALECTS.items()}
 
+LOGICAL = "logical"  # As a dialect: the names of logical types, which have no synonyms.
 CLOCKS = ("time", "time_tz", "timestamp", "timestamp_ntz", "timestamp_tz", "timestamp_ltz")
 DEFAULT_SECOND_DIGITS = 6
 _FLOAT_BITS = 24
@@ -99,6 +100,8 @@ _NO_LENGTH = (("max",), ("16777216",))
 
 def scalar(word: str, arguments: tuple[str, ...], dialect: str | None) -> Type:
     """The type that a lower-cased name means. A name that is not known stands for itself."""
+    if dialect == LOGICAL:
+        return Type(word, arguments)
     own = _MEANINGS.get(dialect or "", {})
     key = f"{word}()" if arguments else word
     meaning = own.get(key) or _COMMON.get(key) or _COMMON.get(word, word)

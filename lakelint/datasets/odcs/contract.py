@@ -1,0 +1,83 @@
+"""Recognises a contract, and checks the shape of the parts that are read."""
+
+import re
+from collections.abc import Iterator
+
+from lakelint.datasets.olc.node import Node
+from lakelint.documents import Document, Fault
+
+KIND = "DataContract"
+
+_KIND_IN_TEXT = rf"""(?m)(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?{KIND}\b"""
+_VERSION_IN_TEXT = r"""apiVersion["']?\s*:\s*["']?([^\s"',]*)"""
+# Version 2 has another layout, and a version with a slash is a Kubernetes resource's.
+_OTHER_VERSION = r"v?[012]\b|.*/"
+_LISTS = ("properties", "relationships", "quality")
+_TEXTS = ("name", "physicalName", "logicalType", "physicalType", "id")
+_FLAGS = ("required", "primaryKey")
+
+
+def read_contract(document: Document) -> Node | Fault | None:
+    """None for a file that is not such a contract."""
+    if KIND not in document.text or not re.search(_KIND_IN_TEXT, document.text):
+        return None
+    if document.fault:
+        version = re.search(_VERSION_IN_TEXT, document.text)
+        return None if version and re.match(_OTHER_VERSION, version[1]) else document.fault
+    contract = Node.of(document)
+    if contract["kind"].text != KIND or re.match(_OTHER_VERSION, contract["apiVersion"].text):
+        return None
+    return next(_faults(contract), contract)
+
+
+def physical_name(element: Node) -> Node:
+    """What a table or column is called where it is stored, and so by its consumers."""
+    return element.first("physicalName", "name")
+
+
+def properties_of(element: Node) -> list[Node]:
+    """The properties of an object, or of the objects in an array."""
+    while element["items"] and not element["properties"]:
+        element = element["items"]
+    return element["properties"].items()
+
+
+def all_properties(element: Node, parents: tuple[Node, ...] = ()) -> Iterator[tuple[Node, ...]]:
+    """Each property at any depth, after those that it is nested in."""
+    for each in properties_of(element):
+        yield (*parents, each)
+        yield from all_properties(each, (*parents, each))
+
+
+def _faults(contract: Node) -> Iterator[Fault]:
+    yield from _list_faults(contract["servers"])
+    yield from _list_faults(contract["schema"])
+    for table in contract["schema"].items():
+        yield from _element_faults(table)
+
+
+def _list_faults(node: Node) -> Iterator[Fault]:
+    if node.value is not None and not isinstance(node.value, list):
+        yield Fault(node.at, f"`{node.key}` must be a list")
+    for item in node.items():
+        if not isinstance(item.value, dict):
+            yield Fault(item.at, f"each item of `{node.key}` must be a mapping")
+
+
+def _element_faults(element: Node, *, named: bool = True) -> Iterator[Fault]:
+    for key, value in element.value.items():
+        if key in _LISTS:
+            yield from _list_faults(element[key])
+        elif key in _TEXTS and isinstance(value, (dict, list)):
+            yield Fault(element[key].at, f"`{key}` must be a string")
+        elif key in _FLAGS and value is not None and element[key].flag is None:
+            yield Fault(element[key].at, f"`{key}` must be true or false")
+    if named and not physical_name(element).word:
+        yield Fault(element.at, "`name` is missing")
+    for each in element["properties"].items():
+        yield from _element_faults(each)
+    items = element["items"]
+    if isinstance(items.value, dict):
+        yield from _element_faults(items, named=False)
+    elif items.value is not None:
+        yield Fault(items.at, "`items` must be a mapping")
