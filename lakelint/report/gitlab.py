@@ -1,11 +1,10 @@
 """GitLab's Code Quality report."""
 
-import json
-
 from lakelint.findings import Severity
 from lakelint.findings.result import Result
 from lakelint.report import View
 from lakelint.report.annotations import annotations_of
+from lakelint.report.json_text import json_text
 from lakelint.report.paths import from_repository
 
 SEVERITIES = {Severity.ERROR: "critical", Severity.WARNING: "minor", Severity.NOTE: "info"}
@@ -23,7 +22,7 @@ def render(result: Result, view: View) -> str:
         }
         for annotation in annotations_of(result, from_repository(result.root))
     ]
-    return json.dumps(issues, check_circular=False) + "\n"
+    return json_text(issues)
 
 
 def _as_code_block(text: str) -> str:

@@ -1,12 +1,12 @@
 """The JSON report."""
 
-import json
 from typing import Any
 
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Change, Consumer, Waiver
 from lakelint.findings.result import Result
 from lakelint.report import View
+from lakelint.report.json_text import json_text
 from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.routes import Routes
 from lakelint.report.wording import by_rule, waived
@@ -35,7 +35,7 @@ def render(result: Result, view: View) -> str:
             {"rule": rule, "severity": severity.value, "count": count}
             for rule, severity, count in by_rule(result.findings)
         ]
-    return json.dumps(report, check_circular=False) + "\n"
+    return json_text(report)
 
 
 def _finding(finding: Finding, shown: ShowPath) -> Json:

@@ -1,23 +1,23 @@
 """SARIF 2.1.0, in the form that GitHub Code Scanning reads."""
 
-import json
 import re
 from functools import cache
 from inspect import cleandoc
 from typing import Any
 
 import attr
-import sarif_om as om
+import sarif_om as om  # type: ignore[import-untyped]
 
 from lakelint import __version__
+from lakelint.checks.catalogue import find_rule
 from lakelint.checks.rules import Rule
 from lakelint.documents import Span
 from lakelint.findings import Finding
 from lakelint.findings.change import Change, Waiver
 from lakelint.findings.result import Result
 from lakelint.report import View
+from lakelint.report.json_text import json_text
 from lakelint.report.paths import as_uri, from_repository
-from lakelint.report.rules import rule_named
 from lakelint.report.terminal import printable
 from lakelint.report.wording import clipped, waived, waiver_terms, worst_first
 
@@ -51,7 +51,7 @@ def render(result: Result, view: View) -> str:
         om.Invocation(execution_successful=True, tool_execution_notifications=notices or None)
     ]
     log = om.SarifLog(runs=runs, version="2.1.0", schema_uri=SCHEMA)
-    return json.dumps(log, default=_as_json, separators=(",", ":"), check_circular=False) + "\n"
+    return json_text(log, _as_json)
 
 
 class _Builder:
@@ -63,7 +63,7 @@ class _Builder:
     def run(self, tool: str, findings: list[Finding]) -> om.Run:
         codes = sorted({finding.rule for finding in findings})
         indexes = {code: index for index, code in enumerate(codes)}
-        rules = [_descriptor(rule_named(code)) for code in codes]
+        rules = [_descriptor(find_rule(code)) for code in codes]
         return om.Run(
             tool=om.Tool(om.ToolComponent(name=tool, semantic_version=__version__, rules=rules)),
             column_kind="unicodeCodePoints",
@@ -90,7 +90,7 @@ class _Builder:
             lines.append(f"[{label}]({number}): {note}")
         if len(finding.related) > MOST_RELATED:
             lines.append(f"and {len(finding.related) - MOST_RELATED:,} more")
-        if finding.help and finding.help != rule_named(finding.rule).help:
+        if finding.help and finding.help != find_rule(finding.rule).help:
             lines.append(f"help: {_plain(finding.help)}")
         return om.Result(
             rule_id=finding.rule,
@@ -142,7 +142,7 @@ def _braced(text: str) -> str:
     return text.replace("{", "{{").replace("}", "}}")
 
 
-def _as_json(node: object) -> dict[str, Any]:
+def _as_json(node: Any) -> dict[str, Any]:
     """sarif-om has classes but no serialiser."""
     values = vars(node)
     return {

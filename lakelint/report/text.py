@@ -55,7 +55,7 @@ class _Writer:
         return blocks
 
     def statistics(self) -> str:
-        from lakelint.report.rules import rule_named
+        from lakelint.checks.catalogue import find_rule
 
         rows = by_rule(self._result.findings)
         fixable = {finding.rule for finding in self._result.findings if finding.fix}
@@ -63,7 +63,7 @@ class _Writer:
         longest = max([len(code) for code, _, _ in rows], default=0)
         return "\n".join(
             f"{count:>{digits}}  {self._paint(f'{severity.value:7}', COLOURS[severity])}  "
-            f"{code:{longest}}  {'[*]' if code in fixable else '   '} {rule_named(code).title}"
+            f"{code:{longest}}  {'[*]' if code in fixable else '   '} {find_rule(code).title}"
             for code, severity, count in rows
         )
 
