@@ -58,7 +58,7 @@ class Assign(NamedTuple):
 
     name: Name
     reads: Sequence[Name | Sql] = ()
-    copy: bool = False  # It holds the very values of the one `Name` that it reads.
+    copy: bool = False  # It holds the values that it reads, at most trimmed, re-cased or cast.
 
 
 class Project(NamedTuple):

@@ -70,7 +70,7 @@ class Origin(NamedTuple):
 
     source: Source
     path: tuple[str, ...]  # The column and its struct members; empty for any column but `hidden`.
-    copy: bool = True  # The value is that column's own.
+    copy: bool = True  # The value is that column's own, at most trimmed, re-cased or cast.
     doubt: str = ""  # Why the dependency is not proven.
     hidden: frozenset[str] = frozenset()
 

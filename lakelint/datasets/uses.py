@@ -19,7 +19,9 @@ class Use(NamedTuple):
 class Comparison(NamedTuple):
     """Two columns that a join requires to be equal."""
 
+    node: str
     at: Place | Excerpt
+    name: str  # Of the left one.
     left: Origins
     right: Origins
 
@@ -49,6 +51,9 @@ class Ledger:
             if (origin, passed_on) not in uses:
                 uses[origin, passed_on] = Use(origin, self.node, at, reference, passed_on)
         return origins
+
+    def compare(self, at: Place | Excerpt, name: str, left: Origins, right: Origins) -> None:
+        self.comparisons.append(Comparison(self.node, at, name, left, right))
 
     def miss(self, name: str, at: Place | Excerpt) -> None:
         self.unbound.append(Unbound(self.node, at, name))

@@ -67,3 +67,15 @@ class Change(NamedTuple):
     revalidate: tuple[Consumer, ...] = ()
     finding: Finding | None = None  # None if it is compatible.
     waiver: Waiver | None = None
+
+
+class Impact(NamedTuple):
+    """The consumers that a change to a table or column would reach."""
+
+    asset: str
+    column: str | None
+    span: Span
+    broken: tuple[Consumer, ...]
+    impacted: tuple[Consumer, ...]
+    revalidate: tuple[Consumer, ...]
+    unread: tuple[tuple[Span, str], ...]  # Files that may hold more consumers, and why.

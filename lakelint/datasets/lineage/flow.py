@@ -33,7 +33,7 @@ from lakelint.datasets.relations import (
     together,
     unioned,
 )
-from lakelint.datasets.uses import Comparison, Ledger
+from lakelint.datasets.uses import Ledger
 
 UNKNOWN_TABLE = "its SQL reads a table that a template names"
 
@@ -147,7 +147,7 @@ class Flow:
         relations = [self._input(name) for name in step.sources]
         for pair in step.keys:
             left, right = (self._column(name, self._input(side)) for side, name in pair)
-            self.ledger.comparisons.append(Comparison(pair[0][1].at, left, right))
+            self.ledger.compare(pair[0][1].at, pair[0][1].text, left, right)
         return unioned(relations) if step.union else joined(relations)
 
     def _query(self, step: Query) -> Relation:

@@ -7,11 +7,13 @@ from sqlglot import exp
 from lakelint.datasets.model import UNRESOLVED, Sql
 from lakelint.datasets.relations import Excerpt, Origins, Relation, derived, joined, together
 from lakelint.datasets.sql.scope import WHOLE_ROW, Scope
-from lakelint.datasets.uses import Comparison, Ledger
+from lakelint.datasets.uses import Ledger
 from lakelint.documents import Place
 
 NOT_RESOLVED = "part of its SQL is a template that cannot be resolved"
 BY_PATTERN = "its SQL picks columns by pattern or position"
+
+_KEEP_THE_VALUE = (exp.Cast, exp.Trim, exp.Lower, exp.Upper, exp.Min, exp.Max, exp.AnyValue)
 
 
 class Expressions:
@@ -25,11 +27,14 @@ class Expressions:
         self._bind_query = bind_query
 
     def value(self, node: exp.Expr, scope: Scope) -> Origins:
-        """For an expression whose value is kept: a bare column stays a copy."""
+        """For an expression whose value is kept: a column that is at most tidied stays a copy."""
         while isinstance(node, (exp.Alias, exp.Paren)):
             node = node.this
-        if names := dotted_name(node):
-            return self.column(names, scope, passed_on=True)
+        inner = node
+        while isinstance(inner, _KEEP_THE_VALUE) and not (inner.expression or inner.expressions):
+            inner = inner.this
+        if (names := dotted_name(inner)) and not _subscripts(inner):
+            return self.column(names, scope, passed_on=inner is node)
         return self.read(node, scope)
 
     def read(self, node: exp.Expr, scope: Scope) -> Origins:
@@ -94,7 +99,7 @@ class Expressions:
         sides = [dotted_name(node.this), dotted_name(node.expression)]
         if all(sides) and len(scope.relations) > 1:
             left, right = (self.column(side, scope) for side in sides)
-            self.ledger.comparisons.append(Comparison(self.spot(sides[0][-1]), left, right))
+            self.ledger.compare(self.spot(sides[0][-1]), sides[0][-1].name, left, right)
 
 
 def is_star(node: exp.Expr) -> bool:

@@ -1,11 +1,14 @@
 """Binds whole queries: CTEs, SELECTs and set operations."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlglot import exp
 
 from lakelint.datasets.model import Sql
 from lakelint.datasets.relations import Origins, Relation, doubted, joined, together, unioned
 from lakelint.datasets.sql.expressions import BY_PATTERN, Expressions
-from lakelint.datasets.sql.parse import Unparsable, parse
+from lakelint.datasets.sql.parse import TOO_DEEP, Unparsable, parse
 from lakelint.datasets.sql.scope import Scope
 from lakelint.datasets.sql.select_list import renamed_by_position, select_list
 from lakelint.datasets.sql.sources import FindTable, FromClause, alias_columns
@@ -20,7 +23,8 @@ _SEE_OUTPUT_NAMES = ("order", "sort", "distribute", "cluster", "distinct")
 
 def bind_query(sql: Sql, dialect: str | None, ledger: Ledger, find_table: FindTable) -> Relation:
     """Record what a query uses and give its result, or raise `Unparsable`."""
-    return _Binder(sql, ledger, find_table).query(parse(sql.text, dialect), Scope(None, {}))
+    with _bounded_depth():
+        return _Binder(sql, ledger, find_table).query(parse(sql.text, dialect), Scope(None, {}))
 
 
 def bind_expression(
@@ -30,7 +34,16 @@ def bind_expression(
     scope = Scope(None, {})
     scope.add("", rows)
     scope.any_qualifier = True
-    return _Binder(sql, ledger, find_table).expressions.value(parse(sql.text, dialect), scope)
+    with _bounded_depth():
+        return _Binder(sql, ledger, find_table).expressions.value(parse(sql.text, dialect), scope)
+
+
+@contextmanager
+def _bounded_depth() -> Iterator[None]:
+    try:
+        yield
+    except RecursionError:  # Some nesting needs no brackets.
+        raise Unparsable(TOO_DEEP) from None
 
 
 class _Binder:

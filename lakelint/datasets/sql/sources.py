@@ -9,7 +9,6 @@ from lakelint.datasets.relations import Field, Relation, derived, doubted, joine
 from lakelint.datasets.sql.expressions import NOT_RESOLVED, Expressions
 from lakelint.datasets.sql.scope import Scope
 from lakelint.datasets.sql.select_list import renamed_by_position
-from lakelint.datasets.uses import Comparison
 
 NATURAL_JOIN = "a NATURAL JOIN compares whichever columns share a name"
 TABLE_FUNCTION = "its SQL passes the column to a table function"
@@ -67,7 +66,7 @@ class FromClause:
             ledger.use(self._scope.everything(NOT_RESOLVED), at, "*")
             return name
         sides = [ledger.use(side.origins(name), at, column.name) for side in (joined(left), right)]
-        ledger.comparisons.append(Comparison(at, *sides))
+        ledger.compare(at, column.name, *sides)
         return name
 
     def _natural(self, join: exp.Join, left: Relation, right: Relation) -> None:
