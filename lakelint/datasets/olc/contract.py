@@ -46,7 +46,8 @@ class Contract:
         self.steps = self["transformations"].items()
         self.pre_steps = [step for step in self.steps if step["phase"].word == "pre"]
         self.post_steps = [step for step in self.steps if step["phase"].word != "pre"]
-        self.layer, self.layer_at = self._find_layer()
+        self.own_layer, self.layer_at = self._find_own_layer()
+        self.layer = self.own_layer or expand(self.entry["layer"].word, PLAIN_LAYERS)
         self._materializations = self._find_materializations()
         self.strategy = self.materialization("strategy").word or "append"
 
@@ -61,6 +62,20 @@ class Contract:
             if found := block[key]:
                 return found
         return NOTHING
+
+    @property
+    def strategy_at(self) -> Place:
+        """Where findings about the strategy go, which is in this file even if it is inherited."""
+        own = self.root["materialization"]
+        return own["strategy"].at if own else self.layer_at
+
+    @property
+    def inherited_strategy(self) -> tuple[tuple[Place, str], ...]:
+        """The registry's line that sets the strategy, as a related location."""
+        strategy = self.materialization("strategy")
+        if strategy.path in ("", self.path):
+            return ()
+        return ((strategy.at, f"the strategy {self.strategy} is inherited from here"),)
 
     @cached_property
     def values(self) -> dict[str, str]:
@@ -94,14 +109,13 @@ class Contract:
         lists = (self["quality"]["row_rules"], *of_fields)
         return [rule for rules in lists for rule in rules.items()]
 
-    def _find_layer(self) -> tuple[str, Place]:
-        """The layer, and where findings that follow from it go."""
-        info = self.root["info"]
+    def _find_own_layer(self) -> tuple[str, Place]:
+        """The layer that the contract states, and where findings that follow from it go."""
         if written := self.root.first("tier", "layer", "target_layer"):
             word = expand(written.word, PLAIN_LAYERS)
             return _LAYER_SYNONYMS.get(word, word), written.at
-        written = info["target_layer"] or self.entry["layer"]
-        return expand(written.word, PLAIN_LAYERS), info["target_layer"].at
+        written = self.root["info"]["target_layer"]
+        return expand(written.word, PLAIN_LAYERS), written.at
 
     def _find_materializations(self) -> list[Node]:
         defaults = [

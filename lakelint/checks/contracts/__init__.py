@@ -1,0 +1,77 @@
+"""Governance rules on data contracts."""
+
+from collections.abc import Sequence
+
+from lakelint.checks.context import Context, Outcome
+from lakelint.checks.contracts import catalogue  # noqa: F401
+from lakelint.checks.contracts.rule_sets import (
+    TableUnderSettings,
+    contract_rule,
+    file_rule,
+    registry_rule,
+    settings_rule,
+    table_rule,
+)
+from lakelint.checks.rules import UNREADABLE, Problem
+from lakelint.datasets.governance import Governed, read_governed
+from lakelint.datasets.olc.contract import Contract
+from lakelint.datasets.olc.estate import Estate, is_registry
+from lakelint.datasets.olc.governance import governed
+from lakelint.documents import Fault
+from lakelint.findings import Finding
+from lakelint.parallel import spread
+
+_LEAST_FILES_PER_WORKER = 150
+
+
+def run(context: Context) -> Outcome:
+    estate = Estate(context.documents)
+    paths = estate.reach(context.scope)
+    outcomes = spread(
+        lambda path: _check_file(path, estate, context),
+        paths,
+        least_per_worker=_LEAST_FILES_PER_WORKER,
+    )
+    findings: dict[Finding, None] = {}  # Many contracts may lead to one finding in their registry.
+    files: dict[str, None] = {}
+    for done, outcome in enumerate(outcomes, 1):
+        findings |= dict.fromkeys(outcome.findings)
+        files |= dict.fromkeys(outcome.files)
+        context.progress(done, len(paths))
+    return Outcome(list(findings), list(files))
+
+
+def _check_file(path: str, estate: Estate, context: Context) -> Outcome:
+    documents = context.documents
+    document = documents[path]
+    content = estate.read(path) or (None if is_registry(path) else read_governed(document))
+    if isinstance(content, Fault):
+        return Outcome([_unreadable(content, context)], [path])
+    if isinstance(content, Contract):
+        findings = [
+            _unreadable(fault, context) for fault in estate.registry_faults(content.registry)
+        ]
+        findings += contract_rule.judge(content, documents)
+        findings += _judge_tables([governed(content)], context)
+    elif content is not None:
+        findings = _judge_tables(content, context)
+    elif is_registry(path):
+        findings = registry_rule.judge(document, documents)
+    else:
+        return Outcome([], [])
+    findings += file_rule.judge(document, documents)
+    return Outcome(findings, [path, *{finding.span.path for finding in findings}])
+
+
+def _judge_tables(tables: Sequence[Governed], context: Context) -> list[Finding]:
+    findings = []
+    for table in tables:
+        findings += table_rule.judge(table, context.documents)
+        findings += settings_rule.judge(
+            TableUnderSettings(table, context.options), context.documents
+        )
+    return findings
+
+
+def _unreadable(fault: Fault, context: Context) -> Finding:
+    return UNREADABLE.finding(Problem(fault.place, fault.message), context.documents)

@@ -1,0 +1,170 @@
+"""The vocabulary of PII-001. A phrase is written with its words joined by underscores."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+def _by_phrase(kinds: dict[str, str]) -> dict[str, str]:
+    return {phrase: kind for kind, phrases in kinds.items() for phrase in phrases.split()}
+
+
+ABBREVIATIONS = {
+    spelling: word
+    for word, spellings in {
+        "account": "acct acc acnt",
+        "address": "addr adr addresses",
+        "birth": "brth bth",
+        "card": "crd",
+        "code": "cd",
+        "customer": "cust cstmr",
+        "date": "dt dte",
+        "driver": "drivers driving",
+        "email": "eml emailid",
+        "employee": "emp empl",
+        "first": "frst fst",
+        "id": "identifier identification identity ident",
+        "last": "lst",
+        "latitude": "lat",
+        "licence": "license lic",
+        "longitude": "lng lon",
+        "mother": "mothers",
+        "name": "nm nme names",
+        "number": "no nr num nbr numbers",
+        "phone": "telephone tel phn",
+    }.items()
+    for spelling in spellings.split()
+}
+
+# Personal whoever they belong to.
+ALWAYS = _by_phrase(
+    {
+        "a person's name": """first_name last_name middle_name given_name maiden_name birth_name
+            surname forename fname lname mname middle_initial christian_name name_first name_last
+            name_middle name_given name_family name_on_card card_holder cardholder account_holder
+            next_of_kin emergency_contact""",
+        "a birth date": """dob birth_date date_of_birth birthday birth_day date_birth born_on
+            born_at birth_year year_of_birth yob birth_month bday date_of_death death_date""",
+        "a birthplace": "place_of_birth birth_place birth_city city_of_birth country_of_birth",
+        "an identity number": """ssn social_security social_insurance national_insurance nino
+            ni_number national_id citizen_id resident_id government_id govt_id gov_id personal_id
+            personal_number id_card passport taxpayer_id taxpayer_number tax_file_number itin
+            driver_licence dl_number aadhaar aadhar cpf curp dni nie nric pesel bsn personnummer
+            codice_fiscale sin_number tfn pps_number ppsn voter_id voter_registration visa_number
+            residence_permit work_permit_number green_card_number national_registration
+            national_number birth_certificate emirates_id""",
+        "a vehicle's registration": """licence_plate number_plate plate_number registration_plate
+            vehicle_registration vehicle_plate""",
+        "bank or card details": """iban bban bank_account bank_details credit_card debit_card
+            payment_card card_number cc_number ccn card_pan pan_number cvv cvc card_security_code
+            card_verification card_expiry card_expiration card_pin card_last_four cc_last_four
+            checking_account savings_account primary_account_number""",
+        "health data": """medical_record mrn nhs_number medicare_number medicare_id medicaid_number
+            medicaid_id health_insurance health_card medical_history medical_condition
+            health_condition blood_type blood_group disability disability_status hiv_status
+            pregnancy_status insurance_member_id""",
+        "biometric data": """biometric biometrics biometric_template face_embedding face_template
+            face_image face_photo face_scan face_encoding faceprint voiceprint voice_print iris_scan
+            retina_scan fingerprint_template fingerprint_scan fingerprint_image dna_profile
+            dna_sequence selfie""",
+        "a protected characteristic": """ethnicity ethnic_group ethnic_origin racial_origin religion
+            religious_belief religious_affiliation sexual_orientation political_affiliation
+            political_opinion gender_id marital_status criminal_record union_membership""",
+        "a device identifier": """imei imsi iccid idfa idfv gaid aaid adid advertising_id android_id
+            device_fingerprint browser_fingerprint""",
+        "a phone number": "msisdn",
+    }
+)
+
+# Personal unless the name says that they belong to a thing.
+UNLESS_OF_A_THING = _by_phrase(
+    {
+        "a person's name": """full_name family_name legal_name preferred_name real_name nickname
+            nick_name""",
+        "an email address": "email e_mail mail_address",
+        "a phone number": """phone cellphone cell_phone landline fax whatsapp mobile_number
+            cell_number contact_number sms_number caller_id""",
+        "a postal address": """address street house_number apartment_number flat_number postcode
+            post_code postal_code zip zipcode po_box street_name""",
+        "a network address": "ip ipv ip_address mac_address",
+        "an identity number": "tax_id tax_number licence_number",
+        "bank or card details": "account_number routing_number sort_code",
+        "a protected characteristic": "gender nationality citizenship",
+    }
+)
+
+# Personal on their own, or right after a word for a person.
+ALONE_OR_OF_A_PERSON = _by_phrase(
+    {
+        "a phone number": "mobile",
+        "an identity number": "tin sin",
+        "bank or card details": "pan",
+        "a protected characteristic": "sex race",
+        "health data": "diagnosis allergies medication",
+    }
+)
+
+# Personal only right after a word for a person.
+OF_A_PERSON = _by_phrase(
+    {
+        "a person's name": "name initials signature",
+        "a person's age": "age",
+        "a person's picture": "photo",
+        "a phone number": "cell",
+        "a person's location": "latitude longitude coordinates geolocation gps",
+    }
+)
+
+PEOPLE = _words(
+    """applicant assignee attendee author beneficiary borrower buyer caller candidate cardholder
+    caregiver child citizen claimant client colleague contact courier customer dependant dependent
+    doctor donor driver employee father guarantor guardian guest holder individual insured kin
+    landlord learner legal manager member mother nominee nurse owner passenger patient payee payer
+    person personal physician player policyholder pupil receiver recipient referee resident
+    respondent reviewer rider sender shopper signatory signer spouse staff student subscriber
+    supervisor teacher traveler traveller user visitor volunteer voter witness worker"""
+)
+# Where a person lives, which is as telling as the person.
+HOMES = _words("home residence residential")
+
+THINGS = _words(
+    """airport api app application bank base bind blockchain branch brand broker bucket building
+    bus business campaign carrier category class cluster column company contract corporate country
+    currency database dataset department depot device dns endpoint entity facility factory field
+    file font gateway gl helpdesk host hotel hq hub ledger listen load balancer memory merchant
+    metric model network node noreply office org organisation organization package plant pod
+    product project proxy register repo repository restaurant schema school server service shop
+    site software station store subnet supplier support table team token vendor venue virtual
+    warehouse web website word"""
+)
+
+# After the noun, these still mean the value itself: phone_number, email_raw, address_line_2.
+SAME_VALUE = _words(
+    """alt alternate array at backup billing cell city clean cleaned code current data date details
+    digits display encrypted formatted four full home id info intl json key last line list local
+    lower main mobile new normalised normalized number old one original other personal plain
+    plaintext plus prev previous primary private raw secondary shipping std str string suffix text
+    three two txt utc v val value work e"""
+)
+# With these nouns, an id or a key points at a row, and a time is that of an event.
+REFERRED_TO = _words(
+    """email e_mail address phone street fax credit_card debit_card payment_card bank_account
+    whatsapp"""
+)
+POINTERS = _words("id key code")
+MOMENTS = _words("at date utc")
+
+# A name that starts so is a flag or a statistic.
+NOT_A_VALUE = _words(
+    """allow avg average can cnt count distinct has have hide include invalid is max mean median min
+    missing n number pct percent require requires send should show sum total use valid was"""
+)
+
+# Things that say which kind of the noun it is, and not whose: a business email is still a person's.
+NOT_OWNERS = {
+    **dict.fromkeys(("email", "phone", "fax"), _words("business corporate office")),
+    **dict.fromkeys(("ip", "ip_address", "mac_address"), _words("device")),
+    **dict.fromkeys(("account_number", "routing_number", "sort_code"), _words("bank branch")),
+}
+# After these, a driver, client or worker is a program.
+SOFTWARE = _words("api app browser cluster database db http jdbc kafka oauth odbc package spark")

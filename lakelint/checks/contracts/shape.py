@@ -1,0 +1,167 @@
+"""What the standard's JSON Schema rejects, and keys that are written twice."""
+
+import json
+import os
+import re
+from collections.abc import Iterator
+from functools import cache
+from importlib.machinery import PathFinder
+from typing import Any
+
+from lakelint.checks.contracts.old_options import is_old
+from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, registry_rule
+from lakelint.checks.rules import Problem
+from lakelint.datasets.olc.contract import Contract
+from lakelint.documents import Document, Place
+from lakelint.documents.schema import Schema, Violation
+from lakelint.errors import CannotRun
+from lakelint.findings import Severity
+
+_SCHEMA_FILE = os.path.join("_bundled", "schema", "open-lakehouse-contract.schema.json")
+# The runtime reads these, though the standard has no place for them.
+_RUNTIME_KEYS = ("ownership", "layer", "target_layer", "soft_deletes", "description")
+_FILLED_LATER = r"\{[A-Za-z_]\w*\}|^env:"
+
+
+@contract_rule(
+    "contract.schema",
+    "The contract does not fit the OLC schema",
+    Severity.WARNING,
+    "correct the key or value; a runtime refuses or ignores what the standard does not define",
+)
+def fits_the_standard(contract: Contract) -> Iterator[Problem]:
+    """A mistyped key is the usual way for a setting to have no effect. The rule applies the JSON
+    Schema of the Open Lakehouse Contract standard, but accepts placeholders, `x-` keys that hold
+    anchors, and the keys that the runtime adds, such as `ownership`. It does not repeat what
+    another rule reports.
+
+    Fails:
+        materialization: {stratgy: overwrite}
+
+    Fixed:
+        materialization: {strategy: overwrite}
+    """
+    for violation in contract_schema().violations(contract.root.value):
+        if not _is_told_elsewhere(violation, contract) and not _is_filled_later(
+            violation, contract
+        ):
+            yield Problem(Place(contract.path, violation.keys), violation.message)
+
+
+@registry_rule(
+    "contract.registry-shape",
+    "A registry setting has the wrong type",
+    Severity.WARNING,
+    "correct the value; until then the contracts below are checked without it",
+)
+def registry_is_well_formed(document: Document) -> Iterator[Problem]:
+    """A policy in `_domain.yaml` or `_system.yaml` that has the wrong shape does not apply, which
+    would otherwise go unnoticed.
+
+    Fails:
+        # _domain.yaml
+        compliance: {erasure: hash}
+
+    Fixed:
+        # _domain.yaml
+        compliance:
+          erasure: {strategy: hash}
+    """
+    for violation in _registry_schema().violations(document.data):
+        yield Problem(Place(document.path, violation.keys), violation.message)
+
+
+@file_rule("contract.repeated-key", "A key is written twice", Severity.WARNING, "keep one of them")
+def keys_are_unique(document: Document) -> Iterator[Problem]:
+    """Of two equal keys in one mapping only the last counts, so what the first says is lost. It
+    is often left by a merge.
+
+    Fails:
+        primary_key: [order_id]
+        primary_key: [total]
+
+    Fixed:
+        primary_key: [order_id]
+    """
+    for repeated in document.repeated_keys:
+        at = Place(document.path, offset=repeated.offset)
+        yield Problem(at, f"`{repeated.key}` is written again, which discards its earlier value")
+
+
+@cache
+def contract_schema() -> Schema:
+    package = PathFinder.find_spec("olc")  # Importing it would load pydantic.
+    if package is None or package.origin is None:
+        raise CannotRun("the open-lakehouse-contract package is missing; install lakelint again")
+    with open(os.path.join(os.path.dirname(package.origin), _SCHEMA_FILE), "rb") as file:
+        return Schema(_loosened(json.load(file)))
+
+
+def _loosened(schema: dict[str, Any]) -> dict[str, Any]:
+    parts = schema["$defs"]
+    schema["required"] = ["version"]
+    schema["properties"] |= dict.fromkeys(_RUNTIME_KEYS, True)
+    schema["patternProperties"] = {"^x-": True}
+    parts["SourceConfig"]["properties"]["trigger"] = True
+    for name, part in parts.items():
+        if name.startswith("RowRule"):
+            part["properties"]["name"] = True
+    # TRF-001 and KEY-001 judge these.
+    parts["Transformation"]["additionalProperties"] = True
+    deduplicate = parts["TransformationDeduplicate"]
+    deduplicate["required"].remove("sort_by")
+    deduplicate["properties"]["sort_by"] = {"type": ["array", "null"], "items": {"type": "string"}}
+    return schema
+
+
+def _is_told_elsewhere(violation: Violation, contract: Contract) -> bool:
+    if is_old(violation.keys):
+        return True
+    # PK-002 asks for a key.
+    return not contract["primary_key"] and any(
+        not step.key and (violation.keys == step.key.keys or "on" in violation.expected)
+        for step in contract.deduplications
+        if violation.keys[: len(step.operation.keys)] == step.operation.keys
+    )
+
+
+def _is_filled_later(violation: Violation, contract: Contract) -> bool:
+    if violation.keyword == "additionalProperties" or {"array", "object"} & {*violation.expected}:
+        return False
+    value = contract.root.value
+    for key in violation.keys:
+        value = value[key]
+    return isinstance(value, str) and bool(re.search(_FILLED_LATER, value))
+
+
+@cache
+def _registry_schema() -> Schema:
+    """Only what lakelint itself reads."""
+
+    def mapping(each: Any = True, **known: Any) -> dict[str, Any]:
+        return {"type": ["object", "null"], "properties": known, "additionalProperties": each}
+
+    def listing(each: Any) -> dict[str, Any]:
+        return {"type": ["array", "null"], "items": each}
+
+    text = {"type": ["string", "null"]}
+    texts = {"type": ["array", "string", "null"], "items": text}
+    entry = mapping(layer=text, entity=text, path=text, depends_on=texts) | {"required": ["path"]}
+    gdpr = mapping(applicable={"type": ["boolean", "string", "null"]})
+    scopes = dict.fromkeys(("bronze", "silver", "gold", "_all"), mapping(strategy=text))
+    names = dict.fromkeys(("domain", "system", "bronze_layer", "silver_layer", "gold_layer"), text)
+    return Schema(
+        mapping(
+            compliance=mapping(
+                erasure=mapping(strategy=text),
+                frameworks={"type": ["object", "array", "null"], "properties": {"gdpr": gdpr}},
+                risk_triggers=texts,
+            ),
+            contracts=listing(entry),
+            environments=mapping(mapping()),
+            materialization=mapping(**scopes),
+            slo=mapping(freshness=mapping(), row_count=mapping()),
+            **dict.fromkeys(("lineage", "ownership", "server", "storage"), mapping()),
+            **names,
+        )
+    )
