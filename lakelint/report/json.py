@@ -60,17 +60,6 @@ def _finding(finding: Finding, shown: ShowPath) -> Json:
 
 
 def _change(change: Change, shown: ShowPath, routes: Routes) -> Json:
-    def described(consumer: Consumer) -> Json:
-        return {
-            "name": consumer.name,
-            "path": shown(consumer.span.path),
-            "line": consumer.span.line,
-            "node": consumer.node,
-            "reference": consumer.reference,
-            "reason": consumer.reason or None,
-            "route": routes.labels(consumer.via),
-        }
-
     return {
         "asset": change.asset,
         "path": shown(change.span.path),
@@ -83,9 +72,21 @@ def _change(change: Change, shown: ShowPath, routes: Routes) -> Json:
         "verdict": change.verdict.value,
         "message": change.message,
         "waiver": _waiver(change.waiver) if change.waiver else None,
-        "broken": [described(consumer) for consumer in change.broken],
-        "impacted": [described(consumer) for consumer in change.impacted],
-        "revalidate": [described(consumer) for consumer in change.revalidate],
+        "broken": [consumer_json(consumer, shown, routes) for consumer in change.broken],
+        "impacted": [consumer_json(consumer, shown, routes) for consumer in change.impacted],
+        "revalidate": [consumer_json(consumer, shown, routes) for consumer in change.revalidate],
+    }
+
+
+def consumer_json(consumer: Consumer, shown: ShowPath, routes: Routes) -> Json:
+    return {
+        "name": consumer.name,
+        "path": shown(consumer.span.path),
+        "line": consumer.span.line,
+        "node": consumer.node,
+        "reference": consumer.reference,
+        "reason": consumer.reason or None,
+        "route": routes.labels(consumer.via),
     }
 
 

@@ -1,0 +1,99 @@
+"""The answer of `lakelint impact`, as a tree, JSON or a Mermaid diagram."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lakelint.findings.change import Consumer, Hop, Impact
+from lakelint.report.json import consumer_json
+from lakelint.report.json_text import json_text
+from lakelint.report.mermaid import STYLES, label
+from lakelint.report.paths import ShowPath, from_working_directory
+from lakelint.report.routes import Routes
+from lakelint.report.terminal import printable
+
+MOST_INDENTED = 20
+MOST_DRAWN = 400  # Mermaid refuses more than 500 edges.
+
+_GROUPS = ("broken", "impacted", "revalidate")
+
+
+class _Branch(NamedTuple):
+    number: int
+    parent: int  # 0 is the table that was asked about.
+    depth: int
+    group: str
+    consumer: Consumer
+
+
+def render(answer: Impact, format: str, root: str) -> str:
+    shown = from_working_directory(root)
+    if format == "json":
+        return _json(answer, shown)
+    lines = _mermaid(answer) if format == "mermaid" else map(printable, _text(answer, shown))
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _text(answer: Impact, shown: ShowPath) -> Iterator[str]:
+    yield f"{_subject(answer)}  {shown(answer.span.path)}:{answer.span.line}"
+    for _, _, depth, _, consumer in _branches(answer):
+        indent = "  " * min(depth, MOST_INDENTED)
+        place = f"{shown(consumer.span.path)}:{consumer.span.line} ({consumer.node})"
+        doubt = f"  revalidate: {consumer.reason}" if consumer.reason else ""
+        yield f"{indent}-> {consumer.via.label}  {place}{doubt}"
+    for span, message in answer.unread:
+        yield f"not read: {shown(span.path)}:{span.line}: {message}"
+    direct, further, unproven = (len(getattr(answer, group)) for group in _GROUPS)
+    yield f"{direct} direct, {further} further downstream, {unproven} to revalidate"
+
+
+def _json(answer: Impact, shown: ShowPath) -> str:
+    routes = Routes()
+    lists = {g: [consumer_json(c, shown, routes) for c in getattr(answer, g)] for g in _GROUPS}
+    unread = [{"path": shown(s.path), "line": s.line, "message": why} for s, why in answer.unread]
+    table = {"asset": answer.asset, "column": answer.column}
+    place = {"path": shown(answer.span.path), "line": answer.span.line}
+    return json_text({"version": 1, **table, **place, **lists, "unread": unread})
+
+
+def _mermaid(answer: Impact) -> list[str]:
+    lines = [f'n0["{label(_subject(answer))}"]:::changed']
+    branches = sorted(_branches(answer), key=lambda branch: branch.depth)
+    for number, parent, _, group, consumer in branches[:MOST_DRAWN]:
+        arrow = "-.->" if consumer.reason else "-->"
+        lines.append(f'n{parent} {arrow} n{number}["{label(consumer.via.label)}"]:::{group}')
+    if len(branches) > MOST_DRAWN:
+        lines.append(f'n0 -.-> more["and {len(branches) - MOST_DRAWN} more"]:::revalidate')
+    lines += [f"classDef {name} {style}" for name, style in STYLES.items()]
+    return ["flowchart LR", *(f"  {line}" for line in lines)]
+
+
+def _subject(answer: Impact) -> str:
+    return f"{answer.asset}.{answer.column}" if answer.column else answer.asset
+
+
+def _branches(answer: Impact) -> Iterator[_Branch]:
+    """Depth first: each consumer below the nearest one that the column passed through."""
+    everyone = [(group, consumer) for group in _GROUPS for consumer in getattr(answer, group)]
+    writers: dict[Hop, int] = {}
+    for number, (_, consumer) in enumerate(everyone, 1):
+        writers.setdefault(consumer.via, number)
+    children = defaultdict(list)
+    for number, (_, consumer) in enumerate(everyone, 1):
+        children[_nearest_writer(consumer.via.previous, writers)].append(number)
+
+    pending = [(number, 0, 1) for number in reversed(children[0])]
+    while pending:
+        number, parent, depth = pending.pop()
+        yield _Branch(number, parent, depth, *everyone[number - 1])
+        pending += [(child, number, depth + 1) for child in reversed(children[number])]
+
+
+def _nearest_writer(hop: Hop | None, writers: dict[Hop, int]) -> int:
+    passed = []
+    while hop and hop not in writers:
+        passed.append(hop)
+        hop = hop.previous
+    found = writers[hop] if hop else 0
+    writers.update(dict.fromkeys(passed, found))
+    return found
