@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import catalogue  # noqa: F401
+from lakelint.checks.contracts.mesh import Mesh
 from lakelint.checks.contracts.rule_sets import (
     TableUnderSettings,
     contract_rule,
@@ -26,9 +27,10 @@ _LEAST_FILES_PER_WORKER = 150
 
 def run(context: Context) -> Outcome:
     estate = Estate(context.documents)
+    mesh = Mesh(estate, context)
     paths = estate.reach(context.scope)
     outcomes = spread(
-        lambda path: _check_file(path, estate, context),
+        lambda path: _check_file(path, estate, mesh, context),
         paths,
         least_per_worker=_LEAST_FILES_PER_WORKER,
     )
@@ -41,7 +43,7 @@ def run(context: Context) -> Outcome:
     return Outcome(list(findings), list(files))
 
 
-def _check_file(path: str, estate: Estate, context: Context) -> Outcome:
+def _check_file(path: str, estate: Estate, mesh: Mesh, context: Context) -> Outcome:
     documents = context.documents
     document = documents[path]
     content = estate.read(path) or (None if is_registry(path) else read_governed(document))
@@ -52,11 +54,12 @@ def _check_file(path: str, estate: Estate, context: Context) -> Outcome:
             _unreadable(fault, context) for fault in estate.registry_faults(content.registry)
         ]
         findings += contract_rule.judge(content, documents)
+        findings += mesh.judge(content)
         findings += _judge_tables([governed(content)], context)
     elif content is not None:
         findings = _judge_tables(content, context)
     elif is_registry(path):
-        findings = registry_rule.judge(document, documents)
+        findings = registry_rule.judge(document, documents) + mesh.judge_registry(path)
     else:
         return Outcome([], [])
     findings += file_rule.judge(document, documents)

@@ -73,12 +73,12 @@ def _computes(
 
 
 def _rewrite(flow: Flow, step: Node, operation: Node) -> None:
-    flow.project(step, [Assign(name, [name]) for name in flow.names(operation["fields"])])
+    flow.project(step, _copies(flow.names(operation["fields"])))
 
 
 def _cast(flow: Flow, step: Node, operation: Node) -> None:
     names = [Name(column.key, column.at) for column in operation["columns"].members()]
-    flow.project(step, [Assign(name, [name]) for name in names])
+    flow.project(step, _copies(names))
 
 
 def _rename(flow: Flow, step: Node, operation: Node) -> None:

@@ -1,0 +1,55 @@
+"""Rules that see across files. They are silent wherever lineage is uncertain."""
+
+from functools import cached_property
+from posixpath import dirname
+from typing import TYPE_CHECKING
+
+from lakelint.checks.context import Context
+from lakelint.checks.contracts.mesh.listing import Listed, System, listing_rule, system_rule
+from lakelint.datasets.olc.contract import Contract
+from lakelint.datasets.olc.estate import Estate
+from lakelint.findings import Finding
+
+if TYPE_CHECKING:
+    from lakelint.checks.contracts.mesh.surroundings import Surroundings
+
+
+class Mesh:
+    """Lineage is imported, and other contracts are read, only for a contract that needs them."""
+
+    def __init__(self, estate: Estate, context: Context) -> None:
+        self._estate = estate
+        self._context = context
+
+    def judge(self, contract: Contract) -> list[Finding]:
+        if self._estate.registry_faults(contract.registry):
+            return []
+        documents = self._context.documents
+        listed = Listed(contract, documents, lambda text: self._around.depended_on(contract, text))
+        findings = listing_rule.judge(listed, documents)
+        if _names_columns_of_others(contract):
+            findings += self._around.judge(contract)
+        return findings
+
+    def judge_registry(self, path: str) -> list[Finding]:
+        registry, documents = self._estate.registry(dirname(path)), self._context.documents
+        if registry.system.path != path:
+            return []
+        return system_rule.judge(System(registry, documents), documents)
+
+    @cached_property
+    def _around(self) -> "Surroundings":
+        from lakelint.checks.contracts.mesh.surroundings import Surroundings
+
+        return Surroundings(self._estate, self._context)
+
+
+def _names_columns_of_others(contract: Contract) -> bool:
+    """Whether it reads a table, or has steps that may leave a declared column out."""
+    source = contract["source"]
+    return bool(
+        (source and source["type"].word != "landing")
+        or contract["links"]
+        or contract.steps
+        or any("foreign_key" in field.value for field in contract.fields)
+    )

@@ -1,0 +1,82 @@
+"""A registry, and the contracts and entities that it names."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from lakelint.checks.rules import Problem, RuleSet
+from lakelint.datasets.olc.contract import Contract
+from lakelint.datasets.olc.registry import Registry
+from lakelint.documents import Documents
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.findings import Severity
+
+
+class Listed(NamedTuple):
+    contract: Contract
+    documents: Documents
+    # The contracts whose table a `depends_on` item names; None if that cannot be told.
+    find: Callable[[str], list[Contract] | None]
+
+
+class System(NamedTuple):
+    registry: Registry
+    documents: Documents
+
+
+listing_rule = RuleSet[Listed]()
+system_rule = RuleSet[System]()
+
+
+@listing_rule("mesh.unlisted-contract", "A contract that its registry omits", Severity.WARNING)
+def is_listed(listed: Listed) -> Iterator[Problem]:
+    """A system runs the contracts in the `contracts` list of its `_system.yaml`. One that lies
+    below that file but is not in the list is never loaded."""
+    contract = listed.contract
+    if contract.registry.entries and not contract.entry:
+        yield Problem(
+            contract["info"]["table_name"].at,
+            f"{contract.name} is not listed in its _system.yaml, so it never runs",
+            "add it to `contracts` there, with `enabled: false` if it is not meant to run yet",
+            related=((contract.registry.system["contracts"].at, "the contracts that are listed"),),
+        )
+
+
+@system_rule("mesh.missing-contract", "A registry entry with no file", Severity.WARNING)
+def entries_have_files(system: System) -> Iterator[Problem]:
+    """The `path` of an entry in `_system.yaml` leads to no file, so its table is never loaded."""
+    registry, tree = system.registry, system.documents.tree
+    for entry in registry.entries:
+        path = registry.path_of(entry)
+        # A path that depends on the environment or leaves the repository cannot be checked.
+        real = None if "{" in path or not entry["path"].text else tree.resolve(path)
+        if real is not None and tree.kind(real) is None:
+            folder, _, name = real.rpartition("/")
+            alike = closest(name, tree.entries(folder))
+            yield Problem(
+                entry["path"].at,
+                f"the listed contract {entry['path'].text} does not exist{did_you_mean(alike)}",
+                "correct the path, or remove the entry",
+            )
+
+
+@listing_rule("mesh.unknown-dependency", "A `depends_on` that names nothing", Severity.WARNING)
+def dependencies_exist(listed: Listed) -> Iterator[Problem]:
+    """`depends_on` orders the runs of a system by the `entity` names in its `_system.yaml`. A name
+    that is no entity there, and no table of another system, orders nothing."""
+    contract, registry = listed.contract, listed.contract.registry
+    for item in contract.entry["depends_on"].items():
+        name = contract.expand(item.text)
+        if not name or name.lower() in registry.entities:
+            continue
+        found = listed.find(name)
+        if found is None or any(other.registry is not registry for other in found):
+            continue
+        entities = [other.entry["entity"] for other in found if other.entry["entity"]]
+        alike = entities[0].text if entities else closest(name.lower(), registry.entities)
+        yield Problem(
+            item.at,
+            f"{contract.name} depends on `{name}`, which is no entity of its system"
+            + did_you_mean(alike),
+            "name the `entity` of the entry that has to run first",
+            related=tuple((entity.at, "the table is listed as this") for entity in entities),
+        )

@@ -1,0 +1,36 @@
+"""The lineage around the contracts being checked."""
+
+from lakelint.checks.context import Context
+from lakelint.checks.contracts.mesh.columns import Traced, column_rule
+from lakelint.checks.contracts.mesh.nearest import NearestCatalog
+from lakelint.datasets.lineage.graph import Lineage
+from lakelint.datasets.olc.contract import Contract
+from lakelint.datasets.olc.estate import Estate
+from lakelint.datasets.olc.naming import dependency_name
+from lakelint.datasets.olc.reader import OlcReader
+from lakelint.findings import Finding
+
+
+class Surroundings:
+    def __init__(self, estate: Estate, context: Context) -> None:
+        self._estate = estate
+        self._documents = context.documents
+        self._reader = OlcReader(context.documents, estate)
+        self._catalog = NearestCatalog(self._reader)
+        self._lineage = Lineage(self._catalog, context.options.dialect)
+
+    def judge(self, contract: Contract) -> list[Finding]:
+        findings = []
+        for job in self._reader.defined_in([contract.path]):
+            traced = Traced(self._lineage.flow(job), self._lineage)
+            findings += column_rule.judge(traced, self._documents)
+        return findings
+
+    def depended_on(self, contract: Contract, text: str) -> list[Contract] | None:
+        name = dependency_name(contract, text)
+        if name is None or name.space != "table" or "{" in name.last:
+            return None
+        found = [self._estate.read(t.at.path) for t in self._catalog.find(name, contract.path)]
+        if not found and self._catalog.faults:
+            return None
+        return [other for other in found if isinstance(other, Contract)]
