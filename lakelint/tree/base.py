@@ -2,11 +2,13 @@
 
 import posixpath
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_LINK_HOPS = 40
+# What the checks look for anywhere; inside a print or a dbt project, other files matter too.
+DATA_SUFFIXES = (".yaml", ".yml", ".json", ".sql")
 
 
 class Kind(Enum):
@@ -107,3 +109,13 @@ class Tree(ABC):
                     and not self.is_ignored(prefix + name, kind)
                 ):
                     yield prefix + name
+
+
+def with_folders(paths: Iterable[str]) -> set[str]:
+    """The paths, and every folder below the root that leads to one."""
+    found: set[str] = set()
+    for path in paths:
+        while path and path not in found:
+            found.add(path)
+            path = path.rpartition("/")[0]
+    return found

@@ -8,6 +8,8 @@ from lakelint.tree.base import MAX_FILE_BYTES, Kind, Tree, Unreadable
 
 
 class WorkingTree(Tree):
+    """Ignores nothing: `ProjectTree` does."""
+
     def __init__(self, root: str) -> None:
         self._root = os.path.join(root, "")
         self._listed: dict[str, dict[str, Kind]] = {}
@@ -33,9 +35,6 @@ class WorkingTree(Tree):
                 return file.read(min(size, MAX_FILE_BYTES + 1))
         except OSError as error:
             raise Unreadable(str(error.strerror).lower()) from error
-
-    def is_ignored(self, path: str, kind: Kind) -> bool:
-        return path.rpartition("/")[2] == ".git"
 
 
 def _kind_of(entry: os.DirEntry[str]) -> Kind:

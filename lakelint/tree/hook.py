@@ -1,0 +1,60 @@
+"""Works out what a pre-commit or prek hook is being asked to judge."""
+
+import os
+from collections.abc import Sequence
+
+from lakelint.errors import CannotRun
+from lakelint.tree.base import DATA_SUFFIXES, Tree, with_folders
+from lakelint.tree.checkout import Checkout, in_commit, in_index, on_disk
+from lakelint.tree.location import PROJECT_FILES, holds, locate
+from lakelint.tree.project import ProjectTree, TrackedTree
+from lakelint.tree.repository import Repository
+
+
+def open_hook_checkout() -> Checkout:
+    """The scope is the paths that a commit or push changes, or everything in a run by hand.
+
+    It is empty if none of them can concern data.
+    """
+    location, here = locate([])
+    disk = ProjectTree(location)
+    repository = disk.repository
+    # Pushing a whole history, pre-commit names only the branch.
+    tip = os.environ.get("PRE_COMMIT_TO_REF") or os.environ.get("PRE_COMMIT_LOCAL_BRANCH")
+    if tip:
+        checkout = _pushed(repository, os.environ.get("PRE_COMMIT_FROM_REF"), tip)
+        return _narrowed(checkout, here[0], checkout.head)
+    if location.index_file:
+        # The disk shows the same folders as the index, and is far quicker to ask.
+        return _narrowed(in_index(repository), here[0], disk)
+    return on_disk(repository, TrackedTree(location), repository.head)._replace(scope=here)
+
+
+def _pushed(repository: Repository, start: str | None, tip: str) -> Checkout:
+    """Both sides come from git, as the branch being pushed need not be the one on disk."""
+    head = repository.commit(tip)
+    if not start:
+        return in_commit(repository, head, "")
+    base = repository.commit(start)
+    fork = repository.merge_base(base, head)
+    if fork is None and repository.location.is_shallow:
+        raise CannotRun(
+            f"`{start}` and `{tip}` have no common ancestor in this shallow clone; "
+            "run `git fetch --unshallow`"
+        )
+    return in_commit(repository, head, fork or base)
+
+
+def _narrowed(checkout: Checkout, folder: str, tree: Tree) -> Checkout:
+    """`folder` is below the root where prek runs the hooks of a nested project."""
+    assert checkout.base is not None
+    paths = [path for path in checkout.base.changed(("",)) if holds(folder, path)]
+    return checkout._replace(scope=tuple(paths) if _concern_data(paths, tree) else ())
+
+
+def _concern_data(paths: Sequence[str], tree: Tree) -> bool:
+    if any(path.lower().endswith(DATA_SUFFIXES) for path in paths):
+        return True
+    # Any file counts inside a print or a dbt project.
+    folders = {path.rpartition("/")[0] for path in with_folders(paths)}
+    return any(name in tree.entries(folder) for folder in folders for name in PROJECT_FILES)

@@ -1,0 +1,91 @@
+"""The files on disk that belong to a project, and the repository behind them."""
+
+from functools import cached_property
+
+from lakelint.errors import CannotRun
+from lakelint.tree.base import Kind, Tree, with_folders
+from lakelint.tree.location import Location
+from lakelint.tree.repository import IgnoreRules, Repository
+from lakelint.tree.working import WorkingTree
+
+# What marks a folder as installed packages, which carry other people's data files.
+_ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
+
+
+class ProjectTree(WorkingTree):
+    """Walks pass over ignored files, virtual environments and nested repositories."""
+
+    def __init__(self, location: Location, scope: tuple[str, ...] = ("",)) -> None:
+        super().__init__(location.root)
+        self._location = location
+        self._scope = scope
+
+    @cached_property
+    def repository(self) -> Repository:
+        """Opened on first use, which checking a named file never comes to."""
+        if self._location.git_dir is None:
+            raise CannotRun(
+                f"{self._location.root} is not in a git repository, so there is no revision to "
+                "read; run lakelint inside one, on the paths of that one"
+            )
+        from lakelint.tree.git_program import open_with_git
+
+        if repository := open_with_git(self._location):
+            return repository
+        from lakelint.tree.dulwich_repository import DulwichRepository
+
+        return DulwichRepository(self._location)
+
+    def is_ignored(self, path: str, kind: Kind) -> bool:
+        if kind is not Kind.FOLDER:
+            return self._ignore_rules(path, kind)
+        if path.rpartition("/")[2] == ".git" or self._is_out_of_reach(path):
+            return True
+        return self._ignore_rules(path, kind) or self._is_foreign(path)
+
+    def _is_out_of_reach(self, folder: str) -> bool:
+        reach = self._location.reach
+        if "" in reach:
+            return False
+        return folder not in with_folders(reach) and with_folders([folder]).isdisjoint(reach)
+
+    def _is_foreign(self, folder: str) -> bool:
+        names = self.entries(folder).keys()
+        is_environment = not names.isdisjoint(_ENVIRONMENT_MARKS)
+        if self._location.git_dir is None:
+            return is_environment
+        if not is_environment and ".git" not in names:
+            return False
+        return all(path == folder for path in self.repository.tracked(folder))
+
+    @cached_property
+    def _ignore_rules(self) -> IgnoreRules:
+        if self._location.git_dir:
+            return self.repository.ignore_rules(self, self._scope)
+        from lakelint.tree.ignore_files import IgnoreFiles, user_excludes
+
+        return IgnoreFiles(self, [user_excludes()])
+
+
+class TrackedTree(ProjectTree):
+    """Walks pass over whatever is not in the index."""
+
+    def is_ignored(self, path: str, kind: Kind) -> bool:
+        return path not in self._tracked
+
+    @cached_property
+    def _tracked(self) -> set[str]:
+        return with_folders(self.repository.tracked())
+
+
+def is_walked(tree: Tree, path: str) -> bool:
+    """Whether a walk from the root comes to this file."""
+    folder = ""
+    for name in path.split("/"):
+        kind = tree.entries(folder).get(name)
+        folder = f"{folder}/{name}" if folder else name
+        if kind is None or (kind is Kind.FOLDER) == (folder == path):
+            return False
+        if tree.is_ignored(folder, kind):
+            return False
+    return True
