@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lakelint.documents.places import KeyPath
@@ -103,6 +104,11 @@ class Schema:
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
     """The choice that a mistyped word probably means."""
+    return _closest(word, tuple(choices))
+
+
+@lru_cache(maxsize=4096)
+def _closest(word: str, choices: tuple[str, ...]) -> str | None:
     from difflib import get_close_matches
 
     by_folded = {choice.lower(): choice for choice in choices}

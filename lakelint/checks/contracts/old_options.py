@@ -51,7 +51,7 @@ def options_are_current(contract: Contract) -> Iterator[Problem]:
           options: {delimiter: ";", engine_options: {recursiveFileLookup: "true"}}
     """
     source = contract.root["source"]
-    old = [option for option in source["options"].members() if is_old(option.keys)]
+    old = old_options(contract)
     if not old:
         return
     from lakelint.checks.contracts.option_edits import move_options, rename_option
@@ -73,12 +73,9 @@ def options_are_current(contract: Contract) -> Iterator[Problem]:
             yield Problem(option.at, message, f"move it into `{ENGINE_OPTIONS}`", fix=fix)
 
 
-def is_old(keys: tuple[Any, ...]) -> bool:
-    return (
-        len(keys) == 3
-        and keys[:2] == ("source", "options")
-        and (keys[2] in _RENAMED or keys[2] in _PASSED_ON)
-    )
+def old_options(contract: Contract) -> list[Node]:
+    options = contract.root["source"]["options"].members()
+    return [option for option in options if option.key in _RENAMED or option.key in _PASSED_ON]
 
 
 def _current_form(option: Node, format: str) -> tuple[str, Any] | None:

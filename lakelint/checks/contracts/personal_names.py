@@ -55,7 +55,9 @@ def _readings(words: Words) -> Iterator[str]:
 
 def _kind_of(phrase: str, before: Words) -> str | None:
     owner = before[-1] if before else ""
-    of_a_person = owner in vocabulary.PEOPLE
+    if owner in vocabulary.PREPOSITIONS and not _names_an_actor(before):
+        return None
+    of_a_person = owner in vocabulary.PEOPLE or _names_an_actor(before)
     if phrase in vocabulary.UNLESS_OF_A_THING:
         return None if _is_of_a_thing(phrase, before) else vocabulary.UNLESS_OF_A_THING[phrase]
     if phrase in vocabulary.ALONE_OR_OF_A_PERSON:
@@ -76,6 +78,11 @@ def _is_of_a_thing(phrase: str, before: Words) -> bool:
         if word in vocabulary.THINGS:
             return word not in vocabulary.NOT_OWNERS.get(phrase, ())
     return False
+
+
+def _names_an_actor(before: Words) -> bool:
+    """As in `approved_by_email`."""
+    return len(before) > 1 and before[-1] == "by" and before[-2].endswith("ed")
 
 
 def _is_software(before: Words) -> bool:

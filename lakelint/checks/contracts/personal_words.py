@@ -13,7 +13,7 @@ ABBREVIATIONS = {
     spelling: word
     for word, spellings in {
         "account": "acct acc acnt",
-        "address": "addr adr addresses",
+        "address": "addrs addr adr addresses",
         "birth": "brth bth",
         "card": "crd",
         "code": "cd",
@@ -29,9 +29,11 @@ ABBREVIATIONS = {
         "licence": "license lic",
         "longitude": "lng lon",
         "mother": "mothers",
+        "registration": "reg regn",
         "name": "nm nme names",
         "number": "no nr num nbr numbers",
-        "phone": "telephone tel phn",
+        "passport": "ppt pport",
+        "phone": "ph telephone tel phn",
     }.items()
     for spelling in spellings.split()
 }
@@ -42,7 +44,8 @@ ALWAYS = _by_phrase(
         "a person's name": """first_name last_name middle_name given_name maiden_name birth_name
             surname forename fname lname mname middle_initial christian_name name_first name_last
             name_middle name_given name_family name_on_card card_holder cardholder account_holder
-            next_of_kin emergency_contact""",
+            next_of_kin emergency_contact name_at_birth surname_at_birth second_name
+            sur_name""",
         "a birth date": """dob birth_date date_of_birth birthday birth_day date_birth born_on
             born_at birth_year year_of_birth yob birth_month bday date_of_death death_date""",
         "a birthplace": "place_of_birth birth_place birth_city city_of_birth country_of_birth",
@@ -52,26 +55,30 @@ ALWAYS = _by_phrase(
             driver_licence dl_number aadhaar aadhar cpf curp dni nie nric pesel bsn personnummer
             codice_fiscale sin_number tfn pps_number ppsn voter_id voter_registration visa_number
             residence_permit work_permit_number green_card_number national_registration
-            national_number birth_certificate emirates_id""",
+            national_number birth_certificate emirates_id tax_reference tax_payer_id hkid
+            military_id state_id_number id_document_number alien_number personal_code""",
         "a vehicle's registration": """licence_plate number_plate plate_number registration_plate
             vehicle_registration vehicle_plate""",
         "bank or card details": """iban bban bank_account bank_details credit_card debit_card
             payment_card card_number cc_number ccn card_pan pan_number cvv cvc card_security_code
             card_verification card_expiry card_expiration card_pin card_last_four cc_last_four
-            checking_account savings_account primary_account_number""",
+            card_last cc_last checking_account savings_account primary_account_number""",
         "health data": """medical_record mrn nhs_number medicare_number medicare_id medicaid_number
             medicaid_id health_insurance health_card medical_history medical_condition
             health_condition blood_type blood_group disability disability_status hiv_status
-            pregnancy_status insurance_member_id""",
+            pregnancy_status insurance_member_id health_record medical_notes clinical_notes
+            medical_diagnosis health_plan_id""",
         "biometric data": """biometric biometrics biometric_template face_embedding face_template
             face_image face_photo face_scan face_encoding faceprint voiceprint voice_print iris_scan
             retina_scan fingerprint_template fingerprint_scan fingerprint_image dna_profile
-            dna_sequence selfie""",
+            dna_sequence selfie facial_image facial_template signature_image passport_photo""",
         "a protected characteristic": """ethnicity ethnic_group ethnic_origin racial_origin religion
             religious_belief religious_affiliation sexual_orientation political_affiliation
             political_opinion gender_id marital_status criminal_record union_membership""",
         "a device identifier": """imei imsi iccid idfa idfv gaid aaid adid advertising_id android_id
-            device_fingerprint browser_fingerprint""",
+            device_fingerprint browser_fingerprint device_mac""",
+        "a network address": "forwarded_for",
+        "a personal account": "twitter_handle instagram_handle skype_id linkedin_url linkedin_profile",
         "a phone number": "msisdn",
     }
 )
@@ -88,7 +95,7 @@ UNLESS_OF_A_THING = _by_phrase(
             post_code postal_code zip zipcode po_box street_name""",
         "a network address": "ip ipv ip_address mac_address",
         "an identity number": "tax_id tax_number licence_number",
-        "bank or card details": "account_number routing_number sort_code",
+        "bank or card details": "account_number routing_number sort_code bank_routing aba_routing",
         "a protected characteristic": "gender nationality citizenship",
     }
 )
@@ -109,7 +116,7 @@ OF_A_PERSON = _by_phrase(
     {
         "a person's name": "name initials signature",
         "a person's age": "age",
-        "a person's picture": "photo",
+        "a person's picture": "photo picture fingerprint",
         "a phone number": "cell",
         "a person's location": "latitude longitude coordinates geolocation gps",
     }
@@ -140,19 +147,22 @@ THINGS = _words(
 
 # After the noun, these still mean the value itself: phone_number, email_raw, address_line_2.
 SAME_VALUE = _words(
-    """alt alternate array at backup billing cell city clean cleaned code current data date details
+    """alt alternate array at backup bcc billing cc cell city clean cleaned code current data date details
     digits display encrypted formatted four full home id info intl json key last line list local
-    lower main mobile new normalised normalized number old one original other personal plain
+    lower main masked mobile new normalised normalized number old one original other personal plain
     plaintext plus prev previous primary private raw secondary shipping std str string suffix text
-    three two txt utc v val value work e"""
+    three two txt utc v val value work e day evening daytime"""
 )
 # With these nouns, an id or a key points at a row, and a time is that of an event.
 REFERRED_TO = _words(
     """email e_mail address phone street fax credit_card debit_card payment_card bank_account
-    whatsapp"""
+    whatsapp race"""
 )
 POINTERS = _words("id key code")
 MOMENTS = _words("at date utc")
+
+# After these, the noun says how something else is grouped or sent: sales_by_email.
+PREPOSITIONS = _words("by per via")
 
 # A name that starts so is a flag or a statistic.
 NOT_A_VALUE = _words(

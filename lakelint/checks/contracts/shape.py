@@ -8,10 +8,10 @@ from functools import cache
 from importlib.machinery import PathFinder
 from typing import Any
 
-from lakelint.checks.contracts.old_options import is_old
+from lakelint.checks.contracts.old_options import old_options
 from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, registry_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.olc.contract import Contract
+from lakelint.datasets.olc.contract import KEYED_STRATEGIES, Contract
 from lakelint.documents import Document, Place
 from lakelint.documents.schema import Schema, Violation
 from lakelint.errors import CannotRun
@@ -41,8 +41,8 @@ def fits_the_standard(contract: Contract) -> Iterator[Problem]:
     Fixed:
         materialization: {strategy: overwrite}
     """
-    for violation in contract_schema().violations(contract.root.value):
-        if not _is_told_elsewhere(violation, contract) and not _is_filled_later(
+    for violation in contract_schema().violations(_without_old_options(contract)):
+        if not _repeats_missing_key(violation, contract) and not _is_filled_later(
             violation, contract
         ):
             yield Problem(Place(contract.path, violation.keys), violation.message)
@@ -114,11 +114,22 @@ def _loosened(schema: dict[str, Any]) -> dict[str, Any]:
     return schema
 
 
-def _is_told_elsewhere(violation: Violation, contract: Contract) -> bool:
-    if is_old(violation.keys):
-        return True
-    # PK-002 asks for a key.
-    return not contract["primary_key"] and any(
+def _without_old_options(contract: Contract) -> Any:
+    """They have a rule of their own."""
+    data = contract.root.value
+    if old := {option.key for option in old_options(contract)}:
+        options = {key: value for key, value in data["source"]["options"].items() if key not in old}
+        return data | {"source": data["source"] | {"options": options}}
+    return data
+
+
+def _repeats_missing_key(violation: Violation, contract: Contract) -> bool:
+    """Whether PK-002 says the same."""
+    if contract["primary_key"]:
+        return False
+    if violation.keys == ("primary_key",):
+        return contract.strategy in KEYED_STRATEGIES
+    return any(
         not step.key and (violation.keys == step.key.keys or "on" in violation.expected)
         for step in contract.deduplications
         if violation.keys[: len(step.operation.keys)] == step.operation.keys

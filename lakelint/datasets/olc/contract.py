@@ -42,7 +42,9 @@ class Contract:
         self.registry = registry
         self.root = Node.of(document)
         self.entry = registry.entry_by_path.get(self.path, NOTHING)  # Unset if it is not listed.
-        self.fields = [field for field in self["model"]["fields"].items() if field["name"].text]
+        self.fields = [
+            field for field in self["model"]["fields"].items() if "name" in field.mapping
+        ]
         self.steps = self["transformations"].items()
         self.pre_steps = [step for step in self.steps if step["phase"].word == "pre"]
         self.post_steps = [step for step in self.steps if step["phase"].word != "pre"]
@@ -54,7 +56,7 @@ class Contract:
     def __getitem__(self, key: str) -> Node:
         """A top-level block. The registry entry's other keys are defaults for them."""
         own = self.root[key]
-        return (self.entry[key] or own) if own.value is None else own
+        return self.entry[key] if own.value is None and key in self.entry.mapping else own
 
     def materialization(self, key: str) -> Node:
         """One key of `materialization`; a block of the contract's own hides the default whole."""

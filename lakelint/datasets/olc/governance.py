@@ -79,9 +79,8 @@ def _protection_mandate(registry: Registry) -> Place | None:
 
 def _roles(contract: Contract) -> Iterator[Role]:
     layers = [contract["ownership"], *[layer["ownership"] for layer in contract.registry.layers]]
-    layers = [layer for layer in layers if layer]
     for role in _ROLES:
-        holders = [layer[role] for layer in layers]
+        holders = [layer[role] for layer in layers if role in layer.mapping]
         if naming := next((holder for holder in holders if holder.first("user", "name")), None):
             person = naming.first("user", "name").text or "one person"
             yield Role(role, naming.at, person, bool(inherited(holders, "group")))

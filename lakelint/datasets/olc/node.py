@@ -66,6 +66,10 @@ class Node:
         value = self.value
         return value if value is None or type(value) is bool else _BOOLEANS.get(self.word)
 
+    @property
+    def mapping(self) -> dict[Any, Any]:
+        return self.value if type(self.value) is dict else {}
+
     def items(self) -> list["Node"]:
         """The items of a list. Any other value counts as a list of one."""
         if type(self.value) is not list:
@@ -74,9 +78,7 @@ class Node:
 
     def members(self) -> list["Node"]:
         """The values of a mapping, each of which knows its `key`."""
-        if type(self.value) is not dict:
-            return []
-        return [Node(value, self.path, (*self.keys, key)) for key, value in self.value.items()]
+        return [Node(value, self.path, (*self.keys, key)) for key, value in self.mapping.items()]
 
     def texts(self) -> list[str]:
         return [text for item in self.items() if (text := item.text)]

@@ -11,7 +11,7 @@ DOMAIN_FILE = "_domain.yaml"
 SYSTEM_FILE = "_system.yaml"
 REGISTRY_FILES = (DOMAIN_FILE, SYSTEM_FILE, "_registry.yaml")
 
-PLACEHOLDER = re.compile(r"(?<!\$)\{([A-Za-z_]\w*)\}")
+PLACEHOLDER = re.compile(r"\{(?<!\$\{)([A-Za-z_]\w*)\}")
 PLAIN_LAYERS = {f"{layer}_layer": layer for layer in ("bronze", "silver", "gold")}
 
 _MAX_NESTING = 8
@@ -84,17 +84,18 @@ def expand(text: str, values: Mapping[str, str]) -> str:
     for _ in range(_MAX_NESTING):
         if "{" not in text or len(text) > _LONGEST_EXPANSION:
             break
-        before = text
-        text = PLACEHOLDER.sub(lambda found: values.get(found[1], found[0]), text)
-        if text == before:
+        pieces = PLACEHOLDER.split(text)
+        if not any(name in values for name in pieces[1::2]):
             break
+        pieces[1::2] = [values.get(name, f"{{{name}}}") for name in pieces[1::2]]
+        text = "".join(pieces)
     return text
 
 
 def _scalars(*mappings: Node) -> dict[str, str]:
     return {
-        member.key: text[:_LONGEST_EXPANSION]
+        key: str(value)[:_LONGEST_EXPANSION]
         for mapping in mappings
-        for member in mapping.members()
-        if (text := member.text)
+        for key, value in mapping.mapping.items()
+        if isinstance(value, (str, int)) and value != ""
     }

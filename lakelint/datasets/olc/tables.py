@@ -1,6 +1,7 @@
 """The table that a contract declares."""
 
 from lakelint.datasets.model import Column, Table
+from lakelint.datasets.names import ANY
 from lakelint.datasets.olc.contract import Contract, is_personal, masking_of
 from lakelint.datasets.olc.flow import Flow
 from lakelint.datasets.olc.naming import names_of
@@ -23,13 +24,14 @@ def declared_table(flow: Flow, generated: "GeneratedColumns") -> Table:
     contract = flow.contract
     names = names_of(contract)
     fields = contract["model"]["fields"]
-    known = [part for part in names[0].parts if part.isidentifier() or part is names[0].last]
+    columns = [_column(contract, field, generated) for field in contract.fields]
+    known = [part for part in names[0].parts if part != ANY]
     return Table(
         label=".".join(known) if names[0].space == "table" else contract.name,
         names=names,
         at=contract["info"]["table_name"].at,
         relation=flow.current,
-        columns=[_column(contract, field, generated) for field in contract.fields] or None,
+        columns=[column for column in columns if column.name] or None,
         columns_at=fields.at,
         key=flow.names(contract["primary_key"]),
         keeps_undeclared=_unknown_fields_policy(contract) not in ("drop", "quarantine"),
