@@ -14,6 +14,7 @@ _READERS = {
     "olc": "OlcReader",
     "duckle": "DuckleReader",
     "odcs": "OdcsReader",
+    "dbt": "DbtReader",
 }
 
 

@@ -13,6 +13,9 @@ from lakelint.documents import Place
 # In SQL, a column or function of this name stands for text that could not be resolved. It may
 # read any column in scope; in a select list with no alias it may add any; as a table it is any.
 UNRESOLVED = "lakelint_unresolved"
+# In a select list, `lakelint_columns((select * from t), 'alias', 'prefix', 'suffix', 'a', 'b')`
+# stands for the names of t's columns but a and b, whichever those are when it runs.
+COLUMNS_OF = "lakelint_columns"
 
 
 class Name(NamedTuple):
@@ -108,6 +111,8 @@ class Column(NamedTuple):
     generated: bool = False  # The runtime fills it, so no step has to.
     personal: bool | None = None  # None if it is not tagged either way.
     masking: str | None = None  # Lower-cased, such as hash.
+    # The type without regard to dialect. Learning the dialect does not change what is spelled alike.
+    spelling: str | None = None
 
 
 @dataclass(eq=False, slots=True)

@@ -5,14 +5,16 @@ table only when two tables could both have it. So a job's lineage costs no more 
 and holds for columns that nobody declared.
 """
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from lakelint.datasets.model import Read, Sql, Table
+from lakelint.datasets.names import TableName
 from lakelint.documents import Place
 
 AMBIGUOUS = "the name may be a column of several tables"
+SEVERAL_TABLES = "the name of the table that it reads fits several"
 UNNAMED = "#"  # Starts the key of a column that cannot be referred to.
 
 
@@ -43,26 +45,46 @@ def place_of(spot: Place | Excerpt) -> Place:
     return spot.sql.at.within(spot.sql.text, spot.start, spot.end)
 
 
+class Tables(Protocol):
+    """What is known of the tables of a tree."""
+
+    def find(self, name: TableName, asked_from: str) -> Sequence[Table]: ...
+
+    def presence(self, table: Table, name: str) -> Presence: ...
+
+    def column_names(self, table: Table) -> list[str] | None: ...
+
+
 class Source:
-    """A table as one step reads it."""
+    """A table as one step reads it. Which table that is, is not looked up until it matters."""
 
-    __slots__ = ("_presence", "doubt", "read", "tables")
+    __slots__ = ("_asked_from", "_found", "_known", "read")
 
-    def __init__(
-        self,
-        read: Read,
-        tables: Sequence[Table],
-        doubt: str,
-        presence: Callable[[Table, str], Presence],
-    ) -> None:
+    def __init__(self, read: Read, asked_from: str, known: Tables) -> None:
         self.read = read
-        self.tables = tables
-        self.doubt = doubt  # Why it is not certain that these are the tables meant.
-        self._presence = presence
+        self._asked_from = asked_from
+        self._known = known
+        self._found: Sequence[Table] | None = None
+
+    @property
+    def tables(self) -> Sequence[Table]:
+        if self._found is None:
+            self._found = self._known.find(self.read.table, self._asked_from)
+        return self._found
+
+    @property
+    def doubt(self) -> str:
+        """Why it is not certain that these are the tables meant."""
+        several = not self.read.table.pattern and len({t.names[0] for t in self.tables}) > 1
+        return SEVERAL_TABLES if several else ""
 
     def presence(self, name: str) -> Presence:
-        found = [self._presence(table, name) for table in self.tables]
+        found = [self._known.presence(table, name) for table in self.tables]
         return Presence.GONE if Presence.GONE in found else max(found, default=Presence.UNKNOWN)
+
+    def column_names(self) -> list[str] | None:
+        """All of them, with those that only the base had; None if they are not known."""
+        return self._known.column_names(self.tables[0]) if len(self.tables) == 1 else None
 
 
 class Origin(NamedTuple):

@@ -1,15 +1,16 @@
 """The flows of a tree, each worked out when first needed."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from lakelint.datasets.lineage.catalog import Catalog
+from lakelint.datasets.lineage.catalog import Catalog, fit
 from lakelint.datasets.lineage.flow import Flow
-from lakelint.datasets.model import UNRESOLVED, Column, Job, Read, Table
+from lakelint.datasets.model import UNRESOLVED, Column, Job, Table
+from lakelint.datasets.names import TableName
 from lakelint.datasets.relations import ANYTHING, UNNAMED, Presence, Relation, Source, place_of
 
-SEVERAL_TABLES = "the name of the table that it reads fits several"
 # How many jobs upstream a star is followed to learn a table's columns. Past it they are unknown.
 MAX_UPSTREAM = 30
 
@@ -32,6 +33,10 @@ class Lineage:
         self.catalog = catalog
         self._dialect = dialect
         self._presence = dict(changed or {})
+        self._gone: dict[Table, dict[str, Column]] = defaultdict(dict)
+        for (table, name), presence in self._presence.items():
+            if presence is Presence.GONE:
+                self._gone[table][name] = Column(name, table.at)
         self._flows: dict[Job, Flow] = {}
         self._declared: dict[Table, dict[str, Column]] = {}
         self._schemas: dict[Table, Schema] = {}
@@ -42,7 +47,7 @@ class Lineage:
         if job not in self._flows:
             with self._inside(job):
                 dialect = self._dialect or job.dialect
-                self._flows[job] = Flow(job, dialect, lambda read: self._source(job, read))
+                self._flows[job] = Flow(job, dialect, lambda read: Source(read, job.path, self))
             self.catalog.tables_of([job])
         return self._flows[job]
 
@@ -54,9 +59,16 @@ class Lineage:
                 (flow, source)
                 for flow in flows
                 for source in flow.sources
-                if table in source.tables
+                if fit(source.read.table, table) and table in source.tables
             ]
         return self._consumers[table]
+
+    def find(self, name: TableName, asked_from: str) -> list[Table]:
+        return self.catalog.find(name, asked_from)
+
+    def column_names(self, table: Table) -> list[str] | None:
+        columns, gaps, _ = self.schema(table)
+        return None if gaps else [column.name for column in columns.values()]
 
     def declared(self, table: Table) -> dict[str, Column]:
         if table not in self._declared:
@@ -71,12 +83,14 @@ class Lineage:
         return self._presence[table, name]
 
     def schema(self, table: Table) -> Schema:
-        """The declared columns, or else those that the table's steps give."""
-        if table.columns is not None:
-            return Schema(self.declared(table))
+        """The declared columns, or else those that the table's steps give; and any now GONE."""
         if table not in self._schemas:
-            with self._output(table) as relation:
-                self._schemas[table] = self._expand(relation or ANYTHING, table)
+            if table.columns is not None:
+                schema = Schema(self.declared(table))
+            else:
+                with self._output(table) as relation:
+                    schema = self._expand(relation or ANYTHING, table)
+            self._schemas[table] = schema._replace(columns=schema.columns | self._gone[table])
         return self._schemas[table]
 
     def _expand(self, relation: Relation, table: Table) -> Schema:
@@ -125,8 +139,3 @@ class Lineage:
             yield
         finally:
             self._open.pop()
-
-    def _source(self, job: Job, read: Read) -> Source:
-        tables = self.catalog.find(read.table, job.path)
-        several = not read.table.pattern and len({table.names[0] for table in tables}) > 1
-        return Source(read, tables, SEVERAL_TABLES if several else "", self.presence)

@@ -24,7 +24,7 @@ class Expressions:
     ) -> None:
         self.sql = sql
         self.ledger = ledger
-        self._bind_query = bind_query
+        self.bind_query = bind_query
 
     def value(self, node: exp.Expr, scope: Scope) -> Origins:
         """For an expression whose value is kept: a column that is at most tidied stays a copy."""
@@ -89,7 +89,7 @@ class Expressions:
         return Excerpt(self.sql, meta["start"] + quotes, meta["end"] + 1 - quotes)
 
     def _subquery(self, node: exp.Query, scope: Scope) -> Origins:
-        relation = self._bind_query(node, scope)
+        relation = self.bind_query(node, scope)
         if isinstance(node.parent, exp.Exists):
             return ()
         unlisted = self.ledger.use(relation.unlisted(BY_PATTERN), self.spot(node), "*")

@@ -5,6 +5,7 @@ from sqlglot import exp
 from lakelint.datasets.model import UNRESOLVED
 from lakelint.datasets.relations import UNNAMED, Field, Origins, Relation, joined, together
 from lakelint.datasets.sql.expressions import BY_PATTERN, Expressions, dotted_name, is_star
+from lakelint.datasets.sql.generated import generated_list, is_generated_list
 from lakelint.datasets.sql.scope import Scope
 
 
@@ -12,8 +13,8 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
     fields: dict[str, Field] = {}
     stars: list[Relation] = []
     for item in items:
-        if is_star(item):
-            star = _star(item, scope, expressions)
+        if is_star(item) or is_generated_list(item):
+            star = (_star if is_star(item) else generated_list)(item, scope, expressions)
             for key, field in star.fields.items():
                 fields[_free_key(key, fields)] = field
             stars.append(star._replace(fields={}))

@@ -1,0 +1,161 @@
+"""Turns a resource into a job of the dataset model."""
+
+import csv
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from lakelint.datasets.dbt.contracts import constrained, contract_columns, seed_columns
+from lakelint.datasets.dbt.naming import Naming
+from lakelint.datasets.dbt.references import Reference
+from lakelint.datasets.dbt.resources import BUILT_KINDS, Resource
+from lakelint.datasets.dbt.templates.text import Text
+from lakelint.datasets.model import (
+    Assign,
+    Column,
+    Combine,
+    Job,
+    Name,
+    Opaque,
+    Project,
+    Query,
+    Read,
+    Sql,
+    Step,
+    Table,
+)
+from lakelint.datasets.names import TableName
+from lakelint.documents import Fault, Place
+
+RESULT = "result"
+NOT_FOLLOWED = "its code cannot be followed"
+ANY_TABLE = "a template works out which table it reads"
+
+_SNAPSHOT_COLUMNS = ("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")
+_SETTINGS_THAT_NAME_COLUMNS = ("unique_key", "updated_at", "check_cols", "cluster_by")
+_SPELLED_OUT_TABLE = re.compile(r"""(?i)(?:from|join)\s+(?!lakelint_)([\w`"-]+(?:\.[\w`"-]+)+)""")
+
+
+def job_of(resource: Resource, naming: Naming) -> Job:
+    library = naming.libraries[resource.project]
+    expansion = resource.expansion
+    queries = (*expansion.queries, *expansion.side_queries)
+    spelled = {name for sql in queries for name in _SPELLED_OUT_TABLE.findall(sql)}
+    is_built = resource.kind in BUILT_KINDS
+    return Job(
+        name=_label(resource, resource.entry.version),
+        path=resource.at.path,
+        steps=[] if resource.kind == "seeds" else list(_steps(resource, naming)),
+        tables=list(_tables(resource, naming)) if is_built else [],
+        mentions=[name for text in sorted(spelled) if (name := _stored_table((text,)))],
+        dialect=library.dialect,
+        observer=not is_built,
+    )
+
+
+def read_steps(names: list[TableName], node: str, at: Place, into: str) -> Iterator[Step]:
+    """For the names that `Naming.asked` gives."""
+    table, *declarations = names
+    for declaration in declarations:
+        yield Read(node, at, "", declaration)
+    yield Read(node, at, into, table, loads=not table.pattern)
+    if table.pattern:
+        yield Opaque(node, at, into, [into], ANY_TABLE)
+
+
+def _steps(resource: Resource, naming: Naming) -> Iterator[Step]:
+    expansion, at = resource.expansion, resource.at
+    for name, reference in expansion.references.items():
+        node = reference.kind
+        if node == "this":
+            reference = Reference("ref", (resource.name,), resource.entry.version, reference.offset)
+        names = naming.asked(resource.project, reference, at.path)
+        yield from read_steps(names, node, resource.place(reference.offset), name)
+
+    relations = {name: name for name in expansion.references}
+    branches = [f"branch {number}" for number in range(len(expansion.queries))]
+    for into, text in zip(branches, expansion.queries, strict=True):
+        yield Query("sql", at, into, _sql(resource, text), relations, _stored_table)
+    for text in expansion.side_queries:
+        yield Query("sql", at, "", _sql(resource, text), relations, _stored_table)
+    for offset, reason, given in dict.fromkeys(expansion.doubts):
+        yield Opaque("macro", resource.place(offset), "", given or list(relations), reason)
+    if branches:
+        yield Combine("sql", at, RESULT, branches, union=True)
+    else:
+        yield Opaque("code", at, RESULT, list(relations), NOT_FOLLOWED)
+
+    made = _SNAPSHOT_COLUMNS if resource.kind == "snapshots" else ()
+    assigns = [Assign(Name(name, at)) for name in made]
+    yield Project("config", at, RESULT, RESULT, assigns, list(_named_by_settings(resource)))
+
+
+def _named_by_settings(resource: Resource) -> Iterator[Sql]:
+    root = resource.roots[0]
+    nodes = [resource.setting(root, key) for key in _SETTINGS_THAT_NAME_COLUMNS]
+    for node in (*nodes, resource.setting(root, "partition_by", "field")):
+        for item in node.items():
+            if item.text not in ("", "all") and "{" not in item.text:
+                in_yaml = item.path != resource.at.path or resource.at.keys
+                text = item.value
+                if isinstance(text, Text) and not in_yaml:
+                    yield _sql(resource, text)
+                elif item.path == resource.at.path:
+                    yield Sql(item.text, item.at)
+                else:  # A setting is no job's own line, so the use is the model's.
+                    yield Sql(item.text, resource.at, lambda start, end: resource.at)
+
+
+def _sql(resource: Resource, text: Text) -> Sql:
+    at = resource.at
+    return Sql(text, at, (lambda start, end: at) if at.keys else partial(text.place_of, at.path))
+
+
+def _stored_table(parts: tuple[str, ...]) -> TableName | None:
+    """A table that SQL names as the warehouse does."""
+    split = tuple(part.strip('`"') for part in ".".join(parts).lower().split("."))
+    return TableName(split) if len(split) > 1 else None
+
+
+def _tables(resource: Resource, naming: Naming) -> Iterator[Table]:
+    entry = resource.entry
+    columns = _declared_columns(resource, naming.libraries[resource.project].dialect)
+    contracted = columns is not None and resource.kind != "seeds"
+    accesses = [entry.setting("access"), *(resource.setting(r, "access") for r in resource.roots)]
+    is_public = any(access.word == "public" for access in accesses)
+
+    # The latest version is also the table of the bare name, which another version may take over.
+    for version in [entry.version, *([""] if entry.version and entry.is_latest else [])]:
+        stored = naming.stored_names(resource) if version == entry.version else []
+        yield Table(
+            label=_label(resource, version),
+            names=[*naming.ref_names(resource, version), *stored],
+            at=resource.at,
+            relation=None if resource.kind == "seeds" else RESULT,
+            columns=columns,
+            columns_at=entry.setting("columns").at if contracted else None,
+            key=constrained(entry, "primary_key") if contracted else (),
+            inferred=columns is None and resource.kind != "seeds",
+            keeps_undeclared=False,
+            internal=not (contracted or is_public),
+        )
+
+
+def _declared_columns(resource: Resource, dialect: str | None) -> list[Column] | None:
+    if resource.kind != "seeds":
+        contracts = (resource.setting(root, "contract", "enforced") for root in resource.roots)
+        enforced = any(contract.flag for contract in contracts)
+        return (contract_columns(resource.entry, dialect) or None) if enforced else None
+    project, path = resource.project, resource.at.path
+    delimiter, types = (
+        resource.setting(resource.roots[0], k) for k in ("delimiter", "column_types")
+    )
+    try:
+        return seed_columns(project.text(path), path, delimiter.text, types, dialect)
+    except (csv.Error, ValueError) as error:
+        project.faults.setdefault(path, Fault(Place(path), f"cannot read the header: {error}"))
+        return None
+
+
+def _label(resource: Resource, version: str) -> str:
+    return f"{resource.name}.v{version}" if version else resource.name
