@@ -33,7 +33,11 @@ _SERVERS = (
     *("uri", "urls", "clusterUrl", "instanceUrl", "connect", "dsn", "url", "connectionRef"),
 )
 _OBJECTS = ("topic", "index", "collection", "object", "remotePath", "subject", "listName")
-_CREDENTIALS = r"(?i)(?<=//)[^/]*@|(?<![^\s;:?&])(?:user|uid|password|pwd)=[^\s;&]*[\s;&]?"
+_CREDENTIALS = (
+    r"(?i)(?<=//)[^/]*@"  # In a URL,
+    r"|^\w+/[^/]*@"  # as Oracle writes them,
+    r"|(?<![^\s;:?&])(?:user|uid|password|pwd)=[^\s;&]*[\s;&]?"  # and in a connection string.
+)
 
 
 class Asset(NamedTuple):

@@ -14,6 +14,9 @@ COLUMN_PROPERTIES = frozenset(
     orderBy groupBy""".split()  # noqa: SIM905
 )
 
+# The editor offers `targetColumn` for every window function, but these ignore it.
+RANKINGS = ("rank", "denserank", "dense_rank", "rownum", "row_number", "ntile")
+
 # They pick, order or check rows, and leave the columns as they are.
 ROW_STEPS = frozenset(
     {

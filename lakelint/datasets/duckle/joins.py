@@ -58,6 +58,10 @@ def _join(node: Node) -> Iterator[Step]:
     yield _joined(node, node.id)
 
 
+def _cross_join(node: Node) -> Iterator[Step]:
+    yield Combine(node.id, node.at, node.id, node.inputs)
+
+
 def _semi_join(node: Node) -> Iterator[Step]:
     yield _joined(node, node.stage(0))
     yield Project(node.id, node.at, node.id, node.source)
@@ -73,7 +77,7 @@ def _union(node: Node) -> Iterator[Step]:
 def _change_capture(node: Node) -> Iterator[Step]:
     """Compares the main input with an earlier snapshot on the lookup port."""
     properties = node.properties
-    compared = properties.names("compareColumns")
+    compared = [] if node.component == "xf.cdc.scd1" else properties.names("compareColumns")
     added = {
         "xf.cdc.diff": [Assign(Name("change_type", node.at), compared)],
         "xf.cdc.scd2": [
@@ -86,7 +90,7 @@ def _change_capture(node: Node) -> Iterator[Step]:
     yield Project(node.id, node.at, node.id, node.stage(0), added.get(node.component, ()), compared)
 
 
-_JOIN_TYPES = ("", ".inner", ".left", ".right", ".full", ".outer", ".cross", ".spatial")
+_JOIN_TYPES = ("", ".inner", ".left", ".right", ".full", ".outer", ".spatial")
 _CAPTURES = ("diff", "scd1", "scd2", "scd3", "upsert")
 READERS: dict[str, Callable[[Node], Iterable[Step]]] = {
     **{f"xf.join{type}": _join for type in _JOIN_TYPES},
@@ -94,5 +98,6 @@ READERS: dict[str, Callable[[Node], Iterable[Step]]] = {
     **dict.fromkeys(("xf.lookup", "xf.lookup.outer"), _join),
     **dict.fromkeys(("xf.semi", "xf.semi.join", "xf.anti", "xf.anti.join"), _semi_join),
     **dict.fromkeys(("xf.union", "xf.unionall", "xf.intersect", "xf.except", "ctl.merge"), _union),
+    "xf.join.cross": _cross_join,
     "qa.refintegrity": _semi_join,
 }

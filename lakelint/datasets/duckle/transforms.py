@@ -65,7 +65,9 @@ def _results(node: Node, template: str) -> list[Name]:
 
 def _addition(node: Node) -> Iterator[Step]:
     template = components.ADDITIONS[node.component]
-    reads, results = _inputs(node), _results(node, template)
+    function = node.properties.string("function") or node.component.removeprefix("xf.")
+    reads = _inputs(node, but=["targetColumn"] if function in components.RANKINGS else [])
+    results = _results(node, template)
     step = _step(node, [Assign(name, reads) for name in results], () if results else reads)
     yield step._replace(adds_unknown=not results)
 
