@@ -111,7 +111,7 @@ class Column(NamedTuple):
     generated: bool = False  # The runtime fills it, so no step has to.
     personal: bool | None = None  # None if it is not tagged either way.
     masking: str | None = None  # Lower-cased, such as hash.
-    # The type without regard to dialect. Learning the dialect does not change what is spelled alike.
+    # The type without regard to dialect, so that naming the dialect changes no column.
     spelling: str | None = None
 
 

@@ -19,6 +19,8 @@ class Reader(ABC):
         self.documents = documents
         # The files of this format met so far that could not be read, by path.
         self.faults: dict[str, Fault] = {}
+        # The base's reader of this format, which knows what a now dangling reference meant.
+        self.earlier: Reader | None = None
 
     @abstractmethod
     def jobs(self) -> Iterable[Job]:

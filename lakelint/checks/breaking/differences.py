@@ -84,7 +84,8 @@ def _removed(before: Schema, after: Schema) -> dict[str, Column]:
 
 def _compare_column(table: Table, old: Column, new: Column) -> Iterator[Difference]:
     key = new.name.lower()
-    if old.type and new.type and old.type != new.type:
+    spelled_alike = old.spelling is not None and old.spelling == new.spelling
+    if old.type and new.type and old.type != new.type and not spelled_alike:
         for member, kind, before, after in compare_types(old.type, new.type):
             name = ".".join([new.name, *member])
             yield Difference(table, kind, name, (key, *member), before, after, new.at)

@@ -52,6 +52,8 @@ class _Review:
         earlier = _BaseDocuments(base, context.documents, self._changed_set)
         self._before = Lineage(Catalog(open_readers(earlier)), dialect)
         self._after = Lineage(Catalog(open_readers(context.documents)), dialect)
+        for old, new in zip(self._before.catalog.readers, self._after.catalog.readers, strict=True):
+            new.earlier = old
         self._not_compared: list[Problem] = []
         self._lost_aliases: set[Table] = set()
 

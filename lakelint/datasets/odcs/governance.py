@@ -21,6 +21,7 @@ _PERSONAL = frozenset(("pii", "phi", "personal"))
 _SENSITIVE = frozenset(("sensitive", "restricted", "confidential", "secret"))
 _PROTECTED = frozenset(("masking", "masked", "encrypted", "anonymization", "anonymisation"))
 _NEGATIONS = frozenset(("non", "not", "no", "none", "false"))
+_FILLERS = frozenset(("is", "has", "contains", "highly", "data", "information", "strategy"))
 _LAYERS = ("bronze", "silver", "gold")
 _NOT_IN_SERVICE = ("proposed", "draft", "deprecated", "retired")
 _FRESHNESS = ("latency", "ly", "freshness", "frequency", "fy", "timeofavailability", "td")
@@ -82,14 +83,19 @@ def _field(path: tuple[Node, ...], has_roles: bool) -> Field:
 
 
 def _labels(element: Node) -> Iterator[tuple[str, bool]]:
-    """The words of its classification, tags and custom properties, and whether each is affirmed."""
-    texts = [*element["classification"].texts(), *element["tags"].texts()]
-    for custom in element["customProperties"].items():
-        if custom["property"].word != "description" and len(custom["value"].text.split()) == 1:
-            texts.append(f"{custom['property'].text} {custom['value'].text}")
-    for text in texts:
+    """What its classification, tags and custom properties call it, and whether each is affirmed."""
+    for text in element["classification"].texts():
         words = _words(text)
         yield from ((word, _NEGATIONS.isdisjoint(words)) for word in words)
+    pairs = [tag.replace("=", ":").partition(":")[::2] for tag in element["tags"].texts()]
+    pairs += [(c["property"].text, c["value"].text) for c in element["customProperties"].items()]
+    for key, value in pairs:
+        holds = _NEGATIONS.isdisjoint(_words(f"{key} {value}"))
+        for text in (key, value):
+            # One word among several, as in case-sensitive, is about something else.
+            left = set(_words(text)) - _NEGATIONS - _FILLERS
+            if len(left) == 1:
+                yield left.pop(), holds
 
 
 def _words(text: str) -> list[str]:

@@ -37,7 +37,7 @@ class OdcsReader(Reader):
 
     def _revisions(self, path: str) -> Iterator[Node]:
         """Only the base can tell which column a reference meant, once its target is deleted."""
-        for reader in (self, getattr(self, "earlier", None)):
+        for reader in (self, self.earlier):
             if isinstance(reader, OdcsReader) and (contract := reader._contract(path)):
                 yield contract
 

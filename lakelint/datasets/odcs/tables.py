@@ -87,10 +87,14 @@ def _paths(table: Node, servers: list[Node]) -> list[TableName]:
 
 def _column(element: Node, dialect: str | None) -> Column:
     name = physical_name(element)
-    type = _type(element, dialect)
-    at = name.at._replace(word=name.text)
-    required = bool(element["required"].flag)
-    return Column(name.text, at, None if type == UNSTATED else str(type), required)
+    type = str(_type(element, dialect))
+    return Column(
+        name.text,
+        name.at._replace(word=name.text),
+        type,
+        required=bool(element["required"].flag),
+        spelling=str(_type(element, None)) if dialect else type,
+    )
 
 
 def _type(element: Node, dialect: str | None) -> Type:
@@ -101,6 +105,8 @@ def _type(element: Node, dialect: str | None) -> Type:
     physical = parse(written, dialect) if written else UNSTATED
     if logical and physical in _BARE_CONTAINERS:
         physical = UNSTATED
+    elif (physical.members or physical.parts) and not element.first("properties", "items"):
+        return physical
     return physical._replace(logical=logical)
 
 
