@@ -14,6 +14,7 @@ from lakelint.findings import Severity
 
 MAX_HOPS = 30
 
+_DESTROYING = {"redact", "nullify"}
 # SQL of one dialect, read as another, shows these as columns.
 _DATE_PARTS = {"year", "quarter", "month", "week", "day", "hour", "minute", "second", "dayofweek"}
 
@@ -67,8 +68,9 @@ column_rule = RuleSet[Traced]()
 
 @column_rule("mesh.pii-tag-lost", "Personal data loses its tag downstream", Severity.WARNING)
 def tags_are_kept(traced: Traced) -> Iterator[Problem]:
-    """A column is a copy of one that is tagged as personal and is not masked, but has no tag
-    itself. From here on, masking and erasure no longer find the data."""
+    """A column is a copy of one that is tagged as personal, but has no tag or masking itself.
+    From here on, masking and erasure no longer find the data. A value that was redacted or
+    nullified upstream is not reported; a hashed one is, since it still singles a person out."""
     for table, column, origins in traced.declared():
         if column.personal is not None or column.masking:
             continue
@@ -76,12 +78,14 @@ def tags_are_kept(traced: Traced) -> Iterator[Problem]:
             if not _may_be_personal(origin, traced.lineage):
                 continue
             line = traced.ancestry((origin,)).columns
-            if line and line[0].column.personal and not any(each.column.masking for each in line):
+            maskings = [each.column.masking for each in line if each.column.masking]
+            if line and line[0].column.personal and _DESTROYING.isdisjoint(maskings):
+                copy = f"a copy (masked by {maskings[0]})" if maskings else "an unmasked copy"
                 yield Problem(
                     column.at,
-                    f"`{column.name}` of {table.label} is an unmasked copy of the personal column "
+                    f"`{column.name}` of {table.label} is {copy} of the personal column "
                     f"{line[0]}, but is not tagged",
-                    "add `pii: true` and a `masking`, or mask it upstream",
+                    "add `pii: true`, or `pii: false` if it no longer identifies anyone",
                     related=((line[0].column.at, "tagged as personal here"),),
                 )
                 break
