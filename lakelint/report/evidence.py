@@ -29,12 +29,10 @@ class Evidence:
     def __init__(self, result: Result, shown: ShowPath) -> None:
         self._shown = shown
         self._routes = Routes()
-        self._changes = {
-            _identity(change.finding): change for change in result.changes if change.finding
-        }
+        self._changes = {change.finding: change for change in result.changes if change.finding}
 
     def change_behind(self, finding: Finding) -> Change | None:
-        return self._changes.get(_identity(finding)) if self._changes else None
+        return self._changes.get(finding) if self._changes else None
 
     def route(self, consumer: Consumer) -> str:
         return " -> ".join(self._routes.labels(consumer.via))
@@ -64,11 +62,6 @@ class Evidence:
             if len(consumers) > MOST_LISTED:
                 lines.append(_rest(f"{group}:", len(consumers)))
         return lines
-
-
-def _identity(finding: Finding) -> tuple[object, ...]:
-    # Selection may give the reported copy another severity and a fingerprint.
-    return finding.span, finding.rule, finding.subject, finding.message
 
 
 def _rest(label: str, total: int) -> str:

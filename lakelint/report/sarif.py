@@ -63,7 +63,7 @@ class _Builder:
     def run(self, tool: str, findings: list[Finding]) -> om.Run:
         codes = sorted({finding.rule for finding in findings})
         indexes = {code: index for index, code in enumerate(codes)}
-        rules = [_descriptor(find_rule(code)) for code in codes]
+        rules = [_descriptor(_rule(code)) for code in codes]
         return om.Run(
             tool=om.Tool(om.ToolComponent(name=tool, semantic_version=__version__, rules=rules)),
             column_kind="unicodeCodePoints",
@@ -90,7 +90,7 @@ class _Builder:
             lines.append(f"[{label}]({number}): {note}")
         if len(finding.related) > MOST_RELATED:
             lines.append(f"and {len(finding.related) - MOST_RELATED:,} more")
-        if finding.help and finding.help != find_rule(finding.rule).help:
+        if finding.help and finding.help != _rule(finding.rule).help:
             lines.append(f"help: {_plain(finding.help)}")
         return om.Result(
             rule_id=finding.rule,
@@ -113,6 +113,12 @@ class _Builder:
             region.snippet = om.ArtifactContent(text=source[span.column - 1 : span.end_column - 1])
         physical = om.PhysicalLocation(artifact_location=self._artifact(span.path), region=region)
         return om.Location(physical_location=physical, **more)
+
+
+def _rule(code: str) -> Rule:
+    rule = find_rule(code)
+    assert rule, f"{code} is not declared"
+    return rule
 
 
 def _descriptor(rule: Rule) -> om.ReportingDescriptor:

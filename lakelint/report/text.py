@@ -55,15 +55,16 @@ class _Writer:
         return blocks
 
     def statistics(self) -> str:
-        from lakelint.checks.catalogue import find_rule
+        from lakelint.checks.catalogue import load_catalogue
 
+        rules = load_catalogue()
         rows = by_rule(self._result.findings)
         fixable = {finding.rule for finding in self._result.findings if finding.fix}
         digits = len(str(rows[0][2])) if rows else 0
         longest = max([len(code) for code, _, _ in rows], default=0)
         return "\n".join(
             f"{count:>{digits}}  {self._paint(f'{severity.value:7}', COLOURS[severity])}  "
-            f"{code:{longest}}  {'[*]' if code in fixable else '   '} {find_rule(code).title}"
+            f"{code:{longest}}  {'[*]' if code in fixable else '   '} {rules[code].title}"
             for code, severity, count in rows
         )
 

@@ -1,0 +1,60 @@
+name: lakelint
+description: Stop a bad data change by checking data contracts, prints and breaking schema changes.
+branding:
+  icon: droplet
+  color: blue
+
+inputs:
+  checks:
+    description: Any of contracts, prints and breaking, separated by commas, or all that apply.
+    default: all
+  paths:
+    description: Files and folders to check, one a line, relative to the workspace.
+    default: .
+  base:
+    description: A branch, tag or commit to compare with, instead of the event's base.
+    default: ""
+  exact:
+    description: Compare with the `base` input itself, and not with the merge base.
+    default: "false"
+  fail-on:
+    description: The least severity that fails the step (error, warning, note or never).
+    default: error
+  strict:
+    description: Make a possibly breaking change an error.
+    default: "false"
+  new-only:
+    description: Report only findings that the base lacks (true, false, or auto whenever there is a base).
+    default: auto
+  sarif-file:
+    description: Where to write SARIF, relative to the workspace. Empty for nowhere.
+    default: lakelint.sarif
+  comment:
+    description: Keep the summary as one comment on the pull request.
+    default: "false"
+  name:
+    description: Names the check run and the comment. Give each use on one commit its own.
+    default: lakelint
+  token:
+    description: Fetches the base, and writes annotations and the comment.
+    default: ${{ github.token }}
+
+outputs:
+  sarif-file:
+    description: The SARIF file's path. Empty if none was written.
+  errors:
+    description: How many errors were reported.
+  warnings:
+    description: How many warnings were reported.
+  notes:
+    description: How many notes were reported.
+  breaking:
+    description: How many schema changes are proven to break a consumer and have no waiver.
+  waived:
+    description: How many schema changes are waived.
+  base:
+    description: The commit that was compared with. Empty if there was none.
+
+runs:
+  using: docker
+  image: Dockerfile

@@ -1,0 +1,3 @@
+from lakelint.action.main import main
+
+raise SystemExit(main())

@@ -1,0 +1,75 @@
+"""The Action from start to exit code."""
+
+from lakelint.action.base import checkout_for
+from lakelint.action.event import read_event
+from lakelint.action.inputs import Inputs, read_inputs, text_input
+from lakelint.action.review import Review
+from lakelint.action.runner import add_summary, log, set_outputs
+from lakelint.action.sarif_file import SarifFile
+from lakelint.blame import describe_crash
+from lakelint.errors import CannotRun
+from lakelint.findings import Severity
+from lakelint.findings.change import Verdict
+from lakelint.findings.result import Result
+from lakelint.report import View, github, render
+from lakelint.report.markdown_text import prose
+from lakelint.report.wording import waived
+from lakelint.run import run
+from lakelint.tree.checkout import Checkout
+from lakelint.tree.fetch import open_clone
+from lakelint.tree.remote import Server
+
+MOST_REASONS = 50
+
+
+def main() -> int:
+    try:
+        return _gate()
+    except CannotRun as error:
+        reason = str(error)
+    except Exception as error:
+        reason = describe_crash(error)
+    log(github.command("error", reason, title="lakelint could not run"))
+    lines = [f"- Cause: {prose(line)}\n" for line in reason.splitlines()[:MOST_REASONS]]
+    add_summary("".join(["## ❌ lakelint could not run\n\n", *lines]))
+    return 2
+
+
+def _gate() -> int:
+    # First of all, so that a run that goes wrong leaves nothing to upload.
+    sarif_path = text_input("sarif-file", "lakelint.sarif")
+    sarif = SarifFile(sarif_path) if sarif_path else None
+    if sarif:
+        sarif.remove()
+
+    inputs, event = read_inputs(), read_event()
+    server = Server(event.server_url, event.repository, inputs.token)
+    with open_clone(inputs.paths, server) as clone:
+        checkout = checkout_for(event, inputs, clone)
+        result = _check(checkout, inputs, event.name)
+        view = View(inputs.fail_on, colour=True)
+        log(render("text", result, view))
+        Review(event, inputs, clone, checkout, result).publish()
+    if sarif:
+        sarif.write(render("sarif", result, view))
+    set_outputs({"sarif-file": sarif.name if sarif else "", **_counts(result)})
+    return int(result.fails(inputs.fail_on))
+
+
+def _check(checkout: Checkout, inputs: Inputs, event_name: str) -> Result:
+    has_base = checkout.base is not None
+    if not has_base and (inputs.new_only or "breaking" in (inputs.checks or ())):
+        needy = "`new-only: true`" if inputs.new_only else "the `breaking` check"
+        raise CannotRun(f"this {event_name} event has no base, which {needy} needs: set `base`")
+    new_only = has_base and inputs.new_only is not False
+    return run(checkout, inputs.checks, new_only=new_only, strict=inputs.strict)
+
+
+def _counts(result: Result) -> dict[str, object]:
+    unwaived = [change for change in result.changes if change.finding]
+    return {
+        **{f"{severity.value}s": result.total(severity) for severity in Severity},
+        "breaking": sum(change.verdict is Verdict.BREAKING for change in unwaived),
+        "waived": len(waived(result)),
+        "base": result.base or "",
+    }

@@ -1,0 +1,106 @@
+"""Shows a result on GitHub. Nothing that fails here changes the verdict."""
+
+from functools import cached_property
+
+from lakelint.action.api import Api, ApiError
+from lakelint.action.base import is_test_merge
+from lakelint.action.check_run import CheckRun
+from lakelint.action.comment import MOST_COMMENT_BYTES, post_comment
+from lakelint.action.event import Event
+from lakelint.action.head_lines import on_head_lines
+from lakelint.action.inputs import Inputs
+from lakelint.action.runner import add_summary, log, note
+from lakelint.documents import Span
+from lakelint.errors import CannotRun
+from lakelint.findings.result import Result
+from lakelint.report import View, github
+from lakelint.report.annotations import Annotation, annotations_of
+from lakelint.report.markdown import MOST_BYTES, Summary
+from lakelint.report.paths import as_uri, from_repository
+from lakelint.report.wording import tally
+from lakelint.tree.checkout import Checkout
+from lakelint.tree.fetch import Clone
+
+NO_BASE = "Schema changes were not checked: this run has no base to compare with."
+
+
+class Review:
+    def __init__(
+        self, event: Event, inputs: Inputs, clone: Clone, checkout: Checkout, result: Result
+    ) -> None:
+        self._event = event
+        self._inputs = inputs
+        self._clone = clone
+        self._head = checkout.head
+        self._result = result
+        self._shown = from_repository(result.root)
+        self._api = Api(event.api_url, inputs.token) if event.api_url and inputs.token else None
+
+    def publish(self) -> None:
+        summary = Summary(self._result, View(self._inputs.fail_on), self._shown, self._url)
+        add_summary(summary.within(MOST_BYTES))
+        if self._result.base is None and self._inputs.checks is None:
+            note(NO_BASE)
+            add_summary(f"\n*{NO_BASE}*\n")
+        self._annotate_in_log(self._annotate_in_check_run(self._annotations()))
+        if self._inputs.comment and self._event.is_pull_request:
+            self._comment(summary.within(MOST_COMMENT_BYTES))
+
+    def _annotations(self) -> list[Annotation]:
+        annotations = annotations_of(self._result, self._shown)
+        if annotations and self._event.is_pull_request and is_test_merge(self._event, self._clone):
+            try:
+                tip = self._clone.checkout(self._clone.parents[1], exact=True).base
+                assert tip
+                return on_head_lines(annotations, self._head, tip.tree)
+            except CannotRun as error:
+                note(f"Annotations are on the lines of the test merge: {error}")
+        return annotations
+
+    def _annotate_in_check_run(self, annotations: list[Annotation]) -> list[Annotation]:
+        """Returns those that are still to be made."""
+        if not (self._api and annotations):
+            return annotations
+        event = self._event
+        try:
+            return CheckRun(
+                self._api,
+                event.repository,
+                name=self._inputs.name,
+                commit=event.field("pull_request.head.sha") if event.is_pull_request else event.sha,
+                failed=self._result.fails(self._inputs.fail_on),
+                verdict=tally(self._result),
+            ).annotate(annotations)
+        except ApiError as error:
+            note(f"No check run, which takes `checks: write` (forks never have it): {error}")
+            return annotations
+
+    def _annotate_in_log(self, annotations: list[Annotation]) -> None:
+        shown, left_out = github.split_at_limit(annotations)
+        for annotation in shown:
+            log(github.command_for(annotation))
+        if left_out:
+            log(github.overflow_notice(len(left_out), "The job summary and the log list them."))
+
+    def _comment(self, summary: str) -> None:
+        if self._api is None:
+            note("No comment was posted: there is no token.")
+            return
+        number = self._event.field("pull_request.number")
+        try:
+            post_comment(self._api, self._event.repository, number, self._inputs.name, summary)
+        except ApiError as error:
+            note(f"No comment was posted, which takes `pull-requests: write`: {error}")
+
+    def _url(self, span: Span) -> str:
+        is_deleted = self._result.base and self._head.kind(span.path) is None
+        commit = self._result.base if is_deleted else self._checked_commit
+        path = as_uri(self._shown(span.path))
+        return f"{self._event.repository_url}/blob/{commit}/{path}#L{span.line}"
+
+    @cached_property
+    def _checked_commit(self) -> str:
+        try:
+            return self._clone.head
+        except CannotRun:  # actions/checkout unpacks an archive where git is missing.
+            return self._event.sha
