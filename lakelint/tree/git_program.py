@@ -81,7 +81,7 @@ class GitRepository(Repository):
         self._git = git
 
     def find_commit(self, revision: str) -> str | None:
-        if revision.startswith(("-", "^")):
+        if revision.startswith(("-", "^")) or "\0" in revision:
             return None
         if revision.startswith(":/"):  # A search of messages, which takes no suffix.
             found = self._git.attempt("rev-parse", "-q", "--verify", revision)

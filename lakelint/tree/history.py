@@ -63,7 +63,10 @@ class History(Repo):
         return _PresentParents(self.object_store, self.cut_off)
 
     def checked_out(self) -> str:
-        return self.refs[HEADREF].decode() if HEADREF in self.refs else ""
+        try:
+            return self.head().decode()
+        except KeyError:
+            return ""
 
     def find_commit(self, revision: str) -> str | None:
         if not (parts := split_revision(revision)):
