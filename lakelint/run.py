@@ -1,24 +1,109 @@
 """One run, from trees to a result. Every entry point comes through here."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from lakelint.checks import load_check
-from lakelint.checks.context import Context
+from lakelint.checks import CHECKS, load_check
+from lakelint.checks.context import Context, Outcome
 from lakelint.documents import Documents
+from lakelint.errors import CannotRun
+from lakelint.findings import Finding
 from lakelint.findings.result import Result
-from lakelint.tree.checkout import Checkout
+from lakelint.selection.fingerprints import Fingerprints, in_order
+from lakelint.selection.policy import Policy, read_policy
+from lakelint.selection.sieve import Sieve
+from lakelint.tree.checkout import Base, Checkout
+
+_COMPARING = "breaking"  # The other checks look at one tree.
 
 
-def run(checkout: Checkout, checks: Sequence[str]) -> Result:
-    context = Context(Documents(checkout.head), checkout.scope, base=checkout.base)
-    outcomes = [load_check(name)(context) for name in checks]
-    changes = [change for outcome in outcomes for change in outcome.changes]
-    findings = {finding for outcome in outcomes for finding in outcome.findings}
-    findings.update(change.finding for change in changes if change.finding)
+def run(
+    checkout: Checkout,
+    checks: Sequence[str] | None = None,
+    *,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+    new_only: bool = False,
+    strict: bool = False,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Result:
+    """Run the named checks, or all that apply."""
+    base = checkout.base
+    checks = _checks_to_run(checks, base, new_only)
+    linting = [name for name in checks if name != _COMPARING]
+    documents = Documents(checkout.head)
+    policy = read_policy(documents).narrowed(select, ignore)
+    context = Context(documents, checkout.scope, policy.options, base, progress)
+    sieve = Sieve(context, policy)
+
+    linted = _lint(context, linting, sieve)
+    compared = _compare(context, sieve, strict) if _COMPARING in checks else Outcome([], ())
+    existing: set[Finding] = set()
+    if base and new_only and linted.findings:
+        from lakelint.selection.new_only import find_existing
+
+        def lint_base(documents: Documents, scope: tuple[str, ...]) -> list[Finding]:
+            old_policy = _base_policy(documents, policy).narrowed(select, ignore)
+            old = Context(documents, scope, old_policy.options, progress=progress)
+            return _lint(old, linting, Sieve(old, old_policy)).findings
+
+        existing = find_existing(linted.findings, context, base, lint_base)
+        existing.difference_update(compared.findings)
+
+    mark = Fingerprints().mark
+    marked = [(found, mark(found)) for found in in_order([*linted.findings, *compared.findings])]
     return Result(
         root=checkout.root,
-        findings=sorted(findings, key=lambda found: (found.span, found.rule, found.message)),
-        changes=changes,
-        files=len({path for outcome in outcomes for path in outcome.files}),
-        base=checkout.base.commit if checkout.base else None,
+        findings=in_order(
+            [found for plain, found in marked if plain not in existing]
+            + [change.finding for change in compared.changes if change.finding]
+        ),
+        changes=list(compared.changes),
+        files=sum(not policy.excludes(path) for path in {*linted.files, *compared.files}),
+        suppressed=sieve.suppressed,
+        base=base.commit if base else None,
+        existing=tuple(found for plain, found in marked if plain in existing),
     )
+
+
+def whole_context(checkout: Checkout) -> Context:
+    """For a question about all of a checkout, whose answer no selection may thin out."""
+    documents = Documents(checkout.head)
+    return Context(documents, options=read_policy(documents).options, base=checkout.base)
+
+
+def _checks_to_run(named: Iterable[str] | None, base: Base | None, new_only: bool) -> list[str]:
+    if named is None:
+        named = [name for name in CHECKS if base or name != _COMPARING]
+    checks = list(dict.fromkeys(named))
+    for name in checks:
+        if name not in CHECKS:
+            raise CannotRun(f"there is no check `{name}`; use {', '.join(CHECKS)}")
+    if base is None and (new_only or _COMPARING in checks):
+        needy = "--new-only" if new_only else f"`{_COMPARING}`"
+        raise CannotRun(f"{needy} needs a revision to compare with: pass --base REV or --staged")
+    return checks
+
+
+def _lint(context: Context, checks: Sequence[str], sieve: Sieve) -> Outcome:
+    outcomes = [load_check(name)(context) for name in checks]
+    findings = in_order(finding for outcome in outcomes for finding in outcome.findings)
+    files = sorted({path for outcome in outcomes for path in outcome.files})
+    return Outcome(sieve.sift(findings, files), files)
+
+
+def _compare(context: Context, sieve: Sieve, strict: bool) -> Outcome:
+    from lakelint.selection.changes import ChangeGate
+
+    assert context.base
+    gate = ChangeGate(context.documents, context.base, sieve, strict=strict)
+    outcome = load_check(_COMPARING)(context)
+    changes = [gate.settle(change) for change in outcome.changes]
+    return Outcome(gate.keep(outcome.findings), outcome.files, changes)
+
+
+def _base_policy(documents: Documents, head: Policy) -> Policy:
+    """The base's own settings, so that a rule which the change turns on has new findings."""
+    try:
+        return read_policy(documents)
+    except CannotRun:  # The head repairs them.
+        return head

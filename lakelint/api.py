@@ -1,0 +1,39 @@
+"""The Python API. Import its names from `lakelint`."""
+
+import os
+from collections.abc import Sequence
+
+from lakelint import report
+from lakelint.errors import CannotRun
+from lakelint.findings import Finding, Severity
+from lakelint.findings.change import Change, Verdict
+from lakelint.findings.result import Result
+from lakelint.run import run
+from lakelint.tree.checkout import open_checkout
+
+__all__ = ["CannotRun", "Change", "Finding", "Result", "Severity", "Verdict", "check", "render"]
+
+
+def check(
+    *paths: str | os.PathLike[str],
+    checks: Sequence[str] | None = None,
+    base: str | None = None,
+    head: str | None = None,
+    staged: bool = False,
+    exact: bool = False,
+    new_only: bool = False,
+    strict: bool = False,
+    select: Sequence[str] = (),
+    ignore: Sequence[str] = (),
+) -> Result:
+    """Do what `lakelint check` does, and raise `CannotRun` where it would exit with 2."""
+    typed = [os.fspath(path) for path in paths]
+    checkout = open_checkout(typed, base=base, head=head, staged=staged, exact=exact)
+    return run(checkout, checks, select=select, ignore=ignore, new_only=new_only, strict=strict)
+
+
+def render(result: Result, format: str = "text") -> str:
+    """The report that `--format` gives."""
+    if format not in report.FORMATS:
+        raise ValueError(f"there is no format {format!r}; use {', '.join(report.FORMATS)}")
+    return report.render(format, result, report.View())

@@ -1,0 +1,59 @@
+"""Every rule. A run registers only the rules of the checks it imports; this loads the others."""
+
+from collections.abc import Iterator
+from importlib import import_module
+
+from lakelint.checks import CHECKS
+from lakelint.checks.rules import REGISTRY, Rule
+
+_MODULES = ("housekeeping", *(f"{check}.catalogue" for check in CHECKS))
+
+
+def load_catalogue() -> dict[str, Rule]:
+    for _ in _load_in_turn():
+        pass
+    return REGISTRY
+
+
+def find_rule(code: str) -> Rule | None:
+    """The rule with this code, in any letter case."""
+    folded = code.lower()
+    known = (rule for _ in _load_in_turn() for rule in REGISTRY.values())
+    return REGISTRY.get(code) or next((rule for rule in known if rule.code.lower() == folded), None)
+
+
+def names_rules(selector: str) -> bool:
+    """Whether a code or a prefix of codes stands for any rule."""
+    return any(specificity(selector, code) for _ in _load_in_turn() for code in REGISTRY)
+
+
+def specificity(selector: str, code: str) -> int:
+    """Zero if the selector does not stand for the rule; the higher, the fewer it stands for."""
+    prefix, code = selector.lower().rstrip("*.-"), code.lower()
+    if prefix == "all":
+        return 1
+    return len(prefix) + 1 if code == prefix or code.startswith((f"{prefix}-", f"{prefix}.")) else 0
+
+
+def unknown_rule(text: str, *, or_prefix: bool = False) -> str:
+    """The message for a code that no rule has."""
+    from lakelint.documents.schema import closest, did_you_mean
+
+    choices = list(load_catalogue())
+    if or_prefix:
+        choices += sorted(set(map(family, choices)))
+    advice = did_you_mean(closest(text, choices)) or "; `lakelint rules` lists them"
+    return f"there is no rule `{text}`{advice}"
+
+
+def family(code: str) -> str:
+    """The first part of a code: `PII` of PII-001, `stats` of stats.null-rate-mismatch."""
+    return code.partition("." if "." in code else "-")[0]
+
+
+def _load_in_turn() -> Iterator[None]:
+    """Pauses before each import, so that a search loads no more than it needs."""
+    yield
+    for module in _MODULES:
+        import_module(f"lakelint.checks.{module}")
+        yield

@@ -1,0 +1,146 @@
+"""The typer commands. Each hands over to a function that knows nothing of typer."""
+
+from datetime import datetime
+from typing import Annotated, Literal
+
+from typer import Argument, Context, Exit, Option, Typer
+
+from lakelint import __version__
+from lakelint.cli import options
+from lakelint.cli.checking import check_commit, check_paths
+from lakelint.cli.console import show
+
+app = Typer(
+    help="Stops a bad data change at commit and pull request time.",
+    epilog="Exit codes: 0 passed, 1 findings at or above --fail-on, 2 could not run.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        show(f"lakelint {__version__}\n")
+        raise Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
+    ] = False,
+) -> None:
+    pass
+
+
+@app.command("breaking", help="Judge schema changes by the consumers they reach.")
+@app.command("prints", help="Check that dbprint prints conform to their specification.")
+@app.command("contracts", help="Check data contracts against the governance rules.")
+@app.command("check", help="Run every check that applies; breaking needs a base.")
+def check(
+    context: Context,
+    paths: options.Paths = None,
+    base: options.Base = None,
+    head: options.Head = None,
+    staged: options.Staged = False,
+    exact: options.Exact = False,
+    new_only: options.NewOnly = False,
+    strict: options.Strict = False,
+    select: options.Select = None,
+    ignore: options.Ignore = None,
+    fail_on: options.FailOn = "error",
+    format: options.Format = "text",
+    output: options.Output = None,
+    statistics: options.Statistics = False,
+    fix: options.Fix = False,
+    diff: options.Diff = False,
+) -> None:
+    flags = options.flags_from(context.params)
+    raise Exit(check_paths(str(context.info_name), paths or (), flags, base, head, staged, exact))
+
+
+@app.command()
+def hook(
+    context: Context,
+    name: options.Hook = "all",
+    new_only: options.NewOnly = False,
+    strict: options.Strict = False,
+    select: options.Select = None,
+    ignore: options.Ignore = None,
+    fail_on: options.FailOn = "error",
+    format: options.Format = "text",
+    output: options.Output = None,
+    statistics: options.Statistics = False,
+    fix: options.Fix = False,
+    diff: options.Diff = False,
+) -> None:
+    """Check what git is committing or pushing."""
+    raise Exit(check_commit(name, options.flags_from(context.params)))
+
+
+@app.command()
+def impact(
+    target: Annotated[str, Argument(metavar="TABLE[.COLUMN]", help="A table's name or file.")],
+    head: options.Head = None,
+    staged: options.Staged = False,
+    format: Annotated[
+        Literal["text", "json", "mermaid"], Option(help="The form of the answer.")
+    ] = "text",
+    output: options.Output = None,
+) -> None:
+    """Show who reads a table or a column, however far downstream."""
+    from lakelint.checks.breaking.impact import impact
+    from lakelint.report.impact import render
+    from lakelint.run import whole_context
+    from lakelint.tree.checkout import open_checkout
+
+    checkout = open_checkout([], head=head, staged=staged)
+    answer = impact(whole_context(checkout), target)
+    show(render(answer, format, checkout.root), output, for_people=format == "text")
+    raise Exit(int(bool(answer.unread)))
+
+
+@app.command()
+def waive(
+    hash: Annotated[str, Argument(metavar="HASH", help="The hash that the finding gives.")],
+    reason: Annotated[str, Option(metavar="TEXT", help="Why the change is acceptable.")],
+    owner: Annotated[str, Option(metavar="NAME", help="Who answers for it.")],
+    expires: Annotated[
+        datetime,
+        Option(formats=["%Y-%m-%d"], metavar="YYYY-MM-DD", help="The last day that it applies."),
+    ],
+    base: options.Base = None,
+    head: options.Head = None,
+    staged: options.Staged = False,
+    exact: options.Exact = False,
+) -> None:
+    """Record that one schema change has been reviewed."""
+    from lakelint.cli.waiving import waive
+
+    waive(hash, reason, owner, expires.date(), base, head, staged, exact)
+
+
+@app.command()
+def rules(
+    format: Annotated[
+        Literal["text", "json", "markdown"], Option(help="The form of the list.")
+    ] = "text",
+    output: options.Output = None,
+) -> None:
+    """List every rule."""
+    from lakelint.cli.manual import list_rules
+
+    show(list_rules(format), output, for_people=format == "text")
+
+
+@app.command()
+def explain(
+    code: Annotated[
+        str, Argument(metavar="CODE", help="A rule's code.", autocompletion=options.complete_code)
+    ],
+) -> None:
+    """Say what a rule finds, why it matters and what to do."""
+    from lakelint.cli.manual import explain
+
+    show(explain(code))

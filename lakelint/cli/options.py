@@ -1,0 +1,72 @@
+"""Each argument and option that several commands take."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from lakelint.cli.checking import HOOKS, Flags
+from lakelint.findings import Severity
+from lakelint.report import FORMATS
+
+if TYPE_CHECKING:  # A type checker cannot read choices that are listed elsewhere.
+    _FormatName = _HookName = str
+else:
+    _FormatName, _HookName = Literal[FORMATS], Literal[HOOKS]
+
+
+def complete_code(incomplete: str) -> list[str]:
+    from lakelint.checks.catalogue import load_catalogue
+
+    return sorted(code for code in load_catalogue() if code.startswith(incomplete))
+
+
+Paths = Annotated[
+    list[str] | None,
+    Argument(metavar="[PATH]...", help="Files and folders; by default the current folder."),
+]
+Hook = Annotated[_HookName, Argument(help="The check to run.")]
+
+Base = Annotated[
+    str | None, Option(metavar="REV", help="Compare with the merge base of REV and the head.")
+]
+Head = Annotated[
+    str | None, Option(metavar="REV", help="Read this revision instead of the working tree.")
+]
+Staged = Annotated[
+    bool, Option("--staged", help="Read what is being committed; the base defaults to HEAD.")
+]
+Exact = Annotated[bool, Option("--exact", help="Compare with --base itself, not the merge base.")]
+
+Format = Annotated[_FormatName, Option(help="The form of the report.")]
+Output = Annotated[str | None, Option(metavar="FILE", help="Write to this file.")]
+FailOn = Annotated[
+    Literal["error", "warning", "note", "never"],
+    Option(help="The least severity that gives exit code 1."),
+]
+Select = Annotated[
+    list[str] | None,
+    Option(
+        metavar="CODES",
+        help="Report only these rules: codes or prefixes, separated by commas.",
+        autocompletion=complete_code,
+    ),
+]
+Ignore = Annotated[
+    list[str] | None,
+    Option(metavar="CODES", help="Do not report these rules.", autocompletion=complete_code),
+]
+NewOnly = Annotated[bool, Option("--new-only", help="Leave out findings that the base has too.")]
+Strict = Annotated[bool, Option("--strict", help="Make a possibly breaking change an error.")]
+Statistics = Annotated[bool, Option("--statistics", help="Count the findings by rule.")]
+Fix = Annotated[bool, Option("--fix", help="Apply the safe fixes, and report what remains.")]
+Diff = Annotated[bool, Option("--diff", help="Show the fixes as a patch, and write nothing.")]
+
+
+def flags_from(given: dict[str, object]) -> Flags:
+    """The checking options among a command's parameters."""
+    flags = Flags._make(given[name] for name in Flags._fields)
+    return flags._replace(
+        fail_on=None if given["fail_on"] == "never" else Severity(given["fail_on"]),
+        select=",".join(flags.select or ()).replace(",", " ").split(),
+        ignore=",".join(flags.ignore or ()).replace(",", " ").split(),
+    )

@@ -1,0 +1,73 @@
+"""`lakelint waive`."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import date
+
+from lakelint.checks import load_check
+from lakelint.cli.console import show
+from lakelint.errors import CannotRun
+from lakelint.findings.change import Change, Waiver
+from lakelint.report.terminal import printable
+from lakelint.run import whole_context
+from lakelint.selection import WAIVERS_FILE
+from lakelint.selection.waiver_file import record
+from lakelint.selection.waivers import consumer_names, today
+from lakelint.tree.checkout import Checkout, open_checkout
+
+# Where a change is looked for when no base is named.
+_LIKELY_BASES = ("HEAD", "origin/HEAD", "origin/main", "origin/master", "main", "master")
+
+
+def waive(
+    hash: str,
+    reason: str,
+    owner: str,
+    expires: date,
+    base: str | None,
+    head: str | None,
+    staged: bool,
+    exact: bool,
+) -> None:
+    if not reason.strip() or not owner.strip():
+        raise CannotRun("a waiver needs a reason and an owner")
+    if expires < today():
+        raise CannotRun(f"--expires is {expires}, which has passed")
+    changes = _find(hash.lower(), _comparisons(base, head, staged, exact))
+    consumers = sorted({name for change in changes for name in consumer_names(change)})
+    waiver = Waiver(changes[0].hash, reason.strip(), owner.strip(), expires, tuple(consumers))
+    record(open_checkout([]), waiver, changes[0])
+    lines = [
+        f"Waived until {expires}: {changes[0].message}",
+        f"Consumers covered: {', '.join(consumers) or 'none'}",
+        f"Commit {WAIVERS_FILE} with the change.",
+    ]
+    show("".join(f"{printable(line)}\n" for line in lines))
+
+
+def _comparisons(
+    base: str | None, head: str | None, staged: bool, exact: bool
+) -> Iterator[Checkout]:
+    """The comparison that was asked for, then the others that a finding may have come from."""
+    first = base if base is not None or staged else "HEAD"
+    yield open_checkout([], base=first, head=head, staged=staged, exact=exact)
+    heads = [(head, staged)] if head is not None or staged else [(None, False), (None, True)]
+    bases = [(base, exact), (base, True)] if base else [(name, False) for name in _LIKELY_BASES]
+    for revision, directly in bases:
+        for tip, from_index in heads:
+            with suppress(CannotRun):
+                yield open_checkout([], base=revision, head=tip, staged=from_index, exact=directly)
+
+
+def _find(hash: str, comparisons: Iterator[Checkout]) -> list[Change]:
+    for checkout in comparisons:
+        outcome = load_check("breaking")(whole_context(checkout))
+        found = [change for change in outcome.changes if change.hash == hash]
+        if any(change.finding for change in found):
+            return found
+        if found:
+            raise CannotRun(f"the change {hash} is compatible, and needs no waiver")
+    raise CannotRun(
+        f"no change has the hash {hash}; pass the --base, --head or --staged of the run that "
+        "reported it"
+    )

@@ -1,0 +1,75 @@
+"""Decides what is reported of each schema change. Only a waiver silences a proven break."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import timedelta
+from functools import cached_property
+
+from lakelint.documents import Documents
+from lakelint.errors import CannotRun
+from lakelint.findings import Finding, Severity
+from lakelint.findings.change import Change, Verdict, Waiver
+from lakelint.selection.fingerprints import Fingerprints
+from lakelint.selection.sieve import Sieve
+from lakelint.selection.waivers import read_waivers, shortfall, today
+from lakelint.tree.checkout import Base
+
+SUGGESTED_TERM = timedelta(days=30)
+
+
+class ChangeGate:
+    def __init__(self, documents: Documents, base: Base, sieve: Sieve, *, strict: bool) -> None:
+        self._base = base
+        self._sieve = sieve
+        self._strict = strict
+        self._fingerprints = Fingerprints()
+        self._waivers: dict[str, list[Waiver]] = defaultdict(list)
+        for waiver in sorted(read_waivers(documents), key=lambda w: w.expires, reverse=True):
+            self._waivers[waiver.hash].append(waiver)
+
+    def settle(self, change: Change) -> Change:
+        """The change with its waiver, or else with the finding to report, if any."""
+        if change.finding is None:
+            return change
+        waivers = self._waivers[change.hash]
+        if waiver := next((w for w in waivers if not shortfall(w, change)), None):
+            added = waiver not in self._base_waivers
+            return change._replace(finding=None, waiver=waiver._replace(added=added))
+        finding = self._graded(change.finding, change.verdict)
+        return change._replace(finding=finding and self._advised(finding, change, waivers))
+
+    def keep(self, findings: Sequence[Finding]) -> list[Finding]:
+        """Of the findings on what could not be compared, which may hide a break."""
+        return [
+            found._replace(severity=Severity.ERROR)
+            if self._strict and found.severity is Severity.WARNING
+            else found
+            for found in self._sieve.keep(findings)
+        ]
+
+    def _graded(self, finding: Finding, verdict: Verdict) -> Finding | None:
+        if verdict is Verdict.BREAKING:
+            return finding._replace(severity=Severity.ERROR)
+        admitted = self._sieve.admit(finding)
+        return admitted._replace(severity=Severity.ERROR) if admitted and self._strict else admitted
+
+    def _advised(self, finding: Finding, change: Change, lapsed: Sequence[Waiver]) -> Finding:
+        base = f" --base {self._base.commit[:12]}" if self._base.commit else ""
+        command = (
+            f"lakelint waive {change.hash}{base} "
+            f'--expires {today() + SUGGESTED_TERM} --owner "WHO" --reason "WHY"'
+        )
+        lapse = f"; {shortfall(lapsed[0], change)}" if lapsed else ""
+        return finding._replace(
+            message=finding.message + lapse,
+            help="; ".join(filter(None, (finding.help, f"to accept the change, run `{command}`"))),
+            # The message names consumers, which come and go while the change stays the same.
+            fingerprint=self._fingerprints.next(finding.rule, change.span.path, change.hash),
+        )
+
+    @cached_property
+    def _base_waivers(self) -> set[Waiver]:
+        try:
+            return set(read_waivers(Documents(self._base.tree)))
+        except CannotRun:  # The head repairs the file.
+            return set()

@@ -1,0 +1,66 @@
+"""Turns the fixes of reported findings into new file contents."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from lakelint.documents import YAML_1_2, YAML_SUFFIXES, Documents
+from lakelint.documents.places import Malformed
+from lakelint.documents.yaml_parser import parse_yaml
+from lakelint.findings import Edit, Finding
+from lakelint.selection.rewriting import Rewrite, edited, rewrite
+from lakelint.tree import Tree
+
+
+class FileFix(NamedTuple):
+    rewrite: Rewrite
+    findings: int  # How many it clears.
+
+
+def plan_fixes(tree: Tree, findings: Iterable[Finding]) -> Iterator[FileFix]:
+    by_path = defaultdict(list)
+    for finding in findings:
+        if finding.fix:
+            by_path[finding.span.path].append(finding.fix)
+    seen = set()
+    for path, fixes in by_path.items():
+        documents = Documents(tree)
+        edits, count = _compatible(fixes)
+        if documents[path].read_fault or not _parses(path, edited(documents[path], edits)):
+            continue
+        planned = rewrite(documents, path, edits)
+        if planned.after != planned.before and planned.path not in seen:  # Links share a file.
+            seen.add(planned.path)
+            yield FileFix(planned, count)
+
+
+def _compatible(fixes: Iterable[Sequence[Edit]]) -> tuple[list[Edit], int]:
+    """The edits of the fixes that fit together, and their number. A fix goes in whole or not."""
+    taken: list[Edit] = []
+    count = 0
+    for fix in fixes:
+        if all(_fits(edit, taken) for edit in fix):
+            count += 1
+            for edit in fix:
+                index = bisect_left(taken, edit)
+                if taken[index : index + 1] != [edit]:  # Aliases lead several findings to one edit.
+                    taken.insert(index, edit)
+    return taken, count
+
+
+def _fits(edit: Edit, taken: list[Edit]) -> bool:
+    index = bisect_left(taken, edit)
+    return all(
+        other == edit or other.end <= edit.start or edit.end <= other.start
+        for other in taken[max(0, index - 1) : index + 1]
+    )
+
+
+def _parses(path: str, text: str) -> bool:
+    if path.lower().endswith(YAML_SUFFIXES):
+        try:
+            parse_yaml(text, YAML_1_2, with_starts=False)
+        except Malformed:
+            return False
+    return True

@@ -1,0 +1,72 @@
+"""Which rules are on, and how severe, for each path."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from lakelint.checks.catalogue import names_rules, specificity, unknown_rule
+from lakelint.checks.context import Options
+from lakelint.documents import Documents
+from lakelint.errors import CannotRun
+from lakelint.findings import Finding, Severity
+from lakelint.selection import SETTINGS_FILE
+
+PathTest = Callable[[str], bool]
+
+
+class Layer(NamedTuple):
+    """The settings file, one of its overrides, or the command line. A later layer wins."""
+
+    select: Sequence[str] = ()
+    ignore: Sequence[str] = ()
+    severity: Mapping[str, Severity] = {}
+    applies_to: PathTest | None = None  # None for every path.
+
+    def turns_on(self, code: str, was_on: bool) -> bool:
+        ignored = _best(self.ignore, code)
+        return _best(self.select, code) > ignored if self.select else was_on and not ignored
+
+    def severity_of(self, code: str, default: Severity) -> Severity:
+        selector = max(self.severity, key=lambda text: specificity(text, code), default="")
+        return self.severity[selector] if specificity(selector, code) else default
+
+
+class Policy(NamedTuple):
+    options: Options = Options()
+    layers: tuple[Layer, ...] = ()
+    excludes: PathTest = lambda path: False
+
+    def wants(self, code: str, path: str) -> bool:
+        on = True
+        for layer in self._layers_for(path):
+            on = layer.turns_on(code, on)
+        return on and not self.excludes(path)
+
+    def graded(self, finding: Finding) -> Finding:
+        severity = finding.severity
+        for layer in self._layers_for(finding.span.path):
+            severity = layer.severity_of(finding.rule, severity)
+        return finding if severity is finding.severity else finding._replace(severity=severity)
+
+    def narrowed(self, select: Sequence[str], ignore: Sequence[str]) -> "Policy":
+        """With the rules that the command line selects and ignores."""
+        if not select and not ignore:
+            return self
+        for selector in (*select, *ignore):
+            if not names_rules(selector):
+                raise CannotRun(unknown_rule(selector, or_prefix=True))
+        return self._replace(layers=(*self.layers, Layer(select, ignore)))
+
+    def _layers_for(self, path: str) -> list[Layer]:
+        return [layer for layer in self.layers if not layer.applies_to or layer.applies_to(path)]
+
+
+def read_policy(documents: Documents) -> Policy:
+    if documents.tree.kind(SETTINGS_FILE) is None:
+        return Policy()
+    from lakelint.selection.settings import read_settings
+
+    return read_settings(documents[SETTINGS_FILE])
+
+
+def _best(selectors: Sequence[str], code: str) -> int:
+    return max((specificity(selector, code) for selector in selectors), default=0)

@@ -1,0 +1,63 @@
+"""Applies edits to a file's text, and stores it the way it was stored."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from lakelint.documents import Document, Documents
+from lakelint.errors import CannotRun
+from lakelint.findings import Edit
+from lakelint.writing import write_atomically
+
+_BARE_LINE_END = re.compile(r"(?<!\r)\n")
+# Python writes these two in the machine's byte order, whichever it read.
+_BIG_ENDIAN = {"utf-16": codecs.BOM_UTF16_BE, "utf-32": codecs.BOM_UTF32_BE}
+
+
+class Rewrite(NamedTuple):
+    path: str  # With links resolved.
+    before: bytes | None  # None for a new file.
+    after: bytes
+
+    def write(self, root: str) -> bool:
+        """Store the new content, unless the disk holds something other than what was edited."""
+        target = os.path.join(root, self.path)
+        if _content(target) != self.before:
+            return False
+        write_atomically(target, self.after)
+        return True
+
+
+def rewrite(documents: Documents, path: str, edits: Iterable[Edit]) -> Rewrite:
+    """Apply edits that do not overlap to a readable file."""
+    document = documents[path]
+    before = documents.tree.read(path)
+    text = edited(document, edits)
+    encoding = document.encoding
+    if encoding in _BIG_ENDIAN and before.startswith(_BIG_ENDIAN[encoding]):
+        text, encoding = f"\ufeff{text}", f"{encoding}-be"
+    return Rewrite(documents.tree.resolve(path) or path, before, text.encode(encoding))
+
+
+def edited(document: Document, edits: Iterable[Edit]) -> str:
+    text = document.text
+    uses_crlf = text.count("\r\n") * 2 > text.count("\n")
+    pieces = []
+    position = 0
+    for start, end, replacement in sorted(edits):
+        pieces.append(text[position:start])
+        pieces.append(_BARE_LINE_END.sub("\r\n", replacement) if uses_crlf else replacement)
+        position = end
+    return "".join(pieces) + text[position:]
+
+
+def _content(path: str) -> bytes | None:
+    if not os.path.isfile(path) or os.path.islink(path):
+        return None
+    try:
+        with open(path, "rb") as file:
+            return file.read()
+    except OSError as error:
+        raise CannotRun(f"cannot read {path}: {str(error.strerror).lower()}") from error

@@ -1,0 +1,51 @@
+"""Reads the files that users keep for lakelint. A fault in one stops the run."""
+
+import json
+import os
+from collections.abc import Iterable
+from typing import Any
+
+from lakelint.documents import Document, Fault, Place
+from lakelint.documents.schema import Schema
+from lakelint.errors import CannotRun
+
+VERSION = 1
+MAX_FAULTS_SHOWN = 20
+
+
+def read_stored(document: Document, schema: str) -> dict[str, Any]:
+    """The data of a file that fits the named schema. Keys left empty count as absent."""
+    refuse(document, _syntax_faults(document))
+    data = {} if document.data is None else document.data
+    if isinstance(data, dict):
+        data = {key: value for key, value in data.items() if value is not None}
+        version = data.get("version")
+        if isinstance(version, int) and version > VERSION:
+            message = f"this is version {version} of the format; upgrade lakelint to read it"
+            refuse(document, [Fault(document.place / "version", message)])
+    with open(os.path.join(os.path.dirname(__file__), "schemas", f"{schema}.json"), "rb") as file:
+        violations = Schema(json.load(file)).violations(data)
+    refuse(document, [Fault(Place(document.path, v.keys), v.message) for v in violations])
+    return dict(data)
+
+
+def refuse(document: Document, faults: Iterable[Fault]) -> None:
+    """Stop the run if there are any faults, with one located line for each."""
+    located = sorted((document.locate(fault.place), fault.message) for fault in faults)
+    lines = [
+        f"{span.path}:{span.line}:{span.column}: {' '.join(message.splitlines())}"
+        for span, message in located[:MAX_FAULTS_SHOWN]
+    ]
+    if len(located) > len(lines):
+        lines.append(f"and {len(located) - len(lines)} more")
+    if lines:
+        raise CannotRun("\n".join(lines))
+
+
+def _syntax_faults(document: Document) -> list[Fault]:
+    if document.fault:
+        return [document.fault]
+    return [
+        Fault(Place(document.path, offset=repeat.offset), f"the key `{repeat.key}` is repeated")
+        for repeat in document.repeated_keys
+    ]
