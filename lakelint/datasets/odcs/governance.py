@@ -33,7 +33,9 @@ def governed(document: Document) -> Sequence[Governed] | Fault | None:
     if not isinstance(contract, Node):
         return contract
     tables = [_table(table, contract) for table in contract["schema"].items()]
-    # Ownership is the contract's, so it is judged once.
+    # Service levels and ownership are the contract's, so each is reported once.
+    for index in [n for n, table in enumerate(tables) if table.lacks_service_level][1:]:
+        tables[index] = tables[index]._replace(lacks_service_level=False)
     whole = Governed(contract["name"].text or "the contract", contract["kind"].at, _ADVICE)
     return [_with_ownership(whole, contract), *tables]
 

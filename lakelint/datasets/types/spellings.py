@@ -94,8 +94,8 @@ DEFAULT_SECOND_DIGITS = 6
 _FLOAT_BITS = 24
 # Their arguments, such as a display width, do not limit their values.
 _UNSIZED = ("string", "boolean", "double", "tinyint", "smallint", "int", "bigint")
-# The second is how Snowflake prints a VARCHAR that was given no length.
-_NO_LENGTH = (("max",), ("16777216",))
+# The numbers are how Snowflake and JDBC print a VARCHAR that was given no length.
+_NO_LENGTH = (("max",), ("16777216",), ("2147483647",))
 
 
 def scalar(word: str, arguments: tuple[str, ...], dialect: str | None) -> Type:

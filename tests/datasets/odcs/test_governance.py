@@ -68,3 +68,9 @@ def test_roles_limit_who_may_read():
 )
 def test_quality_service_levels_and_ownership(field, more, expected):
     assert rules(field, **more) == expected
+
+
+def test_a_missing_service_level_is_reported_once_for_all_tables():
+    text = odcs(table("a", CHECKED), table("b", CHECKED), team=WELL_KEPT["team"])
+    outcome = run(Context(Documents(MemoryTree({"shop.yaml": text}))))
+    assert [finding.rule for finding in outcome.findings] == ["VOL-001"]
