@@ -8,7 +8,7 @@ from lakelint.documents import Document, Fault, Place
 
 # Formats other than OLC: text that each of their files holds, and a module with
 # `governed(document) -> Sequence[Governed] | Fault | None`, None being "not this format".
-_FORMATS = {"DataContract": "lakelint.datasets.odcs.governance"}
+_FORMATS = dict.fromkeys(("DataContract", "apiVersion"), "lakelint.datasets.odcs.governance")
 
 
 class Field(NamedTuple):

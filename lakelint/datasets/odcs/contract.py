@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from lakelint.datasets.olc.node import Node
 from lakelint.documents import Document, Fault
 
-KIND = "DataContract"
-
-_KIND_IN_TEXT = rf"""(?m)(?:^|[{{,])\s*["']?kind["']?\s*:\s*["']?{KIND}\b"""
+# Either is enough, so that a slip in the other does not hide the contract.
+_SIGNS = r"""kind["']?\s*:\s*["']?(?i:DataContract)\b|apiVersion["']?\s*:\s*["']?v3\.\d+\.\d"""
+_VERSION_3 = r"v3\.\d+\.\d"
 _VERSION_IN_TEXT = r"""apiVersion["']?\s*:\s*["']?([^\s"',]*)"""
 # Version 2 has another layout, and a version with a slash is a Kubernetes resource's.
 _OTHER_VERSION = r"v?[012]\b|.*/"
@@ -19,15 +19,21 @@ _FLAGS = ("required", "primaryKey")
 
 def read_contract(document: Document) -> Node | Fault | None:
     """None for a file that is not such a contract."""
-    if KIND not in document.text or not re.search(_KIND_IN_TEXT, document.text):
+    text = document.text
+    if not ("DataContract" in text or "apiVersion" in text) or not re.search(_SIGNS, text):
         return None
     if document.fault:
-        version = re.search(_VERSION_IN_TEXT, document.text)
-        return None if version and re.match(_OTHER_VERSION, version[1]) else document.fault
+        text = re.sub("#.*", "", text)
+        version = re.search(_VERSION_IN_TEXT, text)
+        is_other = version and re.match(_OTHER_VERSION, version[1])
+        return document.fault if re.search(_SIGNS, text) and not is_other else None
     contract = Node.of(document)
-    if contract["kind"].text != KIND or re.match(_OTHER_VERSION, contract["apiVersion"].text):
-        return None
-    return next(_faults(contract), contract)
+    version_text = contract["apiVersion"].text
+    if contract["kind"].word == "datacontract":
+        is_contract = not re.match(_OTHER_VERSION, version_text)
+    else:
+        is_contract = bool(re.match(_VERSION_3, version_text) and contract["schema"])
+    return next(_faults(contract), contract) if is_contract else None
 
 
 def physical_name(element: Node) -> Node:

@@ -70,7 +70,7 @@ def test_a_wrong_type_at_any_key_hides_no_removal():
     base = {"shop.yaml": odcs(table("orders", field, prop("gone")), **more)}
     for data in mistyped(yaml.safe_load(good)):
         text = json.dumps(data)
-        assert lint(text).files == (["shop.yaml"] if data["kind"] == "DataContract" else [])
+        assert lint(text).files == ["shop.yaml"]
         outcome = judge(base, {"shop.yaml": text})
         assert outcome.findings or any(change.finding for change in outcome.changes)
 
@@ -79,6 +79,8 @@ def test_a_wrong_type_at_any_key_hides_no_removal():
     ("name", "save"),
     [
         ("a.odcs.yaml", lambda text: text.replace("\n", "\r\n").encode("utf-16")),
+        ("a.yaml", lambda text: text.replace("\n", "\r")),
+        ("a.yaml", lambda text: text.replace("DataContract", "datacontract")),
         ("a.YML", lambda text: text.encode("utf-8-sig")),
         ("a.yaml", lambda text: yaml.safe_dump(yaml.safe_load(text), default_flow_style=True)),
         ("a.json", lambda text: json.dumps(yaml.safe_load(text))),
