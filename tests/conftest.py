@@ -60,6 +60,7 @@ class Project:
             [LAKELINT, *args], cwd=self.root / cwd, capture_output=True, encoding="utf-8", **options
         )
         assert "Traceback" not in done.stderr, done.stderr
+        assert "internal error" not in done.stderr, done.stderr
         return done
 
     def report(self, *args, **options):

@@ -1,5 +1,6 @@
 """How a consumer's name for a table is matched with a producer's."""
 
+import posixpath
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -21,6 +22,10 @@ class TableName(NamedTuple):
 
     def __str__(self) -> str:
         return ("/" if self.space == "path" else ".").join(self.parts)
+
+
+def path_name(text: str) -> TableName:
+    return TableName(tuple(posixpath.normpath(text.replace("\\", "/")).split("/")), "path")
 
 
 def closeness(wanted: TableName, offered: TableName) -> int:

@@ -127,7 +127,7 @@ class Document:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(len(line) + 1 for line in self._lines[:-1])]
+        return [0, *accumulate(map((1).__add__, map(len, self._lines[:-1])))]
 
 
 class Documents(dict[str, Document]):

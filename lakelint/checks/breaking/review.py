@@ -15,7 +15,7 @@ from lakelint.datasets.lineage.graph import Lineage
 from lakelint.datasets.lineage.trace import Tracer
 from lakelint.datasets.model import Table
 from lakelint.datasets.relations import Presence
-from lakelint.documents import Document, Documents, Place
+from lakelint.documents import YAML_SUFFIXES, Document, Documents, Fault, Place
 from lakelint.findings import Severity
 from lakelint.findings.change import Change
 from lakelint.tree import Kind, Tree
@@ -69,7 +69,8 @@ class _Review:
         wanted = self._context.in_scope(self._changed)
         in_scope = set(before if len(wanted) == len(self._changed) else base.defined_in(wanted))
         self._first_in_file = {table.at.path: table for table in reversed(after)}
-        self._head_has_faults = not self._changed_set.isdisjoint(head.faults)
+        damaged = self._damaged()
+        self._head_has_faults = bool(damaged) or not self._changed_set.isdisjoint(head.faults)
 
         pairs = [pair for pair in pair_tables(before, after, head) if pair.before in in_scope]
         changes = self._judge([found for pair in pairs for found in self._differences(pair)])
@@ -78,9 +79,21 @@ class _Review:
             message = "the base's version of this file cannot be read, so nothing was compared"
             self._not_compared.append(Problem(Place(path), message))
         findings = [NOT_COMPARED.finding(each, self._documents) for each in self._not_compared]
-        faults = dict.fromkeys(head.faults.values())
+        faults = dict.fromkeys((damaged | head.faults).values())
         findings += [UNREADABLE.finding(Problem(*fault), self._documents) for fault in faults]
         return Outcome(findings, sorted({*self._first_in_file, *head.faults}), changes)
+
+    def _damaged(self) -> dict[str, Fault]:
+        """Files that held a job, and are now too broken for any reader to know them as its own."""
+        readers = self._before.catalog.readers
+        paths = {job.path for reader in readers for job in reader.defined_in(self._changed)}
+        return {
+            path: fault
+            for path in sorted(paths & self._changed_set)
+            if path.lower().endswith((*YAML_SUFFIXES, ".json"))
+            and self._documents.tree.kind(path) is not None
+            and (fault := self._documents[path].fault)
+        }
 
     def _differences(self, pair: Pair) -> Iterator[Difference]:
         old, new, lost_names = pair
