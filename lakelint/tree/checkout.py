@@ -59,10 +59,8 @@ def with_paths_checked(checkout: Checkout, typed: Sequence[str]) -> Checkout:
 
 def on_disk(repository: Repository, disk: Tree, base: str) -> Checkout:
     """The working tree against a commit. What a sparse checkout leaves out comes from git."""
-    head = disk
-    if repository.location.may_be_sparse:
-        absent = {path: e for path, e in repository.left_out().items() if not disk.kind(path)}
-        head = PatchedTree(disk, repository.objects, absent)
+    absent = {path: entry for path, entry in repository.left_out().items() if not disk.kind(path)}
+    head = PatchedTree(disk, repository.objects, absent) if absent else disk
     changed = cache(partial(edited_on_disk, repository, base, head))
     return Checkout(
         repository.location.root, head, ("",), Base(repository.tree(base), base, changed)

@@ -44,7 +44,7 @@ class DulwichRepository(Repository):
             paths = self.tree(self.head).files()
         return [path for path in paths if path.startswith(prefix)]
 
-    def left_out(self) -> dict[str, Entry]:
+    def skipped(self) -> dict[str, Entry]:
         return self._files({p: e for p, e in self._index.items() if e and e.skip_worktree})
 
     def staged_since(self, commit: str) -> dict[str, Edit]:

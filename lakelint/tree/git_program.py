@@ -95,7 +95,7 @@ class GitRepository(Repository):
     def tracked(self, folder: str = "") -> Iterable[str]:
         return self._git.records("ls-files", "-z", "--", *_literally([folder]))
 
-    def left_out(self) -> dict[str, Entry]:
+    def skipped(self) -> dict[str, Entry]:
         files = {}
         for record in self._git.records("ls-files", "-z", "-t", "--stage"):
             if record.startswith("S"):

@@ -56,8 +56,8 @@ class History(Repo):
             is_linked = location.common_dir != location.git_dir
             if is_linked or max(sizes, default=0) > _REFTABLE_BLOCK_BYTES:
                 raise needs_git("these reftable refs")
-        # The commits at which the last search for a merge base ran out of history.
-        self.cut_off: list[Commit] = []
+        # The commits at which the last search for a merge base ran out of history, with times.
+        self.cut_off: dict[str, int] = {}
 
     def parents_provider(self) -> ParentsProvider:
         return _PresentParents(self.object_store, self.cut_off)
@@ -120,7 +120,7 @@ class History(Repo):
 
 
 class _PresentParents(ParentsProvider):
-    def __init__(self, store: BaseObjectStore, cut_off: list[Commit]) -> None:
+    def __init__(self, store: BaseObjectStore, cut_off: dict[str, int]) -> None:
         self.store = store
         self.shallows = set()
         self._cut_off = cut_off
@@ -130,5 +130,5 @@ class _PresentParents(ParentsProvider):
         assert isinstance(found, Commit)
         present = [parent for parent in found.parents if parent in self.store]
         if present != found.parents:
-            self._cut_off.append(found)
+            self._cut_off[commit_id.decode()] = found.commit_time
         return present

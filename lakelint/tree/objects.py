@@ -22,6 +22,10 @@ PARTIAL_CLONE_HELP = (
 )
 
 
+class MissingObject(CannotRun):
+    """A partial or shallow clone lacks an object, which never means that a file is new."""
+
+
 class Entry(NamedTuple):
     """What git stores for a path, less the executable bit."""
 
@@ -65,6 +69,11 @@ class Objects:
             stores += [other for other in opened.alternates if isinstance(other, DiskObjectStore)]
         return store
 
+    def __contains__(self, object_id: str) -> bool:
+        from dulwich.objects import ObjectID
+
+        return ObjectID(object_id.encode()) in self.store
+
     def make(self, content: bytes) -> Entry:
         """A file that exists only in memory."""
         entry = Entry(Kind.FILE, blob_id(content, self.algorithm))
@@ -81,7 +90,7 @@ class Objects:
         try:
             return self.store.get_raw(ObjectID(object_id.encode()))[1]
         except KeyError:
-            raise CannotRun(
+            raise MissingObject(
                 f"this clone lacks {name} (object {object_id[:12]}); {PARTIAL_CLONE_HELP}"
             ) from None
         except (OSError, zlib.error, ApplyDeltaError, FileFormatException) as error:

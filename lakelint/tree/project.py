@@ -15,10 +15,13 @@ _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
 class ProjectTree(WorkingTree):
     """Walks pass over ignored files, virtual environments and nested repositories."""
 
-    def __init__(self, location: Location, scope: tuple[str, ...] = ("",)) -> None:
+    def __init__(
+        self, location: Location, scope: tuple[str, ...] = ("",), *, use_git: bool = True
+    ) -> None:
         super().__init__(location.root)
         self._location = location
         self._scope = scope
+        self._use_git = use_git
 
     @cached_property
     def repository(self) -> Repository:
@@ -30,7 +33,7 @@ class ProjectTree(WorkingTree):
             )
         from lakelint.tree.git_program import open_with_git
 
-        if repository := open_with_git(self._location):
+        if self._use_git and (repository := open_with_git(self._location)):
             return repository
         from lakelint.tree.dulwich_repository import DulwichRepository
 

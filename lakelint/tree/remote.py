@@ -59,7 +59,7 @@ class Remote:
             quiet=True,
         )
 
-    def find_ref(self, name: str) -> ObjectID:
+    def find_ref(self, name: str) -> str:
         """The object that a branch, a tag or a full ref names on the server."""
         short = name.removeprefix("refs/remotes/").removeprefix("origin/")
         spellings = [short, *(f"refs/{kind}{short}" for kind in ("", "tags/", "heads/"))]
@@ -68,24 +68,22 @@ class Remote:
             refs = self._client.get_refs(self._url.encode(), ref_prefix=candidates).refs
         for candidate in candidates:
             if found := refs.get(candidate):
-                return found
+                return found.decode()
         raise CannotFetch(f"`{name}` is not a branch or tag of {self._url}", is_unknown=True)
 
-    def fetch(
-        self, wanted: Sequence[ObjectID], *, depth: int | None = None, without: bytes | None = None
-    ) -> None:
+    def fetch(self, wanted: Sequence[str], *, depth: int | None = None, without: str = "") -> None:
         """`without` is a partial-clone filter, such as `blob:none`."""
         pack, keep, discard = self._store.add_pack()
         try:
-            with self._explained(wanted[0].decode()[:12]):
+            with self._explained(wanted[0][:12]):
                 self._client.fetch_pack(
                     self._url,
-                    lambda refs, depth=None: list(wanted),
+                    lambda refs, depth=None: [ObjectID(name.encode()) for name in wanted],
                     ObjectStoreGraphWalker([], lambda commit: []),
                     pack.write,
                     depth=depth,
                     ref_prefix=[b"HEAD"],
-                    filter_spec=without,
+                    filter_spec=without.encode(),
                 )
         except BaseException:
             discard()

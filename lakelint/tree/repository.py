@@ -33,8 +33,8 @@ class Repository(ABC):
         """The paths in the index that lie below a folder."""
 
     @abstractmethod
-    def left_out(self) -> dict[str, Entry]:
-        """The files that a sparse checkout does not put on disk."""
+    def skipped(self) -> dict[str, Entry]:
+        """The files of the index that are marked skip-worktree."""
 
     @abstractmethod
     def staged_since(self, commit: str) -> dict[str, Edit]:
@@ -53,6 +53,10 @@ class Repository(ABC):
     @abstractmethod
     def merge_text(self, ours: bytes, ancestor: bytes, theirs: bytes) -> bytes:
         """A three-way merge in which our side wins each conflict; ours if there can be none."""
+
+    def left_out(self) -> dict[str, Entry]:
+        """The files that a sparse checkout does not put on disk."""
+        return self.skipped() if self.location.may_be_sparse else {}
 
     def tree(self, commit: str) -> CommitTree:
         return CommitTree(self.objects, commit)
