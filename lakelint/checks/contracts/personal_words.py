@@ -78,7 +78,8 @@ ALWAYS = _by_phrase(
         "a device identifier": """imei imsi iccid idfa idfv gaid aaid adid advertising_id android_id
             device_fingerprint browser_fingerprint device_mac""",
         "a network address": "forwarded_for",
-        "a personal account": "twitter_handle instagram_handle skype_id linkedin_url linkedin_profile",
+        "a personal account": """twitter_handle instagram_handle skype_id linkedin_url
+            linkedin_profile""",
         "a phone number": "msisdn",
     }
 )
@@ -88,7 +89,7 @@ UNLESS_OF_A_THING = _by_phrase(
     {
         "a person's name": """full_name family_name legal_name preferred_name real_name nickname
             nick_name""",
-        "an email address": "email e_mail mail_address",
+        "an email address": "email e_mail email_address mail_address",
         "a phone number": """phone cellphone cell_phone landline fax whatsapp mobile_number
             cell_number contact_number sms_number caller_id""",
         "a postal address": """address street house_number apartment_number flat_number postcode
@@ -147,16 +148,16 @@ THINGS = _words(
 
 # After the noun, these still mean the value itself: phone_number, email_raw, address_line_2.
 SAME_VALUE = _words(
-    """alt alternate array at backup bcc billing cc cell city clean cleaned code current data date details
-    digits display encrypted formatted four full home id info intl json key last line list local
-    lower main masked mobile new normalised normalized number old one original other personal plain
-    plaintext plus prev previous primary private raw secondary shipping std str string suffix text
-    three two txt utc v val value work e day evening daytime"""
+    """alt alternate array at backup bcc billing cc cell city clean cleaned code current data date
+    day daytime details digits display e encrypted evening formatted four full home id info intl
+    json key last line list local lower main masked mobile new normalised normalized number old one
+    original other personal plain plaintext plus prev previous primary private raw secondary
+    shipping std str string suffix text three two txt utc v val value work"""
 )
 # With these nouns, an id or a key points at a row, and a time is that of an event.
 REFERRED_TO = _words(
-    """email e_mail address phone street fax credit_card debit_card payment_card bank_account
-    whatsapp race"""
+    """email e_mail email_address address phone street fax credit_card debit_card payment_card
+    bank_account whatsapp race"""
 )
 POINTERS = _words("id key code")
 MOMENTS = _words("at date utc")

@@ -85,7 +85,7 @@ def someone_is_accountable(table: Governed) -> Iterator[Problem]:
           business_owner: {group: order-management}
     """
     if table.unaccountable:
-        message = "none of these owners is accountable for blocking questions"
+        message = "nobody is accountable for blocking questions"
         yield Problem(table.unaccountable, message, table.advice.accountable)
 
 

@@ -104,10 +104,13 @@ class Contract:
             if step[name].value is not None
         ]
 
+    def fields_with(self, key: str) -> list[Node]:
+        return [field for field in self.fields if key in field.value and field[key]]
+
     @cached_property
     def row_rules(self) -> list[Node]:
         """Those of `quality` and those of each field."""
-        of_fields = [field["rules"] for field in self.fields if "rules" in field.value]
+        of_fields = [field["rules"] for field in self.fields_with("rules")]
         lists = (self["quality"]["row_rules"], *of_fields)
         return [rule for rules in lists for rule in rules.items()]
 
@@ -131,10 +134,12 @@ class Contract:
 
 def is_personal(field: Node) -> bool | None:
     """None if the field is not tagged either way."""
-    pii = field["pii"].flag
-    return field["phi"].flag or pii
+    pii = field["pii"].flag if "pii" in field.value else None
+    return ("phi" in field.value and field["phi"].flag) or pii
 
 
 def masking_of(field: Node) -> str | None:
+    if "masking" not in field.value:
+        return None
     masking = field["masking"]
     return None if masking.flag is False or masking.word in ("", "none") else masking.word

@@ -18,7 +18,7 @@ from lakelint.datasets.model import (
 )
 from lakelint.datasets.names import TableName
 from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.naming import from_parts, table_name
+from lakelint.datasets.olc.naming import SOME_QUALIFIER, from_parts, table_name
 from lakelint.datasets.olc.node import Node
 from lakelint.documents import Place
 
@@ -139,7 +139,7 @@ class Flow:
         # From each of these offsets on, the text is as written but for a shift.
         starts, shifts = [0], [len(before)]
         for found in _PLACEHOLDER.finditer(written):
-            text += written[taken : found.start()] + self._filling(found[0])
+            text += written[taken : found.start()] + self._filling(found)
             taken = found.end()
             starts.append(len(text))
             shifts.append(len(text) - taken)
@@ -153,8 +153,9 @@ class Flow:
 
         return Sql(text, node.at, place_of)
 
-    def _filling(self, placeholder: str) -> str:
-        if placeholder in ("{dataset}", "{link}"):
+    def _filling(self, found: re.Match[str]) -> str:
+        if found[0] in ("{dataset}", "{link}"):
             return "source"
-        # Backticks are Spark's alone, and these are around the parts of a name.
-        return _PLACEHOLDER.sub(UNRESOLVED, self.contract.expand(placeholder)).replace("`", "")
+        is_qualifier = found.string.startswith((".", "`."), found.end())
+        unknown = SOME_QUALIFIER if is_qualifier else UNRESOLVED
+        return _PLACEHOLDER.sub(unknown, self.contract.expand(found[0]))

@@ -58,7 +58,7 @@ def _field(field: Node) -> Field:
 
 def _has_quality_rules(contract: Contract) -> bool:
     return bool(contract["quality"].first("row_rules", "dataset_rules")) or any(
-        field.first(*_FIELD_CHECKS) for field in contract.fields
+        contract.fields_with(key) for key in _FIELD_CHECKS
     )
 
 

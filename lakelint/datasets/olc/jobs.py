@@ -103,7 +103,7 @@ def _extract(flow: Flow) -> None:
     texts = flow.names(preprocessing["text_output_column"])
     flow.project(preprocessing, [Assign(name, files) for name in texts], files)
     reads = flow.names(extraction["text_column"], extraction["context_columns"])
-    guided = [field for field in flow.contract.fields if field["extraction_task"]]
+    guided = flow.contract.fields_with("extraction_task")
     made = flow.names(*[field["name"] for field in (*extraction["output_schema"].items(), *guided)])
     flow.project(extraction, [Assign(name, reads) for name in made], reads, adds_unknown=True)
 
@@ -116,9 +116,9 @@ def _write(flow: Flow, generated: GeneratedColumns) -> None:
         settings += [contract.materialization("scd2")[key] for key in _HISTORY_INPUTS]
     for setting in filter(None, settings):
         flow.use(setting, [name for name in flow.names(setting) if name.text not in generated])
-    for field in contract.fields:
+    for field in contract.fields_with("foreign_key"):
         key = field["foreign_key"]
-        if key and (target := naming.table_name(contract, key["contract"].text)):
+        if target := naming.table_name(contract, key["contract"].text):
             flow.match(key, field["name"], flow.read(key["contract"], target), key["column"])
 
 

@@ -3,18 +3,20 @@
 import posixpath
 import re
 
-from lakelint.datasets.model import UNRESOLVED
-from lakelint.datasets.names import ANY, TableName
+from lakelint.datasets.names import ANY, TableName, path_name
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.node import Node
 from lakelint.datasets.olc.registry import expand
 from lakelint.documents import YAML_SUFFIXES
 
 # Spaces of names that only OLC uses.
-_FILE = "olc-file"
-_ENTITY = "olc-entity"  # The registry, then the entity.
-_PRODUCT = "olc-product"  # The domain, the system, then the table.
-_OUTSIDE = "olc-outside"  # An input that nothing in the repository can write.
+FILE_SPACE = "olc-file"
+ENTITY_SPACE = "olc-entity"  # The registry, then the entity.
+PRODUCT_SPACE = "olc-product"  # The domain, the system, then the table.
+OUTSIDE_SPACE = "olc-outside"  # An input that nothing in the repository can write.
+SHARED_SPACES = ("table", "path", FILE_SPACE, ENTITY_SPACE, PRODUCT_SPACE)  # Where contracts meet.
+
+SOME_QUALIFIER = "lakelint_any"  # In SQL, a catalog or schema that the environment chooses.
 
 _TABLE_PREFIX = "table:"
 _PART = re.compile(r"""(?:`[^`]*`|"[^"]*"|\{[^}]*\}|[^.])+""")
@@ -36,9 +38,9 @@ def names_of(contract: Contract) -> list[TableName]:
     names = [name for name in named if name]
     if names:
         domain, system = (contract.values.get(key, ANY).lower() for key in ("domain", "system"))
-        names.append(TableName((domain, system, names[0].last), _PRODUCT))
+        names.append(TableName((domain, system, names[0].last), PRODUCT_SPACE))
     for environment in registry.environments if paths else ():
-        names += [_path_name(expand(path, contract.values | environment)) for path in paths]
+        names += [path_name(expand(path, contract.values | environment)) for path in paths]
     if contract.entry["entity"]:
         names.append(_entity(contract, registry.entity_of(contract.entry)))
     return list(dict.fromkeys([*names, _file(contract.path)]))
@@ -52,7 +54,7 @@ def input_name(contract: Contract, holder: Node) -> tuple[TableName, Node]:
         return table_name(contract, text) or outside(contract), written
     if not text or kind in ("database", "dlt"):
         return outside(contract), holder
-    name = _path_name(expand(text, contract.registry.environments[0]))
+    name = path_name(expand(text, contract.registry.environments[0]))
     return name._replace(pattern=any("*" in part for part in name.parts)), written
 
 
@@ -64,7 +66,7 @@ def dependency_name(contract: Contract, text: str) -> TableName | None:
     if text.lower().endswith(YAML_SUFFIXES):
         return _file(posixpath.normpath(posixpath.join(posixpath.dirname(contract.path), text)))
     if "/" in text:
-        return _path_name(expand(text, contract.registry.environments[0]))
+        return path_name(expand(text, contract.registry.environments[0]))
     return table_name(contract, text)
 
 
@@ -73,7 +75,7 @@ def product_name(contract: Contract, reference: Node) -> TableName | None:
     name = table_name(contract, reference["contract"].text)
     domain, system = (contract.expand(reference[key].word) for key in ("domain", "system"))
     if name and (domain or system):
-        return TableName((domain or ANY, system or ANY, name.last), _PRODUCT)
+        return TableName((domain or ANY, system or ANY, name.last), PRODUCT_SPACE)
     return dependency_name(contract, reference["contract"].text)
 
 
@@ -87,14 +89,14 @@ def from_parts(parts: tuple[str, ...]) -> TableName:
     """A qualifier that depends on the environment may be anything."""
     *qualifiers, last = [part.lower() for part in parts]
     known = [
-        ANY if "{" in part or UNRESOLVED in part or part.startswith(("$", "env:")) else part
+        ANY if "{" in part or SOME_QUALIFIER in part or part.startswith(("$", "env:")) else part
         for part in qualifiers
     ]
     return TableName((*known, last))
 
 
 def outside(contract: Contract) -> TableName:
-    return TableName((contract.path,), _OUTSIDE)
+    return TableName((contract.path,), OUTSIDE_SPACE)
 
 
 def _catalog_names(contract: Contract, table: str) -> list[TableName | None]:
@@ -114,13 +116,11 @@ def _catalog_names(contract: Contract, table: str) -> list[TableName | None]:
 def _storage_folder(contract: Contract) -> str:
     environment = contract.registry.environments[0]
     for key in (f"{contract.layer}_path", f"{contract.layer}_root", "external_location_root"):
-        if key in environment and (key.endswith("_path") or "/" in _resolved(contract, key)):
+        if key in environment and (
+            key.endswith("_path") or "/" in expand(environment[key], environment)
+        ):
             return f"{{{key}}}"
     return ""
-
-
-def _resolved(contract: Contract, key: str) -> str:
-    return expand(f"{{{key}}}", contract.registry.environments[0])
 
 
 def _is_table(text: str, kind: str) -> bool:
@@ -129,13 +129,9 @@ def _is_table(text: str, kind: str) -> bool:
     return kind == "table" or "." in text
 
 
-def _path_name(text: str) -> TableName:
-    return TableName(tuple(posixpath.normpath(text.replace("\\", "/")).split("/")), "path")
-
-
 def _entity(contract: Contract, entity: str) -> TableName:
-    return TableName((contract.registry.system.path, entity), _ENTITY)
+    return TableName((contract.registry.system.path, entity), ENTITY_SPACE)
 
 
 def _file(path: str) -> TableName:
-    return TableName((path,), _FILE)
+    return TableName((path,), FILE_SPACE)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from lakelint.datasets.model import Assign, Name, Project, Query, Sql, Step
+from lakelint.datasets.model import Assign, Combine, Name, Project, Query, Sql, Step
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.flow import Flow
 from lakelint.datasets.olc.node import Node
@@ -34,9 +34,9 @@ def late_columns(contract: Contract) -> dict[str, Node]:
         flow.steps.clear()
         source = flow.current
         transform(flow, [node])
-        for step in flow.steps:
-            if isinstance(step, Project) and step.source == source:
-                existing.update(name for name in _reads(step) if name not in late)
+        existing.update(
+            {name for step in flow.steps for name in _reads(step, source)}.difference(late)
+        )
         written = [name for step in flow.steps for name in _writes(step)]
         late |= {name: node for name in written if name not in existing and name not in late}
     return late
@@ -48,7 +48,11 @@ def _writes(step: Step) -> Iterable[str]:
     return new_columns(step.sql.text) if isinstance(step, Query) else ()
 
 
-def _reads(step: Project) -> Iterator[str]:
+def _reads(step: Step, relation: str) -> Iterator[str]:
+    if isinstance(step, Combine):
+        yield from (name.text.lower() for (side, name), _ in step.keys if side == relation)
+    if not isinstance(step, Project) or step.source != relation:
+        return
     for read in (*step.uses, *step.drops, *(one for to in step.assigns for one in to.reads)):
         if isinstance(read, Sql):
             yield from (name.lower() for name, _, _ in mentions(read.text))

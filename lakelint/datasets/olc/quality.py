@@ -7,7 +7,7 @@ from lakelint.datasets.model import Name
 from lakelint.datasets.olc.flow import Flow
 from lakelint.datasets.olc.node import Node
 from lakelint.datasets.olc.operations import late_columns
-from lakelint.datasets.sql.mentions import mentions
+from lakelint.datasets.sql.mentions import may_mention_more, mentions
 
 _SHORTHANDS = (
     "not_null",
@@ -36,8 +36,9 @@ def split_by_phase(flow: Flow) -> tuple[list[Node], list[Node]]:
         phase = rule["phase"].word
         if not phase:  # It runs where its columns exist, and declared ones exist at the end.
             columns = {name.text.lower() for name in _shorthand_columns(flow, rule)}
-            if rule["sql"].text:
-                columns.update(name.lower() for name, _, _ in mentions(rule["sql"].text))
+            sql = rule["sql"].text
+            if may_mention_more(sql, declared):
+                columns.update(name.lower() for name, _, _ in mentions(sql))
             if not columns <= declared:
                 late = late_columns(contract) if late is None else late
                 phase = "pre" if columns.isdisjoint(late) else "post"

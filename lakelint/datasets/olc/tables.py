@@ -50,8 +50,10 @@ class GeneratedColumns:
             contract.registry.get("lineage"),
         ):
             named += [m for m in block.members() if m.key.endswith(("_field", "_column_name"))]
-        named += [field["name"] for field in contract.fields if field["generated"].flag]
-        self._names = {contract.expand(node.text).lower() for node in named}
+        named += [
+            field["name"] for field in contract.fields_with("generated") if field["generated"].flag
+        ]
+        self._names = {contract.expand(node.text).lower() for node in named if node.value}
         if contract.strategy == "scd2":
             history = setting("scd2")
             self._names.update(history[key].word or name for key, name in _HISTORY_COLUMNS.items())
@@ -61,12 +63,13 @@ class GeneratedColumns:
 
 
 def _column(contract: Contract, field: Node, generated: GeneratedColumns) -> Column:
-    name, written_type = contract.expand(field["name"].text), field["type"].text
+    written_name, written_type = field["name"], field["type"].text
+    name = contract.expand(written_name.text)
     return Column(
         name=name,
-        at=field["name"].at,
+        at=written_name.at,
         type=canonical(written_type, "olc") if written_type else None,
-        required=bool(field["required"].flag),
+        required="required" in field.value and bool(field["required"].flag),
         generated=name in generated,
         personal=is_personal(field),
         masking=masking_of(field),

@@ -22,6 +22,7 @@ _TAKES_A_UNIT = frozenset(
 )
 _UNITS = frozenset({"year", "quarter", "month", "week", "day", "hour", "minute", "second", "epoch"})
 _WORD = re.compile(r"[^\W\d][\w$]*")
+_WORD_OR_CALL = re.compile(r"'[^'\\\n]*'|([^\W\d]\w*|[\"`]|--|/\*)(\()?")
 
 _NAME, _KEYWORD, _LITERAL, _SYMBOL = range(4)
 
@@ -43,6 +44,12 @@ def mentions(text: str) -> Iterator[tuple[str, int, int]]:
     for index, token in enumerate(tokens):
         if _is_read(tokens, index):
             yield token.text, token.start, token.end
+
+
+def may_mention_more(text: str, names: set[str]) -> bool:
+    """Whether SQL may mention anything but these lower-cased names. It does not load the lexer."""
+    words = {word for word, call in _WORD_OR_CALL.findall(text.lower()) if word and not call}
+    return not words - names <= _RESERVED
 
 
 def new_columns(text: str) -> set[str]:

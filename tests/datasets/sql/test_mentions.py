@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lakelint.datasets.sql.mentions import mentions, new_columns
+from lakelint.datasets.sql.mentions import may_mention_more, mentions, new_columns
 
 
 @pytest.mark.parametrize(
@@ -52,10 +52,16 @@ def test_new_columns(sql, names):
     assert new_columns(sql) == names
 
 
+def test_plain_conditions_on_known_names_need_no_lexer():
+    assert not may_mention_more("A > 0 AND lower(b) NOT IN ('c')", {"a", "b"})
+    assert may_mention_more("a > c", {"a", "b"})
+
+
 PIECES = ["(", ")", "select", "as", "from", "a", '"', "'", "`", ",", ".", "*", "--", "/*", "\n"]
 
 
 @given(st.lists(st.sampled_from(PIECES)).map(" ".join))
 def test_any_text_is_read(sql):
     assert all(0 <= start < end <= len(sql) for _, start, end in mentions(sql))
+    assert may_mention_more(sql, set()) or not list(mentions(sql))
     assert all(name in sql for name in new_columns(sql))
