@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import YAML_1_2, Document, KeyPath
+from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
 from lakelint.documents.yaml_parser import parse_yaml
 from lakelint.findings import Edit

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lakelint.checks.contracts.rule_sets import contract_rule
 from lakelint.checks.rules import Problem
 from lakelint.datasets.olc.contract import KEYED_STRATEGIES, Contract
-from lakelint.datasets.olc.node import NOTHING, Node
+from lakelint.documents.node import NOTHING, Node
 from lakelint.findings import Severity
 
 _BROKERS = ("kafka", "eventhubs")

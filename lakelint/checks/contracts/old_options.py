@@ -6,7 +6,7 @@ from typing import Any
 from lakelint.checks.contracts.rule_sets import contract_rule
 from lakelint.checks.rules import Problem
 from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.node import Node
+from lakelint.documents.node import Node
 from lakelint.findings import Severity
 
 ENGINE_OPTIONS = "engine_options"

@@ -6,8 +6,8 @@ from typing import Any
 
 from lakelint.checks.contracts.editing import Entry, Fix, find_entry, removals, verified
 from lakelint.checks.contracts.old_options import ENGINE_OPTIONS
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Document
+from lakelint.documents.node import Node
 from lakelint.findings import Edit
 
 _OPTIONS = ("source", "options")

@@ -7,9 +7,9 @@ from collections import defaultdict
 
 from lakelint.datasets.dbt.properties import Entry
 from lakelint.datasets.model import Column, Name
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.types import canonical
 from lakelint.documents import Place
+from lakelint.documents.node import Node
 
 _MAX_NESTING = 15  # BigQuery's own.
 

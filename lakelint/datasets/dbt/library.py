@@ -10,8 +10,8 @@ from lakelint.datasets.dbt.properties import Entry, Properties
 from lakelint.datasets.dbt.references import Reference, has_computed_call
 from lakelint.datasets.dbt.resources import BUILT_KINDS, Resource
 from lakelint.datasets.dbt.words import Words
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Fault, Place
+from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
 
 TEMPLATE_KINDS = ("models", "snapshots", "tests", "analyses")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from lakelint.datasets.dbt.project import Project
 from lakelint.datasets.dbt.references import has_computed_call
 from lakelint.datasets.dbt.words import Words
-from lakelint.datasets.olc.node import NOTHING, Node
+from lakelint.documents.node import NOTHING, Node
 
 _PACKAGES_WITH_STANDINS = ("", "dbt", "dbt_utils", "dbt_date", "fivetran_utils")
 _TAG = re.compile(

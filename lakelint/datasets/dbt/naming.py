@@ -10,7 +10,7 @@ from lakelint.datasets.dbt.references import REFS, SOURCES, UNPLACED, Reference
 from lakelint.datasets.dbt.resources import Resource
 from lakelint.datasets.model import UNRESOLVED
 from lakelint.datasets.names import TableName, closeness
-from lakelint.datasets.olc.node import Node
+from lakelint.documents.node import Node
 
 
 class Naming:

@@ -10,7 +10,7 @@ from lakelint.datasets.dbt.references import UNPLACED, Reference
 from lakelint.datasets.dbt.resources import BUILT_KINDS
 from lakelint.datasets.model import Job, Name, Opaque, Project, Read, Sql, Step, Table
 from lakelint.datasets.names import TableName
-from lakelint.datasets.olc.node import NOTHING, Node
+from lakelint.documents.node import NOTHING, Node
 
 EXPOSED = "an exposure does not say which columns it reads"
 UNKNOWN_TEST = "a custom test may read any column of its model"

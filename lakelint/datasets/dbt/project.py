@@ -9,8 +9,8 @@ from typing import Any
 
 from lakelint.datasets.dbt import shapes
 from lakelint.datasets.dbt.reader import PROJECT_FILE
-from lakelint.datasets.olc.node import NOTHING, Node
 from lakelint.documents import YAML_SUFFIXES, Documents, Fault
+from lakelint.documents.node import NOTHING, Node
 
 PACKAGE_FILES = ("packages.yml", "dependencies.yml")
 

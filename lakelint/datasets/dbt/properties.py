@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lakelint.datasets.dbt import shapes
 from lakelint.datasets.dbt.project import Project
 from lakelint.datasets.dbt.words import Words
-from lakelint.datasets.olc.node import NOTHING, Node
+from lakelint.documents.node import NOTHING, Node
 
 _MOST_TRIED_IN_TURN = 20
 

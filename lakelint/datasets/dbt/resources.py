@@ -8,8 +8,8 @@ from lakelint.datasets.dbt.macros import Macros
 from lakelint.datasets.dbt.project import Project
 from lakelint.datasets.dbt.properties import NO_ENTRY, Entry, Properties
 from lakelint.datasets.dbt.references import Expansion, Reference
-from lakelint.datasets.olc.node import NOTHING, Node
 from lakelint.documents import Fault, Place
+from lakelint.documents.node import NOTHING, Node
 from lakelint.documents.places import Malformed
 
 BUILT_KINDS = ("models", "seeds", "snapshots")

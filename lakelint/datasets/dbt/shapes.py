@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Fault
+from lakelint.documents.node import Node
 
 # A shape is `str` for any scalar, a list of one shape, or a mapping of keys to shapes, in which
 # `name` is required. A tuple offers several shapes.

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Document, Fault
+from lakelint.documents.node import Node
 
 # Either is enough, so that a slip in the other does not hide the contract.
 _SIGNS = r"""kind["']?\s*:\s*["']?(?i:DataContract)\b|apiVersion["']?\s*:\s*["']?v3\.\d+\.\d"""

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from lakelint.datasets.governance import Advice, Field, Governed, Role
 from lakelint.datasets.odcs.contract import all_properties, physical_name, read_contract
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Document, Fault
+from lakelint.documents.node import Node
 
 _ADVICE = Advice(
     tag="add `classification: pii`, or another classification if it is not personal",

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from lakelint.datasets.model import Job
 from lakelint.datasets.odcs.contract import read_contract
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.reader import Reader
 from lakelint.documents import YAML_SUFFIXES, Document, Documents, Fault
+from lakelint.documents.node import Node
 
 SUFFIXES = (*YAML_SUFFIXES, ".json")
 

@@ -9,8 +9,8 @@ from lakelint.datasets.model import UNRESOLVED, Name, Opaque, Project, Query, Re
 from lakelint.datasets.names import TableName
 from lakelint.datasets.odcs.contract import all_properties, physical_name, properties_of
 from lakelint.datasets.odcs.tables import name_in_file, table_name
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Place
+from lakelint.documents.node import Node
 
 # The revisions of the contract at a path, the current one first.
 Revisions = Callable[[str], Iterator[Node]]

@@ -6,9 +6,9 @@ import re
 from lakelint.datasets.model import Column, Name, Table
 from lakelint.datasets.names import ANY, TableName
 from lakelint.datasets.odcs.contract import physical_name
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.types.model import UNSTATED, Member, Type
 from lakelint.datasets.types.parser import parse
+from lakelint.documents.node import Node
 
 _DIALECTS = {"postgresql": "postgres"}
 # Without their members or elements, these say no more than the logical type does.

@@ -3,9 +3,9 @@
 import posixpath
 from functools import cached_property
 
-from lakelint.datasets.olc.node import NOTHING, Node
 from lakelint.datasets.olc.registry import PLAIN_LAYERS, Registry, expand
 from lakelint.documents import Document, Place
+from lakelint.documents.node import NOTHING, Node
 
 KEYED_STRATEGIES = ("merge", "upsert", "scd2")
 OPERATIONS = frozenset(

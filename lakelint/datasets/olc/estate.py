@@ -4,10 +4,10 @@ import posixpath
 from collections.abc import Iterable
 
 from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.node import NOTHING, Node
 from lakelint.datasets.olc.recognition import is_contract, is_other_standard
 from lakelint.datasets.olc.registry import DOMAIN_FILE, REGISTRY_FILES, SYSTEM_FILE, Registry
 from lakelint.documents import YAML_SUFFIXES, Document, Documents, Fault
+from lakelint.documents.node import NOTHING, Node
 from lakelint.tree import Kind
 
 _GOVERNING = (SYSTEM_FILE, DOMAIN_FILE)

@@ -19,8 +19,8 @@ from lakelint.datasets.model import (
 from lakelint.datasets.names import TableName
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.naming import SOME_QUALIFIER, from_parts, table_name
-from lakelint.datasets.olc.node import Node
 from lakelint.documents import Place
+from lakelint.documents.node import Node
 
 _PLACEHOLDER = re.compile(r"\$?\{([A-Za-z_]\w*)\}")
 _SUBQUERY = re.compile(r"\(\s*(?:select|with)\b", re.IGNORECASE)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lakelint.datasets.governance import Advice, Field, Governed, Role
 from lakelint.datasets.olc.contract import Contract, is_personal, masking_of
-from lakelint.datasets.olc.node import Node, inherited
 from lakelint.datasets.olc.registry import Registry
 from lakelint.documents import Place
+from lakelint.documents.node import Node, inherited
 
 _ROLES = ("business_owner", "data_steward", "technical_owner", "support")
 _ACCOUNTABLE_BY_DEFAULT = ("business_owner", "data_steward", "domain_owner", "team")

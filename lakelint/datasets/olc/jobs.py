@@ -6,9 +6,9 @@ from lakelint.datasets.model import Assign, Job, Name, Table
 from lakelint.datasets.olc import naming, quality
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.flow import Flow
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.olc.operations import transform
 from lakelint.datasets.olc.tables import GeneratedColumns, declared_table
+from lakelint.documents.node import Node
 
 _SOURCE_COLUMNS = ("watermark_field", "cdc_op_field", "cdc_timestamp_field")
 _LAYOUT_COLUMNS = ("partition_by", "cluster_by", "reprocess_date_column")

@@ -5,9 +5,9 @@ import re
 
 from lakelint.datasets.names import ANY, TableName, path_name
 from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.olc.registry import expand
 from lakelint.documents import YAML_SUFFIXES
+from lakelint.documents.node import Node
 
 # Spaces of names that only OLC uses.
 FILE_SPACE = "olc-file"

@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from lakelint.datasets.model import Assign, Combine, Name, Project, Query, Sql, Step
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.flow import Flow
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.sql.mentions import mentions, new_columns
+from lakelint.documents.node import Node
 
 _RENAME_KEYS = ("mappings", "from", "from_name", "to", "to_name")
 _ROLLUP_COLUMNS = {

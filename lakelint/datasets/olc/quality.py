@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from lakelint.datasets.model import Name
 from lakelint.datasets.olc.flow import Flow
-from lakelint.datasets.olc.node import Node
 from lakelint.datasets.olc.operations import late_columns
 from lakelint.datasets.sql.mentions import may_mention_more, mentions
+from lakelint.documents.node import Node
 
 _SHORTHANDS = (
     "not_null",

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from lakelint.datasets.olc.node import NOTHING, Node, inherited
+from lakelint.documents.node import NOTHING, Node, inherited
 
 DOMAIN_FILE = "_domain.yaml"
 SYSTEM_FILE = "_system.yaml"

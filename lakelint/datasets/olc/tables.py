@@ -5,8 +5,8 @@ from lakelint.datasets.names import ANY
 from lakelint.datasets.olc.contract import Contract, is_personal, masking_of
 from lakelint.datasets.olc.flow import Flow
 from lakelint.datasets.olc.naming import names_of
-from lakelint.datasets.olc.node import Node, inherited
 from lakelint.datasets.types import canonical
+from lakelint.documents.node import Node, inherited
 
 _RUNTIME_PREFIX = "_lakelogic_"
 _HISTORY_COLUMNS = {

@@ -3,7 +3,8 @@
 from collections.abc import Hashable, Iterable
 from typing import Any
 
-from lakelint.documents import Document, KeyPath, Place
+from lakelint.documents.document import Document
+from lakelint.documents.places import KeyPath, Place
 
 _BOOLEANS = {
     **dict.fromkeys(("true", "yes", "on", "y", "t", "1"), True),
@@ -62,7 +63,7 @@ class Node:
 
     @property
     def flag(self) -> bool | None:
-        """A boolean in any of the spellings that the runtime accepts."""
+        """A boolean in any of its usual spellings."""
         value = self.value
         return value if value is None or type(value) is bool else _BOOLEANS.get(self.word)
 
