@@ -35,13 +35,17 @@ def _guarded(arguments: list[str]) -> int:
 def _dispatch(arguments: list[str]) -> int:
     """With no option there is nothing to parse, and importing typer would double a small run."""
     from lakelint.checks import CHECKS
-    from lakelint.cli.checking import HOOKS, Flags, check_commit, check_paths
+    from lakelint.cli.flags import Flags
 
     if not any(argument.startswith("-") for argument in arguments):
         match arguments:
             case [command, *paths] if command in (*CHECKS, "check"):
+                from lakelint.cli.checking import check_paths
+
                 return check_paths(command, paths, Flags())
-            case ["hook", name] if name in HOOKS:
+            case ["hook", name] if name in (*CHECKS, "all"):
+                from lakelint.cli.hook import check_commit
+
                 return check_commit(name, Flags())
 
     from lakelint.cli.commands import app

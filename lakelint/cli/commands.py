@@ -7,7 +7,6 @@ from typer import Argument, Context, Exit, Option, Typer
 
 from lakelint import __version__
 from lakelint.cli import options
-from lakelint.cli.checking import check_commit, check_paths
 from lakelint.cli.console import show
 
 app = Typer(
@@ -56,6 +55,8 @@ def check(
     fix: options.Fix = False,
     diff: options.Diff = False,
 ) -> None:
+    from lakelint.cli.checking import check_paths
+
     flags = options.flags_from(context.params)
     raise Exit(check_paths(str(context.info_name), paths or (), flags, base, head, staged, exact))
 
@@ -76,6 +77,8 @@ def hook(
     diff: options.Diff = False,
 ) -> None:
     """Check what git is committing or pushing."""
+    from lakelint.cli.hook import check_commit
+
     raise Exit(check_commit(name, options.flags_from(context.params)))
 
 

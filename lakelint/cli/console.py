@@ -29,8 +29,9 @@ def show_bytes(content: bytes, output: str | None = None) -> None:
         write_atomically(output, content)
     elif sys.stdout:
         try:
-            sys.stdout.buffer.write(content)
-            sys.stdout.buffer.flush()
+            # Not `sys.stdout.buffer`, which under PYTHONUNBUFFERED may write a part silently.
+            with open(sys.stdout.fileno(), "wb", closefd=False) as stream:
+                stream.write(content)
         except BrokenPipeError:
             pass  # The reader has seen enough, and the exit code still gives the verdict.
         except OSError as error:

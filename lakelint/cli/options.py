@@ -4,14 +4,16 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from lakelint.cli.checking import HOOKS, Flags
-from lakelint.findings import Severity
+from lakelint.checks import CHECKS
+from lakelint.cli.flags import Flags
 from lakelint.report import FORMATS
 
 if TYPE_CHECKING:  # A type checker cannot read choices that are listed elsewhere.
-    _FormatName = _HookName = str
+    _FormatName = str
+    _HookName = str
 else:
-    _FormatName, _HookName = Literal[FORMATS], Literal[HOOKS]
+    _FormatName = Literal[FORMATS]
+    _HookName = Literal[(*CHECKS, "all")]
 
 
 def complete_code(incomplete: str) -> list[str]:
@@ -66,7 +68,6 @@ def flags_from(given: dict[str, object]) -> Flags:
     """The checking options among a command's parameters."""
     flags = Flags._make(given[name] for name in Flags._fields)
     return flags._replace(
-        fail_on=None if given["fail_on"] == "never" else Severity(given["fail_on"]),
         select=",".join(flags.select or ()).replace(",", " ").split(),
         ignore=",".join(flags.ignore or ()).replace(",", " ").split(),
     )

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import yaml
 
@@ -26,8 +26,9 @@ def find_comments(document: Document) -> list[Comment]:
 def _yaml_comments(text: str) -> Iterator[Comment]:
     """Between scalars and tags, every # starts a comment."""
     gap = 0
+    token: Any
     for token in yaml.scan(text, yaml.CBaseLoader):
-        if isinstance(token, (yaml.ScalarToken, yaml.TagToken)):
+        if token.id in ("<scalar>", "<tag>"):
             start, end = token.start_mark.index, token.end_mark.index
             if getattr(token, "style", None) in ("|", ">"):  # Its first line may hold a comment.
                 start = text.find("\n", start, end) + 1 or end

@@ -9,12 +9,12 @@ from lakelint.checks.rules import REGISTRY
 from lakelint.documents import Documents
 from lakelint.findings import Finding
 from lakelint.selection.renames import find_renames
+from lakelint.tree.base import DATA_SUFFIXES
 from lakelint.tree.checkout import Base
 
 # Identical findings pair up by their surrounding lines first, so that the one left over is the
 # one that was really added. The last round compares no text at all.
 _REACHES = (3, 1, 0, None)
-_SUFFIXES = (".yaml", ".yml", ".json", ".sql", ".md")
 
 
 class _Entry(NamedTuple):
@@ -37,7 +37,7 @@ def find_existing(
     check: Callable[[Documents, tuple[str, ...]], Iterable[Finding]],
 ) -> set[Finding]:
     """The findings that the base has too, at least as severe. `check` gives those of a scope."""
-    changed = set(base.changed(_SUFFIXES))
+    changed = set(base.changed(DATA_SUFFIXES))
     former = find_renames(head.documents.tree, base.tree, changed)
     # An edit to a file that cannot be read is not checked, so it never counts as old.
     candidates = [

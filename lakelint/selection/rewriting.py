@@ -35,7 +35,7 @@ def rewrite(documents: Documents, path: str, edits: Iterable[Edit]) -> Rewrite:
     document = documents[path]
     before = documents.tree.read(path)
     text = edited(document, edits)
-    encoding = document.encoding
+    encoding: str = document.encoding
     if encoding in _BIG_ENDIAN and before.startswith(_BIG_ENDIAN[encoding]):
         text, encoding = f"\ufeff{text}", f"{encoding}-be"
     return Rewrite(documents.tree.resolve(path) or path, before, text.encode(encoding))
