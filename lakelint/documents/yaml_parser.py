@@ -20,7 +20,7 @@ from yaml import (
 from yaml.reader import ReaderError
 
 from lakelint.documents.places import Malformed
-from lakelint.documents.yaml_scalars import MERGE, Scalars, tagged
+from lakelint.documents.yaml_scalars import MERGE, STANDARD_TAG, Scalars
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
@@ -70,6 +70,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
     repeated: list[RepeatedKey] = []
     anchors = _Anchors()
     stack: list[tuple[Any, Any, dict[Hashable, int], Any]] = []
+    document_start = 0
     value: Any
 
     for event in iter(parser.get_event, None):
@@ -80,7 +81,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
                 if value is MERGE and key is not _WANTS_KEY:
                     value = event.value
             else:
-                value = event.value if event.tag is None else _tagged(event)
+                value = event.value if event.tag is None else _tagged(event, scalars)
             if event.anchor is not None:
                 anchors[event.anchor] = value
         elif kind is MappingStartEvent or kind is SequenceStartEvent:
@@ -88,6 +89,8 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
                 raise Malformed(_COMPLEX_KEY, event.start_mark.index)
             if len(stack) >= MAX_DEPTH:
                 raise Malformed(_TOO_DEEP, event.start_mark.index)
+            if event.tag is not None:
+                _check_tag(event, scalars)
             stack.append((parent, key, offsets, event))
             parent, key = ({}, _WANTS_KEY) if kind is MappingStartEvent else ([], _WANTS_ITEM)
             if with_starts:
@@ -107,6 +110,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
         else:
             if kind is DocumentStartEvent:
                 documents[:] = [document for document in documents if document is not None]
+                document_start = event.start_mark.index
             continue
 
         if key is _WANTS_KEY:
@@ -117,7 +121,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
                 offsets[key] = event.start_mark.index
         elif key is _WANTS_ITEM:
             if parent is documents and documents and value is not None:
-                raise Malformed("the file holds several YAML documents", event.start_mark.index)
+                raise Malformed("the file holds several YAML documents", document_start)
             if with_starts:
                 offsets[len(parent)] = event.start_mark.index
             parent.append(value)
@@ -133,11 +137,19 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
 
 _COMPLEX_KEY = "a mapping or list is used as a key; quote text that starts with { or ["
 _TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
+_STANDARD_KINDS = ("str", "int", "float", "bool", "null", "timestamp", "map", "seq")
 
 
-def _tagged(event: Any) -> Any:
+def _check_tag(event: Any, scalars: Scalars) -> None:
+    is_standard = event.tag == "!" or event.tag.removeprefix(STANDARD_TAG) in _STANDARD_KINDS
+    if not (is_standard or scalars.allows_custom_tags):
+        raise Malformed("the tag is unknown; quote text that starts with !", event.start_mark.index)
+
+
+def _tagged(event: Any, scalars: Scalars) -> Any:
+    _check_tag(event, scalars)
     try:
-        return tagged(event.tag, event.value)
+        return scalars.tagged(event.tag, event.value)
     except (ValueError, KeyError, IndexError):
         raise Malformed("the value does not fit its tag", event.start_mark.index) from None
 

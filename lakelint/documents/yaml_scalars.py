@@ -8,9 +8,10 @@ from yaml.constructor import SafeConstructor
 from yaml.resolver import Resolver
 
 MAX_REMEMBERED = 50_000
+LONGEST_REMEMBERED = 80
 MERGE = object()
+STANDARD_TAG = "tag:yaml.org,2002:"
 
-_TAG = "tag:yaml.org,2002:"
 _constructor = SafeConstructor()
 _resolver = Resolver()
 _SIMPLE_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?").fullmatch
@@ -19,20 +20,33 @@ _SIMPLE_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?").fullmatch
 class Scalars(dict[str, Any]):
     """Maps written text to its value. Keys and small numbers recur, so it remembers them."""
 
+    allows_custom_tags = True
+
     def __missing__(self, text: str) -> Any:
         if len(self) > MAX_REMEMBERED:
             self.clear()
         try:
             number = _SIMPLE_NUMBER(text)
-            value = (float if number[1] else int)(text) if number else self.read(text)
+            value = self.number(text, bool(number[1])) if number else self.read(text)
         except ValueError:  # Such as 0x_, or more digits than Python converts.
             value = text
-        self[text] = value
+        if len(text) <= LONGEST_REMEMBERED:
+            self[text] = value
         return value
+
+    def number(self, text: str, has_fraction: bool) -> float:
+        return float(text) if has_fraction else int(text)
 
     def read(self, text: str) -> Any:
         tag = _resolver.resolve(ScalarNode, text, (True, False))
-        return MERGE if text == "<<" else tagged(tag, text)
+        return MERGE if text == "<<" else self.tagged(tag, text)
+
+    def tagged(self, tag: str, text: str) -> Any:
+        """The value of a scalar with a standard tag. Any other tag leaves the text as it is."""
+        kind = tag.removeprefix(STANDARD_TAG)
+        if kind not in ("int", "float", "bool", "null"):
+            return text
+        return getattr(_constructor, f"construct_yaml_{kind}")(ScalarNode(tag, text))
 
 
 class _StrictBooleans(Scalars):
@@ -44,14 +58,6 @@ class _StrictBooleans(Scalars):
             return lowered == "true"
         value = super().read(text)
         return text if isinstance(value, bool) or ":" in text else value
-
-
-def tagged(tag: str, text: str) -> Any:
-    """The value of a scalar with a standard tag. Any other tag leaves the text as it is."""
-    kind = tag.removeprefix(_TAG)
-    if kind not in ("int", "float", "bool", "null"):
-        return text
-    return getattr(_constructor, f"construct_yaml_{kind}")(ScalarNode(tag, text))
 
 
 YAML_1_1 = Scalars()

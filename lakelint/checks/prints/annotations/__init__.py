@@ -1,0 +1,1 @@
+"""What people write about columns and edges, checked against what was measured."""

@@ -1,0 +1,1 @@
+"""The shape of each file of a print, and the `schema.*` codes for what does not fit."""

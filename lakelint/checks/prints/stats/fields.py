@@ -1,0 +1,51 @@
+"""Holds each column to its row of the field matrix."""
+
+from lakelint.checks.prints.invariants import Problems, listing
+from lakelint.checks.prints.shapes.damaged import sound
+from lakelint.checks.prints.stats import matrix
+from lakelint.checks.prints.stats.subjects import Column, catalog_rule, column_rule
+
+
+@column_rule(
+    "stats.missing-required-field-for-classification", "2.2.3", "A column lacks a statistic"
+)
+def required_fields_are_present(column: Column) -> Problems:
+    """Each classification has statistics that readers rely on. One that could not be taken is
+    named in the column's unmeasured list instead."""
+    absent = matrix.required_fields(column) - column.data.keys()
+    if absent := absent.difference(column.get("unmeasured", ())):
+        text = f"classification {column['classification']} requires {listing(sorted(absent))}"
+        yield column.problem(text)
+
+
+@column_rule(
+    "stats.forbidden-field-for-classification", "2.2.3", "A column has a statistic it must not"
+)
+def forbidden_fields_are_absent(column: Column) -> Problems:
+    """A statistic is left out where the classification, the SQL type or a redaction gives it no
+    meaning, or where it would give away withheld values."""
+    inferred = [f"inferred.{key}" for key in sound(column.data, "inferred", ())]
+    present = matrix.ALL_FIELDS.intersection([*column.data, *inferred])
+    unexpected = present - matrix.row_of(column).allowed
+    for field in unexpected:
+        holder = f"{'column' if column.part is None else 'part'} classified"
+        text = f"{field} is not allowed on a {holder} {column['classification']}"
+        yield column.problem(text, *field.split("."))
+    for fields, reason in matrix.exceptions(column):
+        for field in (present & fields) - unexpected if reason else ():
+            yield column.problem(f"{field} is not allowed, since {reason}", field)
+
+
+@catalog_rule(
+    "stats.measurement-under-catalog-only", "2.2.15", "An object never queried has statistics"
+)
+def unqueried_columns_have_only_catalog_facts(column: Column) -> Problems:
+    """catalog_only says that no row was read, so a column can hold only what the catalog knows."""
+    if column.table.get("catalog_only"):
+        known = matrix.ALL_FIELDS | {"inferred"}
+        if measured := [key for key in column.data if key in known - matrix.CATALOG_FACTS]:
+            yield column.problem(
+                f"the file is catalog_only, but the column has {listing(measured)}",
+                measured[0],
+                related=[(column.table.at("catalog_only"), "no query was issued")],
+            )

@@ -1,0 +1,1 @@
+CREATE TABLE growers(id INTEGER);

@@ -1,0 +1,1 @@
+CREATE VIEW open_orders AS SELECT total FROM orders;
