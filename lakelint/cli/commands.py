@@ -1,12 +1,15 @@
 """The typer commands. Each hands over to a function that knows nothing of typer."""
 
+from collections.abc import Callable
 from datetime import datetime
+from functools import wraps
 from typing import Annotated, Literal
 
 from typer import Argument, Context, Exit, Option, Typer
 
 from lakelint import __version__
 from lakelint.cli import options
+from lakelint.cli.boundary import guarded
 from lakelint.cli.console import show
 
 app = Typer(
@@ -16,6 +19,16 @@ app = Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
+
+
+def _exits(command: Callable[..., int | None]) -> Callable[..., None]:
+    """Errors stop short of typer, which would give some of them the exit code of a verdict."""
+
+    @wraps(command)
+    def run(**given: object) -> None:
+        raise Exit(guarded(lambda: command(**given) or 0))
+
+    return run
 
 
 def _show_version(wanted: bool) -> None:
@@ -37,6 +50,7 @@ def _root(
 @app.command("prints", help="Check that dbprint prints conform to their specification.")
 @app.command("contracts", help="Check data contracts against the governance rules.")
 @app.command("check", help="Run every check that applies; breaking needs a base.")
+@_exits
 def check(
     context: Context,
     paths: options.Paths = None,
@@ -54,14 +68,15 @@ def check(
     statistics: options.Statistics = False,
     fix: options.Fix = False,
     diff: options.Diff = False,
-) -> None:
+) -> int:
     from lakelint.cli.checking import check_paths
 
     flags = options.flags_from(context.params)
-    raise Exit(check_paths(str(context.info_name), paths or (), flags, base, head, staged, exact))
+    return check_paths(str(context.info_name), paths or (), flags, base, head, staged, exact)
 
 
 @app.command()
+@_exits
 def hook(
     context: Context,
     name: options.Hook = "all",
@@ -75,14 +90,15 @@ def hook(
     statistics: options.Statistics = False,
     fix: options.Fix = False,
     diff: options.Diff = False,
-) -> None:
+) -> int:
     """Check what git is committing or pushing."""
     from lakelint.cli.hook import check_commit
 
-    raise Exit(check_commit(name, options.flags_from(context.params)))
+    return check_commit(name, options.flags_from(context.params))
 
 
 @app.command()
+@_exits
 def impact(
     target: Annotated[str, Argument(metavar="TABLE[.COLUMN]", help="A table's name or file.")],
     head: options.Head = None,
@@ -91,7 +107,7 @@ def impact(
         Literal["text", "json", "mermaid"], Option(help="The form of the answer.")
     ] = "text",
     output: options.Output = None,
-) -> None:
+) -> int:
     """Show who reads a table or a column, however far downstream."""
     from lakelint.checks.breaking.impact import impact
     from lakelint.report.impact import render
@@ -101,10 +117,11 @@ def impact(
     checkout = open_checkout([], head=head, staged=staged)
     answer = impact(whole_context(checkout), target)
     show(render(answer, format, checkout.root), output, for_people=format == "text")
-    raise Exit(int(bool(answer.unread)))
+    return int(bool(answer.unread))
 
 
 @app.command()
+@_exits
 def waive(
     hash: Annotated[str, Argument(metavar="HASH", help="The hash that the finding gives.")],
     reason: Annotated[str, Option(metavar="TEXT", help="Why the change is acceptable.")],
@@ -125,6 +142,7 @@ def waive(
 
 
 @app.command()
+@_exits
 def rules(
     format: Annotated[
         Literal["text", "json", "markdown"], Option(help="The form of the list.")
@@ -138,6 +156,7 @@ def rules(
 
 
 @app.command()
+@_exits
 def explain(
     code: Annotated[
         str, Argument(metavar="CODE", help="A rule's code.", autocompletion=options.complete_code)

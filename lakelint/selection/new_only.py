@@ -9,8 +9,9 @@ from lakelint.checks.rules import REGISTRY
 from lakelint.documents import Documents
 from lakelint.findings import Finding
 from lakelint.selection.renames import find_renames
-from lakelint.tree.base import DATA_SUFFIXES
+from lakelint.tree.base import DATA_SUFFIXES, with_folders
 from lakelint.tree.checkout import Base
+from lakelint.tree.location import PROJECT_FILES
 
 # Identical findings pair up by their surrounding lines first, so that the one left over is the
 # one that was really added. The last round compares no text at all.
@@ -39,10 +40,8 @@ def find_existing(
     """The findings that the base has too, at least as severe. `check` gives those of a scope."""
     changed = set(base.changed(DATA_SUFFIXES))
     former = find_renames(head.documents.tree, base.tree, changed)
-    # An edit to a file that cannot be read is not checked, so it never counts as old.
-    candidates = [
-        f for f in findings if not (REGISTRY[f.rule].mandatory and f.span.path in changed)
-    ]
+    touched = {"", *with_folders(changed)} if changed else set()
+    candidates = [found for found in findings if _left_unchecked(found) not in touched]
     # A policy edit can reach files outside the scope, and a moved file may come from outside it.
     paths = {former.get(found.span.path, found.span.path) for found in candidates}
     scope = ("",) if "" in head.scope else tuple(sorted(paths.union(head.scope)))
@@ -52,6 +51,15 @@ def find_existing(
     for reach in _REACHES:
         new, old = _cancel(new, old, reach)
     return set(candidates).difference(entry.finding for entry in new)
+
+
+def _left_unchecked(finding: Finding) -> str | None:
+    """The file or folder that a read error hides. An edit there is never passed as old."""
+    if not REGISTRY[finding.rule].mandatory:
+        return None
+    folder, _, name = finding.span.path.rpartition("/")
+    governs = name in PROJECT_FILES or name.startswith(("_domain.", "_system."))
+    return folder if governs else finding.span.path
 
 
 def _entries(findings: list[Finding], documents: Documents, former: dict[str, str]) -> list[_Entry]:

@@ -12,6 +12,7 @@ from lakelint.checks.rules import Problem, Rule
 from lakelint.documents import Documents, Place
 from lakelint.findings import Finding
 from lakelint.selection.comments import Comment, find_comments
+from lakelint.selection.outline import WHOLE_FILE, Outline, is_filler
 
 # Wider than the valid form, so that a near miss is reported; prose about lakelint is not.
 _ATTEMPT = re.compile(
@@ -49,9 +50,8 @@ class Suppressions:
         self._documents = documents
         self._document = documents[path]
         self._malformed: list[Problem] = []
-        self._directives: list[Directive] = []
-        self._used: set[Directive] = set()
-        # By lower-cased code and line; line 0 stands for the whole file.
+        # Both by lower-cased code and block.
+        self._used: set[tuple[str, int]] = set()
         self._covering: dict[tuple[str, int], list[Directive]] = defaultdict(list)
         for comment in find_comments(self._document):
             for parsed in parse_comment(comment, path):
@@ -61,10 +61,12 @@ class Suppressions:
                     self._add(parsed)
 
     def cover(self, finding: Finding) -> bool:
-        code = finding.rule.lower()
-        directives = self._covering[code, finding.span.line] + self._covering[code, 0]
-        self._used.update(directives)
-        return bool(directives)
+        if not self._covering:
+            return False
+        blocks = self._outline.blocks_around(finding.span.line)
+        found = self._covering.keys() & [(finding.rule.lower(), block) for block in blocks]
+        self._used |= found
+        return bool(found)
 
     def invalid(self) -> Iterator[Finding]:
         for problem in self._malformed:
@@ -87,52 +89,27 @@ class Suppressions:
                 yield self._finding(UNUSED_SUPPRESSION, problem)
 
     def _idle(self) -> Iterator[tuple[Directive, Rule | None]]:
-        for directive in self._directives:
-            if directive not in self._used:
-                yield directive, find_rule(directive.code)
+        for (code, block), directives in self._covering.items():
+            if (code, block) not in self._used:
+                rule = find_rule(code)
+                yield from ((directive, rule) for directive in directives)
 
     def _finding(self, rule: Rule, problem: Problem) -> Finding:
         # A comment may share its line with a protected value of a print.
         finding = rule.finding(problem, self._documents)
-        alone = _is_filler(finding.source or "")
+        alone = is_filler(finding.source or "")
         return finding if alone else finding._replace(source=None)
 
     def _add(self, directive: Directive) -> None:
-        self._directives.append(directive)
         line = self._document.locate(directive.at).line
-        for covered in [0] if directive.whole_file else self._block_from(line):
-            self._covering[directive.code.lower(), covered].append(directive)
-
-    def _block_from(self, line: int) -> range:
-        """The comment's line, the first line of content from there, and all nested under that."""
-        content = self._next_content(line)
-        if content <= len(self._lines):
-            depth = _depth(self._lines[content - 1])
-            end = self._next_content(content + 1)
-            while end <= len(self._lines) and _depth(self._lines[end - 1]) > depth:
-                content, end = end, self._next_content(end + 1)
-        return range(line, content + 1)
-
-    def _next_content(self, line: int) -> int:
-        while line <= len(self._lines) and _is_filler(self._lines[line - 1]):
-            line += 1
-        return line
+        block = WHOLE_FILE if directive.whole_file else self._outline.block_at(line)
+        self._covering[directive.code.lower(), block].append(directive)
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return self._document.text.split("\n")
+    def _outline(self) -> Outline:
+        return Outline(self._document.text)
 
 
 def _needs_base(rule: Rule) -> bool:
     """A change is found against one base and not the next, so its comment is never stale."""
     return family(rule.code) == "change"
-
-
-def _is_filler(line: str) -> bool:
-    return not line.strip() or line.lstrip().startswith(("#", "--"))
-
-
-def _depth(line: str) -> tuple[int, bool]:
-    """A list may stand at the indentation of its key, and is still nested under it."""
-    content = line.lstrip()
-    return len(line) - len(content), content[:2].rstrip() == "-"

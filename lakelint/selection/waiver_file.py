@@ -60,8 +60,9 @@ def _addition(text: str, waiver: Waiver, change: Change) -> Edit:
         "expires": waiver.expires.isoformat(),
         "consumers": list(waiver.consumers),
     }
-    root = next((node for node in yaml.compose_all(text, yaml.CBaseLoader) if node.value), None)
-    if not isinstance(root, yaml.MappingNode):
+    roots = yaml.compose_all(text, yaml.CBaseLoader)
+    root = next((node for node in roots if isinstance(node, yaml.MappingNode)), None)
+    if root is None:
         return _after_line(text, len(text), NEW_FILE + _block(entry, 2))
     key, items = next((pair for pair in root.value if pair[0].value == "waivers"), (None, None))
     if key is None or items is None:

@@ -1,0 +1,60 @@
+from datetime import date
+
+import pytest
+
+from lakelint.documents import Documents
+from lakelint.findings.change import Waiver
+from lakelint.selection import WAIVERS_FILE
+from lakelint.selection.waiver_file import record
+from lakelint.selection.waivers import read_waivers
+from lakelint.tree.checkout import Checkout
+from lakelint.tree.working import WorkingTree
+from tests.selection.lakehouse import BREAK, SHOP, check
+
+NEW = Waiver("1234567890123456", 'Zoë: "yes" # 1\nno', "@a", date(2099, 1, 31), ("true", "a.b"))
+OLD = "{hash: aaaaaaaaaaaaaaaa, reason: r, owner: o, expires: 2099-01-01}"
+
+
+def stored(project):
+    return read_waivers(Documents(WorkingTree(str(project.root))))
+
+
+def add(project):
+    checkout = Checkout(str(project.root), WorkingTree(str(project.root)), ("",))
+    record(checkout, NEW, check(SHOP, BREAK).changes[0])
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "# Kept.",
+        "---\n# Kept.\n",
+        "version: 1  # Kept.",
+        "waivers:  # Kept.\nversion: 1\n",
+        "# Kept.\nwaivers:",
+        "waivers: []  # Kept.\n",
+        "waivers: null  # Kept.\n",
+        f"waivers:\n# Kept.\n- {OLD}\nversion: 1\n",
+        f"waivers:  # Kept.\n      - {OLD}",
+        f"waivers: [{OLD}]  # Kept.\n",
+        "{version: 1}  # Kept.\n",
+        "{}  # Kept.\n",
+        '{"waivers": []}  # Kept.\n',
+    ],
+)
+def test_a_waiver_is_added_to_any_layout(project, text, line_end):
+    project.write({WAIVERS_FILE: text.replace("\n", line_end)})
+    before = stored(project)
+    add(project)
+    assert stored(project) == [NEW, *before]
+    after = (project.root / WAIVERS_FILE).read_bytes().decode()
+    assert "# Kept." in after
+    if "\n" in text:
+        assert after.count("\n") == after.count(line_end)
+
+
+def test_the_same_waiver_is_recorded_once(project):
+    add(project)
+    add(project)
+    assert stored(project) == [NEW]
