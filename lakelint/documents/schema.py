@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lakelint.documents.places import KeyPath
+from lakelint.documents.schema_screen import Screen
 
 if TYPE_CHECKING:
-    from jsonschema_rs import ValidationError
+    from jsonschema_rs import ValidationError, Validator
 
 _LONGEST_VALUE = 60
 _TYPE_NAMES = {
@@ -46,20 +47,26 @@ class Violation(NamedTuple):
 
 
 class Schema:
-    """A compiled schema. It follows references only within itself."""
+    """A schema that follows references only within itself."""
 
     def __init__(self, definition: dict[str, Any]) -> None:
-        import jsonschema_rs
-
         self._definition = definition
-        self._validator = jsonschema_rs.validator_for(definition, offline=True)
+        self._screen = Screen(definition)
 
     def violations(self, data: Any) -> list[Violation]:
+        if self._screen.passes(data):
+            return []
         try:
             errors = self._errors(data)
         except ValueError:  # YAML allows keys, and JSON allows escapes, that the validator refuses.
             errors = self._errors(_plain(data))
         return self._explain_all(errors, data)
+
+    @cached_property
+    def _validator(self) -> "Validator":
+        import jsonschema_rs
+
+        return jsonschema_rs.validator_for(self._definition, offline=True)
 
     def _errors(self, data: Any) -> list["ValidationError"]:
         return [] if self._validator.is_valid(data) else list(self._validator.iter_errors(data))

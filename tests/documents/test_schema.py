@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lakelint.documents.schema import Schema
+from lakelint.documents.schema_screen import Screen
 
 
 def closed(required=(), **properties):
@@ -74,7 +75,7 @@ def test_a_fault_is_told_once_on_its_deepest_key(data, keys, message):
 
 def test_a_remote_reference_is_refused():
     with pytest.raises(Exception, match=r"schema\.invalid"):
-        Schema({"$ref": "https://schema.invalid/other.json"})
+        Schema({"$ref": "https://schema.invalid/other.json"}).violations({})
 
 
 WORDS = st.sampled_from(
@@ -107,3 +108,14 @@ def test_every_reported_path_exists_whatever_the_keys(data):
         for key in found.keys:
             node = node[key]
         assert found.message
+
+
+@given(values(WORDS, st.none() | st.booleans() | st.integers() | st.floats()))
+def test_the_screen_passes_nothing_that_the_reference_validator_rejects(value):
+    for name in DEFINITION["properties"]:
+        if Screen(DEFINITION).passes({name: value}):
+            jsonschema.Draft202012Validator(DEFINITION).validate({name: value})
+
+
+def test_the_screen_passes_a_plain_document():
+    assert Screen(DEFINITION).passes({"source": {"kind": "queue", "topic": "a"}, "size": 1})

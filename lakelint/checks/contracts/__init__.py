@@ -1,9 +1,10 @@
 """Governance rules on data contracts."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 
 from lakelint.checks.context import Context, Outcome
-from lakelint.checks.contracts import catalogue  # noqa: F401
+from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
 from lakelint.checks.contracts.mesh import Mesh
 from lakelint.checks.contracts.rule_sets import (
     TableUnderSettings,
@@ -22,24 +23,35 @@ from lakelint.documents import Fault
 from lakelint.findings import Finding
 from lakelint.parallel import spread
 
-_LEAST_FILES_PER_WORKER = 150
+# Neighbours read one another, so a worker is given long runs of files.
+_SHORTEST_BATCH, _LONGEST_BATCH, _BATCHES = 150, 1000, 4
 
 
 def run(context: Context) -> Outcome:
     estate = Estate(context.documents)
     mesh = Mesh(estate, context)
     paths = estate.reach(context.scope)
-    outcomes = spread(
-        lambda path: _check_file(path, estate, mesh, context),
-        paths,
-        least_per_worker=_LEAST_FILES_PER_WORKER,
-    )
+    size = min(max(len(paths) // _BATCHES + 1, _SHORTEST_BATCH), _LONGEST_BATCH)
+    batches = [paths[start : start + size] for start in range(0, len(paths), size)]
+    if len(batches) > 1:
+        import_module(f"{__name__}.catalogue")  # What a worker registers does not come back.
+
+    def check(batch: list[str]) -> Outcome:
+        return _merged(_check_file(path, estate, mesh, context) for path in batch)
+
+    outcomes = []
+    for outcome in spread(check, batches, least_per_worker=1):
+        outcomes.append(outcome)
+        context.progress(min(len(outcomes) * size, len(paths)), len(paths))
+    return _merged(outcomes)
+
+
+def _merged(outcomes: Iterable[Outcome]) -> Outcome:
     findings: dict[Finding, None] = {}  # Many contracts may lead to one finding in their registry.
     files: dict[str, None] = {}
-    for done, outcome in enumerate(outcomes, 1):
+    for outcome in outcomes:
         findings |= dict.fromkeys(outcome.findings)
         files |= dict.fromkeys(outcome.files)
-        context.progress(done, len(paths))
     return Outcome(list(findings), list(files))
 
 

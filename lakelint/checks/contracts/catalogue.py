@@ -1,5 +1,5 @@
-"""Importing this registers every rule of the contracts check."""
+"""Importing this registers every rule of the contracts check, even those that need lineage."""
 
-from lakelint.checks.contracts import keys, loads, old_options, privacy, shape, steps, stewardship
+from lakelint.checks.contracts.mesh import columns
 
-__all__ = ["keys", "loads", "old_options", "privacy", "shape", "steps", "stewardship"]
+__all__ = ["columns"]

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
+from lakelint.checks.contracts.rule_sets import may_have_aliases
 from lakelint.documents import YAML_1_2, Document, KeyPath
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
@@ -48,6 +49,16 @@ def find_entry(document: Document, node: Node) -> Entry | None:
     return Entry(match, before, in_flow)
 
 
+def is_plain(document: Document, entry: Entry, node: Node) -> bool:
+    """Whether it is a lone `key: word` that nothing shares, so an edit needs no second parse."""
+    written = (entry.match["value"] or "").strip("\"'")
+    return (
+        written.lower() == node.text.lower() != ""
+        and not document.repeated_keys
+        and not may_have_aliases(document.text)
+    )
+
+
 def replace_word(document: Document, node: Node, word: str) -> Fix:
     """Change a one-word value, inside any quotes that it has."""
     entry = find_entry(document, node)
@@ -55,6 +66,8 @@ def replace_word(document: Document, node: Node, word: str) -> Fix:
         return ()
     start = document.text.index(node.text, entry.match.start("value"))
     edit = Edit(start, start + len(node.text), word)
+    if is_plain(document, entry, node):
+        return (edit,)
     return verified(document, [edit], node.keys[:-1], lambda own: own | {node.key: word})
 
 

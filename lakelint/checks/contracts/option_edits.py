@@ -1,17 +1,16 @@
 """The edits that bring `source.options` up to date."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from lakelint.checks.contracts.editing import Entry, Fix, find_entry, removals, verified
+from lakelint.checks.contracts.editing import Entry, Fix, find_entry, is_plain, removals, verified
 from lakelint.checks.contracts.old_options import ENGINE_OPTIONS
 from lakelint.documents import Document
 from lakelint.documents.node import Node
 from lakelint.findings import Edit
 
 _OPTIONS = ("source", "options")
-_ANCHOR = re.compile(r"&[^\s&]")
 
 
 def rename_option(document: Document, option: Node, name: str, value: Any) -> Fix:
@@ -25,7 +24,9 @@ def rename_option(document: Document, option: Node, name: str, value: Any) -> Fi
     def renamed(options: dict[Any, Any]) -> dict[Any, Any]:
         return {key: options[key] for key in options if key != option.key} | {name: value}
 
-    return _checked(document, entry, option, edits, renamed)
+    if is_plain(document, entry, option):
+        return tuple(edits)
+    return verified(document, edits, _OPTIONS, renamed)
 
 
 def move_options(document: Document, options: Node, moving: Sequence[Node]) -> Fix:
@@ -46,8 +47,8 @@ def move_options(document: Document, options: Node, moving: Sequence[Node]) -> F
         edits = [*removals(document.text, entries), *_prepend(document, existing, entries)]
     else:
         edits = [*removals(document.text, entries[:-1]), *_wrap(document, entries)]
-        if len(entries) == 1:
-            return _checked(document, entries[0], moving[0], edits, moved)
+        if len(entries) == 1 and is_plain(document, entries[0], moving[0]):
+            return tuple(edits)
     return verified(document, edits, _OPTIONS, moved)
 
 
@@ -79,18 +80,3 @@ def _prepend(document: Document, mapping: Node, entries: Sequence[Entry]) -> lis
 
 def _joined(entries: Sequence[Entry], ending: str) -> str:
     return "".join(entry.match[0] + ending for entry in entries)
-
-
-def _checked(
-    document: Document,
-    entry: Entry,
-    option: Node,
-    edits: list[Edit],
-    change: Callable[[dict[Any, Any]], dict[Any, Any]],
-) -> Fix:
-    """Many files have this finding, so a plain `key: value` line is spared a second parse."""
-    written = (entry.match["value"] or "").strip("\"'")
-    is_plain = not entry.in_flow and written.lower() == option.text.lower()
-    if is_plain and not document.repeated_keys and not _ANCHOR.search(document.text):
-        return tuple(edits)
-    return verified(document, edits, _OPTIONS, change)

@@ -26,8 +26,12 @@ class _RulesAtUse(RuleSet[Subject]):
         ]
 
 
+def may_have_aliases(text: str) -> bool:
+    return "&" in text and "*" in text
+
+
 def _at_use(problem: Problem, document: Document) -> Problem:
-    if "&" not in document.text:
+    if not may_have_aliases(document.text):
         return problem
     keys = problem.at.keys
     for depth in range(1, len(keys)):
