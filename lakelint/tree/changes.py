@@ -3,9 +3,8 @@
 import os
 from collections.abc import Mapping
 
-from lakelint.tree.base import Kind, Tree, Unreadable
+from lakelint.tree.base import Kind, Tree, Unreadable, with_folders
 from lakelint.tree.objects import Edit, Entry, blob_id
-from lakelint.tree.project import is_walked
 from lakelint.tree.repository import Repository
 
 
@@ -30,7 +29,7 @@ def edited_on_disk(
 
 def _differs(disk: Tree, path: str, old: Entry | None, algorithm: str) -> bool:
     existed = old is not None and old.kind is not Kind.OTHER
-    exists = is_walked(disk, path) and disk.kind(path) is not Kind.OTHER
+    exists = _is_walked(disk, path)
     if old is None or not (existed and exists):
         return existed != exists
     if disk.kind(path) is not old.kind:
@@ -43,3 +42,13 @@ def _differs(disk: Tree, path: str, old: Entry | None, algorithm: str) -> bool:
     # With core.autocrlf or an eol attribute, git stores LF and checks out CRLF.
     spellings = {content, content.replace(b"\r\n", b"\n")}
     return all(blob_id(spelling, algorithm) != old.id for spelling in spellings)
+
+
+def _is_walked(tree: Tree, path: str) -> bool:
+    """Whether a walk from the root comes to this file."""
+    for step in sorted(with_folders([path])):
+        kind = tree.kind(step)
+        expected = (Kind.FILE, Kind.LINK) if step == path else (Kind.FOLDER,)
+        if kind is None or kind not in expected or tree.is_ignored(step, kind):
+            return False
+    return True

@@ -2,16 +2,12 @@
 
 import os
 from collections.abc import Callable, Sequence
-from functools import cache, partial
 from typing import NamedTuple
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import Tree
-from lakelint.tree.changes import edited, edited_on_disk
 from lakelint.tree.location import locate
-from lakelint.tree.patched import PatchedTree
 from lakelint.tree.project import ProjectTree
-from lakelint.tree.repository import Repository
 
 
 class Base(NamedTuple):
@@ -42,10 +38,12 @@ def open_checkout(
     location, scope = locate(paths)
     disk = ProjectTree(location, scope)
     if base is None and head is None and not staged:
-        checkout = Checkout(location.root, disk, scope)
-    else:
-        checkout = _from_git(disk, base, head, staged, exact)._replace(scope=scope)
-    return with_paths_checked(checkout, paths)
+        return with_paths_checked(Checkout(location.root, disk, scope), paths)
+
+    from lakelint.tree.pairing import from_revisions
+
+    checkout = from_revisions(disk.repository, disk, base, head, staged, exact)
+    return with_paths_checked(checkout._replace(scope=scope), paths)
 
 
 def with_paths_checked(checkout: Checkout, typed: Sequence[str]) -> Checkout:
@@ -55,66 +53,3 @@ def with_paths_checked(checkout: Checkout, typed: Sequence[str]) -> Checkout:
             where = " in what is being checked" if os.path.lexists(name) else ""
             raise CannotRun(f"{name} does not exist{where}")
     return checkout
-
-
-def on_disk(repository: Repository, disk: Tree, base: str) -> Checkout:
-    """The working tree against a commit. What a sparse checkout leaves out comes from git."""
-    absent = {path: entry for path, entry in repository.left_out().items() if not disk.kind(path)}
-    head = PatchedTree(disk, repository.objects, absent) if absent else disk
-    changed = cache(partial(edited_on_disk, repository, base, head))
-    return Checkout(
-        repository.location.root, head, ("",), Base(repository.tree(base), base, changed)
-    )
-
-
-def in_commit(repository: Repository, head: str, base: str | None) -> Checkout:
-    tree = repository.tree(head)
-    checkout = Checkout(repository.location.root, tree, ("",))
-    if base is None:
-        return checkout
-    before = repository.tree(base)
-    edits = cache(lambda: dict(tree.edits_since(before)))
-    return checkout._replace(base=Base(before, base, lambda suffixes: edited(edits(), suffixes)))
-
-
-def in_index(repository: Repository, base: str | None = None) -> Checkout:
-    """What is being committed. With no `base`, a merge's other side is not counted as new."""
-    commit = repository.head if base is None else base
-    edits = repository.staged_since(commit)
-    before: Tree = repository.tree(commit)
-    head = PatchedTree(before, repository.objects, {path: new for path, (_, new) in edits.items()})
-    if base is None and (merging := repository.location.merging):
-        from lakelint.tree.merge import merged_in
-
-        merged = merged_in(repository, merging, edits)
-        before = PatchedTree(before, repository.objects, merged)
-        edits |= {path: edits[path]._replace(old=entry) for path, entry in merged.items()}
-    changed = partial(edited, edits)
-    return Checkout(repository.location.root, head, ("",), Base(before, commit, changed))
-
-
-def _from_git(
-    disk: ProjectTree, base: str | None, head: str | None, staged: bool, exact: bool
-) -> Checkout:
-    repository = disk.repository
-    if head is not None:
-        tip = repository.commit(head)
-        start = None if base is None else _base_commit(repository, base, [tip], exact)
-        return in_commit(repository, tip, start)
-    if base is None:
-        return in_index(repository)
-    start = _base_commit(repository, base, [repository.head, *repository.location.merging], exact)
-    return in_index(repository, start) if staged else on_disk(repository, disk, start)
-
-
-def _base_commit(repository: Repository, base: str, tips: Sequence[str], exact: bool) -> str:
-    """The merge base of a revision and the head, which has several tips during a merge."""
-    commit = repository.commit(base)
-    if exact or commit in tips:
-        return commit
-    if tips[0] and (found := repository.merge_base(commit, *tips)):
-        return found
-    advice = "pass --exact to compare with it directly"
-    if repository.location.is_shallow:
-        advice = f"this clone is shallow, so run `git fetch --unshallow`, or {advice}"
-    raise CannotRun(f"`{base}` and the head have no common ancestor: {advice}")

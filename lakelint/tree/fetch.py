@@ -11,11 +11,12 @@ from dulwich.object_store import DiskObjectStore
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import DATA_SUFFIXES, Kind, Tree
-from lakelint.tree.checkout import Checkout, on_disk, with_paths_checked
+from lakelint.tree.checkout import Checkout, with_paths_checked
 from lakelint.tree.dulwich_repository import DulwichRepository
 from lakelint.tree.history import split_revision
 from lakelint.tree.location import holds, locate, real_path
 from lakelint.tree.objects import Entry, MissingObject
+from lakelint.tree.pairing import on_disk
 from lakelint.tree.project import ProjectTree
 from lakelint.tree.remote import Remote, Server
 

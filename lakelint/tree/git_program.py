@@ -50,8 +50,8 @@ class Git:
         done = self.attempt(*arguments)
         if done.returncode == 0 or (done.returncode == 1 and not done.stderr):
             return os.fsdecode(done.stdout)
-        reason = os.fsdecode(done.stderr).strip().rpartition("\n")[2].removeprefix("fatal: ")
-        if b"promisor" in done.stderr or b"lazy fetching" in done.stderr:
+        reason = os.fsdecode(done.stderr).strip().rpartition("\n")[2]
+        if self.attempt("config", "--get-regexp", r"^remote\..*\.promisor$").stdout:
             reason += f"; {PARTIAL_CLONE_HELP}"
         raise CannotRun(f"git cannot read the repository: {reason}")
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import DATA_SUFFIXES, Tree, with_folders
-from lakelint.tree.checkout import Checkout, in_commit, in_index, on_disk
+from lakelint.tree.checkout import Checkout
 from lakelint.tree.location import PROJECT_FILES, holds, locate
+from lakelint.tree.pairing import in_commit, in_index, on_disk
 from lakelint.tree.project import ProjectTree, TrackedTree
 from lakelint.tree.repository import Repository
 

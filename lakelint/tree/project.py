@@ -1,12 +1,15 @@
 """The files on disk that belong to a project, and the repository behind them."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import Kind, Tree, with_folders
+from lakelint.tree.base import Kind, with_folders
 from lakelint.tree.location import Location
-from lakelint.tree.repository import IgnoreRules, Repository
 from lakelint.tree.working import WorkingTree
+
+if TYPE_CHECKING:
+    from lakelint.tree.repository import IgnoreRules, Repository
 
 # What marks a folder as installed packages, which carry other people's data files.
 _ENVIRONMENT_MARKS = frozenset({"pyvenv.cfg", "conda-meta"})
@@ -24,7 +27,7 @@ class ProjectTree(WorkingTree):
         self._use_git = use_git
 
     @cached_property
-    def repository(self) -> Repository:
+    def repository(self) -> "Repository":
         """Opened on first use, which checking a named file never comes to."""
         if self._location.git_dir is None:
             raise CannotRun(
@@ -62,7 +65,7 @@ class ProjectTree(WorkingTree):
         return all(path == folder for path in self.repository.tracked(folder))
 
     @cached_property
-    def _ignore_rules(self) -> IgnoreRules:
+    def _ignore_rules(self) -> "IgnoreRules":
         if self._location.git_dir:
             return self.repository.ignore_rules(self, self._scope)
         from lakelint.tree.ignore_files import IgnoreFiles, user_excludes
@@ -79,16 +82,3 @@ class TrackedTree(ProjectTree):
     @cached_property
     def _tracked(self) -> set[str]:
         return with_folders(self.repository.tracked())
-
-
-def is_walked(tree: Tree, path: str) -> bool:
-    """Whether a walk from the root comes to this file."""
-    folder = ""
-    for name in path.split("/"):
-        kind = tree.entries(folder).get(name)
-        folder = f"{folder}/{name}" if folder else name
-        if kind is None or (kind is Kind.FOLDER) == (folder == path):
-            return False
-        if tree.is_ignored(folder, kind):
-            return False
-    return True

@@ -37,7 +37,7 @@ def add_commits(project, count, branch="main"):
     """Empty commits a second apart, far quicker than `git commit` makes them."""
     start = int(project.git("log", "-1", "--format=%ct", branch)) + 1
     script = "".join(
-        f"commit refs/heads/{branch}\ncommitter {branch} <t@example.com> {start + n} +0000\ndata 0\n"
+        f"commit refs/heads/{branch}\ncommitter {branch} <> {start + n} +0000\ndata 0\n"
         + (f"from refs/heads/{branch}^0\n" if n == 0 else "")
         for n in range(count)
     )
