@@ -111,6 +111,7 @@ class Column(NamedTuple):
     generated: bool = False  # The runtime fills it, so no step has to.
     personal: bool | None = None  # None if it is not tagged either way.
     masking: str | None = None  # Lower-cased, such as hash.
+    unique: bool = False
     # The type without regard to dialect, so that naming the dialect changes no column.
     spelling: str | None = None
 
@@ -130,6 +131,7 @@ class Table:
     inferred: bool = False  # With no declared schema, compare the columns of `relation`.
     keeps_undeclared: bool = True  # Columns of `relation` that are not declared are written too.
     internal: bool = False  # Only this repository reads it, so losing an unread column is routine.
+    outlives_job: bool = False  # Once removed, it stays in the warehouse and only goes stale.
 
 
 @dataclass(eq=False, slots=True)

@@ -21,6 +21,9 @@ class Reader(ABC):
         self.faults: dict[str, Fault] = {}
         # The base's reader of this format, which knows what a now dangling reference meant.
         self.earlier: Reader | None = None
+        # The revision that this one is compared with. `defined_in` may leave out a job for which
+        # a file says the same on both sides.
+        self.other_side: Documents | None = None
 
     @abstractmethod
     def jobs(self) -> Iterable[Job]:

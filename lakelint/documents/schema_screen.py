@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 # After this many values the validator, which is far faster once loaded, is the cheaper one.
-_MOST_VALUES = 4000
+_MOST_VALUES = 1500
 
 _TYPES: dict[type, tuple[str, ...]] = {
     str: ("string",),

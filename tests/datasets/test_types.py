@@ -41,6 +41,7 @@ SPELLINGS = {
     "struct<`first name`:string not null>": ["struct<first name: text NOT NULL>"],
     "struct<_field_1:bigint,_field_2:string>": ["struct<int64, string>"],
     "geography(point,4326)": ["GEOGRAPHY(Point, 4326)"],
+    "`struct < a : b < 2 ) > >`": ["struct<a:b<2)>>"],
     "`struct < a`": ["STRUCT<a"],
 }
 
@@ -193,4 +194,5 @@ TEXTS = st.lists(st.sampled_from(WORDS.split(" ")), max_size=12).map(" ".join)
 
 @given(TEXTS, TEXTS)
 def test_any_text_compares(before, after):
+    assert canonical(canonical(before)) == canonical(before)
     assert bool(compare_types(before, after)) == (canonical(before) != canonical(after))

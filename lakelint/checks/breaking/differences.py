@@ -92,6 +92,8 @@ def _compare_column(table: Table, old: Column, new: Column) -> Iterator[Differen
     if None not in (old.required, new.required) and old.required != new.required:
         before, after = ("required" if c.required else "nullable" for c in (old, new))
         yield Difference(table, f"made_{after}", new.name, (key,), before, after, new.at)
+    if old.unique and not new.unique and [name.text.lower() for name in table.key] != [key]:
+        yield Difference(table, "key_changed", new.name, (key,), "unique", "", new.at)
 
 
 def _surviving_neighbours(before: Schema, after: Schema) -> dict[str, Place]:

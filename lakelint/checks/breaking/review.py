@@ -54,6 +54,7 @@ class _Review:
         self._after = Lineage(Catalog(open_readers(context.documents)), dialect)
         for old, new in zip(self._before.catalog.readers, self._after.catalog.readers, strict=True):
             new.earlier = old
+            old.other_side, new.other_side = new.documents, old.documents
         self._not_compared: list[Problem] = []
         self._lost_aliases: set[Table] = set()
 

@@ -25,6 +25,7 @@ _WORDING = {
     "key_changed": "{table} changes its key from ({before}) to ({after})",
     "asset_removed": "{before} is no longer written",
 }
+_NOT_UNIQUE = "{table} no longer promises that `{column}` is unique"
 
 
 def judge(difference: Difference, tracer: Tracer, documents: Documents) -> Change:
@@ -53,7 +54,8 @@ def judge(difference: Difference, tracer: Tracer, documents: Documents) -> Chang
 
 def _compatible(difference: Difference, documents: Documents) -> Change:
     table, kind, column, _, before, after, at, renamed_to = difference
-    message = _WORDING[kind].format(table=table.label, column=column, before=before, after=after)
+    wording = _NOT_UNIQUE if kind == "key_changed" and column else _WORDING[kind]
+    message = wording.format(table=table.label, column=column, before=before, after=after)
     if renamed_to:
         message += f" (renamed to `{renamed_to}`?)"
     span = Span(at.path, 1, 1, 2) if documents[at.path].read_fault else documents.locate(at)

@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from lakelint.datasets.dbt.project import Project
+from lakelint.datasets.dbt.project import Project, local_packages
 from lakelint.datasets.dbt.reader import PROJECT_FILE, is_passed_over
 from lakelint.documents import Documents, Fault
+from lakelint.documents.node import Node
 from lakelint.tree import Kind
 
 
@@ -32,10 +33,7 @@ def find_projects(documents: Documents, faults: dict[str, Fault]) -> list[Projec
 
 def _link(projects: dict[str, Project]) -> None:
     names = Counter(project.name for project in projects.values())
-    direct = {
-        project: [projects[folder] for folder in project.local_packages() if folder in projects]
-        for project in projects.values()
-    }
+    direct = {project: _installed_by(project, projects) for project in projects.values()}
     for project in projects.values():
         if names[project.name] > 1:
             project.key = f"{project.name} in {project.folder or '.'}"
@@ -45,3 +43,9 @@ def _link(projects: dict[str, Project]) -> None:
         project.packages = reached[1:]
         for package in project.packages:
             package.installers.append(project)
+
+
+def _installed_by(project: Project, projects: dict[str, Project]) -> list[Project]:
+    files = (Node.of(project.documents[path]) for path in project.package_files)
+    folders = (folder for listed in files for folder in local_packages(listed, project.folder))
+    return [projects[folder] for folder in folders if folder in projects]

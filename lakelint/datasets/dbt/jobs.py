@@ -25,14 +25,19 @@ from lakelint.datasets.model import (
     Table,
 )
 from lakelint.datasets.names import TableName
-from lakelint.documents import Fault, Place
+from lakelint.documents import YAML_SUFFIXES, Fault, Place
 
 RESULT = "result"
 NOT_FOLLOWED = "its code cannot be followed"
 ANY_TABLE = "a template works out which table it reads"
 
 _SNAPSHOT_COLUMNS = ("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")
-_SETTINGS_THAT_NAME_COLUMNS = ("unique_key", "updated_at", "check_cols", "cluster_by")
+_LAYOUT = ("cluster_by", "partition_by", "partition_by.field")
+_SETTINGS_THAT_NAME_COLUMNS = {
+    "table": _LAYOUT,
+    "incremental": ("unique_key", *_LAYOUT),
+    "snapshot": ("unique_key", "updated_at", "check_cols"),
+}
 _SPELLED_OUT_TABLE = re.compile(r"""(?i)(?:from|join)\s+(?!lakelint_)([\w`"-]+(?:\.[\w`"-]+)+)""")
 
 
@@ -65,12 +70,11 @@ def read_steps(names: list[TableName], node: str, at: Place, into: str) -> Itera
 
 def _steps(resource: Resource, naming: Naming) -> Iterator[Step]:
     expansion, at = resource.expansion, resource.at
+    own = Reference("ref", (resource.name,), resource.entry.version, 0)
     for name, reference in expansion.references.items():
-        node = reference.kind
-        if node == "this":
-            reference = Reference("ref", (resource.name,), resource.entry.version, reference.offset)
-        names = naming.asked(resource.project, reference, at.path)
-        yield from read_steps(names, node, resource.place(reference.offset), name)
+        called = own if reference.kind == "this" else reference
+        names = naming.asked(resource.project, called, at.path)
+        yield from read_steps(names, reference.kind, resource.place(reference.offset), name)
 
     relations = {name: name for name in expansion.references}
     branches = [f"branch {number}" for number in range(len(expansion.queries))]
@@ -85,25 +89,30 @@ def _steps(resource: Resource, naming: Naming) -> Iterator[Step]:
     else:
         yield Opaque("code", at, RESULT, list(relations), NOT_FOLLOWED)
 
-    made = _SNAPSHOT_COLUMNS if resource.kind == "snapshots" else ()
-    assigns = [Assign(Name(name, at)) for name in made]
-    yield Project("config", at, RESULT, RESULT, assigns, list(_named_by_settings(resource)))
+    if resource.kind == "snapshots":
+        made = [Assign(Name(name, at)) for name in _SNAPSHOT_COLUMNS]
+        yield Project("snapshot", at, RESULT, RESULT, made)
+    if named := list(_named_by_settings(resource)):
+        yield Read("config", at, "own", naming.asked(resource.project, own, at.path)[0])
+        yield Project("config", at, "", "own", uses=named)
 
 
 def _named_by_settings(resource: Resource) -> Iterator[Sql]:
-    root = resource.roots[0]
-    nodes = [resource.setting(root, key) for key in _SETTINGS_THAT_NAME_COLUMNS]
-    for node in (*nodes, resource.setting(root, "partition_by", "field")):
-        for item in node.items():
-            if item.text not in ("", "all") and "{" not in item.text:
-                in_yaml = item.path != resource.at.path or resource.at.keys
-                text = item.value
-                if isinstance(text, Text) and not in_yaml:
-                    yield _sql(resource, text)
-                elif item.path == resource.at.path:
-                    yield Sql(item.text, item.at)
-                else:  # A setting is no job's own line, so the use is the model's.
-                    yield Sql(item.text, resource.at, lambda start, end: resource.at)
+    """The model's own columns that it cannot be built without."""
+    root, at = resource.roots[0], resource.at
+    kind = (
+        "snapshot" if resource.kind == "snapshots" else resource.setting(root, "materialized").word
+    )
+    for keys in _SETTINGS_THAT_NAME_COLUMNS.get(kind, ()):
+        for item in resource.setting(root, *keys.split(".")).items():
+            if item.text in ("", "all") or "{" in item.text:
+                continue
+            if isinstance(item.value, Text):
+                yield _sql(resource, item.value)
+            elif item.path.lower().endswith(YAML_SUFFIXES):
+                yield Sql(item.text, item.at)
+            else:
+                yield Sql(item.text, at, lambda start, end: at)
 
 
 def _sql(resource: Resource, text: Text) -> Sql:
@@ -138,6 +147,7 @@ def _tables(resource: Resource, naming: Naming) -> Iterator[Table]:
             inferred=columns is None and resource.kind != "seeds",
             keeps_undeclared=False,
             internal=not (contracted or is_public),
+            outlives_job=True,
         )
 
 

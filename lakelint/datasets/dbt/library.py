@@ -10,7 +10,7 @@ from lakelint.datasets.dbt.properties import Entry, Properties
 from lakelint.datasets.dbt.references import Reference, has_computed_call
 from lakelint.datasets.dbt.resources import BUILT_KINDS, Resource
 from lakelint.datasets.dbt.words import Words
-from lakelint.documents import Fault, Place
+from lakelint.documents import Place
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
 
@@ -32,8 +32,7 @@ class Library:
 
     @cached_property
     def dialect(self) -> str | None:
-        roots = (self.project, *self.project.installers)
-        adapters = {root.target["type"].word for root in roots} - {""}
+        adapters = {root.target["type"].word for root in self.project.roots} - {""}
         adapter = adapters.pop() if len(adapters) == 1 else ""
         return adapter if adapter in _SAME_NAMED.split() else _DIALECTS.get(adapter)
 
@@ -41,6 +40,21 @@ class Library:
         for kind in kinds:
             for path in self.project.files(kind):
                 yield from self.in_file(path)
+
+    def snapshots(self) -> Iterator[Resource]:
+        yield from self.resources(["snapshots"])
+        for entry in self.properties.in_files_with("snapshots"):
+            if entry.section == "snapshots":
+                yield from self.described_by(entry)
+
+    def check_macros(self, path: str) -> None:
+        from lakelint.datasets.dbt.templates.syntax import parse_template
+
+        for block in blocks(self.project.text(path)):
+            try:
+                parse_template(block.text)
+            except Malformed as error:
+                self.project.report_template(Place(path, offset=block.start + error.offset), error)
 
     def described_by(self, entry: Entry) -> list[Resource]:
         if entry.section not in BUILT_KINDS:
@@ -86,8 +100,7 @@ class Library:
         try:
             found = expand(source, self.macros, self.project.name, "")
         except Malformed as error:
-            fault = Fault(node.at, f"cannot read the template: {error.message}")
-            self.project.faults.setdefault(node.path, fault)
+            self.project.report_template(node.at, error)
             return None
         return next(iter(found.references.values()), None)
 

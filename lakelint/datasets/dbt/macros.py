@@ -82,7 +82,7 @@ class Macros:
     def _snippets(self) -> Words[str]:
         texts: dict[str, str] = {}
         for project in self._project.family:
-            variables = _variables(project.settings["vars"])
+            variables = variables_of(project.settings)
             for name, text in (*self._defined_by(project).items(), *variables):
                 texts[name] = f"{texts.get(name, '')}\n{text}"
         return Words(texts)
@@ -93,9 +93,9 @@ def macros_of(project: Project) -> dict[str, str]:
     return {block.name: block.text for text in texts for block in blocks(text)}
 
 
-def _variables(declared: Node) -> Iterator[tuple[str, str]]:
+def variables_of(settings: Node) -> Iterator[tuple[str, str]]:
     """A mapping is either one variable or those of a package."""
-    for member in declared.members():
+    for member in settings["vars"].members():
         for variable in (member, *member.members()):
             yield variable.key, str(variable.value)
 

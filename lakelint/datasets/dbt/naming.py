@@ -27,7 +27,7 @@ class Naming:
             for asker in project.family
             if asker is project or (asker in running and not self._has_own(asker, name))
         ]
-        return [TableName((asker.key, version, name), REFS) for asker in askers]
+        return [TableName(_ref_parts(asker.key, version, name), REFS) for asker in askers]
 
     def source_names(self, project: Project, entry: Entry) -> list[TableName]:
         parts = (entry.part_of["name"].text, entry.name)
@@ -38,7 +38,7 @@ class Naming:
         *qualifier, name = reference.names
         if reference.kind != "source":
             key = self._key_of(qualifier[0], project) if qualifier else project.key
-            return [_maybe_pattern((key, reference.version, name), REFS)]
+            return [_maybe_pattern(_ref_parts(key, reference.version, name), REFS)]
         declaration = _maybe_pattern((project.key, ".".join(qualifier), name), SOURCES)
         for member in project.family if not declaration.pattern else ():
             if entry := self.libraries[member].source(declaration.parts[1], name, beside):
@@ -111,6 +111,10 @@ class Naming:
 
     def _key_of(self, name: str, asker: Project) -> str:
         return next((p.key for p in (*asker.family, *self.libraries) if p.name == name), name)
+
+
+def _ref_parts(project: str, version: str, name: str) -> tuple[str, ...]:
+    return (project, f"v{version}", name) if version else (project, name)
 
 
 def _stored(*parts: str) -> TableName:

@@ -9,10 +9,9 @@ from typing import Any
 
 from lakelint.datasets.dbt import shapes
 from lakelint.datasets.dbt.reader import PROJECT_FILE
-from lakelint.documents import YAML_SUFFIXES, Documents, Fault
+from lakelint.documents import YAML_SUFFIXES, Documents, Fault, Place
 from lakelint.documents.node import NOTHING, Node
-
-PACKAGE_FILES = ("packages.yml", "dependencies.yml")
+from lakelint.documents.places import Malformed
 
 # For each kind of file: the settings that list its folders, and the default folder.
 _FOLDERS = {
@@ -50,7 +49,7 @@ class Project:
     def check_settings(self) -> None:
         """Report what is wrong with its settings, now that they matter."""
         self.read_yaml(self.path, shapes.PROJECT)
-        for path in self._existing(*PACKAGE_FILES):
+        for path in self.package_files:
             self.read_yaml(path, shapes.PACKAGES)
 
     def read_yaml(self, path: str, shape: dict[str, Any]) -> Node:
@@ -63,17 +62,27 @@ class Project:
                 self.faults[path] = fault
         return self._checked[path]
 
+    def report_template(self, at: Place, error: Malformed) -> None:
+        self.faults.setdefault(at.path, Fault(at, f"cannot read the template: {error.message}"))
+
     def text(self, path: str) -> str:
         document = self.documents[path]
         if document.read_fault:
             self.faults[path] = document.read_fault
         return document.text
 
-    def local_packages(self) -> list[str]:
-        """The folders of the packages that it installs from this tree."""
-        listed = (Node.of(self.documents[path]) for path in self._existing(*PACKAGE_FILES))
-        paths = (package["local"].text for node in listed for package in node["packages"].items())
-        return [self._inside(path) for path in paths if path]
+    @cached_property
+    def package_files(self) -> list[str]:
+        return self._existing("packages.yml", "dependencies.yml")
+
+    @cached_property
+    def roots(self) -> list["Project"]:
+        """The projects in which dbt is run with it. If only its installers have a profile, a
+        package is not run on its own; those inside it only test it."""
+        inside = posixpath.join(self.folder, "")
+        outside = (each for each in self.installers if not each.folder.startswith(inside))
+        is_only_installed = any(each.target for each in outside) and not self.target
+        return self.installers if is_only_installed else [self, *self.installers]
 
     @cached_property
     def target(self) -> Node:
@@ -98,7 +107,7 @@ class Project:
         """By kind, each ending in a slash unless it is the root."""
         return {
             kind: [
-                posixpath.join(self._inside(folder), "")
+                posixpath.join(_inside(self.folder, folder), "")
                 for folder in self.settings.first(*keys).texts() or [default]
             ]
             for kind, (keys, default) in _FOLDERS.items()
@@ -181,9 +190,16 @@ class Project:
         paths = [posixpath.join(self.folder, name) for name in names]
         return [path for path in paths if self.documents.tree.kind(path)]
 
-    def _inside(self, path: str) -> str:
-        joined = posixpath.normpath(posixpath.join(self.folder, path.replace("\\", "/")))
-        return "" if joined == "." else joined
+
+def local_packages(listed: Node, folder: str) -> list[str]:
+    """The folders of the packages that a project installs from the same tree."""
+    paths = (package["local"].text for package in listed["packages"].items())
+    return [_inside(folder, path) for path in paths if path]
+
+
+def _inside(folder: str, path: str) -> str:
+    joined = posixpath.normpath(posixpath.join(folder, path.replace("\\", "/")))
+    return "" if joined == "." else joined
 
 
 def stem_of(path: str) -> str:

@@ -74,7 +74,7 @@ NO_ENTRY = Entry("", NOTHING)
 
 class _File:
     def __init__(self, data: Node) -> None:
-        self.entries = [e for section in shapes.PROPERTIES for e in _entries(data, section)]
+        self.entries = list(entries_of(data))
         self.by_name: dict[str, list[Entry]] = defaultdict(list)
         for entry in self.entries:
             qualified = [f"{entry.part_of['name'].text}.{entry.name}"]
@@ -113,6 +113,10 @@ class Properties:
                 file = self._file(path)
                 yield from (file.entries[number] for number in file.words.holding(name))
 
+    def in_files_with(self, word: str) -> Iterator[Entry]:
+        for path in self._words.holding(word):
+            yield from self.in_file(path)
+
     def _candidates(self, names: Collection[str], beside: str) -> Iterator[str]:
         project = self._project
         for name in names:
@@ -146,13 +150,14 @@ def _declares(text: str, name: str) -> bool:
     return False
 
 
-def _entries(data: Node, section: str) -> Iterator[Entry]:
-    for node in data[section].items():
-        parts = node["tables" if section == "sources" else "versions"].items()
-        if section == "sources" or (section == "models" and parts):
-            yield from (Entry(section, part, node) for part in parts)
-        else:
-            yield Entry(section, node)
+def entries_of(data: Node) -> Iterator[Entry]:
+    for section in shapes.PROPERTIES:
+        for node in data[section].items():
+            parts = node["tables" if section == "sources" else "versions"].items()
+            if section == "sources" or (section == "models" and parts):
+                yield from (Entry(section, part, node) for part in parts)
+            else:
+                yield Entry(section, node)
 
 
 def _version_order(version: str) -> tuple[float, str]:

@@ -54,4 +54,4 @@ class DbtReader(Reader):
     def _workspace(self) -> "Workspace":
         from lakelint.datasets.dbt.workspace import Workspace
 
-        return Workspace(self.documents, self.faults)
+        return Workspace(self.documents, self.other_side, self.faults)

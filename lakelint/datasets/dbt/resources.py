@@ -8,7 +8,7 @@ from lakelint.datasets.dbt.macros import Macros
 from lakelint.datasets.dbt.project import Project
 from lakelint.datasets.dbt.properties import NO_ENTRY, Entry, Properties
 from lakelint.datasets.dbt.references import Expansion, Reference
-from lakelint.documents import Fault, Place
+from lakelint.documents import Place
 from lakelint.documents.node import NOTHING, Node
 from lakelint.documents.places import Malformed
 
@@ -67,8 +67,7 @@ class Resource:
         try:
             return expand(source, self._macros, self.project.name, self.stem)
         except Malformed as error:
-            fault = Fault(self.place(error.offset), f"cannot read the template: {error.message}")
-            self.project.faults.setdefault(self.at.path, fault)
+            self.project.report_template(self.place(error.offset), error)
             return Expansion()
 
     def place(self, offset: int) -> Place:
@@ -77,7 +76,7 @@ class Resource:
     @cached_property
     def roots(self) -> list[Project]:
         """The projects whose runs include it. It is disabled if there are none."""
-        roots = [self.project, *self.project.installers]
+        roots = self.project.roots
         return [root for root in roots if self.setting(root, "enabled").flag is not False]
 
     def setting(self, root: Project, *keys: str) -> Node:

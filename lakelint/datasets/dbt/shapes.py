@@ -8,7 +8,7 @@ from lakelint.documents.node import Node
 
 # A shape is `str` for any scalar, a list of one shape, or a mapping of keys to shapes, in which
 # `name` is required. A tuple offers several shapes.
-_TESTS = [(str, {})]
+_TESTS: Any = [(str, {})]
 _TESTED = {"tests": _TESTS, "data_tests": _TESTS}
 _CONFIG = {
     "enabled": str,
@@ -49,7 +49,7 @@ def misshapen(node: Node, shape: Any) -> Iterator[Fault]:
     value = node.value
     shapes = shape if isinstance(shape, tuple) else (shape,)
     kind = type(value) if isinstance(value, (dict, list)) else type
-    fitting = next((each for each in shapes if type(each) is kind), None)
+    fitting: Any = next((each for each in shapes if type(each) is kind), None)
     if fitting is None:
         wanted = " or ".join(_WORDING[type(each)] for each in shapes)
         yield Fault(node.at, f"{f'`{node.label}`' if node.keys else 'the file'} must be {wanted}")

@@ -99,10 +99,6 @@
 
 {# Expressions. #}
 
-{% macro slugify(string) -%}
-  {{ string | lower | replace(" ", "_") | replace("-", "_") }}
-{%- endmacro %}
-
 {% macro generate_surrogate_key(field_list) %}computed({{ field_list | join(", ") }}){% endmacro %}
 {% macro surrogate_key(field_list) %}
   computed({{ (([field_list] if field_list is string else field_list) + varargs) | join(", ") }})

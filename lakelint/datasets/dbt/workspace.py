@@ -5,13 +5,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import fnmatchcase
 from functools import cache
 
+from lakelint.datasets.dbt.affected import Affected
 from lakelint.datasets.dbt.discovery import find_projects
 from lakelint.datasets.dbt.jobs import job_of
 from lakelint.datasets.dbt.library import TEMPLATE_KINDS, Library
-from lakelint.datasets.dbt.macros import blocks, macros_of
+from lakelint.datasets.dbt.macros import macros_of
 from lakelint.datasets.dbt.naming import Naming
 from lakelint.datasets.dbt.observers import Observers
-from lakelint.datasets.dbt.project import PACKAGE_FILES, Project
+from lakelint.datasets.dbt.project import Project
 from lakelint.datasets.dbt.properties import Entry
 from lakelint.datasets.dbt.references import REFS, SOURCES, UNPLACED
 from lakelint.datasets.dbt.resources import BUILT_KINDS, Resource
@@ -21,7 +22,9 @@ from lakelint.documents import Documents, Fault, Place
 
 
 class Workspace:
-    def __init__(self, documents: Documents, faults: dict[str, Fault]) -> None:
+    def __init__(
+        self, documents: Documents, other_side: Documents | None, faults: dict[str, Fault]
+    ) -> None:
         self._tree = documents.tree
         macros = cache(macros_of)
         projects = find_projects(documents, faults)
@@ -29,37 +32,30 @@ class Workspace:
         self._by_key = {project.key: project for project in projects}
         self._by_folder = {project.folder: project for project in projects}
         self._naming = Naming(self._libraries)
+        self._affected = Affected(self._libraries, other_side)
         self._job_of = cache(lambda resource: job_of(resource, self._naming))
         self._callers = cache(lambda *question: list(self._find_callers(*question)))
         self._declared: dict[Place, list[Job]] = {}
 
     def jobs(self) -> Iterator[Job]:
         for project, library in self._libraries.items():
-            yield from self._jobs_of(library.resources({*TEMPLATE_KINDS, "seeds", "properties"}))
+            yield from self._jobs_of(library.resources((*TEMPLATE_KINDS, "seeds", "properties")))
             for path in project.files("properties"):
                 yield from self._declared_by(project, library.properties.in_file(path))
 
     def defined_in(self, paths: Sequence[str]) -> list[Job]:
-        jobs: dict[Job, None] = {}
+        jobs: list[Job] = []
         for path in paths:
             if self._tree.kind(path) and (project := self._owner(path)):
-                jobs.update(dict.fromkeys(self._affected_by(project, path)))
-        return list(jobs)
+                jobs += self._jobs_of(self._affected.resources(project, path))
+                sources = [
+                    e for e in self._affected.entries(project, path) if e.section == "sources"
+                ]
+                jobs += self._declared_by(project, sources)
+        return list(dict.fromkeys(jobs))
 
-    def reading(self, name: TableName) -> Iterator[Job]:
-        if name.space == "table":
-            for project in self._libraries:
-                yield from self._reading_stored(project, name)
-        elif project := self._by_key.get(name.parts[0]):
-            if name.space == UNPLACED:
-                yield from self._declared_by(
-                    project, self._naming.sources_called(project, name.last)
-                )
-            elif name.space == SOURCES:
-                yield from self._callers(project, "source", name.last)
-            else:  # With two arguments, any project can `ref` it.
-                for asker in self._libraries:
-                    yield from self._callers(asker, "ref", name.last)
+    def reading(self, name: TableName) -> list[Job]:
+        return [job for job in self._maybe_reading(name) if _reads(job, name)]
 
     def writing(self, name: TableName) -> Iterator[Job]:
         asker = self._by_key.get(name.parts[0])
@@ -78,6 +74,19 @@ class Workspace:
                     yield from self._declared_by(member, [entry])
                     return
 
+    def _maybe_reading(self, name: TableName) -> Iterator[Job]:
+        asker = self._by_key.get(name.parts[0])
+        if name.space == UNPLACED and asker:
+            yield from self._declared_by(asker, self._naming.sources_called(asker, name.last))
+        elif name.space == SOURCES and asker:
+            yield from self._callers(asker, "source", name.last)
+        elif name.space == REFS:  # With two arguments, any project can `ref` it.
+            for project in self._libraries:
+                yield from self._callers(project, "ref", name.last)
+        elif name.space == "table":
+            for project in self._libraries:
+                yield from self._reading_stored(project, name)
+
     def _built_as(self, library: Library, name: TableName) -> Iterable[Resource]:
         if name.pattern:
             resources = library.resources(BUILT_KINDS)
@@ -90,40 +99,6 @@ class Workspace:
             if path in self._by_folder:
                 return self._by_folder[path]
         return None
-
-    def _affected_by(self, project: Project, path: str) -> Iterator[Job]:
-        library = self._libraries[project]
-        kind = project.kind_of(path)
-        if path == project.path or path.removeprefix(f"{project.folder}/") in PACKAGE_FILES:
-            project.check_settings()
-            for member in (
-                (project, *project.packages) if path == project.path else project.packages
-            ):
-                yield from self._jobs_of(self._libraries[member].resources(BUILT_KINDS))
-        elif kind == "macros":
-            yield from self._using_macros_of(project, path)
-        elif kind == "properties":
-            entries = library.properties.in_file(path)
-            yield from self._jobs_of(r for entry in entries for r in library.described_by(entry))
-            yield from self._declared_by(project, [e for e in entries if e.section == "sources"])
-        else:
-            yield from self._jobs_of(library.in_file(path))
-
-    def _using_macros_of(self, project: Project, path: str) -> Iterator[Job]:
-        from lakelint.datasets.dbt.templates.syntax import parse_template
-        from lakelint.documents.places import Malformed
-
-        defined = list(blocks(project.text(path)))
-        for block in defined:
-            try:
-                parse_template(block.text)
-            except Malformed as error:
-                at = Place(path, offset=block.start + error.offset)
-                project.faults[path] = Fault(at, f"cannot read the template: {error.message}")
-        for library in map(self._libraries.__getitem__, project.family):
-            names = library.macros.with_callers(block.name for block in defined)
-            for user in sorted(library.using(names)):
-                yield from self._jobs_of(library.in_file(user))
 
     def _reading_stored(self, project: Project, name: TableName) -> Iterator[Job]:
         for entry in self._naming.sources_called(project, name.last):
@@ -139,6 +114,8 @@ class Workspace:
     def _find_callers(self, project: Project, kind: str, name: str) -> Iterator[Job]:
         """The jobs of a project that may call `ref` or `source` with this as the last name."""
         library = self._libraries[project]
+        if kind == "ref" and project.files_named(name):  # A model may read itself.
+            yield from self._jobs_of(library.named(name))
         yield from self._jobs_of(
             resource
             for resource in library.may_refer_to(kind, name)
@@ -147,9 +124,7 @@ class Workspace:
                 for called in resource.expansion.references.values()
             )
         )
-        for job in self._declared_by(project, library.properties.mentioning(name)):
-            if any(isinstance(step, Read) and step.table.last == name for step in job.steps):
-                yield job
+        yield from self._declared_by(project, library.properties.mentioning(name))
 
     def _jobs_of(self, resources: Iterable[Resource]) -> Iterator[Job]:
         return (self._job_of(resource) for resource in resources if resource.roots)
@@ -160,3 +135,8 @@ class Workspace:
                 observers = Observers(self._libraries[project], self._naming)
                 self._declared[entry.node.at] = list(observers.declared_by(entry))
             yield from self._declared[entry.node.at]
+
+
+def _reads(job: Job, name: TableName) -> bool:
+    read = (step.table for step in job.steps if isinstance(step, Read))
+    return any(closeness(wanted, name) for wanted in (*read, *job.mentions))

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from lakelint.datasets.duckle.node import Fields
-from lakelint.datasets.names import ANY, TableName
+from lakelint.datasets.names import ANY, TableName, path_name
 
 _WORKSPACE = "${workspace}/"
 _SCHEMES = {"gcs": "gs", "azureblob": "az"}  # Every other store with buckets speaks S3.
@@ -77,12 +77,12 @@ def asset_of(component: str, properties: Fields) -> Asset | None:
 
 def file_asset(path: str, *, reading: bool) -> Asset:
     label = _plain_path(path)
-    parts = posixpath.normpath(label).split("/")
+    name = path_name(label)
     if not (reading and any(mark in label for mark in "*?[")):
-        return Asset(label, TableName(tuple(parts), "path"))
+        return Asset(label, name)
     # A reader of one partition depends on the columns of all: see `partitioned`.
-    folders = [f"{part.partition('=')[0]}=*" if "=" in part else part for part in parts[:-1]]
-    return Asset(label, TableName((*folders, parts[-1]), "path", pattern=True))
+    folders = [f"{part.partition('=')[0]}=*" if "=" in part else part for part in name.parts[:-1]]
+    return Asset(label, TableName((*folders, name.last), "path", pattern=True))
 
 
 def partitioned(folder: TableName, columns: list[str], suffix: str) -> TableName:

@@ -15,6 +15,7 @@ from lakelint.documents import Place
 WHOLE_TABLE: tuple[str, ...] = ()
 WHOLE_STRUCT = "it reads the whole struct"
 ONE_OF_MANY = "its pattern matches other files too"
+GOES_STALE = "the table that it reads stays in the warehouse, but is no longer kept up to date"
 ONLY_DECLARED = "it declares the dependency, but not what it reads"
 
 # Whichever of a table's columns have names that are not known.
@@ -102,6 +103,8 @@ class Tracer:
         doubt = stop.doubt or source.doubt
         if read.table.pattern and len(source.tables) > 1 and not stop.previous:
             doubt = ONE_OF_MANY
+        if stop.table.outlives_job and read.table.space == "table" and self._is_removed(stop.table):
+            doubt = GOES_STALE
         if all(use.origin.doubt for use in uses):
             if not read.loads:
                 doubt = doubt or ONLY_DECLARED
@@ -115,6 +118,9 @@ class Tracer:
             if source in rows.sources
         ]
         return Reach(flow.job, read.node, read.at, read.table.last, doubt, stop, None), onward
+
+    def _is_removed(self, table: Table) -> bool:
+        return table not in self._lineage.catalog.writer
 
     def _follow_column(
         self, stop: Stop, flow: Flow, source: Source

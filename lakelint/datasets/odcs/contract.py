@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from lakelint.documents import Document, Fault
 from lakelint.documents.node import Node
 
+MAX_NESTING = 40
+
 # Either is enough, so that a slip in the other does not hide the contract.
 _SIGNS = r"""kind["']?\s*:\s*["']?(?i:DataContract)\b|apiVersion["']?\s*:\s*["']?v3\.\d+\.\d"""
 _VERSION_3 = r"v3\.\d+\.\d"
@@ -14,7 +16,7 @@ _VERSION_IN_TEXT = r"""apiVersion["']?\s*:\s*["']?([^\s"',]*)"""
 _OTHER_VERSION = r"v?[012]\b|.*/"
 _LISTS = ("properties", "relationships", "quality")
 _TEXTS = ("name", "physicalName", "logicalType", "physicalType", "id")
-_FLAGS = ("required", "primaryKey")
+_FLAGS = ("required", "primaryKey", "unique")
 
 
 def read_contract(document: Document) -> Node | Fault | None:
@@ -59,7 +61,7 @@ def _faults(contract: Node) -> Iterator[Fault]:
     yield from _list_faults(contract["servers"])
     yield from _list_faults(contract["schema"])
     for table in contract["schema"].items():
-        yield from _element_faults(table)
+        yield from _element_faults(table, 0)
 
 
 def _list_faults(node: Node) -> Iterator[Fault]:
@@ -70,7 +72,9 @@ def _list_faults(node: Node) -> Iterator[Fault]:
             yield Fault(item.at, f"each item of `{node.key}` must be a mapping")
 
 
-def _element_faults(element: Node, *, named: bool = True) -> Iterator[Fault]:
+def _element_faults(element: Node, depth: int, *, named: bool = True) -> Iterator[Fault]:
+    if depth > MAX_NESTING:
+        yield Fault(element.at, f"properties nest deeper than the limit of {MAX_NESTING} levels")
     for key, value in element.value.items():
         if key in _LISTS:
             yield from _list_faults(element[key])
@@ -81,9 +85,9 @@ def _element_faults(element: Node, *, named: bool = True) -> Iterator[Fault]:
     if named and not physical_name(element).word:
         yield Fault(element.at, "`name` is missing")
     for each in element["properties"].items():
-        yield from _element_faults(each)
+        yield from _element_faults(each, depth + 1)
     items = element["items"]
     if isinstance(items.value, dict):
-        yield from _element_faults(items, named=False)
+        yield from _element_faults(items, depth + 1, named=False)
     elif items.value is not None:
         yield Fault(items.at, "`items` must be a mapping")

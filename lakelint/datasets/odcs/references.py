@@ -3,6 +3,7 @@
 import posixpath
 import re
 from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from lakelint.datasets.model import UNRESOLVED, Name, Opaque, Project, Query, Read, Sql, Step
@@ -17,7 +18,7 @@ Revisions = Callable[[str], Iterator[Node]]
 
 _OWN_TABLE = "lakelint_own"
 _PLACEHOLDERS = {
-    r"(?:\$?\{\w+\}\.)*\$?\{(?:object|table|model)\}": _OWN_TABLE,
+    r"(?:\$?\{\w+\}\.){0,2}\$?\{(?:object|table|model)\}": _OWN_TABLE,
     # The rule is part of that property, so it cannot outlive it.
     r"\$?\{(?:property|column|field)\}": "NULL",
     r"\$?\{[A-Za-z_]\w*\}": UNRESOLVED,
@@ -29,30 +30,58 @@ class _Target(NamedTuple):
     column: Sequence[str]  # With any struct members; empty if it is not known.
 
 
+class _Elements:
+    """Finds a table or property by any of its names, indexing each list once."""
+
+    def __init__(self) -> None:
+        self._indexes: dict[int, dict[str, Node]] = {}
+
+    def table(self, contract: Node, wanted: str) -> Node | None:
+        return self._find(contract, wanted, lambda: contract["schema"].items())
+
+    def column(self, element: Node, steps: Sequence[str]) -> list[str]:
+        """The physical names along a path of properties; empty if one is missing."""
+        column = []
+        for step in steps:
+            found = self._find(element, step, partial(properties_of, element))
+            if found is None:
+                return []
+            element = found
+            column.append(physical_name(element).text)
+        return column
+
+    def _find(self, parent: Node, wanted: str, children: Callable[[], list[Node]]) -> Node | None:
+        if id(parent.value) not in self._indexes:
+            self._indexes[id(parent.value)] = {
+                child[key].word: child
+                for key in ("physicalName", "name", "id")
+                for child in children()
+            }
+        return self._indexes[id(parent.value)].get(wanted.lower()) if wanted else None
+
+
 def steps_of(contract: Node, revisions: Revisions) -> Iterator[Step]:
-    tables = contract["schema"].items()
-    for table in tables:
+    elements = _Elements()
+    for table in contract["schema"].items():
         for element in (table, *(path[-1] for path in all_properties(table))):
             for relationship in element["relationships"].items():
-                yield from _relationship(relationship, revisions)
+                for reference in (*relationship["to"].items(), *relationship["from"].items()):
+                    if target := _resolve(reference, revisions, elements):
+                        yield from _relationship(reference, target)
             for source in element["transformSourceObjects"].items():
                 yield from _opaque_use(source, table_name(source.text), "its logic is free text")
             for rule in element["quality"].items():
                 if rule["query"].text:
-                    yield from _quality_query(rule["query"], table, tables)
+                    yield _quality_query(rule["query"], table, partial(elements.table, contract))
 
 
-def _relationship(relationship: Node, revisions: Revisions) -> Iterator[Step]:
-    for reference in (*relationship["to"].items(), *relationship["from"].items()):
-        target = _resolve(reference, revisions)
-        if target is None:
-            continue
-        if not target.column:
-            yield from _opaque_use(reference, target.table, "it names a property that is not there")
-            continue
-        node, at = reference.label, reference.at
-        yield Read(node, at, node, target.table, loads=False)
-        yield Project(node, at, node, node, uses=[_use(target.column, at)])
+def _relationship(reference: Node, target: _Target) -> Iterator[Step]:
+    if not target.column:
+        yield from _opaque_use(reference, target.table, "it names a property that is not there")
+        return
+    node, at = reference.label, reference.at
+    yield Read(node, at, node, target.table, loads=False)
+    yield Project(node, at, node, node, uses=[_use(target.column, at)])
 
 
 def _use(column: Sequence[str], at: Place) -> Name | Sql:
@@ -68,7 +97,7 @@ def _opaque_use(reference: Node, table: TableName, reason: str) -> Iterator[Step
     yield Opaque(node, reference.at, node, [node], reason)
 
 
-def _resolve(reference: Node, revisions: Revisions) -> _Target | None:
+def _resolve(reference: Node, revisions: Revisions, elements: _Elements) -> _Target | None:
     """Reads `file#/schema/ID/properties/ID` and `NAME.NAME`; the file is optional in both."""
     file, _, inside = reference.text.strip().rpartition("#")
     inside = inside.strip("/")
@@ -79,42 +108,26 @@ def _resolve(reference: Node, revisions: Revisions) -> _Target | None:
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), file))
     if len(steps) < 2:
         return None
-    partial = None
+    dangling = None
     for contract in revisions(path):
-        if table := _find(contract["schema"].items(), steps[0]):
-            if column := _column_of(table, steps[1:]):
+        if table := elements.table(contract, steps[0]):
+            if column := elements.column(table, steps[1:]):
                 return _Target(name_in_file(table), column)
-            partial = partial or _Target(name_in_file(table), () if by_id else steps[1:])
+            dangling = dangling or _Target(name_in_file(table), () if by_id else steps[1:])
     # No contract at hand has the table, but another format may.
-    return partial or (None if by_id else _Target(table_name(steps[0]), steps[1:]))
+    return dangling or (None if by_id else _Target(table_name(steps[0]), steps[1:]))
 
 
-def _column_of(element: Node, steps: Sequence[str]) -> list[str]:
-    column = []
-    for step in steps:
-        found = _find(properties_of(element), step)
-        if found is None:
-            return []
-        element = found
-        column.append(physical_name(element).text)
-    return column
-
-
-def _find(elements: Sequence[Node], wanted: str) -> Node | None:
-    keys, wanted = ("id", "name", "physicalName"), wanted.lower()
-    return next((each for key in keys for each in elements if each[key].word == wanted), None)
-
-
-def _quality_query(query: Node, own: Node, tables: Sequence[Node]) -> Iterator[Step]:
+def _quality_query(query: Node, own: Node, sibling: Callable[[str], Node | None]) -> Query:
     text = query.text
     for placeholder, meaning in _PLACEHOLDERS.items():
         text = re.sub(placeholder, meaning, text)
 
     def table(parts: tuple[str, ...]) -> TableName | None:
-        found = own if parts[-1] == _OWN_TABLE else _find(tables, parts[-1])
+        found = own if parts[-1] == _OWN_TABLE else sibling(parts[-1])
         return name_in_file(found) if found else table_name(".".join(parts))
 
-    yield Query(query.label, query.at, query.label, Sql(text, query.at), {}, table)
+    return Query(query.label, query.at, query.label, Sql(text, query.at), {}, table)
 
 
 def mentions_of(steps: Sequence[Step], contract: Node) -> list[TableName]:

@@ -1,12 +1,11 @@
 """The tables that a contract declares."""
 
-import posixpath
 import re
 
 from lakelint.datasets.model import Column, Name, Table
-from lakelint.datasets.names import ANY, TableName
+from lakelint.datasets.names import ANY, TableName, path_name
 from lakelint.datasets.odcs.contract import physical_name
-from lakelint.datasets.types.model import UNSTATED, Member, Type
+from lakelint.datasets.types.model import UNSTATED, Member, Type, quoted
 from lakelint.datasets.types.parser import parse
 from lakelint.documents.node import Node
 
@@ -77,11 +76,10 @@ def _sql_names(table: Node, servers: list[Node]) -> list[TableName]:
 
 def _paths(table: Node, servers: list[Node]) -> list[TableName]:
     name = physical_name(table).text
-    locations = [server.first("location", "path").text.replace("\\", "/") for server in servers]
+    locations = [server.first("location", "path").text for server in servers]
     return [
-        TableName(tuple(posixpath.normpath(path).split("/")), "path")
+        path_name(location.replace("{model}", name).replace("{object}", name))
         for location in filter(None, locations)
-        for path in [location.replace("{model}", name).replace("{object}", name)]
     ]
 
 
@@ -93,6 +91,7 @@ def _column(element: Node, dialect: str | None) -> Column:
         name.at._replace(word=name.text),
         type,
         required=bool(element["required"].flag),
+        unique=bool(element["unique"].flag),
         spelling=str(_type(element, None)) if dialect else type,
     )
 
@@ -119,7 +118,7 @@ def _logical(element: Node, dialect: str | None) -> Type | None:
     if word == "object" or element["properties"]:
         return _struct(element, dialect)
     if not word.isidentifier():
-        return parse(word) if word else None
+        return Type(quoted(word)) if word else None
     size = options[_SIZE_OPTIONS[word]].word if word in _SIZE_OPTIONS else ""
     return Type(word, (size,) if size.isalnum() else ())
 

@@ -20,9 +20,14 @@ class Expressions:
     """Records each column that an expression names, and tells what its value comes from."""
 
     def __init__(
-        self, sql: Sql, ledger: Ledger, bind_query: Callable[[exp.Expr, Scope], Relation]
+        self,
+        sql: Sql,
+        dialect: str | None,
+        ledger: Ledger,
+        bind_query: Callable[[exp.Expr, Scope], Relation],
     ) -> None:
         self.sql = sql
+        self.dialect = dialect
         self.ledger = ledger
         self.bind_query = bind_query
 

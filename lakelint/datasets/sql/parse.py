@@ -9,11 +9,13 @@ from sqlglot.dialects.dialect import Dialect
 from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import Token, TokenType
 
+from lakelint.datasets.sql.tokens import even_out
+
 MAX_DEPTH = 60
 MAX_TOKENS = 250_000
 TOO_DEEP = f"its SQL is nested deeper than the limit of {MAX_DEPTH} levels"
-# DuckDB is first because it reads "x" as a column: a use is then never mistaken for a string.
-DIALECTS = ("duckdb", "databricks", "bigquery", "snowflake", "postgres", "tsql")
+# Those that read "x" as a column come first: a use is then never mistaken for a string.
+DIALECTS = ("duckdb", "snowflake", "postgres", "databricks", "bigquery", "tsql")
 
 # sqlglot backtracks, exponentially on some nestings, and counts the nodes that it throws away.
 _NODES_PER_TOKEN = 30
@@ -55,6 +57,7 @@ def _dialect(name: str) -> Dialect:
 def _statements(text: str, dialect: Dialect) -> list[exp.Expr]:
     tokens = dialect.tokenize(text)
     _check_limits(tokens)
+    even_out(tokens, unit_is_last=dialect == "bigquery")
     parser = dialect.parser(max_nodes=_NODES_PER_TOKEN * len(tokens) + 10_000)
     if len(tokens) <= _TOKENS_FOR_USUAL_STACK:
         trees = parser.parse(tokens, text)

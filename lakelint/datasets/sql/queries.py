@@ -24,7 +24,9 @@ _SEE_OUTPUT_NAMES = ("order", "sort", "distribute", "cluster", "distinct")
 def bind_query(sql: Sql, dialect: str | None, ledger: Ledger, find_table: FindTable) -> Relation:
     """Record what a query uses and give its result, or raise `Unparsable`."""
     with _bounded_depth():
-        return _Binder(sql, ledger, find_table).query(parse(sql.text, dialect), Scope(None, {}))
+        return _Binder(sql, dialect, ledger, find_table).query(
+            parse(sql.text, dialect), Scope(None, {})
+        )
 
 
 def bind_expression(
@@ -35,7 +37,9 @@ def bind_expression(
     scope.add("", rows)
     scope.any_qualifier = True
     with _bounded_depth():
-        return _Binder(sql, ledger, find_table).expressions.value(parse(sql.text, dialect), scope)
+        return _Binder(sql, dialect, ledger, find_table).expressions.value(
+            parse(sql.text, dialect), scope
+        )
 
 
 @contextmanager
@@ -47,8 +51,10 @@ def _bounded_depth() -> Iterator[None]:
 
 
 class _Binder:
-    def __init__(self, sql: Sql, ledger: Ledger, find_table: FindTable) -> None:
-        self.expressions = Expressions(sql, ledger, self.query)
+    def __init__(
+        self, sql: Sql, dialect: str | None, ledger: Ledger, find_table: FindTable
+    ) -> None:
+        self.expressions = Expressions(sql, dialect, ledger, self.query)
         self._find_table = find_table
 
     def query(self, node: exp.Expr, around: Scope) -> Relation:

@@ -111,8 +111,9 @@ class FromClause:
             if any(part.name.lower() == UNRESOLVED for part in call.find_all(exp.Anonymous)):
                 return self._find_table((UNRESOLVED,))
 
-        open_ended = not columns
-        if open_ended and node.alias and isinstance(call, exp.Unnest):
+        # BigQuery's UNNEST also gives the members of an array of structs by their bare names.
+        open_ended = not columns or (not node.alias and not _gives_scalars(call))
+        if not columns and node.alias and isinstance(call, exp.Unnest):
             columns = [node.args["alias"].this]
         if isinstance(offset := call.args.get("offset"), exp.Identifier):
             columns = [*columns, offset]
@@ -150,7 +151,9 @@ class FromClause:
         fields = {n.name.lower(): Field(n.name, expressions.spot(pivot), origins) for n in made}
         relation = joined(scope.relations).without(consumed).overwritten(fields)
         listed = all(UNRESOLVED not in value.sql().lower() for value in values)
-        if values and made and listed and not pivot.find(exp.PivotAny, exp.Query):
+        # BigQuery names a column total_q1 where others name it q1_total.
+        named = expressions.dialect or pivot.unpivot or not any(a.alias for a in pivot.expressions)
+        if values and made and listed and named and not pivot.find(exp.PivotAny, exp.Query):
             return renamed_by_position(relation, alias_columns(pivot), expressions)
         return relation._replace(unknown=together([relation.unknown or (), origins]))
 
@@ -158,6 +161,12 @@ class FromClause:
 def alias_columns(node: exp.Expr) -> list[exp.Expr]:
     alias = node.args.get("alias")
     return list(alias.columns) if isinstance(alias, exp.TableAlias) else []
+
+
+def _gives_scalars(call: exp.Expr) -> bool:
+    if not isinstance(call, exp.Unnest):
+        return True
+    return all(isinstance(a, exp.Func) and not a.find(exp.Struct) for a in call.expressions)
 
 
 def _is_bracketed_join(node: exp.Expr) -> bool:

@@ -5,9 +5,18 @@ from lakelint.datasets.types.scalars import change_kind, family
 
 _UNSIZED = {"integer": Type("hugeint"), "number": Type("decimal", ("max",))}
 _FORMATS = {
-    "i8": "tinyint", "i16": "smallint", "i32": "int", "i64": "bigint", "i128": "hugeint",
-    "u8": "utinyint", "u16": "usmallint", "u32": "uint", "u64": "ubigint", "u128": "uhugeint",
-    "f32": "float", "f64": "double",
+    "i8": "tinyint",
+    "i16": "smallint",
+    "i32": "int",
+    "i64": "bigint",
+    "i128": "hugeint",
+    "u8": "utinyint",
+    "u16": "usmallint",
+    "u32": "uint",
+    "u64": "ubigint",
+    "u128": "uhugeint",
+    "f32": "float",
+    "f64": "double",
 }
 # A logical type, and a further family of physical types that it describes well.
 _ALSO_DESCRIBES = (("number", "integer"), ("date", "timestamp"))

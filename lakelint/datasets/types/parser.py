@@ -8,7 +8,7 @@ from lakelint.datasets.types.spellings import LOGICAL, scalar
 
 MAX_DEPTH = 100
 
-_TOKEN = r"""`(?:[^`]|``)*`|"(?:[^"]|"")*"|'(?:[^'\\]|\\.|'')*'|[^\s<>()\[\],:'"`]+|\S"""
+_TOKEN = r"""`(?:[^`]|``)*`|"(?:[^"]|"")*"|'(?:\\'|''|[^'])*'|[^\s<>()\[\],:'"`]+|\S"""
 _END = ""
 _CLOSERS = {"<": ">", "(": ")", "[": "]"}
 _PUNCTUATION = frozenset((*"<>()[],:'\"`", _END))
@@ -150,12 +150,12 @@ class _Parser:
         arguments: list[list[str]] = [[]]
         while True:
             token = self._ahead.pop()
-            if token == _END:
-                raise _NotAType
             if token in _CLOSERS:
                 closers.append(_CLOSERS[token])
             elif token == closers[-1]:
                 closers.pop()
+            elif token in _PUNCTUATION and token not in (",", ":"):
+                raise _NotAType
             if not closers:
                 return tuple(" ".join(argument) for argument in arguments if argument)
             if token == "," and len(closers) == 1:

@@ -172,3 +172,17 @@ def test_the_spelling_that_waivers_hash_is_fixed():
         "json as struct<zip:any as string not null>",
         "bigint as integer",
     ]
+
+
+@pytest.mark.parametrize(("is_key", "expected"), [(False, [("c", "key_changed")]), (True, [])])
+def test_losing_unique_matters_unless_the_key_says_the_same(is_key, expected):
+    unique, plain = (odcs(table("t", prop("c", primaryKey=is_key, unique=u))) for u in (True, None))
+    assert changes(unique, plain) == expected
+    assert changes(plain, unique) == []
+
+
+@pytest.mark.parametrize("odd", [{"logical": "int as text"}, {"physical": "map2<int,2)>"}])
+def test_a_strange_type_hides_no_other_member(odd):
+    versions = ([prop("a", **odd), *more] for more in ([prop("b")], []))
+    before, after = (odcs(table("t", prop("c", properties=each))) for each in versions)
+    assert changes(before, after) == [("c.b", "column_removed")]

@@ -5,6 +5,7 @@ import yaml
 
 from lakelint.checks.context import Context
 from lakelint.checks.contracts import run
+from lakelint.datasets.odcs.contract import MAX_NESTING
 from lakelint.documents import Documents
 from tests.breaking.scenario import judge
 from tests.datasets.mistyped import mistyped
@@ -91,3 +92,18 @@ def test_however_it_is_saved(project, name, save):
     project.write({name: save(AFTER)})
     (change,) = project.report("breaking", "--base", "HEAD")["changes"]
     assert (change["asset"], change["column"]) == ("orders", "größe")
+
+
+@pytest.mark.parametrize("depth", [MAX_NESTING, MAX_NESTING + 1, 300])
+def test_the_limit_of_nesting(depth):
+    def nested(type):
+        element = prop("c", physical=type)
+        for _ in range(depth):
+            element = prop("c", properties=[element])
+        return json.dumps({"kind": "DataContract", "schema": [element]})
+
+    outcome = judge({"shop.json": nested("int")}, {"shop.json": nested("bigint")})
+    if depth > MAX_NESTING:
+        assert ["limit of 40 levels" in finding.message for finding in outcome.findings] == [True]
+    else:
+        assert [change.kind for change in outcome.changes] == ["type_widened"]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-MAX_PASSES = 12
+MAX_PASSES = 24
 
 
 class Question(NamedTuple):
@@ -11,51 +11,74 @@ class Question(NamedTuple):
     equals: str | None = None  # A subject equals at most one thing in a pass.
 
 
+Branch = tuple[Question, bool]
+
+
 class Branches:
     """The first pass takes the likely branches, and each later one as many new ones as it can."""
 
     def __init__(self) -> None:
-        self._answers: dict[Question, bool] = {}
-        self._matched: set[str] = set()
-        self._taken: set[tuple[Question, bool]] = set()
-        # Each branch not yet taken, with the answers of a pass that met it and its place in them.
-        self._waiting: dict[tuple[Question, bool], tuple[dict[Question, bool], int]] = {}
-        self.is_first_pass = True
+        self._taken: set[Branch] = set()
+        # Each branch not yet taken, with a pass that met it and how many answers came before.
+        self._waiting: dict[Branch, tuple[list[Branch], int]] = {}
+        self._dead_ends: set[tuple[Branch, int]] = set()
+        self._route: list[Branch] = []
+        self._begin([])
 
     @property
     def all_taken(self) -> bool:
         return not self._waiting
 
+    @property
+    def any_decided(self) -> bool:
+        return bool(self._route)
+
     def passes(self) -> Iterator[None]:
-        yield
-        self.is_first_pass = False
-        for _ in range(MAX_PASSES - 1):
+        for _ in range(MAX_PASSES):
+            yield
+            self._taken.update(self._route)
+            for branch in self._route:
+                self._waiting.pop(branch, None)
             if not self._waiting:
                 return
             branch = next(iter(self._waiting))
-            answers, position = self._waiting[branch]
-            self._answers, self._matched = {}, set()
-            for question, answer in [*list(answers.items())[:position], branch]:
-                self._record(question, answer)
-            yield
+            route, length = self._waiting.pop(branch)
+            self._begin([*route[:length], branch])
+        self._waiting[branch] = (route, length)
 
-    def decide(self, question: Question, likely: bool) -> bool:
+    def decide(self, question: Question, likely: bool, site: int) -> bool:
+        """`site` tells apart the conditions that ask the same question."""
         if question in self._answers:
             return self._answers[question]
         if question.equals is not None and question.subject in self._matched:
-            answer = False
-        else:
-            answer = likely != ((question, not likely) in self._waiting)
-            if (question, not answer) not in self._taken:
-                self._waiting.setdefault(
-                    (question, not answer), (self._answers, len(self._answers))
-                )
-        self._record(question, answer)
-        return answer
-
-    def _record(self, question: Question, answer: bool) -> None:
+            self._answers[question] = False
+            return False
+        options = [a for a in (likely, not likely) if ((question, a), site) not in self._dead_ends]
+        new = [answer for answer in options if (question, answer) not in self._taken]
+        answer = self._planned.get(question, (new or options or [likely])[0])
+        for other in new:
+            if other != answer:
+                self._waiting.setdefault((question, other), (self._route, len(self._route)))
         self._answers[question] = answer
-        self._taken.add((question, answer))
-        self._waiting.pop((question, answer), None)
+        self._route.append((question, answer))
+        self._last_site = site
         if answer and question.equals is not None:
             self._matched.add(question.subject)
+        return answer
+
+    def give_up_pass(self) -> None:
+        """Its last answer led nowhere, so the ones before it have yet to give any SQL."""
+        route, self._route = self._route, []
+        if route:
+            self._dead_ends.add((route[-1], self._last_site))
+        for length, branch in enumerate(route[:-1]):
+            other = (route[-1][0], not route[-1][1])
+            if branch not in self._taken and (other, self._last_site) not in self._dead_ends:
+                self._waiting.setdefault(branch, (route, length))
+
+    def _begin(self, planned: list[Branch]) -> None:
+        self._planned: dict[Question, bool] = dict(planned)
+        self._answers: dict[Question, bool] = {}
+        self._route = []
+        self._matched: set[str] = set()
+        self._last_site = 0

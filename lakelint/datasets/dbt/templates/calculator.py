@@ -1,6 +1,6 @@
 """Computes with values that may be unknown, within a budget of work."""
 
-from collections.abc import Callable, Iterable, Iterator, MappingView
+from collections.abc import Callable, Iterable, Iterator, Set, ValuesView
 from typing import Any
 
 from jinja2 import TemplateError
@@ -39,7 +39,7 @@ class Calculator:
             return bool(value)
         guess = self.settled(value)
         likely = guess is not value and bool(guess)
-        answer = self.branches.decide(question or Question(value.label), likely)
+        answer = self.branches.decide(question or Question(value.label), likely, self.site)
         if answer != likely:
             self.overridden |= value.variables
         return answer
@@ -64,7 +64,7 @@ class Calculator:
             return self.unknown(name, given)
         try:
             result = function(*values[: len(args)], **dict(zip(kwargs, values[len(args) :])))  # noqa: B905
-            if isinstance(result, (Iterator, MappingView, range)):
+            if isinstance(result, (Iterator, Set, ValuesView, range)):
                 result = list(self._weighed(result))
         except _FAILURES:
             return self.unknown(name, given)

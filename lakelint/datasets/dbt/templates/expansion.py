@@ -24,6 +24,9 @@ ANY_CLAUSE = "a macro that cannot be resolved may add any clause to its SQL"
 BRANCHES_LEFT = f"its conditions need more than the limit of {MAX_PASSES} passes"
 
 _RELATION = re.compile(r"lakelint_\d+\.\w+")
+_NOT_ONLY_COMMENTS = re.compile(r"(?m)^\s*(?!--)\S").search
+_ADAPTERS = ("default", "snowflake", "postgres", "duckdb", "bigquery", "databricks", "spark")
+_LACKS_A_QUERY = re.compile(r"(?i)\b(?:(?:as|from)\s*\(\s*\)|with\s*\Z|select\s+from\b)").search
 _SILENT = ("log", "print", "exceptions.warn")
 # These tell of a relation without reading its rows.
 _INSPECTING = ("adapter.get_columns_in_relation", "load_relation", "load_cached_relation")
@@ -39,7 +42,7 @@ class Surroundings(Protocol):
 
 
 class _Raised(Exception):
-    """The template stops dbt on these branches, so they give no SQL."""
+    """The template stops dbt or disables the model on these branches, so they give no SQL."""
 
 
 def expand(source: str, surroundings: Surroundings, package: str, name: str) -> Expansion:
@@ -89,6 +92,7 @@ class _Expander(Statements):
             "exceptions.raise_compiler_error": self._raise,
             "adapter.quote": lambda name: name,
             "adapter.dispatch": self._dispatch,
+            "dbt_utils.slugify": lambda string: self.apply("slugify", _slug, string),
             "namespace": dict,
             "dict": dict,
             "range": lambda *bounds: self.apply("range", _range, *bounds),
@@ -101,8 +105,13 @@ class _Expander(Statements):
         found = self._found
         for _ in self.branches.passes():
             self.overridden, self._is_incremental = set(), False
-            with suppress(_Raised, Returned):
+            try:
                 sql = self.body_text(body, top_frame(package, in_model=True))
+                if self.branches.any_decided and _LACKS_A_QUERY(sql):
+                    raise _Raised
+            except (_Raised, Returned):
+                self.branches.give_up_pass()
+            else:
                 self._keep(sql, found.queries if self._gives_columns(sql) else found.side_queries)
         if not self.branches.all_taken:
             found.doubts.append(Doubt(0, BRANCHES_LEFT))
@@ -120,7 +129,7 @@ class _Expander(Statements):
 
     def _keep(self, sql: Text, queries: list[Text]) -> None:
         sql, left_out = patch_holes(sql)
-        if sql.strip() and sql not in queries:
+        if _NOT_ONLY_COMMENTS(sql) and sql not in queries:
             queries.append(sql)
             self._found.doubts += [Doubt(offset, ANY_CLAUSE) for offset in left_out]
 
@@ -169,17 +178,21 @@ class _Expander(Statements):
             # Qualified, so that no CTE hides it; and an unaliased table is called by its last part.
             last = re.sub(rf"{UNRESOLVED}|\W|^(?=\d)|^$", "_", parts[-1].lower())
             name = f"lakelint_{len(self._relations)}.{last}"
-            relation = self._relations[key] = Relation(name)
+            relation = self._relations[key] = Relation(f" {name}")
             relation.identifier = parts[-1]
             self._found.references[name] = Reference(kind, parts, version, self.site)
         return self._relations[key]
 
     def _config(self, given: Any = None, /, **settings: Any) -> str:
         config = self._found.config
-        for key, value in (given if isinstance(given, dict) else settings).items():
-            if key == "enabled":  # It is off only if it is on every branch.
-                config[key] = config.get(key) or isinstance(value, Unknown) or bool(value)
-            elif self.weigh([value := self.settled(value)]):
+        settings = given if isinstance(given, dict) else settings
+        if "enabled" in settings:
+            enabled = self.truth(settings["enabled"])
+            config["enabled"] = config.get("enabled") or enabled  # Off only if on every branch.
+            if not enabled and self.branches.any_decided:
+                raise _Raised
+        for key, value in settings.items():
+            if self.weigh([value := self.settled(value)]):
                 config.setdefault(key, value)
         return ""
 
@@ -215,14 +228,23 @@ class _Expander(Statements):
         return ""
 
     def _dispatch(self, macro_name: Any, macro_namespace: Any = None, **_: Any) -> Unknown:
-        name, package = f"default__{self.text(macro_name)}", self.settled(macro_namespace)
-        return Unknown(f"{package}.{name}" if isinstance(package, str) else name)
+        """Each adapter's version reads the same columns, but the default may be only a stub."""
+        package = self.settled(macro_namespace)
+        prefix = f"{package}." if isinstance(package, str) else ""
+        names = [f"{prefix}{adapter}__{self.text(macro_name)}" for adapter in _ADAPTERS]
+        found = {name: macro for name in names if (macro := self._surroundings.macro(name, ""))}
+        working = (name for name, (source, _) in found.items() if "exceptions." not in source)
+        return Unknown(next(working, next(iter(found), names[0])))
 
     def _return(self, data: Any) -> None:
         raise Returned(data)
 
     def _raise(self, *args: Any, **kwargs: Any) -> None:
         raise _Raised
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"^(?=\d)|[ -]+", "_", re.sub(r"[^\w -]", "", text.lower(), flags=re.ASCII))
 
 
 def _range(*bounds: int) -> range:

@@ -124,7 +124,11 @@ class Expressions(Calculator, ABC):
 
     def _mapping(self, node: nodes.Dict, frame: Frame) -> dict[Any, Any]:
         pairs = [(self.value(p.key, frame), self.value(p.value, frame)) for p in node.items]
-        return {self.settled(k): v for k, v in pairs if isinstance(self.settled(k), (str, int))}
+        return {self._key(key): value for key, value in pairs}
+
+    def _key(self, value: Any) -> Hashable:
+        value = self.settled(value)
+        return value if isinstance(value, (str, int, Unknown)) else self.unknown("key", [value])
 
     def _member(self, container: Any, key: Any) -> Any:
         if isinstance(container, Relation) and isinstance(key, str):
@@ -135,8 +139,10 @@ class Expressions(Calculator, ABC):
             return self.global_value(f"{container.label}.{key}")
         if not is_resolved(self.settled(key)):
             return self.unknown("member", [container, key])
-        if isinstance(container, dict) and isinstance(key := self.settled(key), Hashable):
-            return operations.member(container, key)
+        if isinstance(container, dict):
+            if (key := self._key(key)) in container or self.weigh(list(container)):
+                return operations.member(container, key)
+            return self.unknown("member", [key])
         return self.apply("member", operations.member, container, key)
 
     def _call(self, node: nodes.Call, frame: Frame) -> Any:
@@ -162,6 +168,5 @@ class Expressions(Calculator, ABC):
         if method == "extend":
             values = [self.items(values[0])]
         elif method == "update":
-            unknown = self.unknown("key", values)
-            values = [{unknown: unknown}] if isinstance(values[0], Unknown) else values
+            values = [{value: value} if isinstance(value, Unknown) else value for value in values]
         return self.apply(method, lambda: operations.call_method(method, container, *values))

@@ -1,4 +1,4 @@
-"""Makes SQL parse around the parts that could not be resolved, going by what stands next to each."""
+"""Makes SQL parse around the parts that could not be resolved, going by what is next to each."""
 
 import re
 from typing import NamedTuple

@@ -51,20 +51,17 @@ NEGATIONS = {"ne": "eq", "gteq": "lt", "lteq": "gt", "notin": "in"}
 
 # These hold what they are given without looking inside it.
 STORING_METHODS = frozenset({"append", "extend", "insert", "update", "setdefault"})
-METHODS: dict[type, frozenset[str]] = {
-    str: frozenset(
-        "capitalize count endswith find isdigit isidentifier lower lstrip removeprefix removesuffix rsplit"
-        " rstrip split splitlines startswith strip title upper".split()
-    ),
-    list: frozenset("append copy count extend index insert pop remove reverse sort".split()),
-    dict: frozenset("copy get items keys pop setdefault update values".split()),
+_METHODS = {
+    str: """capitalize count endswith find isdigit isidentifier lower lstrip removeprefix
+        removesuffix rsplit rstrip split splitlines startswith strip title upper""",
+    list: "append copy count extend index insert pop remove reverse sort",
+    dict: "copy get items keys pop setdefault update values",
 }
 # Filters that change only layout or Python's type, which the SQL does not show.
 NEUTRAL_FILTERS = frozenset({"as_bool", "as_native", "as_number", "as_text", "indent", "safe"})
-_JINJA_FILTERS = frozenset(
-    "abs capitalize count d default dictsort first float int items last length list lower map max"
-    " min reject rejectattr reverse select selectattr sort string title trim unique upper".split()
-)
+_JINJA_FILTERS = """abs capitalize count d default dictsort first float int items last length list
+    lower map max min reject rejectattr reverse select selectattr sort string title trim unique
+    upper"""
 _JINJA_TESTS_LEFT_OUT = frozenset({"divisibleby", "even", "odd"})  # `%` would format a string.
 
 
@@ -73,7 +70,8 @@ class _Library(Environment):
 
     def __init__(self) -> None:
         super().__init__()
-        self.filters = {name: self.filters[name] for name in _JINJA_FILTERS} | {"replace": replace}
+        self.filters = {name: self.filters[name] for name in _JINJA_FILTERS.split()}
+        self.filters["replace"] = replace
         self.tests = {n: test for n, test in self.tests.items() if n not in _JINJA_TESTS_LEFT_OUT}
         self.tests["string"] = lambda v: isinstance(v, str) and not isinstance(v, Relation)
 
@@ -96,6 +94,6 @@ def call_test(name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
 def call_method(name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
     if name == "replace" and isinstance(value, str):
         return replace(value, *args)
-    if not any(isinstance(value, kind) and name in names for kind, names in METHODS.items()):
+    if not any(isinstance(value, t) and name in names.split() for t, names in _METHODS.items()):
         raise TypeError(name)
     return getattr(value, name)(*args, **kwargs)
