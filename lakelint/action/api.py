@@ -70,6 +70,15 @@ class Api:
             raise ApiError(f"GitHub gave no usable answer: {error}") from error
 
 
+def value_in(answer: Any, *keys: str) -> Any:
+    """A proxy may answer 200 with anything."""
+    for key in keys:
+        if not isinstance(answer, dict) or key not in answer:
+            raise ApiError(f"GitHub's answer has no `{key}`")
+        answer = answer[key]
+    return answer
+
+
 def _rate_limit(status: int, headers: Message, said: str) -> float | None:
     """The seconds to wait, or None if the refusal is for another reason."""
     if status not in (403, 429):

@@ -1,6 +1,6 @@
 """Annotations through the Checks API, which has no limit of ten."""
 
-from lakelint.action.api import MOST_ATTEMPTS, Api, ApiError
+from lakelint.action.api import MOST_ATTEMPTS, Api, ApiError, value_in
 from lakelint.action.runner import note
 from lakelint.findings import Severity
 from lakelint.report.annotations import Annotation
@@ -31,11 +31,11 @@ class CheckRun:
             "output": self._output,
         }
         runs = f"/repos/{repository}/check-runs"
-        self._path = f"{runs}/{api.call('POST', runs, run)['id']}"
+        self._path = f"{runs}/{value_in(api.call('POST', runs, run), 'id')}"
 
     def annotate(self, annotations: list[Annotation]) -> list[Annotation]:
         """Returns those that were not delivered."""
-        refused = []
+        refused: list[Annotation] = []
         for start in range(0, min(len(annotations), MOST_ANNOTATIONS), BATCH):
             batch = annotations[start : start + BATCH]
             try:
@@ -62,7 +62,7 @@ class CheckRun:
                     raise
 
     def _count(self) -> int:
-        return int(self._api.call("GET", self._path)["output"]["annotations_count"])
+        return int(value_in(self._api.call("GET", self._path), "output", "annotations_count"))
 
 
 def _described(annotation: Annotation) -> dict[str, str | int]:

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 from urllib.parse import quote
 
-from lakelint.action.api import Api, ApiError
+from lakelint.action.api import Api, ApiError, value_in
 
 MOST_COMMENT_BYTES = 64_000  # GitHub takes 65,536 characters.
 PAGE = 100
@@ -18,7 +18,7 @@ def post_comment(api: Api, repository: str, number: str, name: str, summary: str
     thread = f"/repos/{repository}/issues/{number}/comments"
     for comment in _comments(api, thread):
         # Anyone can start a comment with the marker, and would keep the right to edit it.
-        if comment["body"].startswith(marker) and _is_ours(api, comment["user"]):
+        if str(value_in(comment, "body")).startswith(marker) and _is_ours(api, comment):
             api.call("PATCH", f"/repos/{repository}/issues/comments/{comment['id']}", body)
             return
     api.call("POST", thread, body, repeatable=False)
@@ -32,13 +32,14 @@ def _comments(api: Api, thread: str) -> Iterator[Any]:
             return
 
 
-def _is_ours(api: Api, author: Any) -> bool:
-    return bool(author["type"] == "Bot" or author["login"] == _own_login(api))
+def _is_ours(api: Api, comment: Any) -> bool:
+    author = comment.get("user") or {}  # A deleted account leaves none.
+    return bool(author.get("type") == "Bot" or author.get("login", "") == _own_login(api))
 
 
 @cache
 def _own_login(api: Api) -> str | None:
     try:
-        return str(api.call("GET", "/user")["login"])
+        return str(value_in(api.call("GET", "/user"), "login"))
     except ApiError:  # Only a personal token has a user.
         return None

@@ -4,6 +4,7 @@ from functools import cached_property
 
 from lakelint.action.api import Api, ApiError
 from lakelint.action.base import is_test_merge
+from lakelint.action.caveats import caveats
 from lakelint.action.check_run import CheckRun
 from lakelint.action.comment import MOST_COMMENT_BYTES, post_comment
 from lakelint.action.event import Event
@@ -21,8 +22,6 @@ from lakelint.report.wording import tally
 from lakelint.tree.checkout import Checkout
 from lakelint.tree.fetch import Clone
 
-NO_BASE = "Schema changes were not checked: this run has no base to compare with."
-
 
 class Review:
     def __init__(
@@ -31,17 +30,18 @@ class Review:
         self._event = event
         self._inputs = inputs
         self._clone = clone
-        self._head = checkout.head
+        self._checkout = checkout
         self._result = result
         self._shown = from_repository(result.root)
         self._api = Api(event.api_url, inputs.token) if event.api_url and inputs.token else None
 
     def publish(self) -> None:
-        summary = Summary(self._result, View(self._inputs.fail_on), self._shown, self._url)
+        remarks = list(caveats(self._checkout, self._result, self._inputs.checks))
+        for remark in remarks:
+            note(remark)
+        view = View(self._inputs.fail_on)
+        summary = Summary(self._result, view, self._shown, self._url, remarks)
         add_summary(summary.within(MOST_BYTES))
-        if self._result.base is None and self._inputs.checks is None:
-            note(NO_BASE)
-            add_summary(f"\n*{NO_BASE}*\n")
         self._annotate_in_log(self._annotate_in_check_run(self._annotations()))
         if self._inputs.comment and self._event.is_pull_request:
             self._comment(summary.within(MOST_COMMENT_BYTES))
@@ -52,7 +52,7 @@ class Review:
             try:
                 tip = self._clone.checkout(self._clone.parents[1], exact=True).base
                 assert tip
-                return on_head_lines(annotations, self._head, tip.tree)
+                return on_head_lines(annotations, self._checkout.head, tip.tree)
             except CannotRun as error:
                 note(f"Annotations are on the lines of the test merge: {error}")
         return annotations
@@ -93,7 +93,7 @@ class Review:
             note(f"No comment was posted, which takes `pull-requests: write`: {error}")
 
     def _url(self, span: Span) -> str:
-        is_deleted = self._result.base and self._head.kind(span.path) is None
+        is_deleted = self._result.base and self._checkout.head.kind(span.path) is None
         commit = self._result.base if is_deleted else self._checked_commit
         path = as_uri(self._shown(span.path))
         return f"{self._event.repository_url}/blob/{commit}/{path}#L{span.line}"

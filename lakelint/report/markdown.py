@@ -1,6 +1,6 @@
 """A summary for a reviewer: the verdict, what breaks, the waivers, then the other findings."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from lakelint.documents import Span
 from lakelint.findings import Finding, Severity
@@ -24,12 +24,18 @@ def render(result: Result, view: View) -> str:
 
 class Summary:
     def __init__(
-        self, result: Result, view: View, shown: ShowPath, url: Callable[[Span], str] | None = None
+        self,
+        result: Result,
+        view: View,
+        shown: ShowPath,
+        url: Callable[[Span], str] | None = None,
+        caveats: Sequence[str] = (),
     ) -> None:
         self._result = result
         self._view = view
         self._shown = shown
         self._url = url
+        self._caveats = caveats
         self._evidence = Evidence(result, shown)
         self._changes: list[tuple[Finding, Change]] = []
         self._others: list[Finding] = []
@@ -43,6 +49,7 @@ class Summary:
         """The summary. Each list has a share of the size, so that none crowds out the next."""
         sections = [
             self._verdict(),
+            *[f"> ⚠️ {prose(caveat)}" for caveat in self._caveats],
             self._schema_changes(most_bytes // 4),
             self._diagram(),
             self._waivers(most_bytes // 8),

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lakelint.checks.context import Context
 from lakelint.checks.rules import REGISTRY
+from lakelint.datasets.olc.registry import REGISTRY_FILES
 from lakelint.documents import Documents
 from lakelint.findings import Finding
 from lakelint.selection.renames import find_renames
@@ -58,8 +59,7 @@ def _left_unchecked(finding: Finding) -> str | None:
     if not REGISTRY[finding.rule].mandatory:
         return None
     folder, _, name = finding.span.path.rpartition("/")
-    governs = name in PROJECT_FILES or name.startswith(("_domain.", "_system."))
-    return folder if governs else finding.span.path
+    return folder if name in (*REGISTRY_FILES, *PROJECT_FILES) else finding.span.path
 
 
 def _entries(findings: list[Finding], documents: Documents, former: dict[str, str]) -> list[_Entry]:
