@@ -1,0 +1,56 @@
+"""The manifest, and the manual's set-up run as it is written."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+from tests.conftest import Project
+from tests.hooks.conftest import Runner
+from tests.hooks.lakehouse import LAKE, MANIFEST, PROJECT, REMOVED, WITHOUT_AMOUNT, faulty
+
+MANUAL = (PROJECT / "docs/hooks.md").read_text()
+
+
+def snippet(language):
+    return re.search(rf"```{language}\n(.*?)```", MANUAL, re.DOTALL)[1]
+
+
+def test_the_manifest_is_valid():
+    subprocess.run(["pre-commit", "validate-manifest", MANIFEST], check=True)
+
+
+def test_the_manual_lists_every_hook():
+    declared = re.findall(r"^- id: (.*)", MANIFEST.read_text(), re.MULTILINE)
+    assert re.findall(r"^\| `(lakelint[a-z-]*)` \|", MANUAL, re.MULTILINE) == declared
+
+
+def test_pre_commit_installs_the_hook_from_git_and_blocks_a_commit(project, tmp_path):
+    """This installs lakelint's dependencies, so it needs the package index."""
+    copy = Project(tmp_path / "lakelint")
+    shutil.copytree(PROJECT / "lakelint", copy.root / "lakelint")
+    for name in ("pyproject.toml", "README.md", ".gitignore", MANIFEST.name):
+        shutil.copy(PROJECT / name, copy.root)
+    copy.commit()
+    config = snippet("yaml").replace("LAKELINT_REPOSITORY", str(copy.root))
+    copy.git("tag", re.search(r"rev: (.*)", config)[1])
+
+    project.commit({**LAKE, "old.yaml": faulty("old"), ".pre-commit-config.yaml": config})
+    runner = Runner("pre-commit", project)
+    assert runner.findings("sh", "-ec", snippet("sh")) == []
+    assert list((tmp_path / "pre-commit").glob("repo*/py_env*/bin/lakelint"))
+    runner.stage(WITHOUT_AMOUNT)
+    assert runner.commit() == REMOVED
+    assert project.git("rev-list", "--count", "HEAD") == "1"
+
+
+def test_a_commit_with_no_data_file_loads_no_check(project, monkeypatch):
+    project.commit(LAKE)
+    project.write({"lake/tool.py": ""})
+    project.git("add", "-A")
+    monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
+    command = [sys.executable, "-X", "importtime", "-m", "lakelint", "hook", "all"]
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=True)
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "lakelint.tree.hook" in imported
+    assert imported.isdisjoint({"typer", "yaml", "dulwich", "lakelint.run"})
