@@ -1,0 +1,1 @@
+"""Times lakelint beside its peers: `make bench`."""
