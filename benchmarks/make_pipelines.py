@@ -39,8 +39,7 @@ def write_workspace(folder: Path | str, pipelines: int) -> None:
     (root / "pipelines").mkdir(parents=True)
     for number in range(pipelines):
         _write_pipeline(root, number, COLUMNS)
-    for command in ("init -q -b main", "add -A", "commit -q -m Pipelines"):
-        _git(root, *command.split())
+    commit_all(root)
     _write_pipeline(root, 0, {name: type for name, type in COLUMNS.items() if name != REMOVED})
 
 
@@ -88,11 +87,12 @@ def _path(number: int) -> str:
     return f"${{workspace}}/lake/trips_{number}.parquet"
 
 
-def _git(root: Path, *arguments: str) -> None:
+def commit_all(root: Path) -> None:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     author = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
-    subprocess.run(["git", *author, *arguments], cwd=root, env=environment, check=True)
+    for command in ("init -q -b main", "add -A", "commit -q -m Generated"):
+        subprocess.run(["git", *author, *command.split()], cwd=root, env=environment, check=True)
 
 
 if __name__ == "__main__":

@@ -54,7 +54,7 @@ class Affected:
         layout = {key for key in layout if key in ("name", "profile") or key.endswith("-paths")}
         is_moved = any(mine[key].value != other[key].value for key in layout)
         for kind in BUILT_KINDS:
-            routes = {()} if is_moved else set(_differing(mine[kind], other[kind], ()))
+            routes = set([()] if is_moved else _differing(mine[kind], other[kind], ()))
             for member in (project, *project.packages) if routes else ():
                 yield from self._along(routes, member, kind)
         variables = set(variables_of(mine)) ^ set(variables_of(other))

@@ -1,0 +1,121 @@
+"""A dbt project with one breaking change, which both lakelint and dbt-duckdb read.
+
+python -m benchmarks.make_dbt_project FOLDER MODELS
+"""
+
+import sys
+from pathlib import Path
+
+from benchmarks.make_pipelines import commit_all
+
+MODELS_PER_AREA = 25
+FAN_OUT = 3
+REMOVED = "fare"
+COLUMNS = ("trip_id", "rider_id", "driver_id", "city", "status", REMOVED, "seats", "started_at")
+
+_PROJECT = """\
+name: trips
+profile: trips
+vars: {first_day: "2026-01-01"}
+models: {trips: {+materialized: table}}
+"""
+_PROFILE = 'trips: {target: dev, outputs: {dev: {type: duckdb, path: ":memory:"}}}\n'
+_MACRO = "{% macro rounded(column) %}round({{ column }}, 2){% endmacro %}\n"
+_SOURCE = """\
+sources:
+  - name: {area}
+    tables: [{{name: trips}}]
+"""
+_PROPERTIES = """\
+  - name: {name}
+    description: One row for each trip.
+    columns:
+      - name: trip_id
+        data_tests: [unique, not_null]
+      - name: fare
+        description: What the rider paid.
+"""
+_QUERIES = (
+    """\
+with trips as (
+    select * from PARENT
+)
+
+select
+    trip_id, rider_id, driver_id, city, status,
+    {{ rounded('fare') }} as fare,
+    seats, started_at
+from trips
+where started_at >= '{{ var("first_day") }}'
+""",
+    """\
+{{ config(materialized='incremental', unique_key='trip_id') }}
+
+select
+    trip_id, rider_id, driver_id, city, status, fare / seats as fare, seats, started_at
+from PARENT
+{% if is_incremental() %}
+where started_at > (select max(started_at) from {{ this }})
+{% endif %}
+""",
+    """\
+with by_city as (
+    select city, avg(fare) as usual_fare from PARENT group by city
+)
+
+select
+    {% for column in ['trip_id', 'rider_id', 'driver_id', 'status', 'seats', 'started_at'] %}
+    trips.{{ column }},
+    {% endfor %}
+    by_city.city,
+    coalesce(trips.fare, by_city.usual_fare) as fare
+from PARENT as trips
+left join by_city on trips.city = by_city.city
+""",
+)
+
+
+def write_project(folder: Path | str, models: int) -> None:
+    """Commit a project in which each area is a tree of models that grows from one source."""
+    root = Path(folder)
+    files = {"dbt_project.yml": _PROJECT, "profiles.yml": _PROFILE, "macros/rounded.sql": _MACRO}
+    for number in range(models):
+        area, place = divmod(number, MODELS_PER_AREA)
+        name, properties = _name(area, place), f"models/area_{area}/properties.yml"
+        if place:
+            parent = f"{{{{ ref('{_name(area, (place - 1) // FAN_OUT)}') }}}}"
+            files[_path(area, place)] = _QUERIES[place % len(_QUERIES)].replace("PARENT", parent)
+        else:
+            files[_path(area, place)] = _staging(area, COLUMNS)
+            files[properties] = _SOURCE.format(area=f"area_{area}") + "models:\n"
+        files[properties] += _PROPERTIES.format(name=name)
+    for path, text in files.items():
+        (root / path).parent.mkdir(parents=True, exist_ok=True)
+        (root / path).write_text(text)
+    commit_all(root)
+
+
+def change_one_model(folder: Path | str) -> None:
+    """Remove a column from the first model, without committing.
+
+    Against HEAD, its `FAN_OUT` readers are broken and the rest of its area is impacted.
+    """
+    kept = tuple(column for column in COLUMNS if column != REMOVED)
+    (Path(folder) / _path(0, 0)).write_text(_staging(0, kept))
+
+
+def _staging(area: int, columns: tuple[str, ...]) -> str:
+    return f"select {', '.join(columns)}\nfrom {{{{ source('area_{area}', 'trips') }}}}\n"
+
+
+def _name(area: int, place: int) -> str:
+    return f"trips_{area}_{place}"
+
+
+def _path(area: int, place: int) -> str:
+    return f"models/area_{area}/{_name(area, place)}.sql"
+
+
+if __name__ == "__main__":
+    write_project(sys.argv[1], int(sys.argv[2]))
+    change_one_model(sys.argv[1])

@@ -1,0 +1,5 @@
+models:
+  - name: revenue
+    columns:
+      - name: paid
+        data_tests: [not_null]
