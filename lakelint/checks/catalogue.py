@@ -6,8 +6,7 @@ from importlib import import_module
 from lakelint.checks import CHECKS
 from lakelint.checks.rules import REGISTRY, Rule
 
-# The rules that need lineage are slow to import, so their check's catalogue leaves them out.
-_MODULES = ("housekeeping", *(f"{check}.catalogue" for check in CHECKS), "contracts.mesh.columns")
+_MODULES = ("housekeeping", *(f"{check}.catalogue" for check in CHECKS))
 
 
 def load_catalogue() -> dict[str, Rule]:

@@ -132,6 +132,8 @@ class Table:
     keeps_undeclared: bool = True  # Columns of `relation` that are not declared are written too.
     internal: bool = False  # Only this repository reads it, so losing an unread column is routine.
     outlives_job: bool = False  # Once removed, it stays in the warehouse and only goes stale.
+    keeps_history: bool = False  # It holds a row for each version of a key.
+    qualifiers_guessed: bool = False  # Nothing says which schema or database it is in.
 
 
 @dataclass(eq=False, slots=True)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from lakelint.checks.breaking.catalogue import NOT_COMPARED
 from lakelint.checks.breaking.differences import Difference, compare, uncompared
 from lakelint.checks.breaking.pairing import Pair, pair_tables
 from lakelint.checks.breaking.verdicts import judge
 from lakelint.checks.context import Context, Outcome
+from lakelint.checks.prints import open_evidence
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.datasets.formats import SUFFIXES, open_readers
 from lakelint.datasets.lineage.catalog import Catalog
@@ -19,6 +22,10 @@ from lakelint.documents import YAML_SUFFIXES, Document, Documents, Fault, Place
 from lakelint.findings import Severity
 from lakelint.findings.change import Change
 from lakelint.tree import Kind, Tree
+
+if TYPE_CHECKING:
+    from lakelint.checks.prints.evidence import Evidence
+    from lakelint.checks.prints.profile import Profile
 
 _PRESENCE_AFTER = {"column_removed": Presence.GONE, "column_added": Presence.NEW}
 
@@ -140,11 +147,20 @@ class _Review:
             self._context.progress(done, len(differences))
             if _is_inherited(found, lineage):
                 continue
-            change = judge(found, tracer, self._documents)
+            change = judge(found, tracer, self._documents, self._profile(found))
             # A table's other names, such as its storage path, matter only to those who use them.
             if found.table not in self._lost_aliases or (change.finding and change.finding.related):
                 changes.append(change)
         return sorted(changes, key=lambda change: (change.span, change.column or "", change.kind))
+
+    def _profile(self, found: Difference) -> "Profile | None":
+        if found.kind != "made_required" or len(found.path) != 1 or not self._evidence:
+            return None
+        return self._evidence.profile(found.table)
+
+    @cached_property
+    def _evidence(self) -> "Evidence | None":
+        return open_evidence(self._documents)
 
 
 def _is_inherited(found: Difference, lineage: Lineage) -> bool:

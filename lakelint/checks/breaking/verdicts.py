@@ -1,6 +1,7 @@
 """Turns a difference and its consumers into a verdict and a finding."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
 from lakelint.checks.breaking.consumers import Consumers, sort_consumers
@@ -10,6 +11,9 @@ from lakelint.datasets.lineage.trace import Trace, Tracer
 from lakelint.documents import Documents, Span
 from lakelint.findings import Finding, Related, Severity
 from lakelint.findings.change import Change, Consumer, Verdict
+
+if TYPE_CHECKING:
+    from lakelint.checks.prints.profile import Profile
 
 MAX_NAMED = 3
 
@@ -28,17 +32,27 @@ _WORDING = {
 _NOT_UNIQUE = "{table} no longer promises that `{column}` is unique"
 
 
-def judge(difference: Difference, tracer: Tracer, documents: Documents) -> Change:
+def judge(
+    difference: Difference, tracer: Tracer, documents: Documents, profile: "Profile | None"
+) -> Change:
+    """`profile` is what a print measured, where the stored rows can settle the verdict."""
     kind = difference.kind
     change = _compatible(difference, documents)
     if kind not in RULE_FOR_KIND:
         return change
+    evidence: list[Related] = []
+    measured = profile.columns.get(difference.path[0]) if profile else None
+    if profile and measured and (measured.nulls or (measured.nulls == 0 and profile.is_full)):
+        change = change._replace(message=f"{change.message}; {profile.nulls_found(measured)}")
+        if not measured.nulls:
+            return change
+        evidence = [Related(documents.locate(measured.at / "null_count"), "counted here")]
 
     table = difference.table
     trace = Trace([], {table}) if kind == "key_changed" else tracer.trace(table, difference.path)
     consumers = sort_consumers(trace.reaches, documents)
     users = [*consumers.broken, *consumers.impacted]
-    if users and kind in _BREAKS_A_USER:
+    if evidence or (users and kind in _BREAKS_A_USER):
         verdict, severity = Verdict.BREAKING, Severity.ERROR
     else:
         routine = kind in _BREAKS_A_USER and not trace.reaches
@@ -49,7 +63,8 @@ def judge(difference: Difference, tracer: Tracer, documents: Documents) -> Chang
         )
     message = change.message + ("" if kind == "key_changed" else _reach(users, consumers))
     change = change._replace(verdict=verdict, message=message, **consumers._asdict())
-    return change._replace(finding=_finding(change, severity, difference, trace, documents))
+    finding = _finding(change, severity, difference, trace, documents)
+    return change._replace(finding=finding._replace(related=(*evidence, *finding.related)))
 
 
 def _compatible(difference: Difference, documents: Documents) -> Change:

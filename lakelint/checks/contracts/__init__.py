@@ -67,9 +67,9 @@ def _check_file(path: str, estate: Estate, mesh: Mesh, context: Context) -> Outc
         ]
         findings += contract_rule.judge(content, documents)
         findings += mesh.judge(content)
-        findings += _judge_tables([governed(content)], context)
+        findings += _judge_tables(path, [governed(content)], mesh, context)
     elif content is not None:
-        findings = _judge_tables(content, context)
+        findings = _judge_tables(path, content, mesh, context)
     elif is_registry(path):
         findings = registry_rule.judge(document, documents) + mesh.judge_registry(path)
     else:
@@ -78,8 +78,10 @@ def _check_file(path: str, estate: Estate, mesh: Mesh, context: Context) -> Outc
     return Outcome(findings, [path, *{finding.span.path for finding in findings}])
 
 
-def _judge_tables(tables: Sequence[Governed], context: Context) -> list[Finding]:
-    findings = []
+def _judge_tables(
+    path: str, tables: Sequence[Governed], mesh: Mesh, context: Context
+) -> list[Finding]:
+    findings = mesh.judge_against_prints(path, tables)
     for table in tables:
         findings += table_rule.judge(table, context.documents)
         findings += settings_rule.judge(

@@ -1,7 +1,13 @@
 """Conformance of dbprint prints: a database's schema and statistics, committed as YAML."""
 
+from typing import TYPE_CHECKING
+
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.prints.discovery import find_prints
+from lakelint.documents import Documents
+
+if TYPE_CHECKING:
+    from lakelint.checks.prints.evidence import Evidence
 
 
 def run(context: Context) -> Outcome:
@@ -11,3 +17,13 @@ def run(context: Context) -> Outcome:
     from lakelint.checks.prints.connection import check_prints
 
     return check_prints(context, prints)
+
+
+def open_evidence(documents: Documents) -> "Evidence | None":
+    """What prints measured, for the other checks. None if the tree has no print."""
+    roots = find_prints(documents.tree)
+    if not roots:
+        return None
+    from lakelint.checks.prints.evidence import Evidence
+
+    return Evidence(documents, roots)

@@ -1,47 +1,58 @@
-"""What prints measured, for rules that hold a contract against its table.
+"""Finds the print of a declared table. What is damaged, absent or ambiguous proves nothing."""
 
-Nothing is read until it is asked for, and what is damaged or absent is None: it proves nothing.
-"""
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from lakelint.checks.prints.folder import PrintFolder
+from lakelint.checks.prints.profile import Profile, read_profile
+from lakelint.datasets.formats import open_readers
+from lakelint.datasets.lineage.catalog import Catalog, fit
+from lakelint.datasets.model import Table
+from lakelint.datasets.names import TableName, closeness
+from lakelint.documents import Documents
 
-from lakelint.checks.prints.discovery import find_prints
-from lakelint.documents import Documents, Place
-
-if TYPE_CHECKING:
-    from lakelint.checks.prints.folder import PrintFolder
-    from lakelint.checks.prints.profile import Profile
+_QUALIFIED = 2  # The table's own name agrees, and so does a schema or database.
 
 
-class PrintedTable(NamedTuple):
-    parts: tuple[str, ...]  # Of its fully qualified name, in lower case as the format has them.
-    home: "PrintFolder"
-
-    @property
-    def at(self) -> Place:
-        """Its entry in the manifest."""
-        return self.home.manifest.at("tables", ".".join(self.parts))
-
-    def profile(self) -> "Profile | None":
-        """Read its statistics. None if there are none, or if no query was issued for them."""
-        from lakelint.checks.prints.profile import read_profile
-
-        return read_profile(self.home, ".".join(self.parts))
+class _Printed(NamedTuple):
+    name: TableName
+    home: PrintFolder
 
 
 class Evidence:
-    """The prints of one tree."""
+    def __init__(self, documents: Documents, roots: Iterable[str]) -> None:
+        self.catalog = Catalog(open_readers(documents))
+        self._printed: dict[str, list[_Printed]] = defaultdict(list)
+        for root in roots:
+            home = PrintFolder(documents.tree, root)
+            for text in home.entries or ():
+                name = TableName(tuple(text.split(".")))
+                self._printed[name.last].append(_Printed(name, home))
 
-    def __init__(self, documents: Documents) -> None:
-        self._tree = documents.tree
+    def profile(self, table: Table) -> Profile | None:
+        namesakes = self._printed.get(table.names[0].last, [])
+        scores = [fit(each.name, table) for each in namesakes]
+        best = max(scores, default=0)
+        if scores.count(best) != 1 or not (best or table.qualifiers_guessed):
+            return None
+        name, home = namesakes[scores.index(best)]
+        if self._has_rival(table, name if best >= _QUALIFIED else TableName((name.last,))):
+            return None
+        profile = read_profile(home, str(name))
+        return profile if profile and (best >= _QUALIFIED or _resembles(table, profile)) else None
 
-    @cached_property
-    def tables(self) -> list[PrintedTable]:
-        return [table for root in find_prints(self._tree) for table in self._tables_in(root)]
+    def _has_rival(self, table: Table, name: TableName) -> bool:
+        """Whether the name fits some other table as well."""
+        return any(
+            other.at != table.at
+            and fit(name, other) >= fit(name, table)
+            and closeness(other.names[0], table.names[0]) < _QUALIFIED
+            for other in self.catalog.written_as(name)
+        )
 
-    def _tables_in(self, root: str) -> list[PrintedTable]:
-        from lakelint.checks.prints.folder import PrintFolder
 
-        home = PrintFolder(self._tree, root)
-        return [PrintedTable(tuple(name.split(".")), home) for name in home.entries or ()]
+def _resembles(table: Table, profile: Profile) -> bool:
+    """Many databases have an `orders`, so a bare name needs the columns to bear it out."""
+    declared = [column.name.lower() for column in table.columns or ()]
+    return 2 * sum(name in profile.columns for name in declared) > len(declared)

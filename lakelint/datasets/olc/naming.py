@@ -46,6 +46,16 @@ def names_of(contract: Contract) -> list[TableName]:
     return list(dict.fromkeys([*names, _file(contract.path)]))
 
 
+def is_placed(contract: Contract) -> bool:
+    """Whether it or its registry says which schema the table is in."""
+    targets = (contract.materialization(key).text for key in ("target_path", "location"))
+    return (
+        "." in contract.expand(contract["info"]["table_name"].text)
+        or any(text.startswith(_TABLE_PREFIX) for text in targets)
+        or bool(_catalog(contract))
+    )
+
+
 def input_name(contract: Contract, holder: Node) -> tuple[TableName, Node]:
     """What a source or a link reads, and the key that says so."""
     written = holder.first("path", "table")
@@ -102,15 +112,21 @@ def outside(contract: Contract) -> TableName:
 def _catalog_names(contract: Contract, table: str) -> list[TableName | None]:
     if "." in table:
         return [table_name(contract, table)]
-    for key in (f"{contract.layer}_root", "domain_catalog"):
-        root = contract.registry.environments[0].get(key, "")
-        if root and "/" not in contract.expand(root):
-            return [table_name(contract, f"{{{key}}}.{table}")]
+    if catalog := _catalog(contract):
+        return [table_name(contract, f"{catalog}.{table}")]
     # With no catalog, a consumer's qualifier can only be compared with what the contract says.
     qualifiers = [value for key in ("domain", "system") if (value := contract.values.get(key))]
     if qualifiers and contract.layer:
         qualifiers.append(contract.layer)
     return [from_parts((qualifier, table)) for qualifier in qualifiers] or [from_parts((table,))]
+
+
+def _catalog(contract: Contract) -> str:
+    for key in (f"{contract.layer}_root", "domain_catalog"):
+        root = contract.registry.environments[0].get(key, "")
+        if root and "/" not in contract.expand(root):
+            return f"{{{key}}}"
+    return ""
 
 
 def _storage_folder(contract: Contract) -> str:

@@ -4,7 +4,7 @@ from lakelint.datasets.model import Column, Table
 from lakelint.datasets.names import ANY
 from lakelint.datasets.olc.contract import Contract, is_personal, masking_of
 from lakelint.datasets.olc.flow import Flow
-from lakelint.datasets.olc.naming import names_of
+from lakelint.datasets.olc.naming import is_placed, names_of
 from lakelint.datasets.types import canonical
 from lakelint.documents.node import Node, inherited
 
@@ -35,6 +35,8 @@ def declared_table(flow: Flow, generated: "GeneratedColumns") -> Table:
         columns_at=fields.at,
         key=flow.names(contract["primary_key"]),
         keeps_undeclared=_unknown_fields_policy(contract) not in ("drop", "quarantine"),
+        keeps_history=contract.strategy == "scd2",
+        qualifiers_guessed=not is_placed(contract),
     )
 
 

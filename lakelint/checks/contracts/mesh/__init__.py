@@ -1,17 +1,22 @@
 """Rules that see across files. They are silent wherever lineage is uncertain."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from lakelint.checks.context import Context
 from lakelint.checks.contracts.mesh.listing import Listed, System, listing_rule, system_rule
+from lakelint.checks.contracts.mesh.measured import Measured, measured_rule
+from lakelint.checks.prints import open_evidence
+from lakelint.datasets.governance import Governed
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.estate import Estate
 from lakelint.findings import Finding
 
 if TYPE_CHECKING:
     from lakelint.checks.contracts.mesh.surroundings import Surroundings
+    from lakelint.checks.prints.evidence import Evidence
 
 
 class Mesh:
@@ -36,6 +41,20 @@ class Mesh:
         if registry.system.path != path:
             return []
         return system_rule.judge(System(registry, documents), documents)
+
+    def judge_against_prints(self, path: str, governed: Sequence[Governed]) -> list[Finding]:
+        if self._evidence is None:
+            return []
+        findings = []
+        for table in self._evidence.catalog.defined_in([path]):
+            if profile := self._evidence.profile(table):
+                subject = Measured(table, profile, governed)
+                findings += measured_rule.judge(subject, self._context.documents)
+        return findings
+
+    @cached_property
+    def _evidence(self) -> "Evidence | None":
+        return open_evidence(self._context.documents)
 
     @cached_property
     def _around(self) -> "Surroundings":
