@@ -1,0 +1,1 @@
+CREATE TABLE sales.customers(customer_id BIGINT PRIMARY KEY, email VARCHAR, country VARCHAR);
