@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from importlib import import_module
+from typing import TYPE_CHECKING
 
-from lakelint.checks.context import Context, Outcome
+if TYPE_CHECKING:  # An idle hook needs only the names.
+    from lakelint.checks.context import Context, Outcome
 
 CHECKS = ("contracts", "prints", "breaking")
 
 
-def load_check(name: str) -> Callable[[Context], Outcome]:
+def load_check(name: str) -> Callable[["Context"], "Outcome"]:
     """Import a check only when it runs."""
     run: Callable[[Context], Outcome] = import_module(f"{__name__}.{name}").run
     return run

@@ -55,7 +55,8 @@ def test_waivers_that_the_pull_request_adds_are_shown_used_or_not(job, project):
     project.write(BREAK)
     [change] = project.report("breaking", "--base", "HEAD")["changes"]
     waivers = "version: 1\nwaivers:\n" + "".join(
-        f"- {{hash: '{key}', reason: {why}, owner: '@finance', expires: 2999-01-01, consumers: {who}}}\n"
+        f"- {{hash: '{key}', reason: {why}, consumers: {who},"
+        " owner: '@finance', expires: 2999-01-01}\n"
         for key, why, who in [
             (change["hash"], "agreed", [each["name"] for each in change["broken"]]),
             ("0123456789abcdef", "for later", []),

@@ -81,7 +81,8 @@ def test_files_that_are_not_being_committed_are_left_alone(project, hooked):
 
 
 def test_a_policy_edit_reaches_the_contracts_below_it(hooked):
-    hooked.stage({"lake/_system.yaml": "system: shop\nmaterialization: {strategy: merge}\n"})
+    policy = "system: shop\nmaterialization: {_all: {strategy: merge}}\n"
+    hooked.stage({"lake/_system.yaml": policy})
     assert ("lake/orders.yaml", "PK-002") in hooked.commit()
 
 

@@ -5,6 +5,8 @@ import pytest
 from tests.hooks.lakehouse import LAKE, REMOVED, WITHOUT_AMOUNT, contract, faulty
 
 OLD = [("old.yaml", "PK-002")]
+# A run by hand checks the consumer's own contract too.
+UNFED = [("lake/ledger.yaml", "mesh.column-not-produced")]
 
 
 @pytest.fixture
@@ -23,12 +25,12 @@ def hooked(project, runner):
 
 def test_all_files_means_the_tracked_files_as_they_are_on_disk(project, hooked):
     project.write({**WITHOUT_AMOUNT, "untracked.yaml": faulty("untracked")})
-    assert hooked.run("--all-files") == REMOVED + OLD
+    assert hooked.run("--all-files") == UNFED + REMOVED + OLD
 
 
 def test_named_files_are_read_from_the_disk(project, hooked):
     project.write({**WITHOUT_AMOUNT, "old.yaml": contract("old")})
-    assert hooked.run("--files", "lake/orders.yaml") == REMOVED
+    assert hooked.run("--files", "lake/orders.yaml") == UNFED + REMOVED
 
 
 def test_a_range_starts_at_its_merge_base(hooked):
