@@ -1,6 +1,6 @@
 """Sorts the jobs that a column reaches into the three lists of a report."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from lakelint.datasets.lineage.trace import Reach, Stop
@@ -15,25 +15,31 @@ class Consumers(NamedTuple):
 
 
 def sort_consumers(reaches: Sequence[Reach], documents: Documents) -> Consumers:
-    """A file is in one list only, the worst that it qualifies for."""
+    """Each is in one list only, the worst that it qualifies for."""
     hops: dict[Stop, Hop] = {}
-    tiers: list[list[Consumer]] = [[], [], []]
-    worst: dict[str, int] = {}
+    tiers: list[list[tuple[Hashable, Consumer]]] = [[], [], []]
+    worst: dict[Hashable, int] = {}
     for reach in reaches:
         tier = 2 if reach.doubt else min(reach.read_from.depth, 1)
         stop = reach.written_to
         via = _hop(stop, hops) if stop else Hop(reach.job.name, _hop(reach.read_from, hops))
         span = documents.locate(reach.at)
-        tiers[tier].append(
-            Consumer(reach.job.name, span, reach.node, reach.reference, via, reach.doubt)
-        )
-        worst[span.path] = min(tier, worst.get(span.path, tier))
+        consumer = Consumer(reach.job.name, span, reach.node, reach.reference, via, reach.doubt)
+        unit = _unit(reach)
+        tiers[tier].append((unit, consumer))
+        worst[unit] = min(tier, worst.get(unit, tier))
     return Consumers(
         *(
-            tuple(consumer for consumer in consumers if worst[consumer.span.path] == tier)
+            tuple(consumer for unit, consumer in consumers if worst[unit] == tier)
             for tier, consumers in enumerate(tiers)
         )
     )
+
+
+def _unit(reach: Reach) -> Hashable:
+    """A file counts as one consumer, unless it only collects the tests or dashboards of others."""
+    is_collected = reach.job.observer and reach.job.path != reach.read_from.table.at.path
+    return reach.job if is_collected else reach.at.path
 
 
 def _hop(last: Stop, hops: dict[Stop, Hop]) -> Hop:
