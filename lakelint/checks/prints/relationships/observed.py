@@ -18,8 +18,8 @@ class _Join:
             raise StandDown
         self.child = edge.graph.tables.endpoint(edge.table, edge["column"][0])
         self.parent = edge.graph.tables.endpoint(edge["target_table"], edge["target_column"][0])
-        self.child_distinct = self.child.get("cardinality")
-        self.parent_distinct = self.parent.get("cardinality")
+        self.child_distinct: int = self.child.get("cardinality", 0)
+        self.parent_distinct: int = self.parent.get("cardinality", 0)
         if not self.child_distinct or not self.parent_distinct:
             raise StandDown
 

@@ -23,7 +23,7 @@ from lakelint.checks.prints.stats.subjects import Statistics, catalog_rule, colu
 
 def judge_statistics(table: Statistics) -> Verdicts:
     yield from table_rule.judge(table)
-    is_measured = "catalog_only" not in table.data.keys()
+    is_measured = "catalog_only" not in table
     for column in table.walk_columns():
         if column.part is None:
             yield from catalog_rule.judge(column)

@@ -183,9 +183,11 @@ def spellings_fold_together(column: Column) -> Problems:
     """Two values are spellings of one another only if they are text that is equal once trimmed
     and lower-cased."""
     for index, entry in _spellings(column, listed=True):
-        value, target = entry.get("value"), entry["spelling_of"]
+        if "value" not in entry:
+            continue
+        value, target = entry["value"], entry["spelling_of"]
         are_text = isinstance(value, str) and isinstance(target, str)
-        if "value" in entry and not (are_text and value.strip().lower() == target.strip().lower()):
+        if not (are_text and value.strip().lower() == target.strip().lower()):
             text = f"{column.cell(value)} is not a spelling of {column.cell(target)}"
             yield column.problem(text, "values", index, "spelling_of")
 
