@@ -92,7 +92,7 @@ def test_a_wrong_type_at_any_key_of_a_registry_is_never_a_crash():
 
 def test_a_mesh_large_enough_for_workers_is_reported_whole(project):
     write_mesh(project.root, 200)
-    unmade = "transformations: [{sql: SELECT 1 AS order_id, 2 AS total}]"
+    unmade = "transformations: [{sql: 'SELECT 1 AS order_id, 2 AS total'}]"
     project.write({"z.yaml": contract(unmade)})
     report = project.report("contracts")
     assert report["summary"]["files"] == len(list(project.root.rglob("*.yaml")))

@@ -11,7 +11,8 @@ delivery_postcode mobile mobileNo phone_e164 tel_home employee_name nameOnCard m
 birthDate:date BIRTH_DT:timestamp year_of_birth:int passportNum ssn_last4 tax_identification_number
 drivers_licence license_plate number_plate acct_nbr aba_routing_number card_expiry_date:date cvv2
 ipv6_address last_login_ip device_mac patient_mrn religion home_latitude:double approved_by_email
-store_manager_phone business_email
+store_manager_phone business_email fathers_name witness_name author_display_name ship_to_name
+card_exp_date:date shipping_address_latitude:double MOB_NO
 """
 IMPERSONAL = """
 email_status email_domain emails_sent:int email_verified:boolean phone_type phone_country_code
@@ -20,6 +21,7 @@ zip_archive_path gzip microphone file_name name last_run_name card_status order_
 tax_amount:decimal license_key driver_id routing_table race_id sin_value:float server_address
 warehouse_address support_email jdbc_driver_name sales_by_email:decimal total_emails:int
 font_family_name table_full_name last_email_date:date first_name_length:int has_phone vip latitude
+email_client app_display_name clinic_address store_address_latitude:double employee_name_id
 """
 
 

@@ -49,15 +49,17 @@ def _readings(words: Words) -> Iterator[str]:
                     yield kind
                 return
         last = words[end - 1]
-        if last not in vocabulary.SAME_VALUE and last not in vocabulary.PEOPLE:
+        if last not in vocabulary.SAME_VALUE and (
+            last not in vocabulary.PEOPLE or last in vocabulary.ALSO_PROGRAMS
+        ):
             return
 
 
 def _kind_of(phrase: str, before: Words) -> str | None:
-    owner = before[-1] if before else ""
+    owner = next((word for word in reversed(before) if word not in vocabulary.STYLES), "")
     if owner in vocabulary.PREPOSITIONS and not _names_an_actor(before):
         return None
-    of_a_person = owner in vocabulary.PEOPLE or _names_an_actor(before)
+    of_a_person = _is_a_person(owner) or _names_an_actor(before)
     if phrase in vocabulary.UNLESS_OF_A_THING:
         return None if _is_of_a_thing(phrase, before) else vocabulary.UNLESS_OF_A_THING[phrase]
     if phrase in vocabulary.ALONE_OR_OF_A_PERSON:
@@ -65,15 +67,23 @@ def _kind_of(phrase: str, before: Words) -> str | None:
         return vocabulary.ALONE_OR_OF_A_PERSON[phrase] if of_a_person or is_plain else None
     if phrase in vocabulary.OF_A_PERSON:
         kind = vocabulary.OF_A_PERSON[phrase]
-        at_home = owner in vocabulary.HOMES and kind == "a person's location"
+        is_home = owner in vocabulary.HOMES or (
+            owner == "address" and not _is_of_a_thing(owner, before[:-1])
+        )
+        at_home = is_home and kind == "a person's location"
         return kind if at_home or (of_a_person and not _is_software(before)) else None
     return vocabulary.ALWAYS.get(phrase)
+
+
+def _is_a_person(word: str) -> bool:
+    """Also in the possessive, as in `fathers_name`."""
+    return word in vocabulary.PEOPLE or word.removesuffix("s") in vocabulary.PEOPLE
 
 
 def _is_of_a_thing(phrase: str, before: Words) -> bool:
     """The nearest owner decides: a store's address is not personal, its manager's is."""
     for word in reversed(before):
-        if word in vocabulary.PEOPLE or word in vocabulary.HOMES:
+        if _is_a_person(word) or word in vocabulary.HOMES:
             return False
         if word in vocabulary.THINGS:
             return word not in vocabulary.NOT_OWNERS.get(phrase, ())
@@ -92,11 +102,11 @@ def _is_software(before: Words) -> bool:
 def _is_the_value(phrase: str, kind: str, after: Words) -> bool:
     if phrase in vocabulary.REFERRED_TO and not vocabulary.POINTERS.isdisjoint(after):
         return False
-    return kind == "a birth date" or vocabulary.MOMENTS.isdisjoint(after) or "card_exp" in phrase
+    return kind == "a birth date" or vocabulary.MOMENTS.isdisjoint(after) or "expiry" in phrase
 
 
 def _may_be_a_time(kind: str, words: Words) -> bool:
-    return kind == "a birth date" or "expiry" in words or "expiration" in words
+    return kind == "a birth date" or "expiry" in words
 
 
 def _mentions_any(words: Words, phrases: frozenset[str]) -> bool:

@@ -22,18 +22,21 @@ ABBREVIATIONS = {
         "driver": "drivers driving",
         "email": "eml emailid",
         "employee": "emp empl",
+        "emergency": "emerg emrg",
+        "expiry": "exp expiration",
         "first": "frst fst",
-        "id": "identifier identification identity ident",
+        "id": "identifier identification identity ident ids",
+        "initial": "init",
         "last": "lst",
         "latitude": "lat",
         "licence": "license lic",
         "longitude": "lng lon",
-        "mother": "mothers",
-        "registration": "reg regn",
+        "mobile": "mob mobl",
         "name": "nm nme names",
         "number": "no nr num nbr numbers",
         "passport": "ppt pport",
-        "phone": "ph telephone tel phn",
+        "phone": "ph telephone tel phn handphone",
+        "registration": "reg regn",
     }.items()
     for spelling in spellings.split()
 }
@@ -44,10 +47,12 @@ ALWAYS = _by_phrase(
         "a person's name": """first_name last_name middle_name given_name maiden_name birth_name
             surname forename fname lname mname middle_initial christian_name name_first name_last
             name_middle name_given name_family name_on_card card_holder cardholder account_holder
-            next_of_kin emergency_contact name_at_birth surname_at_birth second_name
-            sur_name""",
+            next_of_kin emergency_contact name_at_birth surname_at_birth second_name sur_name
+            billing_name shipping_name bill_to_name ship_to_name billing_address_name
+            shipping_address_name user_principal_name""",
         "a birth date": """dob birth_date date_of_birth birthday birth_day date_birth born_on
-            born_at birth_year year_of_birth yob birth_month bday date_of_death death_date""",
+            born_at birth_year year_of_birth yob birth_month bday date_of_death death_date bdate
+            birth_time birth_timestamp birth_ts birth_datetime dob_year dob_month""",
         "a birthplace": "place_of_birth birth_place birth_city city_of_birth country_of_birth",
         "an identity number": """ssn social_security social_insurance national_insurance nino
             ni_number national_id citizen_id resident_id government_id govt_id gov_id personal_id
@@ -56,22 +61,25 @@ ALWAYS = _by_phrase(
             codice_fiscale sin_number tfn pps_number ppsn voter_id voter_registration visa_number
             residence_permit work_permit_number green_card_number national_registration
             national_number birth_certificate emirates_id tax_reference tax_payer_id hkid
-            military_id state_id_number id_document_number alien_number personal_code""",
+            military_id state_id_number id_document_number alien_number personal_code nin
+            passport_expiry""",
         "a vehicle's registration": """licence_plate number_plate plate_number registration_plate
             vehicle_registration vehicle_plate""",
         "bank or card details": """iban bban bank_account bank_details credit_card debit_card
-            payment_card card_number cc_number ccn card_pan pan_number cvv cvc card_security_code
-            card_verification card_expiry card_expiration card_pin card_last_four cc_last_four
-            card_last cc_last checking_account savings_account primary_account_number""",
+            payment_card card_number cc_number ccn card_pan pan_number cvv cvc ccv
+            card_security_code card_verification card_expiry cc_expiry card_pin card_last_four
+            cc_last_four card_last cc_last checking_account savings_account
+            primary_account_number""",
         "health data": """medical_record mrn nhs_number medicare_number medicare_id medicaid_number
             medicaid_id health_insurance health_card medical_history medical_condition
             health_condition blood_type blood_group disability disability_status hiv_status
             pregnancy_status insurance_member_id health_record medical_notes clinical_notes
             medical_diagnosis health_plan_id""",
-        "biometric data": """biometric biometrics biometric_template face_embedding face_template
-            face_image face_photo face_scan face_encoding faceprint voiceprint voice_print iris_scan
-            retina_scan fingerprint_template fingerprint_scan fingerprint_image dna_profile
-            dna_sequence selfie facial_image facial_template signature_image passport_photo""",
+        "biometric data": """biometric biometrics biometric_hash biometric_template face_embedding
+            face_template face_image face_photo face_scan face_encoding faceprint voiceprint
+            voice_print iris_scan retina_scan fingerprint_template fingerprint_scan
+            fingerprint_image dna_profile dna_sequence selfie facial_image facial_template
+            signature_image passport_photo""",
         "a protected characteristic": """ethnicity ethnic_group ethnic_origin racial_origin religion
             religious_belief religious_affiliation sexual_orientation political_affiliation
             political_opinion gender_id marital_status criminal_record union_membership""",
@@ -91,9 +99,9 @@ UNLESS_OF_A_THING = _by_phrase(
             nick_name""",
         "an email address": "email e_mail email_address mail_address",
         "a phone number": """phone cellphone cell_phone landline fax whatsapp mobile_number
-            cell_number contact_number sms_number caller_id""",
+            cell_number contact_number sms_number caller_id callback_number""",
         "a postal address": """address street house_number apartment_number flat_number postcode
-            post_code postal_code zip zipcode po_box street_name""",
+            post_code postal_code zip zipcode po_box street_name place_of_residence""",
         "a network address": "ip ipv ip_address mac_address",
         "an identity number": "tax_id tax_number licence_number",
         "bank or card details": "account_number routing_number sort_code bank_routing aba_routing",
@@ -105,7 +113,7 @@ UNLESS_OF_A_THING = _by_phrase(
 ALONE_OR_OF_A_PERSON = _by_phrase(
     {
         "a phone number": "mobile",
-        "an identity number": "tin sin",
+        "an identity number": "tin sin id_number",
         "bank or card details": "pan",
         "a protected characteristic": "sex race",
         "health data": "diagnosis allergies medication",
@@ -124,40 +132,49 @@ OF_A_PERSON = _by_phrase(
 )
 
 PEOPLE = _words(
-    """applicant assignee attendee author beneficiary borrower buyer caller candidate cardholder
-    caregiver child citizen claimant client colleague contact courier customer dependant dependent
-    doctor donor driver employee father guarantor guardian guest holder individual insured kin
-    landlord learner legal manager member mother nominee nurse owner passenger patient payee payer
-    person personal physician player policyholder pupil receiver recipient referee resident
-    respondent reviewer rider sender shopper signatory signer spouse staff student subscriber
-    supervisor teacher traveler traveller user visitor volunteer voter witness worker"""
+    """adviser advisor applicant approver assignee athlete attendee author beneficiary borrower
+    buyer caller candidate cardholder caregiver child citizen claimant client clinician colleague
+    commenter complainant contact cosigner counsellor counselor courier creator customer defendant
+    dentist dependant dependent doctor donor driver employee enrollee father grandparent guarantor
+    guardian guest holder husband individual inmate inspector instructor insured interviewer invitee
+    kin landlord learner legal lessee manager member mother nok nominee nurse occupant owner
+    participant passenger patient payee payer person personal pharmacist physician plaintiff player
+    policyholder practitioner prescriber pupil purchaser receiver recipient referee registrant
+    renter reporter requester resident respondent reviewer rider salesperson sender shopper sibling
+    signatory signer speaker spouse staff student submitter subscriber supervisor surgeon teacher
+    teammate technician therapist trainee traveler traveller trustee tutor user victim visitor
+    volunteer voter wife witness worker"""
 )
+# These may stand between a person and the noun: author_display_name.
+STYLES = _words("display printed screen")
 # Where a person lives, which is as telling as the person.
 HOMES = _words("home residence residential")
 
 THINGS = _words(
-    """airport api app application bank base bind blockchain branch brand broker bucket building
-    bus business campaign carrier category class cluster column company contract corporate country
-    currency database dataset department depot device dns endpoint entity facility factory field
-    file font gateway gl helpdesk host hotel hq hub ledger listen load balancer memory merchant
-    metric model network node noreply office org organisation organization package plant pod
-    product project proxy register repo repository restaurant schema school server service shop
-    site software station store subnet supplier support table team token vendor venue virtual
-    warehouse web website word"""
+    """airport api app application balancer bank base bind blockchain branch brand broadcast broker
+    bucket building bus business campaign carrier category class clinic cluster column company
+    config contract corporate country cpu currency database dataset department depot device dns
+    endpoint entity facility factory field file font gateway gl helpdesk hospital host hotel hq hub
+    ledger listen load loopback memory merchant metric model multicast network node noreply office
+    org organisation organization package plant pod practice printer product project proxy register
+    repo repository restaurant router schema school sensor server service shop site software station
+    store subnet supplier support table team token vendor venue virtual warehouse web website
+    word"""
 )
 
 # After the noun, these still mean the value itself: phone_number, email_raw, address_line_2.
 SAME_VALUE = _words(
     """alt alternate array at backup bcc billing cc cell city clean cleaned code current data date
-    day daytime details digits display e encrypted evening formatted four full home id info intl
-    json key last line list local lower main masked mobile new normalised normalized number old one
-    original other personal plain plaintext plus prev previous primary private raw secondary
-    shipping std str string suffix text three two txt utc v val value work"""
+    day daytime details digits display e encoded encrypted evening formatted former four full home
+    id info intl json key label last line list local lower lowercase main masked mobile new
+    normalised normalized number old one original other personal plain plaintext plus prev previous
+    primary private raw secondary shipping std str string suffix text three two txt unmasked utc v
+    val value work"""
 )
 # With these nouns, an id or a key points at a row, and a time is that of an event.
 REFERRED_TO = _words(
     """email e_mail email_address address phone street fax credit_card debit_card payment_card
-    bank_account whatsapp race"""
+    bank_account whatsapp race name"""
 )
 POINTERS = _words("id key code")
 MOMENTS = _words("at date utc")
@@ -177,5 +194,7 @@ NOT_OWNERS = {
     **dict.fromkeys(("ip", "ip_address", "mac_address"), _words("device")),
     **dict.fromkeys(("account_number", "routing_number", "sort_code"), _words("bank branch")),
 }
+# After the noun, these are not its owner: email_client.
+ALSO_PROGRAMS = _words("client driver worker")
 # After these, a driver, client or worker is a program.
 SOFTWARE = _words("api app browser cluster database db http jdbc kafka oauth odbc package spark")
