@@ -30,6 +30,8 @@ def logical_change_kind(before: Type, after: Type) -> str | None:
     if old.name == new.name:
         sizes = _sized(old), _sized(new)
         return change_kind(*sizes) if old.arguments and new.arguments and old != new else None
+    if new.name == "string":
+        return "type_changed"  # Text can store any value, but no longer promises what it means.
     if _describes(old, before) and _describes(new, after):
         return None  # The physical types say more.
     return change_kind(
