@@ -10,6 +10,8 @@ from lakelint.cli.boundary import guarded
 
 # Nearly all that a run allocates is in use until it ends, so frequent collections find nothing.
 _ALLOCATIONS_PER_COLLECTION = 200_000
+# A hook runs with these on every commit, and they take no value that would need parsing.
+_HOOK_SWITCHES = frozenset({"--new-only", "--strict"})
 
 
 def main() -> NoReturn:
@@ -26,16 +28,17 @@ def _dispatch(arguments: list[str]) -> int:
     from lakelint.checks import CHECKS
     from lakelint.cli.flags import Flags
 
-    if not any(argument.startswith("-") for argument in arguments):
-        match arguments:
-            case [command, *paths] if command in (*CHECKS, "check"):
-                from lakelint.cli.checking import check_paths
+    options = [argument for argument in arguments if argument.startswith("-")]
+    match arguments:
+        case [command, *paths] if command in (*CHECKS, "check") and not options:
+            from lakelint.cli.checking import check_paths
 
-                return check_paths(command, paths, Flags())
-            case ["hook", name] if name in (*CHECKS, "all"):
-                from lakelint.cli.hook import check_commit
+            return check_paths(command, paths, Flags())
+        case ["hook", name, *rest] if name in (*CHECKS, "all") and _HOOK_SWITCHES.issuperset(rest):
+            from lakelint.cli.hook import check_commit
 
-                return check_commit(name, Flags())
+            flags = Flags(new_only="--new-only" in rest, strict="--strict" in rest)
+            return check_commit(name, flags)
 
     from lakelint.cli.commands import app
 

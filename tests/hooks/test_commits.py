@@ -192,3 +192,11 @@ def test_new_only_lets_old_findings_be_edited_and_moved(project, runner):
     runner.install(args=["--new-only"])
     runner.stage({"old.yaml": None, "moved.yaml": "# Moved.\n" + faulty("old"), **BAD})
     assert runner.commit() == NO_KEY
+
+
+@pytest.mark.parametrize("args", [["--strict"], ["--fail-on", "warning"]])
+def test_args_can_stop_a_possibly_breaking_change(project, runner, args):
+    project.commit({"lake/orders.yaml": contract("orders")})
+    runner.install(args=args)
+    runner.stage(WITHOUT_AMOUNT)
+    assert runner.commit() == REMOVED

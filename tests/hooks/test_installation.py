@@ -5,6 +5,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.conftest import Project
 from tests.hooks.conftest import Runner
 from tests.hooks.lakehouse import LAKE, MANIFEST, PROJECT, REMOVED, WITHOUT_AMOUNT, faulty
@@ -44,12 +46,13 @@ def test_pre_commit_installs_the_hook_from_git_and_blocks_a_commit(project, tmp_
     assert project.git("rev-list", "--count", "HEAD") == "1"
 
 
-def test_a_commit_with_no_data_file_loads_no_check(project, monkeypatch):
+@pytest.mark.parametrize("args", [[], ["--new-only", "--strict"]])
+def test_a_commit_with_no_data_file_loads_no_check(project, monkeypatch, args):
     project.commit(LAKE)
     project.write({"lake/tool.py": ""})
     project.git("add", "-A")
     monkeypatch.setenv("GIT_INDEX_FILE", ".git/index")
-    command = [sys.executable, "-X", "importtime", "-m", "lakelint", "hook", "all"]
+    command = [sys.executable, "-X", "importtime", "-m", "lakelint", "hook", "all", *args]
     done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "lakelint.tree.hook" in imported
