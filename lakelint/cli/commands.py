@@ -11,6 +11,7 @@ from lakelint import __version__
 from lakelint.cli import options
 from lakelint.cli.boundary import guarded
 from lakelint.cli.console import show
+from lakelint.cli.flags import flags_from
 
 app = Typer(
     help="Stops a bad data change at commit and pull request time.",
@@ -71,7 +72,7 @@ def check(
 ) -> int:
     from lakelint.cli.checking import check_paths
 
-    flags = options.flags_from(context.params)
+    flags = flags_from(context.params)
     return check_paths(str(context.info_name), paths or (), flags, base, head, staged, exact)
 
 
@@ -94,7 +95,7 @@ def hook(
     """Check what git is committing or pushing."""
     from lakelint.cli.hook import check_commit
 
-    return check_commit(name, options.flags_from(context.params))
+    return check_commit(name, flags_from(context.params))
 
 
 @app.command()

@@ -5,15 +5,17 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from lakelint.checks import CHECKS
-from lakelint.cli.flags import Flags
+from lakelint.cli.flags import FAIL_ON
 from lakelint.report import FORMATS
 
 if TYPE_CHECKING:  # A type checker cannot read choices that are listed elsewhere.
     _FormatName = str
     _HookName = str
+    _Threshold = str
 else:
     _FormatName = Literal[FORMATS]
     _HookName = Literal[(*CHECKS, "all")]
+    _Threshold = Literal[FAIL_ON]
 
 
 def complete_code(incomplete: str) -> list[str]:
@@ -41,10 +43,7 @@ Exact = Annotated[bool, Option("--exact", help="Compare with --base itself, not 
 
 Format = Annotated[_FormatName, Option(help="The form of the report.")]
 Output = Annotated[str | None, Option(metavar="FILE", help="Write to this file.")]
-FailOn = Annotated[
-    Literal["error", "warning", "note", "never"],
-    Option(help="The least severity that gives exit code 1."),
-]
+FailOn = Annotated[_Threshold, Option(help="The least severity that gives exit code 1.")]
 Select = Annotated[
     list[str] | None,
     Option(
@@ -62,12 +61,3 @@ Strict = Annotated[bool, Option("--strict", help="Make a possibly breaking chang
 Statistics = Annotated[bool, Option("--statistics", help="Count the findings by rule.")]
 Fix = Annotated[bool, Option("--fix", help="Apply the safe fixes, and report what remains.")]
 Diff = Annotated[bool, Option("--diff", help="Show the fixes as a patch, and write nothing.")]
-
-
-def flags_from(given: dict[str, object]) -> Flags:
-    """The checking options among a command's parameters."""
-    flags = Flags._make(given[name] for name in Flags._fields)
-    return flags._replace(
-        select=",".join(flags.select or ()).replace(",", " ").split(),
-        ignore=",".join(flags.ignore or ()).replace(",", " ").split(),
-    )
