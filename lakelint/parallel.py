@@ -1,56 +1,109 @@
-"""Spreads independent work over the cores, where there is enough of it to pay."""
+"""Spreads independent work over the cores, where there is enough of it to pay.
+
+Each share gets a fork of its own, which inherits the task and whose exit frees its memory at
+once. Loading and starting a `multiprocessing` pool would take a tenth of a typical run.
+"""
 
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Generic, NoReturn, TypeVar
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 MAX_WORKERS = 8
 
-# Forked workers inherit the task, so closures and open trees need no pickling.
-_task: tuple[Callable[[Any], Any], Sequence[Any]] | None = None
+_is_worker = False
+
+
+def cores() -> int:
+    """How many processes can work at once. Forking is safe only on Linux, and without threads."""
+    threading = sys.modules.get("threading")
+    if sys.platform != "linux" or _is_worker or (threading and threading.active_count() > 1):
+        return 1
+    return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
 
 
 def spread(
-    work: Callable[[Item], Answer], items: Sequence[Item], *, least_per_worker: int
+    work: Callable[[Item], Answer],
+    items: Sequence[Item],
+    *,
+    least_per_worker: int,
+    most_per_worker: int = 250,
 ) -> Iterator[Answer]:
     """Like `map`. The answers must pickle, and what `work` caches may be lost."""
-    global _task
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    workers = min(cores, MAX_WORKERS, len(items) // least_per_worker)
-    if workers < 2 or _task is not None:
+    workers = min(cores(), len(items) // least_per_worker)
+    if workers < 2:
         yield from map(work, items)
         return
 
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    rounds = -(-len(items) // (workers * most_per_worker))
+    size = -(-len(items) // (workers * rounds))
+    own, *shares = (items[start : start + size] for start in range(0, len(items), size))
+    waiting = deque(shares)
+    running: deque[_Worker[Answer]] = deque()
 
-    _task = (work, items)
-    pool = ProcessPoolExecutor(workers, get_context("fork"), initializer=_leave_interrupts)
+    def start_workers(count: int) -> None:
+        while waiting and len(running) < count:
+            running.append(_Worker(map(work, waiting.popleft())))
+
     try:
-        chunk = max(1, len(items) // (workers * 16))
-        yield from pool.map(_work_on, range(len(items)), chunksize=chunk)
+        start_workers(workers - 1)
+        yield from map(work, own)
+        while waiting or running:
+            start_workers(workers)
+            yield from running[0].answers()
+            running.popleft().end()
     finally:
-        _task = None
-        pool.shutdown(cancel_futures=True)
+        for worker in running:
+            worker.end()
 
 
-def _leave_interrupts() -> None:
-    import signal
+class _Worker(Generic[Answer]):
+    def __init__(self, answers: Iterator[Answer]) -> None:
+        self._pipe, writing = os.pipe()
+        self._pid = os.fork()
+        if not self._pid:
+            os.close(self._pipe)
+            _serve(answers, writing)
+        os.close(writing)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    def answers(self) -> list[Answer]:
+        import pickle
+
+        with open(self._pipe, "rb", closefd=False) as pipe:
+            sent = pipe.read()
+        if not sent:
+            raise ChildProcessError("a worker ended without an answer; memory may have run out")
+        answers: list[Answer] | BaseException = pickle.loads(sent)
+        if isinstance(answers, BaseException):
+            raise answers
+        return answers
+
+    def end(self) -> None:
+        import signal
+
+        os.close(self._pipe)
+        os.kill(self._pid, signal.SIGKILL)
+        os.waitpid(self._pid, 0)
 
 
-def _work_on(index: int) -> Any:
-    assert _task is not None
-    work, items = _task
+def _serve(answers: Iterator[object], pipe: int) -> NoReturn:
+    global _is_worker
     try:
-        return work(items[index])
-    except Exception as error:
-        from lakelint.blame import note_file
+        _is_worker = True
+        import pickle
 
-        note_file(error)  # A worker's frames do not reach the parent.
-        raise
+        try:
+            sent = pickle.dumps(list(answers), pickle.HIGHEST_PROTOCOL)
+        except BaseException as error:
+            from lakelint.blame import note_file
+
+            note_file(error)  # A worker's frames do not reach the parent.
+            sent = pickle.dumps(error)
+        with open(pipe, "wb") as parent:
+            parent.write(sent)
+    finally:
+        os._exit(0)

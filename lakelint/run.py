@@ -32,7 +32,7 @@ def run(
     linting = [name for name in checks if name != _COMPARING]
     documents = Documents(checkout.head)
     policy = read_policy(documents).narrowed(select, ignore)
-    context = Context(documents, checkout.scope, policy.options, base, progress)
+    context = Context(documents, checkout.scope, policy.options, base, progress, policy.wants)
     sieve = Sieve(context, policy)
 
     linted = _lint(context, linting, sieve)
@@ -43,7 +43,7 @@ def run(
 
         def lint_base(documents: Documents, scope: tuple[str, ...]) -> list[Finding]:
             old_policy = _base_policy(documents, policy).narrowed(select, ignore)
-            old = Context(documents, scope, old_policy.options, progress=progress)
+            old = Context(documents, scope, old_policy.options, None, progress, old_policy.wants)
             return _lint(old, linting, Sieve(old, old_policy)).findings
 
         existing = find_existing(linted.findings, context, base, lint_base)

@@ -1,14 +1,12 @@
 """What a check is given, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from lakelint.documents import Documents
 from lakelint.findings import Finding
+from lakelint.findings.change import Change
 from lakelint.tree.checkout import Base
-
-if TYPE_CHECKING:
-    from lakelint.findings.change import Change
 
 
 class Options(NamedTuple):
@@ -30,6 +28,8 @@ class Context(NamedTuple):
     options: Options = Options()
     base: Base | None = None
     progress: Callable[[int, int], None] = _no_progress
+    # Whether a rule's findings in a file would be reported, so that a costly one can be skipped.
+    wants: Callable[[str, str], bool] = lambda code, path: True
 
     def files(self, suffixes: tuple[str, ...]) -> list[str]:
         """The files in scope with one of these suffixes, each once, sorted."""
@@ -44,4 +44,4 @@ class Context(NamedTuple):
 class Outcome(NamedTuple):
     findings: list[Finding]
     files: Sequence[str]  # Those that were checked.
-    changes: Sequence["Change"] = ()  # Their findings are not in `findings`.
+    changes: Sequence[Change] = ()  # Their findings are not in `findings`.

@@ -63,7 +63,8 @@ class Document:
 
     def line(self, number: int) -> str:
         """A line's text, without its line end."""
-        return self._lines[number - 1].removesuffix("\r")
+        start, end = self._line_starts[number - 1 : number + 1]
+        return self.text[start : end - 1].removesuffix("\r")
 
     def locate(self, place: Place) -> Span:
         """Where a place is. A key that is absent falls back to its nearest parent."""
@@ -76,7 +77,8 @@ class Document:
         offset = min(offset, len(self.text.rstrip("\r\n"))) if offset >= len(self.text) else offset
         number = bisect_right(self._line_starts, offset)
         column = offset - self._line_starts[number - 1]
-        rest = self._lines[number - 1][column : column + max(length, _LONGEST_TOKEN)].rstrip("\r")
+        end = min(offset + max(length, _LONGEST_TOKEN), self._line_starts[number] - 1)
+        rest = self.text[offset:end].rstrip("\r")
         if not length and (token := _TOKEN.match(rest)):
             length = token.end()
         return Span(self.path, number, column + 1, column + 1 + max(1, min(length, len(rest))))
@@ -122,12 +124,9 @@ class Document:
         return JsonOffsets(self.text)
 
     @cached_property
-    def _lines(self) -> list[str]:
-        return self.text.split("\n")
-
-    @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *accumulate(map((1).__add__, map(len, self._lines[:-1])))]
+        """Also that of the line after the last."""
+        return [0, *accumulate(map((1).__add__, map(len, self.text.split("\n"))))]
 
 
 class Documents(dict[str, Document]):

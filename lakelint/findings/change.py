@@ -14,12 +14,22 @@ class Verdict(Enum):
     BREAKING = "breaking"
 
 
+class Hop:
+    """One stop of a route. Routes share their beginnings, so a deep chain stays linear."""
+
+    __slots__ = ("label", "previous")
+
+    def __init__(self, label: str, previous: "Hop | None" = None) -> None:
+        self.label = label  # Such as orders.amt.
+        self.previous = previous
+
+
 class Consumer(NamedTuple):
     name: str  # Its table, or else its pipeline, dashboard or test. It survives a moved file.
     span: Span
     node: str  # The step or node, such as transformations[0].
     reference: str  # The column as this consumer names it.
-    via: "Hop"
+    via: Hop
     reason: str = ""  # Why nothing can be proven.
 
     @property
@@ -31,16 +41,6 @@ class Consumer(NamedTuple):
             labels.append(hop.label)
             hop = hop.previous
         return labels[::-1]
-
-
-class Hop:
-    """One stop of a route. Routes share their beginnings, so a deep chain stays linear."""
-
-    __slots__ = ("label", "previous")
-
-    def __init__(self, label: str, previous: "Hop | None" = None) -> None:
-        self.label = label  # Such as orders.amt.
-        self.previous = previous
 
 
 class Waiver(NamedTuple):

@@ -1,7 +1,8 @@
 """Governance rules on data contracts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from importlib import import_module
+from itertools import chain
 
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
@@ -19,31 +20,46 @@ from lakelint.datasets.governance import Governed, read_governed
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.estate import Estate, is_registry
 from lakelint.datasets.olc.governance import governed
-from lakelint.documents import Fault
+from lakelint.documents import Documents, Fault
 from lakelint.findings import Finding
 from lakelint.parallel import spread
 
-# Neighbours read one another, so a worker is given long runs of files.
-_SHORTEST_BATCH, _LONGEST_BATCH, _BATCHES = 150, 1000, 4
+_LEAST_PER_WORKER, _MOST_PER_WORKER = 30, 650
+# With fewer files, loading the SQL parser takes longer than checking half of them.
+_FEW_FILES = 200
 
 
 def run(context: Context) -> Outcome:
     estate = Estate(context.documents)
     mesh = Mesh(estate, context)
     paths = estate.reach(context.scope)
-    size = min(max(len(paths) // _BATCHES + 1, _SHORTEST_BATCH), _LONGEST_BATCH)
-    batches = [paths[start : start + size] for start in range(0, len(paths), size)]
-    if len(batches) > 1:
-        import_module(f"{__name__}.catalogue")  # What a worker registers does not come back.
 
-    def check(batch: list[str]) -> Outcome:
-        return _merged(_check_file(path, estate, mesh, context) for path in batch)
+    def check(path: str) -> Outcome:
+        return _check_file(path, estate, mesh, context)
 
     outcomes = []
-    for outcome in spread(check, batches, least_per_worker=1):
+    for outcome in _spread(check, paths, context.documents):
         outcomes.append(outcome)
-        context.progress(min(len(outcomes) * size, len(paths)), len(paths))
+        context.progress(len(outcomes), len(paths))
     return _merged(outcomes)
+
+
+def _spread(
+    check: Callable[[str], Outcome], paths: list[str], documents: Documents
+) -> Iterable[Outcome]:
+    """Neighbours read one another, so they stay together, unless SQL is the larger cost."""
+    if len(paths) < 2 * _LEAST_PER_WORKER:
+        return map(check, paths)
+    import_module(f"{__name__}.catalogue")  # What a worker registers does not come back.
+    if len(paths) < _FEW_FILES:
+        queries = [path for path in paths if "select" in documents[path].text.lower()]
+        if 0 < len(queries) < len(paths) // 2:
+            shares = [queries, [path for path in paths if path not in queries]]
+            answers = spread(lambda share: list(map(check, share)), shares, least_per_worker=1)
+            return chain.from_iterable(answers)
+    return spread(
+        check, paths, least_per_worker=_LEAST_PER_WORKER, most_per_worker=_MOST_PER_WORKER
+    )
 
 
 def _merged(outcomes: Iterable[Outcome]) -> Outcome:

@@ -33,7 +33,9 @@ from lakelint.datasets.relations import (
     together,
     unioned,
 )
+from lakelint.datasets.sql.plain import plain_columns
 from lakelint.datasets.uses import Ledger
+from lakelint.documents import Place
 
 UNKNOWN_TABLE = "its SQL reads a table that a template names"
 
@@ -118,9 +120,12 @@ class Flow:
 
     def _value(self, item: Name | Sql, rows: Relation, step: Step, copy: bool = False) -> Origins:
         if isinstance(item, Name):
-            return self._column(item, rows, passed_on=copy)
+            return self._column(*item, rows, passed_on=copy)
         if _BARE_COLUMN(item.text) and item.text != UNRESOLVED and item.place_of is None:
-            return self._column(Name(item.text, item.at), rows, passed_on=True)
+            return self._column(item.text, item.at, rows, passed_on=True)
+        if (columns := plain_columns(item.text)) is not None:
+            named = [(column["name"], Excerpt(item, *column.span("name"))) for column in columns]
+            return derived(together([self._column(*name, rows) for name in named]))
 
         from lakelint.datasets.sql.parse import Unparsable
         from lakelint.datasets.sql.queries import bind_expression
@@ -133,20 +138,22 @@ class Flow:
         except Unparsable as error:
             return self._unparsed(item, step, [rows], str(error)).unknown or ()
 
-    def _column(self, name: Name, rows: Relation, *, passed_on: bool = False) -> Origins:
-        key = name.text.lower()
+    def _column(
+        self, name: str, at: Place | Excerpt, rows: Relation, *, passed_on: bool = False
+    ) -> Origins:
+        key = name.lower()
         origins = rows.origins(key)
         if "." in key and rows.presence(key) < Presence.GONE:
             key, *members = key.split(".")
             origins = member_of(rows.origins(key), tuple(members))
         if not origins and not rows.presence(key):
-            self.ledger.miss(name.text, name.at)
-        return self.ledger.use(origins, name.at, name.text, passed_on=passed_on)
+            self.ledger.miss(name, at)
+        return self.ledger.use(origins, at, name, passed_on=passed_on)
 
     def _combine(self, step: Combine) -> Relation:
         relations = [self._input(name) for name in step.sources]
         for pair in step.keys:
-            left, right = (self._column(name, self._input(side)) for side, name in pair)
+            left, right = (self._column(*name, self._input(side)) for side, name in pair)
             self.ledger.compare(pair[0][1].at, pair[0][1].text, left, right)
         return unioned(relations) if step.union else joined(relations)
 

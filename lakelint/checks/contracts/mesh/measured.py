@@ -1,7 +1,7 @@
 """A contract against the print of its table."""
 
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from lakelint.checks.rules import Problem, RuleSet
 from lakelint.datasets.governance import Governed
@@ -12,10 +12,11 @@ if TYPE_CHECKING:
     from lakelint.datasets.model import Column, Table
 
 
-class Measured(NamedTuple):
-    table: "Table"
-    profile: "Profile"
-    governed: Collection[Governed]  # The tables of the same file.
+class Measured:
+    def __init__(self, table: "Table", profile: "Profile", governed: Collection[Governed]) -> None:
+        self.table = table
+        self.profile = profile
+        self.governed = governed  # The tables of the same file.
 
     def columns(self) -> Iterator[tuple["Column", "ColumnProfile"]]:
         for column in self.table.columns or ():
@@ -45,7 +46,7 @@ def required_columns_are_filled(subject: Measured) -> Iterator[Problem]:
 def keys_are_unique(subject: Measured) -> Iterator[Problem]:
     """The print of the table counted more rows than the key has values, so joins on it repeat
     rows. Only exact counts are used. A table that keeps the history of each key is exempt."""
-    table, profile, _ = subject
+    table, profile = subject.table, subject.profile
     names = list(dict.fromkeys(name.text.lower() for name in table.key))
     if not names or table.keeps_history or profile.awaits_merge:
         return

@@ -15,11 +15,14 @@ class Surroundings:
     def __init__(self, estate: Estate, context: Context) -> None:
         self._estate = estate
         self._documents = context.documents
+        self._wants = context.wants
         self._reader = OlcReader(context.documents, estate)
         self._catalog = NearestCatalog(self._reader)
         self._lineage = Lineage(self._catalog, context.options.dialect)
 
     def judge(self, contract: Contract) -> list[Finding]:
+        if not any(self._wants(rule.code, contract.path) for rule, _ in column_rule.members):
+            return []
         findings = []
         for job in self._reader.defined_in([contract.path]):
             traced = Traced(self._lineage.flow(job), self._lineage)
