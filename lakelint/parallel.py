@@ -41,8 +41,7 @@ def spread(
 
     rounds = -(-len(items) // (workers * most_per_worker))
     size = -(-len(items) // (workers * rounds))
-    own, *shares = (items[start : start + size] for start in range(0, len(items), size))
-    waiting = deque(shares)
+    waiting = deque(items[start : start + size] for start in range(0, len(items), size))
     running: deque[_Worker[Answer]] = deque()
 
     def start_workers(count: int) -> None:
@@ -50,8 +49,10 @@ def spread(
             running.append(_Worker(map(work, waiting.popleft())))
 
     try:
-        start_workers(workers - 1)
-        yield from map(work, own)
+        if rounds == 1:  # Otherwise, later forks would inherit what this share leaves behind.
+            own = waiting.popleft()
+            start_workers(workers)
+            yield from map(work, own)
         while waiting or running:
             start_workers(workers)
             yield from running[0].answers()

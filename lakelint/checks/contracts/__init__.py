@@ -1,8 +1,6 @@
 """Governance rules on data contracts."""
 
-from collections.abc import Callable, Iterable, Sequence
-from importlib import import_module
-from itertools import chain
+from collections.abc import Iterable, Sequence
 
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
@@ -15,18 +13,14 @@ from lakelint.checks.contracts.rule_sets import (
     settings_rule,
     table_rule,
 )
+from lakelint.checks.contracts.sharing import share_out
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.datasets.governance import Governed, read_governed
 from lakelint.datasets.olc.contract import Contract
 from lakelint.datasets.olc.estate import Estate, is_registry
 from lakelint.datasets.olc.governance import governed
-from lakelint.documents import Documents, Fault
+from lakelint.documents import Fault
 from lakelint.findings import Finding
-from lakelint.parallel import spread
-
-_LEAST_PER_WORKER, _MOST_PER_WORKER = 30, 650
-# With fewer files, loading the SQL parser takes longer than checking half of them.
-_FEW_FILES = 200
 
 
 def run(context: Context) -> Outcome:
@@ -38,28 +32,10 @@ def run(context: Context) -> Outcome:
         return _check_file(path, estate, mesh, context)
 
     outcomes = []
-    for outcome in _spread(check, paths, context.documents):
+    for outcome in share_out(check, paths, context.documents):
         outcomes.append(outcome)
         context.progress(len(outcomes), len(paths))
     return _merged(outcomes)
-
-
-def _spread(
-    check: Callable[[str], Outcome], paths: list[str], documents: Documents
-) -> Iterable[Outcome]:
-    """Neighbours read one another, so they stay together, unless SQL is the larger cost."""
-    if len(paths) < 2 * _LEAST_PER_WORKER:
-        return map(check, paths)
-    import_module(f"{__name__}.catalogue")  # What a worker registers does not come back.
-    if len(paths) < _FEW_FILES:
-        queries = [path for path in paths if "select" in documents[path].text.lower()]
-        if 0 < len(queries) < len(paths) // 2:
-            shares = [queries, [path for path in paths if path not in queries]]
-            answers = spread(lambda share: list(map(check, share)), shares, least_per_worker=1)
-            return chain.from_iterable(answers)
-    return spread(
-        check, paths, least_per_worker=_LEAST_PER_WORKER, most_per_worker=_MOST_PER_WORKER
-    )
 
 
 def _merged(outcomes: Iterable[Outcome]) -> Outcome:
