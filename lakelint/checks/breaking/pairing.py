@@ -31,18 +31,26 @@ def pair_tables(before: Sequence[Table], after: Sequence[Table], head: Catalog) 
             moved.append(old)
         else:
             writers.remove(new)
-            yield _pair(old, new)
+            yield from _pairs(old, new, head)
 
     newcomers = {table for table in after if table.names[0] not in known}
     for old in moved:
         identity = old.names[0]
         if unpaired[identity]:
-            yield _pair(old, unpaired[identity].pop(0))
+            yield from _pairs(old, unpaired[identity].pop(0), head)
         elif not any(table.names[0] == identity for table in head.written_as(identity)):
             alike = (t for name in old.names for t in head.written_as(name) if t in newcomers)
             new = next(alike, None)
-            yield _pair(old, new) if new else Pair(old, None, old.names)
+            yield from _pairs(old, new, head) if new else [Pair(old, None, old.names)]
 
 
-def _pair(old: Table, new: Table) -> Pair:
-    return Pair(old, new, [name for name in old.names if not fit(name, new)])
+def _pairs(old: Table, new: Table, head: Catalog) -> Iterator[Pair]:
+    """A name that has passed to another table is not lost, but its readers get that one now."""
+    heirs = {
+        name: [table for table in head.written_as(name) if name in table.names]
+        for name in old.names
+        if not fit(name, new)
+    }
+    yield Pair(old, new, [name for name, tables in heirs.items() if not tables])
+    for heir in dict.fromkeys(table for tables in heirs.values() for table in tables):
+        yield Pair(old, heir)

@@ -123,15 +123,14 @@ class _Review:
             return
         schemas = self._before.schema(old), self._after.schema(new)
         yield from compare(old, new, *schemas)
-        if (reason := uncompared(*schemas)) and (
-            new.at.path in self._changed_set
-            or schemas[0].columns.keys() - schemas[1].columns.keys()
-        ):
-            self._cannot_compare(new, reason)
+        missing = schemas[0].columns.keys() - schemas[1].columns.keys()
+        if (reason := uncompared(*schemas)) and (missing or new.at.path in self._changed_set):
+            is_at_stake = bool(missing and self._after.consumers(new))
+            self._cannot_compare(new, reason, routine=new.internal and not is_at_stake)
 
-    def _cannot_compare(self, table: Table, reason: str) -> None:
+    def _cannot_compare(self, table: Table, reason: str, *, routine: bool = False) -> None:
         message = f"{table.label} was not compared in full: {reason}"
-        severity = Severity.NOTE if table.internal else None
+        severity = Severity.NOTE if routine else None
         self._not_compared.append(Problem(table.columns_at or table.at, message, severity=severity))
 
     def _judge(self, differences: list[Difference]) -> list[Change]:

@@ -52,7 +52,7 @@ def seed_columns(
 
 
 def _typed(name: str, at: Place, written: str | None, dialect: str | None) -> Column:
-    if not written:
+    if not written or "{" in written:  # A template's type depends on the target.
         return Column(name, at)
     return Column(name, at, canonical(written, dialect), spelling=canonical(written))
 
@@ -75,6 +75,6 @@ def _nested(columns: list[tuple[str, Node]], depth: int) -> list[tuple[str, Node
 def _type(column: Node, members: list[tuple[str, Node]], depth: int) -> str | None:
     written = column["data_type"].text
     if not members or "<" in written:
-        return written if written and "{" not in written else None
+        return written or None
     listed = ", ".join(f"`{n}` {kind or 'unknown'}" for n, _, kind in _nested(members, depth + 1))
     return f"array<struct<{listed}>>" if re.match("(?i)array", written) else f"struct<{listed}>"

@@ -82,10 +82,12 @@ def _steps(resource: Resource, naming: Naming) -> Iterator[Step]:
         yield Query("sql", at, into, _sql(resource, text), relations, _stored_table)
     for text in expansion.side_queries:
         yield Query("sql", at, "", _sql(resource, text), relations, _stored_table)
-    for offset, reason, given in dict.fromkeys(expansion.doubts):
+    for offset, reason, given in {d[1:]: d for d in reversed(expansion.doubts)}.values():
         yield Opaque("macro", resource.place(offset), "", given or list(relations), reason)
     if branches:
         yield Combine("sql", at, RESULT, branches, union=True)
+        if expansion.has_other_columns:
+            yield Project("sql", at, RESULT, RESULT, adds_unknown=True)
     else:
         yield Opaque("code", at, RESULT, list(relations), NOT_FOLLOWED)
 
@@ -160,8 +162,13 @@ def _declared_columns(resource: Resource, dialect: str | None) -> list[Column] |
     delimiter, types = (
         resource.setting(resource.roots[0], k) for k in ("delimiter", "column_types")
     )
+    text = project.text(path)
     try:
-        return seed_columns(project.text(path), path, delimiter.text, types, dialect)
+        return (
+            None
+            if path in project.faults
+            else seed_columns(text, path, delimiter.text, types, dialect)
+        )
     except (csv.Error, ValueError) as error:
         project.faults.setdefault(path, Fault(Place(path), f"cannot read the header: {error}"))
         return None

@@ -69,6 +69,9 @@ class Project:
         document = self.documents[path]
         if document.read_fault:
             self.faults[path] = document.read_fault
+        elif marker := document.conflict_marker:
+            message = "cannot read the file: it holds merge conflict markers"
+            self.faults.setdefault(path, Fault(marker, message))
         return document.text
 
     @cached_property
@@ -112,6 +115,10 @@ class Project:
             ]
             for kind, (keys, default) in _FOLDERS.items()
         }
+
+    def has(self, path: str) -> bool:
+        """Its folders may be outside its own, and shared with other projects."""
+        return path in (self.path, *self.package_files) or self.kind_of(path) is not None
 
     def kind_of(self, path: str) -> str | None:
         """Which of dbt's kinds a file is, going by its path: a folder's kind, or "properties"."""

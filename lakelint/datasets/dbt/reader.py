@@ -1,5 +1,6 @@
 """Answers for the dbt projects of a tree. It loads nothing more until a question concerns one."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -7,11 +8,14 @@ from typing import TYPE_CHECKING
 from lakelint.datasets.model import Job
 from lakelint.datasets.names import TableName
 from lakelint.datasets.reader import Reader
+from lakelint.documents import YAML_SUFFIXES
 
 if TYPE_CHECKING:
     from lakelint.datasets.dbt.workspace import Workspace
 
 PROJECT_FILE = "dbt_project.yml"
+
+_PROPERTIES = re.compile(r"(?m)^(?:models|seeds|snapshots|sources):")
 
 
 def is_passed_over(folder: str) -> bool:
@@ -26,7 +30,11 @@ class DbtReader(Reader):
 
     def defined_in(self, paths: Sequence[str]) -> Iterable[Job]:
         folders = {path.rpartition("/")[0] for path in paths}
-        return self._workspace.defined_in(paths) if self._any_in_project(folders) else ()
+        if self._any_in_project(folders) or (
+            any(map(self._may_be_shared, paths)) and self._has_projects
+        ):
+            return self._workspace.defined_in(paths)
+        return ()
 
     def reading(self, name: TableName) -> Iterable[Job]:
         return self._workspace.reading(name) if self._concerns(name) else ()
@@ -45,6 +53,12 @@ class DbtReader(Reader):
             seen |= folders
             folders = {folder.rpartition("/")[0] for folder in folders} - seen
         return False
+
+    def _may_be_shared(self, path: str) -> bool:
+        """A project may list folders that are outside it, as in `macro-paths: [../macros]`."""
+        if path.lower().endswith(YAML_SUFFIXES):
+            return bool(_PROPERTIES.search(self.documents[path].text))
+        return path.lower().endswith((".sql", ".csv"))
 
     @cached_property
     def _has_projects(self) -> bool:

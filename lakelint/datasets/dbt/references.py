@@ -32,6 +32,7 @@ class Expansion:
         self.references: dict[str, Reference] = {}  # By the name that the SQL has for each.
         self.queries: list[Text] = []  # Those that give the model its columns.
         self.side_queries: list[Text] = []  # Those that only read.
+        self.has_other_columns = False  # Branches that were not taken may give more.
         self.config: dict[str, Any] = {}
         self.doubts: list[Doubt] = []
 
@@ -39,4 +40,5 @@ class Expansion:
 def has_computed_call(kind: str, text: str) -> bool:
     """Whether a template may call `ref` or `source` with a name that is not spelled out."""
     literal = r"""\s*(?:\w+\s*=\s*)?(?:"[^"]*"|'[^']*'|[\d.]+)\s*"""
-    return bool(re.search(rf"{kind}(?<!\w{kind})\s*\((?!{literal}(?:,{literal})*,?\s*\))", text))
+    spelled_out = rf"{literal}(?:,{literal})*(?:,\s*)?\)"
+    return bool(re.search(rf"{kind}(?<!\w{kind})\s*\((?!{spelled_out})", text))

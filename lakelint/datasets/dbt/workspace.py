@@ -30,12 +30,11 @@ class Workspace:
         projects = find_projects(documents, faults)
         self._libraries = {project: Library(project, macros) for project in projects}
         self._by_key = {project.key: project for project in projects}
-        self._by_folder = {project.folder: project for project in projects}
         self._naming = Naming(self._libraries)
         self._affected = Affected(self._libraries, other_side)
         self._job_of = cache(lambda resource: job_of(resource, self._naming))
         self._callers = cache(lambda *question: list(self._find_callers(*question)))
-        self._declared: dict[Place, list[Job]] = {}
+        self._declared: dict[tuple[Project, Place], list[Job]] = {}
 
     def jobs(self) -> Iterator[Job]:
         for project, library in self._libraries.items():
@@ -45,13 +44,11 @@ class Workspace:
 
     def defined_in(self, paths: Sequence[str]) -> list[Job]:
         jobs: list[Job] = []
-        for path in paths:
-            if self._tree.kind(path) and (project := self._owner(path)):
+        for path in filter(self._tree.kind, paths):
+            for project in (project for project in self._libraries if project.has(path)):
                 jobs += self._jobs_of(self._affected.resources(project, path))
-                sources = [
-                    e for e in self._affected.entries(project, path) if e.section == "sources"
-                ]
-                jobs += self._declared_by(project, sources)
+                entries = self._affected.entries(project, path)
+                jobs += self._declared_by(project, (e for e in entries if e.section == "sources"))
         return list(dict.fromkeys(jobs))
 
     def reading(self, name: TableName) -> list[Job]:
@@ -93,13 +90,6 @@ class Workspace:
             return (resource for resource in resources if fnmatchcase(resource.stem, name.last))
         return library.named(name.last) if name.space == REFS else library.aliased(name.last)
 
-    def _owner(self, path: str) -> Project | None:
-        while path:
-            path = path.rpartition("/")[0]
-            if path in self._by_folder:
-                return self._by_folder[path]
-        return None
-
     def _reading_stored(self, project: Project, name: TableName) -> Iterator[Job]:
         for entry in self._naming.sources_called(project, name.last):
             if closeness(self._naming.stored_source(project, entry), name):
@@ -131,10 +121,10 @@ class Workspace:
 
     def _declared_by(self, project: Project, entries: Iterable[Entry]) -> Iterator[Job]:
         for entry in entries:
-            if entry.node.at not in self._declared:
+            if (key := (project, entry.node.at)) not in self._declared:
                 observers = Observers(self._libraries[project], self._naming)
-                self._declared[entry.node.at] = list(observers.declared_by(entry))
-            yield from self._declared[entry.node.at]
+                self._declared[key] = list(observers.declared_by(entry))
+            yield from self._declared[key]
 
 
 def _reads(job: Job, name: TableName) -> bool:

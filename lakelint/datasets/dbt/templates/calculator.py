@@ -12,6 +12,7 @@ from lakelint.datasets.dbt.templates.values import NO_GUESS, Unknown, is_resolve
 
 MAX_STEPS = 1_000_000
 _CHARACTERS_PER_STEP = 100
+_PAIRS_PER_STEP = 4
 _FAILURES = (TemplateError, ArithmeticError, AttributeError, LookupError, TypeError, ValueError)
 
 
@@ -55,17 +56,20 @@ class Calculator:
             return self.truth(outcome, Question(left.label, right))
         return self.truth(outcome)
 
-    def apply(self, name: str, function: Callable[..., Any], *args: Any, **kwargs: Any) -> Any:
+    def apply(self, name: str, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         """Call a harmless function. If it fails, or an argument is unknown, so is the result."""
         given = [*args, *kwargs.values()]
         values = [self.settled(value) for value in given]
-        self.weigh(values)
+        # Some, such as `select("in", ...)`, go through their arguments once for each item.
+        self.spend(self._cost(values[:1]) * self._cost(values[1:]) // _PAIRS_PER_STEP)
         if any(isinstance(value, Unknown) for value in values):
             return self.unknown(name, given)
         try:
             result = function(*values[: len(args)], **dict(zip(kwargs, values[len(args) :])))  # noqa: B905
             if isinstance(result, (Iterator, Set, ValuesView, range)):
                 result = list(self._weighed(result))
+            elif isinstance(result, list):
+                self.spend(len(result))
         except _FAILURES:
             return self.unknown(name, given)
         if any(isinstance(value, Unknown) for value in given):
@@ -119,7 +123,14 @@ class Calculator:
             resolved = resolved and is_resolved(value)
         return resolved
 
+    def _cost(self, values: list[Any]) -> int:
+        before = self._steps
+        self.weigh(values)
+        return self._steps - before
+
     def _weighed(self, items: Iterable[Any]) -> Iterator[Any]:
         for item in items:
+            if isinstance(item, Iterator):  # It would do its work later, unpaid.
+                raise TypeError
             self.weigh([[item]])
             yield item

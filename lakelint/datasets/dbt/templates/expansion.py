@@ -9,22 +9,31 @@ from typing import Any, Protocol
 from jinja2 import nodes
 
 from lakelint.datasets.dbt.references import Doubt, Expansion, Reference
-from lakelint.datasets.dbt.templates.branches import MAX_PASSES
 from lakelint.datasets.dbt.templates.expressions import Arguments, Frame
 from lakelint.datasets.dbt.templates.holes import patch_holes
 from lakelint.datasets.dbt.templates.statements import Macro, Returned, Statements, top_frame
 from lakelint.datasets.dbt.templates.syntax import parse_template
 from lakelint.datasets.dbt.templates.text import PastLimit, Text
-from lakelint.datasets.dbt.templates.values import NO_GUESS, Relation, Unknown, is_resolved
+from lakelint.datasets.dbt.templates.values import (
+    NO_GUESS,
+    UNDEFINED,
+    Relation,
+    Unknown,
+    is_resolved,
+)
 from lakelint.datasets.model import UNRESOLVED
 from lakelint.documents.places import Malformed
 
 MAX_RANGE = 100_000
 ANY_CLAUSE = "a macro that cannot be resolved may add any clause to its SQL"
-BRANCHES_LEFT = f"its conditions need more than the limit of {MAX_PASSES} passes"
+BRANCHES_LEFT = "its conditions have too many branches to take them all"
+
+# What the later stages do with a table or a query is paid for here.
+_STEPS_PER_TABLE = 200
+_SQL_CHARACTERS_PER_STEP = 5
 
 _RELATION = re.compile(r"lakelint_\d+\.\w+")
-_NOT_ONLY_COMMENTS = re.compile(r"(?m)^\s*(?!--)\S").search
+_NOT_ONLY_COMMENTS = re.compile(r"(?m)^[^\S\n]*(?!--)\S").search
 _ADAPTERS = ("default", "snowflake", "postgres", "duckdb", "bigquery", "databricks", "spark")
 _LACKS_A_QUERY = re.compile(r"(?i)\b(?:(?:as|from)\s*\(\s*\)|with\s*\Z|select\s+from\b)").search
 _SILENT = ("log", "print", "exceptions.warn")
@@ -47,8 +56,6 @@ class _Raised(Exception):
 
 def expand(source: str, surroundings: Surroundings, package: str, name: str) -> Expansion:
     """Raises `Malformed` if the template does not parse or is past a limit."""
-    if marker := re.search(r"(?m)^<{7} ", source):
-        raise Malformed("it holds merge conflict markers", marker.start())
     expander = _Expander(surroundings, {"this.name": name, "model.name": name}, name)
     try:
         return expander.take_all_branches(parse_template(source), package)
@@ -71,7 +78,8 @@ class _Expander(Statements):
     def __init__(self, surroundings: Surroundings, constants: dict[str, Any], name: str) -> None:
         super().__init__()
         self._surroundings = surroundings
-        self._constants = {"execute": True, **constants}
+        # Jinja has no `null`, but an undefined name serves as one.
+        self._constants = {"execute": True, "null": UNDEFINED, "NULL": UNDEFINED, **constants}
         self._name = name
         self._found = Expansion()
         self._relations: dict[tuple[str, ...], Relation] = {}
@@ -82,9 +90,9 @@ class _Expander(Statements):
             "source": self._source,
             "builtins.source": self._source,
             "config": self._config,
-            "config.get": lambda key, default=None: self._found.config.get(key, Unknown(key)),
+            "config.get": self._configured,
             "var": self._var,
-            "env_var": lambda key, default=NO_GUESS: Unknown(f"${key}", default, frozenset({key})),
+            "env_var": self._env_var,
             "is_incremental": self._incremental,
             "return": self._return,
             "run_query": self._run_query,
@@ -103,22 +111,33 @@ class _Expander(Statements):
 
     def take_all_branches(self, body: list[nodes.Node], package: str) -> Expansion:
         found = self._found
-        for _ in self.branches.passes():
-            self.overridden, self._is_incremental = set(), False
-            try:
-                sql = self.body_text(body, top_frame(package, in_model=True))
-                if self.branches.any_decided and _LACKS_A_QUERY(sql):
-                    raise _Raised
-            except (_Raised, Returned):
-                self.branches.give_up_pass()
-            else:
-                self._keep(sql, found.queries if self._gives_columns(sql) else found.side_queries)
-        if not self.branches.all_taken:
+        try:
+            for _ in self.branches.passes():
+                self._take_pass(body, package)
+            is_whole = self.branches.all_taken
+        except PastLimit:
+            if not found.queries:
+                raise
+            is_whole = False
+        if not is_whole:
             found.doubts.append(Doubt(0, BRANCHES_LEFT))
+            found.has_other_columns = True
         if not found.queries:
             self._keep(self.concatenate([UNRESOLVED]), found.queries)
         found.side_queries = [sql for sql in found.side_queries if sql not in found.queries]
         return found
+
+    def _take_pass(self, body: list[nodes.Node], package: str) -> None:
+        found = self._found
+        self.overridden, self._is_incremental = set(), False
+        try:
+            sql = self.body_text(body, top_frame(package, in_model=True))
+            if self.branches.any_decided and _LACKS_A_QUERY(sql):
+                raise _Raised
+        except (_Raised, Returned):
+            self.branches.give_up_pass()
+        else:
+            self._keep(sql, found.queries if self._gives_columns(sql) else found.side_queries)
 
     def _gives_columns(self, sql: Text) -> bool:
         """A full build makes the table, and only the command line can fill an unset variable."""
@@ -128,6 +147,7 @@ class _Expander(Statements):
         return not self._is_incremental and not (self.overridden and has_new_holes)
 
     def _keep(self, sql: Text, queries: list[Text]) -> None:
+        self.spend(len(sql) // _SQL_CHARACTERS_PER_STEP + len(queries))
         sql, left_out = patch_holes(sql)
         if _NOT_ONLY_COMMENTS(sql) and sql not in queries:
             queries.append(sql)
@@ -157,9 +177,8 @@ class _Expander(Statements):
         if found := self._surroundings.macro(name, nearest):
             source, package = found
             with suppress(Malformed):
-                node = parse_template(source)[0]
-                assert isinstance(node, nodes.Macro)
-                return Macro(node, top_frame(package))
+                if isinstance(node := parse_template(source)[0], nodes.Macro):
+                    return Macro(node, top_frame(package))
         return None
 
     def _ref(self, *names: Any, version: Any = None, v: Any = None) -> Relation:
@@ -175,6 +194,7 @@ class _Expander(Statements):
         parts = tuple(str(self.text(name)) for name in names)
         key = (kind, version, *parts)
         if key not in self._relations:
+            self.spend(_STEPS_PER_TABLE)
             # Qualified, so that no CTE hides it; and an unaliased table is called by its last part.
             last = re.sub(rf"{UNRESOLVED}|\W|^(?=\d)|^$", "_", parts[-1].lower())
             name = f"lakelint_{len(self._relations)}.{last}"
@@ -196,15 +216,24 @@ class _Expander(Statements):
                 config.setdefault(key, value)
         return ""
 
+    def _configured(self, name: Any, default: Any = None) -> Any:
+        name = self.text(name)
+        return self._found.config.get(name, Unknown(f"config {name}"))
+
+    def _env_var(self, var: Any, default: Any = NO_GUESS) -> Unknown:
+        return self._overridable(f"env_var {self.text(var)}", default)
+
     def _var(self, name: Any, default: Any = NO_GUESS) -> Unknown:
         name = str(self.text(name))
         value = self._surroundings.variable(name, default)
         if value is not default:
             self.weigh([value])
             value = self._rendered(value) if isinstance(value, str) else deepcopy(value)
+        return self._overridable(f"var {name}", value)
+
+    def _overridable(self, label: str, value: Any) -> Unknown:
         value = self.settled(value)
-        guess = NO_GUESS if isinstance(value, Unknown) else value
-        return Unknown(f"var {name}", guess, frozenset({name}))
+        return Unknown(label, NO_GUESS if isinstance(value, Unknown) else value, frozenset({label}))
 
     def _rendered(self, text: str) -> Any:
         if "{" not in text:

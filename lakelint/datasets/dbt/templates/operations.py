@@ -9,7 +9,7 @@ from jinja2 import Environment
 from lakelint.datasets.dbt.templates.text import check_length
 from lakelint.datasets.dbt.templates.values import UNDEFINED, Relation
 
-_LARGEST_FACTOR = 2**64
+_LARGEST_OPERAND = 2**64
 
 
 def member(container: Any, key: Any) -> Any:
@@ -28,7 +28,7 @@ def replace(text: Any, old: Any, new: Any, count: int = -1) -> str:
 
 def _numeric(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
     def on_numbers(left: Any, right: Any) -> Any:
-        if max(abs(left), abs(right)) > _LARGEST_FACTOR:
+        if max(abs(left), abs(right)) > _LARGEST_OPERAND:
             raise OverflowError
         return operation(left, right)
 
@@ -36,8 +36,8 @@ def _numeric(operation: Callable[[Any, Any], Any]) -> Callable[[Any, Any], Any]:
 
 
 OPERATORS: dict[str, Callable[..., Any]] = {
-    "+": operator.add,
-    "-": operator.sub,
+    "+": _numeric(operator.add),
+    "-": _numeric(operator.sub),
     "*": _numeric(operator.mul),
     "/": operator.truediv,
     "//": operator.floordiv,
@@ -83,15 +83,15 @@ _LIBRARY = _Library()
 _CONTEXT = _LIBRARY.context_class(_LIBRARY, {}, None, {})
 
 
-def call_filter(name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
+def call_filter(name: str, value: Any, /, *args: Any, **kwargs: Any) -> Any:
     return _LIBRARY.call_filter(name, value, args, kwargs, context=_CONTEXT)
 
 
-def call_test(name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
-    return _LIBRARY.call_test(name, value, args, kwargs, context=_CONTEXT)
+def call_test(name: str, value: Any, *args: Any) -> Any:
+    return _LIBRARY.call_test(name, value, args, context=_CONTEXT)
 
 
-def call_method(name: str, value: Any, *args: Any, **kwargs: Any) -> Any:
+def call_method(name: str, value: Any, /, *args: Any, **kwargs: Any) -> Any:
     if name == "replace" and isinstance(value, str):
         return replace(value, *args)
     if not any(isinstance(value, t) and name in names.split() for t, names in _METHODS.items()):
