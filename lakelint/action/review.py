@@ -50,9 +50,8 @@ class Review:
         annotations = annotations_of(self._result, self._shown)
         if annotations and self._event.is_pull_request and is_test_merge(self._event, self._clone):
             try:
-                tip = self._clone.checkout(self._clone.parents[1], exact=True).base
-                assert tip
-                return on_head_lines(annotations, self._checkout.head, tip.tree)
+                tip = self._clone.tree(self._clone.parents[1])
+                return on_head_lines(annotations, self._checkout.head, tip)
             except CannotRun as error:
                 note(f"Annotations are on the lines of the test merge: {error}")
         return annotations

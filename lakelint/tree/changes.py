@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache, partial
 
-from lakelint.tree.base import Kind, Tree, Unreadable, with_folders
+from lakelint.tree.base import Kind, Tree, Unreadable
 from lakelint.tree.objects import Edit, Entry, blob_id
 from lakelint.tree.repository import Repository
 
@@ -19,36 +20,42 @@ def edited(edits: Mapping[str, Edit], suffixes: tuple[str, ...]) -> list[str]:
     )
 
 
-def edited_on_disk(
-    repository: Repository, commit: str, disk: Tree, suffixes: tuple[str, ...]
-) -> list[str]:
-    suspects = repository.maybe_changed_since(commit, disk, suffixes)
-    algorithm = repository.objects.algorithm
-    return sorted(path for path, old in suspects.items() if _differs(disk, path, old, algorithm))
+class DiskChanges:
+    """Compares the disk with a commit, each file once however often it is asked."""
 
+    def __init__(self, repository: Repository, commit: str, disk: Tree) -> None:
+        self._repository = repository
+        self._commit = commit
+        self._disk = disk
+        self._differs = cache(self._compare)
+        self._is_entered = cache(partial(self._is_walked, kinds=(Kind.FOLDER,)))
 
-def _differs(disk: Tree, path: str, old: Entry | None, algorithm: str) -> bool:
-    existed = old is not None and old.kind is not Kind.OTHER
-    exists = _is_walked(disk, path)
-    if old is None or not (existed and exists):
-        return existed != exists
-    if disk.kind(path) is not old.kind:
-        return True
-    try:
-        is_link = old.kind is Kind.LINK
-        content = os.fsencode(disk.link_target(path)) if is_link else disk.content(path)
-    except Unreadable:
-        return True
-    # With core.autocrlf or an eol attribute, git stores LF and checks out CRLF.
-    spellings = {content, content.replace(b"\r\n", b"\n")}
-    return all(blob_id(spelling, algorithm) != old.id for spelling in spellings)
+    def edited(self, suffixes: tuple[str, ...]) -> list[str]:
+        suspects = self._repository.maybe_changed_since(self._commit, self._disk, suffixes)
+        return sorted(path for path, old in suspects.items() if self._differs(path, old))
 
+    def _compare(self, path: str, old: Entry | None) -> bool:
+        disk = self._disk
+        existed = old is not None and old.kind is not Kind.OTHER
+        exists = self._is_walked(path, (Kind.FILE, Kind.LINK))
+        if old is None or not (existed and exists):
+            return existed != exists
+        if disk.kind(path) is not old.kind:
+            return True
+        try:
+            is_link = old.kind is Kind.LINK
+            content = os.fsencode(disk.link_target(path)) if is_link else disk.content(path)
+        except Unreadable:
+            return True
+        # With core.autocrlf or an eol attribute, git stores LF and checks out CRLF.
+        spellings = {content, content.replace(b"\r\n", b"\n")}
+        algorithm = self._repository.objects.algorithm
+        return all(blob_id(spelling, algorithm) != old.id for spelling in spellings)
 
-def _is_walked(tree: Tree, path: str) -> bool:
-    """Whether a walk from the root comes to this file."""
-    for step in sorted(with_folders([path])):
-        kind = tree.kind(step)
-        expected = (Kind.FILE, Kind.LINK) if step == path else (Kind.FOLDER,)
-        if kind is None or kind not in expected or tree.is_ignored(step, kind):
+    def _is_walked(self, path: str, kinds: tuple[Kind, ...]) -> bool:
+        """Whether a walk from the root comes to something of these kinds here."""
+        folder = path.rpartition("/")[0]
+        if folder and not self._is_entered(folder):
             return False
-    return True
+        kind = self._disk.kind(path)
+        return kind is not None and kind in kinds and not self._disk.is_ignored(path, kind)

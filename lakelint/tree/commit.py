@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 from lakelint.tree.base import Kind, Tree
 from lakelint.tree.objects import Edit, Entry, Objects
@@ -37,9 +38,13 @@ class CommitTree(Tree):
             return None
         return Entry(Kind.FOLDER, self._objects.commit(self._commit).tree.decode())
 
+    @cached_property
     def files(self) -> dict[str, Entry]:
-        edits = self.edits_since(CommitTree(self._objects, ""))
-        return {path: new for path, (_, new) in edits if new}
+        return self.files_since(CommitTree(self._objects, ""))
+
+    def files_since(self, base: "CommitTree") -> dict[str, Entry]:
+        """The files that are new or different."""
+        return {path: new for path, (_, new) in self.edits_since(base) if new}
 
     def edits_since(self, base: "CommitTree") -> Iterator[tuple[str, Edit]]:
         """The files that differ. A folder with the same id on both sides is not opened."""

@@ -41,7 +41,7 @@ class DulwichRepository(Repository):
         try:
             paths: Iterable[str] = self._index
         except CannotRun:  # HEAD lacks only what was staged since.
-            paths = self.tree(self.head).files()
+            paths = self.tree(self.head).files
         return [path for path in paths if path.startswith(prefix)]
 
     def skipped(self) -> dict[str, Entry]:
@@ -54,16 +54,14 @@ class DulwichRepository(Repository):
                 raise unmerged(path)
             if not entry.extended_flags & EXTENDED_FLAG_INTEND_TO_ADD:
                 staged[path] = entry
-        before, after = self.tree(commit).files(), self._files(staged)
+        before, after = self.tree(commit).files, self._files(staged)
         edits = {path: Edit(before.get(path), after.get(path)) for path in before | after}
         return {path: edit for path, edit in edits.items() if edit.old != edit.new}
 
     def maybe_changed_since(
         self, commit: str, disk: Tree, suffixes: tuple[str, ...]
     ) -> dict[str, Entry | None]:
-        before = {
-            p: e for p, e in self.tree(commit).files().items() if p.lower().endswith(suffixes)
-        }
+        before = {p: e for p, e in self.tree(commit).files.items() if p.lower().endswith(suffixes)}
         return dict.fromkeys(disk.walk("", suffixes)) | before
 
     def ignore_rules(self, disk: Tree, scope: tuple[str, ...]) -> IgnoreRules:

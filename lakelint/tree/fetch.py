@@ -62,13 +62,13 @@ class Clone:
             commit = self._commit(base)
             if not exact and commit not in (self.head, *self.parents):
                 commit = self._merge_base(commit, base)
-            self._fetch_files([*self._listing(commit), *self._repository.left_out().items()])
+            self._fetch_files(self._not_checked_out(commit))
             checkout = on_disk(self._repository, self._disk, commit)._replace(scope=self._scope)
         return with_paths_checked(checkout, self._paths)
 
     def tree(self, revision: str) -> Tree:
         commit = self._commit(revision)
-        self._fetch_files(self._listing(commit))
+        self._fetch_files(self._not_checked_out(commit))
         return self._repository.tree(commit)
 
     def _commit(self, revision: str) -> str:
@@ -101,12 +101,15 @@ class Clone:
         ends = self._repository.history.cut_off
         return [end for end, time in ends.items() if end != found and time >= oldest]
 
-    def _listing(self, commit: str) -> Iterable[tuple[str, Entry]]:
+    def _not_checked_out(self, commit: str) -> Iterable[tuple[str, Entry]]:
+        """The files of a commit that the clone may lack."""
+        tree, head = map(self._repository.tree, (commit, self._repository.head))
         try:
-            return self._repository.tree(commit).files().items()
+            files = tree.files_since(head)
         except MissingObject:
             self._remote.fetch([commit], depth=1, without="blob:none")
-            return self._repository.tree(commit).files().items()
+            files = tree.files_since(head)
+        return [*files.items(), *self._repository.left_out().items()]
 
     def _fetch_files(self, files: Iterable[tuple[str, Entry]]) -> None:
         needed = {

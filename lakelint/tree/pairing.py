@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import Tree
-from lakelint.tree.changes import edited, edited_on_disk
+from lakelint.tree.changes import DiskChanges, edited
 from lakelint.tree.checkout import Base, Checkout
 from lakelint.tree.merge import merged_in
 from lakelint.tree.patched import PatchedTree
@@ -34,7 +34,7 @@ def on_disk(repository: Repository, disk: Tree, base: str) -> Checkout:
     """The working tree against a commit. What a sparse checkout leaves out comes from git."""
     absent = {path: entry for path, entry in repository.left_out().items() if not disk.kind(path)}
     head = PatchedTree(disk, repository.objects, absent) if absent else disk
-    changed = cache(partial(edited_on_disk, repository, base, head))
+    changed = cache(DiskChanges(repository, base, head).edited)
     return Checkout(
         repository.location.root, head, ("",), Base(repository.tree(base), base, changed)
     )

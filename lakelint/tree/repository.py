@@ -3,6 +3,7 @@
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import Kind, Tree
@@ -20,6 +21,7 @@ class Repository(ABC):
         self.location = location
         self.head = head  # The commit that is checked out.
         self.objects = Objects(os.path.join(location.common_dir, "objects"), algorithm)
+        self.tree = cache(partial(CommitTree, self.objects))  # The files of a commit.
 
     @abstractmethod
     def find_commit(self, revision: str) -> str | None: ...
@@ -57,9 +59,6 @@ class Repository(ABC):
     def left_out(self) -> dict[str, Entry]:
         """The files that a sparse checkout does not put on disk."""
         return self.skipped() if self.location.may_be_sparse else {}
-
-    def tree(self, commit: str) -> CommitTree:
-        return CommitTree(self.objects, commit)
 
     def commit(self, revision: str) -> str:
         if commit := self.find_commit(revision):
