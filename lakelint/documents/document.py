@@ -61,6 +61,19 @@ class Document:
     def repeated_keys(self) -> list[RepeatedKey]:
         return self._parsed[0].repeated_keys
 
+    @cached_property
+    def conflict_marker(self) -> Place | None:
+        marker = "<" * 7 in self.text and _CONFLICT_MARKER.search(self.text)
+        return Place(self.path, offset=marker.start()) if marker else None
+
+    @property
+    def has_aliases(self) -> bool:
+        return bool(self._parsed[0].shared)
+
+    def is_shared(self, offset: int) -> bool:
+        """Whether an alias repeats what is written here."""
+        return any(start <= offset < end for start, end in self._parsed[0].shared)
+
     def line(self, number: int) -> str:
         """A line's text, without its line end."""
         start, end = self._line_starts[number - 1 : number + 1]
@@ -89,7 +102,7 @@ class Document:
             return 0
         if self._is_json:
             return self._json_offsets.find(keys)
-        node, starts, _ = self._with_offsets
+        node, starts = self._with_offsets[:2]
         offset = 0
         for key in keys:
             if not isinstance(node, (dict, list)) or key not in starts[id(node)]:
@@ -108,8 +121,8 @@ class Document:
             return parse_yaml(self.text, self._scalars, with_starts=self._with_starts), None
         except Malformed as error:
             cause, offset = error.message, error.offset
-        if marker := _CONFLICT_MARKER.search(self.text):
-            cause, offset = "it holds merge conflict markers", marker.start()
+        if self.conflict_marker:
+            cause, offset = "it holds merge conflict markers", self.conflict_marker.offset
         message = f"cannot parse the {'JSON' if self._is_json else 'YAML'}: {cause}"
         return Parsed(None, {}, []), Fault(Place(self.path, offset=offset), message)
 

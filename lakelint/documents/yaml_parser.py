@@ -3,7 +3,7 @@
 PyYAML's own composer is half as fast, recurses without a limit and hides repeated keys.
 """
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import Any, NamedTuple
 
 from yaml import (
@@ -24,6 +24,7 @@ from lakelint.documents.yaml_scalars import MERGE, STANDARD_TAG, Scalars
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
+CHARACTERS_PER_VALUE = 16  # Long text is as costly to repeat as many values.
 
 # For each mapping and list, by id: the offset at which each key or item starts.
 Starts = dict[int, dict[Hashable, int]]
@@ -42,6 +43,7 @@ class Parsed(NamedTuple):
     data: Any
     starts: Starts
     repeated_keys: list[RepeatedKey]
+    shared: Collection[tuple[int, int]] = ()  # Where each value that has an alias starts and ends.
 
 
 def parse_yaml(text: str, scalars: Scalars, *, with_starts: bool) -> Parsed:
@@ -83,7 +85,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
             else:
                 value = event.value if event.tag is None else _tagged(event, scalars)
             if event.anchor is not None:
-                anchors[event.anchor] = value
+                anchors[event.anchor] = value, (event.start_mark.index, event.end_mark.index)
         elif kind is MappingStartEvent or kind is SequenceStartEvent:
             if key is _WANTS_KEY:
                 raise Malformed(_COMPLEX_KEY, event.start_mark.index)
@@ -97,12 +99,12 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
                 offsets = starts[id(parent)] = {}
             continue
         elif kind is MappingEndEvent or kind is SequenceEndEvent:
-            value = parent
+            value, closing = parent, event
             parent, key, offsets, event = stack.pop()
             if kind is MappingEndEvent and MERGE in value:
                 _merge(value, starts, event.start_mark.index)
             if event.anchor is not None:
-                anchors[event.anchor] = value
+                anchors[event.anchor] = value, (event.start_mark.index, closing.end_mark.index)
         elif kind is AliasEvent:
             value = anchors.use(event, len(stack))
             if key is _WANTS_KEY and isinstance(value, (dict, list)):
@@ -132,7 +134,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
                 parent[key] = value
             key = _WANTS_KEY
 
-    return Parsed(documents[0] if documents else None, starts, repeated)
+    return Parsed(documents[0] if documents else None, starts, repeated, anchors.shared)
 
 
 _COMPLEX_KEY = "a mapping or list is used as a key; quote text that starts with { or ["
@@ -167,18 +169,23 @@ def _merge(mapping: dict[Any, Any], starts: Starts, offset: int) -> None:
                         starts[id(mapping)][key] = starts[id(source)][key]
 
 
-class _Anchors(dict[str, Any]):
+class _Anchors(dict[str, tuple[Any, tuple[int, int]]]):
     """Counts what aliases expand to, since every later stage walks the expanded data."""
 
-    expanded = 0
+    def __init__(self) -> None:
+        self.expanded = 0
+        self.shared: set[tuple[int, int]] = set()
 
     def use(self, event: Any, depth: int) -> Any:
         offset = event.start_mark.index
         if event.anchor not in self:
             raise Malformed("the alias names no anchor that ends before it", offset)
-        level = [self[event.anchor]]
+        value, extent = self[event.anchor]
+        self.shared.add(extent)
+        level = [value]
         while level:
-            self.expanded += len(level)
+            characters = sum([len(node) for node in level if type(node) is str])
+            self.expanded += len(level) + characters // CHARACTERS_PER_VALUE
             if self.expanded > MAX_ALIASED_VALUES:
                 limit = f"{MAX_ALIASED_VALUES:,} values"
                 raise Malformed(f"aliases expand to more than the limit of {limit}", offset)
@@ -191,4 +198,4 @@ class _Anchors(dict[str, Any]):
                 if isinstance(node, (dict, list))
                 for child in (node.values() if isinstance(node, dict) else node)
             ]
-        return self[event.anchor]
+        return value

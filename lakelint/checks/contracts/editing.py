@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from lakelint.checks.contracts.rule_sets import may_have_aliases
 from lakelint.documents import YAML_1_2, Document, KeyPath
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
@@ -55,7 +54,7 @@ def is_plain(document: Document, entry: Entry, node: Node) -> bool:
     return (
         written.lower() == node.text.lower() != ""
         and not document.repeated_keys
-        and not may_have_aliases(document.text)
+        and not document.is_shared(entry.match.start("value"))
     )
 
 

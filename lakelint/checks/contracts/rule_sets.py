@@ -26,12 +26,8 @@ class _RulesAtUse(RuleSet[Subject]):
         ]
 
 
-def may_have_aliases(text: str) -> bool:
-    return "&" in text and "*" in text
-
-
 def _at_use(problem: Problem, document: Document) -> Problem:
-    if not may_have_aliases(document.text):
+    if not document.has_aliases:
         return problem
     keys = problem.at.keys
     for depth in range(1, len(keys)):
