@@ -1,0 +1,33 @@
+import pytest
+
+from lakelint.checks.catalogue import load_catalogue
+from tests.prints.faults import FAULTS, files_with
+from tests.prints.printing import ROOT, SAMPLE, lint, position
+
+
+def test_the_sample_conforms():
+    assert lint(SAMPLE) == []
+
+
+def test_every_code_has_a_fault():
+    catalogue = load_catalogue()
+    of_prints = {code for code in catalogue if "dbprint v1" in catalogue[code].explanation}
+    assert set(FAULTS) == of_prints
+    assert len(FAULTS) == 165
+
+
+@pytest.mark.parametrize("code", FAULTS)
+def test_a_fault_raises_its_code_on_its_key(code):
+    fault = FAULTS[code]
+    files = files_with(fault)
+    findings = lint(files)
+    assert {finding.rule for finding in findings} == {code, *fault.get("also", ())}
+
+    finding = next(finding for finding in findings if finding.rule == code)
+    if address := fault.get("at") or next(iter(fault.get("set", ())), None):
+        assert finding.span[:3] == position(files, address)
+    else:
+        assert finding.span.path == f"{ROOT}/{next(iter(fault['write']))}"
+    related = {end.span[:3] for end in finding.related}
+    assert related >= {position(files, address) for address in fault.get("see", ())}
+    assert "(spec " in finding.message
