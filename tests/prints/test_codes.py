@@ -2,7 +2,7 @@ import pytest
 
 from lakelint.checks.catalogue import load_catalogue
 from tests.prints.faults import FAULTS, files_with
-from tests.prints.printing import ROOT, SAMPLE, lint, position
+from tests.prints.printing import ROOT, SAMPLE, codes, edited, lint, position
 
 
 def test_the_sample_conforms():
@@ -31,3 +31,18 @@ def test_a_fault_raises_its_code_on_its_key(code):
     related = {end.span[:3] for end in finding.related}
     assert related >= {position(files, address) for address in fault.get("see", ())}
     assert "(spec " in finding.message
+
+
+@pytest.mark.parametrize(
+    ("edits", "expected"),
+    [
+        ({"total/later_addition": 1}, []),
+        ({"orders/timeline/later_addition": 1}, []),
+        ({"total/classification": "quantum"}, ["schema.unknown-classification"]),
+        ({"open_orders/columns/total/median": 1}, ["stats.measurement-under-catalog-only"]),
+        ({"manifest/profile/null_patterns/top_n": 0}, ["schema.type-mismatch"]),
+        ({"total/percentiles/p25": "2026-01-01"}, ["schema.type-mismatch"]),
+    ],
+)
+def test_what_a_later_producer_may_add_and_what_it_may_not(edits, expected):
+    assert codes(edited(edits)) == expected

@@ -79,10 +79,10 @@ def _feature(**parameters: Shape) -> Shape:
 
 _PROFILE_BLOCKS = {
     "statistics": Record(
-        {"enumeration_threshold": COUNT, "top_n_values": COUNT, "percentiles": ListOf(_PERCENT)}
+        {"enumeration_threshold": COUNT, "top_n_values": POSITIVE, "percentiles": ListOf(_PERCENT)}
     ),
     "looks_like": _feature(sample_size=COUNT),
-    "null_patterns": _feature(top_n=COUNT),
+    "null_patterns": _feature(top_n=POSITIVE),
     "parts": _feature(max=COUNT, max_depth=COUNT),
     "timeline": _feature(),
     "sketches": _feature(columns=one_of("required", "all")),

@@ -42,8 +42,7 @@ def forbidden_fields_are_absent(column: Column) -> Problems:
 def unqueried_columns_have_only_catalog_facts(column: Column) -> Problems:
     """catalog_only says that no row was read, so a column can hold only what the catalog knows."""
     if column.table.get("catalog_only"):
-        known = matrix.ALL_FIELDS | {"inferred"}
-        if measured := [key for key in column.data if key in known - matrix.CATALOG_FACTS]:
+        if measured := [key for key in column.data if key not in matrix.CATALOG_FACTS]:
             yield column.problem(
                 f"the file is catalog_only, but the column has {listing(measured)}",
                 measured[0],
