@@ -104,6 +104,11 @@ def change_one_model(folder: Path | str) -> None:
     (Path(folder) / _path(0, 0)).write_text(_staging(0, kept))
 
 
+def write_changed_project(folder: Path | str, models: int) -> None:
+    write_project(folder, models)
+    change_one_model(folder)
+
+
 def _staging(area: int, columns: tuple[str, ...]) -> str:
     return f"select {', '.join(columns)}\nfrom {{{{ source('area_{area}', 'trips') }}}}\n"
 
@@ -117,5 +122,4 @@ def _path(area: int, place: int) -> str:
 
 
 if __name__ == "__main__":
-    write_project(sys.argv[1], int(sys.argv[2]))
-    change_one_model(sys.argv[1])
+    write_changed_project(sys.argv[1], int(sys.argv[2]))

@@ -88,11 +88,17 @@ def _path(number: int) -> str:
 
 
 def commit_all(root: Path) -> None:
+    for command in ("init -q -b main", "add -A", "commit -q -m Generated"):
+        git(root, *command.split())
+
+
+def git(root: Path, *arguments: str, input: str = "") -> None:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     author = ("-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com")
-    for command in ("init -q -b main", "add -A", "commit -q -m Generated"):
-        subprocess.run(["git", *author, *command.split()], cwd=root, env=environment, check=True)
+    # Packing in the background would disturb the timing.
+    command = ["git", *author, "-c", "gc.autoDetach=false", *arguments]
+    subprocess.run(command, cwd=root, env=environment, input=input, text=True, check=True)
 
 
 if __name__ == "__main__":

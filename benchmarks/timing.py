@@ -6,7 +6,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,6 +28,15 @@ class Command(NamedTuple):
 class Timing(NamedTuple):
     seconds: float  # The median.
     megabytes: int  # The peak of its largest process.
+
+    def __str__(self) -> str:
+        return f"{self.seconds * 1000:,.0f} ms, {self.megabytes} MB"
+
+
+def apart(write: Callable[..., object], *arguments: object) -> None:
+    """Generate an input in a process of its own: a command inherits this one's peak memory."""
+    with ProcessPoolExecutor(1) as pool:
+        pool.submit(write, *arguments).result()
 
 
 def side_by_side(commands: Sequence[Command], folder: Path) -> list[Timing]:

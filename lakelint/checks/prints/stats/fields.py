@@ -41,10 +41,11 @@ def forbidden_fields_are_absent(column: Column) -> Problems:
 )
 def unqueried_columns_have_only_catalog_facts(column: Column) -> Problems:
     """catalog_only says that no row was read, so a column can hold only what the catalog knows."""
-    if column.table.get("catalog_only"):
-        if measured := [key for key in column.data if key not in matrix.CATALOG_FACTS]:
-            yield column.problem(
-                f"the file is catalog_only, but the column has {listing(measured)}",
-                measured[0],
-                related=[(column.table.at("catalog_only"), "no query was issued")],
-            )
+    if not column.table.get("catalog_only"):
+        return
+    if measured := [key for key in column.data if key not in matrix.CATALOG_FACTS]:
+        yield column.problem(
+            f"the file is catalog_only, but the column has {listing(measured)}",
+            measured[0],
+            related=[(column.table.at("catalog_only"), "no query was issued")],
+        )

@@ -1,0 +1,88 @@
+"""Each interface on a large input, and on one a tenth of its size."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from benchmarks import make_extremes
+from benchmarks.make_dbt_project import write_changed_project
+from benchmarks.make_mesh import write_mesh
+from benchmarks.make_pipelines import write_workspace
+from benchmarks.make_print import write_print
+from benchmarks.timing import LAKELINT, Command, apart, side_by_side
+from lakelint.report import FORMATS
+
+HEADING = ["Input", "Run", "A tenth of the size", "Full size", "Growth"]
+
+
+def _grown(
+    write: Callable[[Path, int], object], size: int, runs: list[str], scratch: Path
+) -> Iterator[list[str]]:
+    folders = {scratch / "tenth": size // 10, scratch / "full": size}
+    for folder, count in folders.items():
+        apart(write, folder, count)
+    for run in runs:
+        small, large = (side_by_side([_command(run, f)], f)[0] for f in folders)
+        name = run if run == "Action" else f"`{run}`"
+        yield [name, str(small), str(large), f"{large.seconds / small.seconds:.1f}x"]
+
+
+def _command(run: str, folder: Path) -> Command:
+    if run == "Action":
+        event = folder.with_name("event.json")
+        event.write_text(json.dumps({}))
+        environment = {
+            "GITHUB_EVENT_NAME": "workflow_dispatch",
+            "GITHUB_EVENT_PATH": str(event),
+            "GITHUB_STEP_SUMMARY": str(folder.with_name("summary.md")),
+            "INPUT_BASE": "main",
+            "INPUT_FAIL-ON": "never",
+            "INPUT_SARIF-FILE": str(folder.with_name("lakelint.sarif")),
+        }
+        return Command([sys.executable, "-I", "-m", "lakelint.action"], 0, environment)
+    if run == "--version":
+        return Command([LAKELINT, run], 0)
+    words = run.split()
+    gate = [] if words[0] == "impact" else ["--fail-on", "never"]
+    # This is how git tells a hook that it runs for a commit.
+    index = {"GIT_INDEX_FILE": ".git/index"} if words[0] == "hook" else {}
+    return Command([LAKELINT, *words, *gate], 0, index)
+
+
+_BREAKING = "breaking --base HEAD"
+_EVERY_WAY = ["check --base HEAD", "hook all", "Action"]
+_ONE_TABLE = "prints prints/warehouse/warehouse/area0/table0"
+
+CASES = {
+    name: partial(_grown, write, size, runs)
+    for name, write, size, runs in [
+        ("10,000 contracts", write_mesh, 10_000, ["contracts"]),
+        ("A print of 5,000 tables", write_print, 5000, ["prints", _ONE_TABLE]),
+        ("10,000 pipelines", write_workspace, 10_000, [_BREAKING, "impact trips_0.parquet"]),
+        ("10,000 dbt models, one changed", write_changed_project, 10_000, [_BREAKING]),
+        ("A chain of 2,000 contracts", make_extremes.write_chain, 2000, _EVERY_WAY),
+        ("A contract of 5,000 fields", make_extremes.write_wide_contract, 5000, _EVERY_WAY),
+        ("A SQL step of 5,000 lines", make_extremes.write_long_sql, 5000, _EVERY_WAY),
+        (
+            "30,000 findings",
+            make_extremes.write_findings,
+            30_000,
+            [*(f"contracts --format {name}" for name in FORMATS), "hook all --new-only", "Action"],
+        ),
+        (
+            "50,000 files, no data changed",
+            make_extremes.write_many_files,
+            50_000,
+            ["--version", "hook all", _BREAKING, "Action"],
+        ),
+        (
+            "50,000 files, a column removed",
+            partial(make_extremes.write_many_files, breaking=True),
+            50_000,
+            _EVERY_WAY,
+        ),
+        ("20,000 commits", make_extremes.write_history, 20_000, ["check --base old", "hook all"]),
+    ]
+}
