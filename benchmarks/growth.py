@@ -53,7 +53,7 @@ def _command(run: str, folder: Path) -> Command:
 
 _BREAKING = "breaking --base HEAD"
 _EVERY_WAY = ["check --base HEAD", "hook all", "Action"]
-_ONE_TABLE = "prints prints/warehouse/warehouse/area0/table0"
+_ONE_TABLE = "prints prints/warehouse/lake/site_0/batches"
 
 CASES = {
     name: partial(_grown, write, size, runs)

@@ -14,7 +14,7 @@ from typing import NamedTuple
 LAKELINT = str(Path(sys.executable).with_name("lakelint"))
 MOST_RUNS = 15
 LEAST_RUNS = 3
-SECONDS_TO_SPEND = 10
+SECONDS_TO_SPEND = 5
 
 _QUIET = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
 
