@@ -17,8 +17,16 @@ lint: $(VENV)/.installed-lint
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+docs: $(VENV)/.installed
+	$(BIN)/lakelint rules --format markdown --output docs/rules.md
+
+# pip compiles what it installs, the peers included, but not an editable package.
 bench: $(VENV)/.installed
+	$(BIN)/python -m compileall -q lakelint
 	$(BIN)/python -m benchmarks $(ARGS)
+
+image-test: $(VENV)/.installed-test
+	$(BIN)/pytest -q tests/action/check_image.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

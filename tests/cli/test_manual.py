@@ -45,7 +45,7 @@ def shell(project, line, home):
 
 
 def test_the_rule_reference_is_current(project):
-    """Regenerate it with `lakelint rules --format markdown --output docs/rules.md`."""
+    """Regenerate it with `make docs`."""
     assert project.run("rules", "--format", "markdown").stdout == (DOCS / "rules.md").read_text()
 
 
