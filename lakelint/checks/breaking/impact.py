@@ -20,7 +20,9 @@ def impact(context: Context, target: str) -> Impact:
     documents = context.documents
     lineage = Lineage(Catalog(open_readers(documents)), context.options.dialect)
     table, path = _find(target, lineage)
-    consumers = sort_consumers(Tracer(lineage).trace(table, path).reaches, documents)
+    identity = table.names[0]
+    variants = [each for each in lineage.catalog.writer if each.names[0] == identity]
+    consumers = sort_consumers(Tracer(lineage).trace(variants, path).reaches, documents)
     faults = dict.fromkeys(lineage.catalog.faults.values())
     unread = tuple((documents.locate(place), message) for place, message in faults)
     column = lineage.schema(table).columns.get(path[0]) if path else None

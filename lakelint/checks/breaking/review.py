@@ -141,12 +141,15 @@ class _Review:
         }
         lineage = Lineage(self._after.catalog, self._context.options.dialect, changed)
         tracer = Tracer(lineage)
+        edits: dict[tuple[str, Place], list[Difference]] = {}
+        for found in differences:
+            if not _is_inherited(found, lineage):
+                edits.setdefault((found.hash, found.at), []).append(found)
         changes = []
-        for done, found in enumerate(differences):
-            self._context.progress(done, len(differences))
-            if _is_inherited(found, lineage):
-                continue
-            change = judge(found, tracer, self._documents, self._profile(found))
+        for done, alike in enumerate(edits.values()):
+            self._context.progress(done, len(edits))
+            found = alike[0]
+            change = judge(alike, tracer, self._documents, self._profile(found))
             # A table's other names, such as its storage path, matter only to those who use them.
             if found.table not in self._lost_aliases or (change.finding and change.finding.related):
                 changes.append(change)

@@ -33,9 +33,13 @@ _NOT_UNIQUE = "{table} no longer promises that `{column}` is unique"
 
 
 def judge(
-    difference: Difference, tracer: Tracer, documents: Documents, profile: "Profile | None"
+    alike: Sequence[Difference], tracer: Tracer, documents: Documents, profile: "Profile | None"
 ) -> Change:
-    """`profile` is what a print measured, where the stored rows can settle the verdict."""
+    """Judge one edit, which is `alike` in each variant of its table.
+
+    `profile` is what a print measured, where the stored rows can settle the verdict.
+    """
+    difference, tables = alike[0], [each.table for each in alike]
     kind = difference.kind
     change = _compatible(difference, documents)
     if kind not in RULE_FOR_KIND:
@@ -48,8 +52,7 @@ def judge(
             return change
         evidence = [Related(documents.locate(measured.at / "null_count"), "counted here")]
 
-    table = difference.table
-    trace = Trace([], {table}) if kind == "key_changed" else tracer.trace(table, difference.path)
+    trace = Trace([], {*tables}) if kind == "key_changed" else tracer.trace(tables, difference.path)
     consumers = sort_consumers(trace.reaches, documents)
     users = [*consumers.broken, *consumers.impacted]
     if evidence or (users and kind in _BREAKS_A_USER):

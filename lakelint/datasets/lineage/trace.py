@@ -1,7 +1,7 @@
 """Follows one column, or a whole table, to every job that it reaches."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from lakelint.datasets.lineage.flow import Flow
@@ -69,11 +69,11 @@ class Tracer:
         self._lineage = lineage
         self._feeds: dict[Flow, dict[tuple[Source, str], list[_Feed]]] = {}
 
-    def trace(self, table: Table, path: tuple[str, ...]) -> Trace:
-        """A proven use wins over a nearer doubtful one."""
+    def trace(self, tables: Sequence[Table], path: tuple[str, ...]) -> Trace:
+        """Several jobs may write variants of one table. A proven use wins over a doubtful one."""
         reached: dict[Job, Reach] = {}
-        seen = {(table, path)}
-        proven, doubtful = deque([Stop(table, path)]), deque[Stop]()
+        seen = {(table, path) for table in tables}
+        proven, doubtful = deque(Stop(table, path) for table in tables), deque[Stop]()
         queued_in_doubt = set()
         while proven or doubtful:
             stop = (proven or doubtful).popleft()

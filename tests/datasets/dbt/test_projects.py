@@ -133,3 +133,10 @@ def test_damaged_properties_are_an_error(text):
     assert [(f.rule, f.span.path) for f in outcome.findings] == [
         ("file.unreadable", "models/more.yml")
     ]
+
+
+def test_one_edit_to_the_variants_of_a_model_is_one_change():
+    files = project(READER) | contracted(id="int", amount="int")
+    files["models/by_sftp/orders.sql"] = files[ORDERS]
+    change = removal(files, contracted(id="int"))
+    assert [consumer.name for consumer in change.broken] == ["reader"]
