@@ -145,7 +145,7 @@ class Summary:
         for span, message in finding.related[:MOST_LISTED]:
             lines.append(f"See {self._link(span)}: {prose(message)}")
         if finding.help:
-            lines.append(f"<sub>{prose(finding.help)}</sub>")
+            lines.append(f"What to do: {prose(finding.help)}")
         mark = f"{MARKS[finding.severity]}&nbsp;{finding.severity.value}"
         return row(mark, code(finding.rule), self._link(finding.span), "<br>".join(lines))
 

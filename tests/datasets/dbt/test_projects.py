@@ -1,4 +1,7 @@
+from pathlib import Path
+
 import pytest
+import yaml
 
 from tests.breaking.scenario import contract, judge, standing
 from tests.datasets.dbt.projects import (
@@ -9,8 +12,10 @@ from tests.datasets.dbt.projects import (
     project,
     removal,
 )
+from tests.datasets.mistyped import mistyped
 from tests.datasets.odcs.contracts import odcs, prop, table
 
+EXAMPLE = Path(__file__).parents[3] / "examples" / "dbt"
 READER = "select amount from {{ ref('orders') }}"
 DOCUMENTED = "models:\n  - name: orders\n    columns:\n      - name: amount\n"
 EXPOSURE = "exposures:\n  - {name: board, depends_on: [\"ref('orders')\"]}\n"
@@ -140,3 +145,15 @@ def test_one_edit_to_the_variants_of_a_model_is_one_change():
     files["models/by_sftp/orders.sql"] = files[ORDERS]
     change = removal(files, contracted(id="int"))
     assert [consumer.name for consumer in change.broken] == ["reader"]
+
+
+@pytest.mark.parametrize("path", ["dbt_project.yml", "models/marts/marts.yml"])
+def test_a_wrong_type_at_any_key_never_hides_a_break(path):
+    files = {
+        file.relative_to(EXAMPLE).as_posix(): file.read_text() for file in EXAMPLE.rglob("*.*")
+    }
+    staging = "models/staging/stg_orders.sql"
+    edit = {staging: files[staging].replace("as amount,", "as paid,")}
+    for data in mistyped(yaml.safe_load(files[path])):
+        outcome = judge(files, edit | {path: yaml.safe_dump(data)})
+        assert outcome.findings or any(change.finding for change in outcome.changes), data

@@ -1,0 +1,81 @@
+"""The README, and the manual's sessions, links and code."""
+
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from examples.demo import EDITS
+from lakelint import __version__
+
+ROOT = Path(__file__).parents[1]
+PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+README = PAGES[ROOT / "README.md"]
+WITHOUT_AMOUNT = ("", "models/staging/stg_orders.sql", ("    amount_cents / 100 as amount,\n", ""))
+
+
+def blocks(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[ROOT / page], re.M | re.S)
+
+
+@pytest.mark.parametrize(
+    ("page", "number", "example", "edits"),
+    [
+        ("README.md", 0, "lakehouse", EDITS),
+        ("README.md", 1, "dbt", [WITHOUT_AMOUNT]),
+        ("docs/breaking.md", 0, "lakehouse", []),
+        ("docs/dbt.md", 0, "dbt", []),
+        ("docs/prints.md", 0, "lakehouse", EDITS[2:]),
+    ],
+)
+def test_a_session_prints_what_the_page_shows(project, page, number, example, edits):
+    shutil.copytree(ROOT / "examples" / example, project.root, dirs_exist_ok=True)
+    project.commit()
+    for _, path, edit in edits:
+        project.write({path: (project.root / path).read_text().replace(*edit)})
+    command, shown = blocks(page, "console")[number].split("\n", 1)
+    done = project.run(*command.split()[2:])
+    assert done.returncode == bool(edits)
+    for part in shown.split("...\n"):
+        assert part in done.stdout
+
+
+def test_the_examples_are_clean(project):
+    shutil.copytree(ROOT / "examples", project.root, dirs_exist_ok=True)
+    report = project.report("check")
+    assert (report["findings"], report["summary"]["files"] > 10) == ([], True)
+
+
+def test_the_demo_shows_each_check():
+    shown = subprocess.check_output([sys.executable, ROOT / "examples/demo.py"], text=True)
+    assert re.findall(r": error (\w+)", shown) == ["PII", "change", "stats"]
+
+
+def test_the_readme_has_the_hook_that_is_tested_and_this_version():
+    assert blocks("README.md", "yaml")[0] == blocks("docs/hooks.md", "yaml")[0]
+    versions = re.findall(r"(?:rev: |lakelint@)v(\S+)", "".join(PAGES.values()))
+    assert set(versions) == {__version__}
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    for page, text in PAGES.items():
+        for path, anchor in re.findall(r"\]\((?!https:)([^)#]*)#?([^)]*)\)", text):
+            target = (page.parent / path).resolve() if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", PAGES[target].lower(), re.M)
+                slugs = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                assert anchor in slugs, (page.name, anchor)
+        assert page.name == "README.md" or f"(docs/{page.name})" in README
+
+
+def test_the_example_rule_works(project):
+    project.write({"t.olc.yaml": "version: 1.0.0\ntier: gold\n"})
+    (rule,) = blocks("docs/architecture.md", "python")
+    code = f"{rule}\nimport lakelint\nprint(*(f.rule for f in lakelint.check().findings))"
+    assert "DOC-001" in subprocess.check_output(
+        [sys.executable, "-c", code], cwd=project.root, text=True
+    )
