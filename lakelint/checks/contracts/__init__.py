@@ -32,7 +32,7 @@ def run(context: Context) -> Outcome:
         return _check_file(path, estate, mesh, context)
 
     outcomes = []
-    for outcome in share_out(check, paths, context.documents):
+    for outcome in share_out(check, paths, context.documents, mesh.index_tree):
         outcomes.append(outcome)
         context.progress(len(outcomes), len(paths))
     return _merged(outcomes)

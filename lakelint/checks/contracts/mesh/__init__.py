@@ -36,6 +36,9 @@ class Mesh:
             findings += self._around.judge(contract)
         return findings
 
+    def index_tree(self) -> None:
+        self._around.catalog.index("")
+
     def judge_registry(self, path: str) -> list[Finding]:
         registry, documents = self._estate.registry(dirname(path)), self._context.documents
         if registry.system.path != path:

@@ -33,13 +33,13 @@ class NearestCatalog(Catalog):
         folder = asked_from
         while folder:
             folder = posixpath.dirname(folder)
-            tables = self.defined_in(self._index(folder).may_write(name.last.lower()))
+            tables = self.defined_in(self.index(folder).may_write(name.last.lower()))
             scores = {table: fit(name, table) for table in tables}
             if best := max(scores.values(), default=0):
                 return [table for table, score in scores.items() if score == best]
         return []
 
-    def _index(self, folder: str) -> "_NameIndex":
+    def index(self, folder: str) -> "_NameIndex":
         if folder not in self._indexes:
             paths = self._estate.reach([folder])
             self._indexes[folder] = _NameIndex({path: self._globs(path) for path in paths})

@@ -17,8 +17,8 @@ class Surroundings:
         self._documents = context.documents
         self._wants = context.wants
         self._reader = OlcReader(context.documents, estate)
-        self._catalog = NearestCatalog(self._reader)
-        self._lineage = Lineage(self._catalog, context.options.dialect)
+        self.catalog = NearestCatalog(self._reader)
+        self._lineage = Lineage(self.catalog, context.options.dialect)
 
     def judge(self, contract: Contract) -> list[Finding]:
         if not any(self._wants(rule.code, contract.path) for rule, _ in column_rule.members):
@@ -33,7 +33,7 @@ class Surroundings:
         name = dependency_name(contract, text)
         if name is None or name.space != "table" or "{" in name.last:
             return None
-        found = [self._estate.read(t.at.path) for t in self._catalog.find(name, contract.path)]
-        if not found and self._catalog.faults:
+        found = [self._estate.read(t.at.path) for t in self.catalog.find(name, contract.path)]
+        if not found and self.catalog.faults:
             return None
         return [other for other in found if isinstance(other, Contract)]
