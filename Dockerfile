@@ -1,4 +1,4 @@
-# Any image that has python3 (3.10 or later) with pip will do.
+# Any image that has python3 (3.11 or later) with pip will do.
 ARG BASE_IMAGE=python:3.13-slim
 FROM ${BASE_IMAGE}
 
