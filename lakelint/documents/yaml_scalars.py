@@ -28,7 +28,7 @@ class Scalars(dict[str, Any]):
         try:
             number = _SIMPLE_NUMBER(text)
             value = self.number(text, bool(number[1])) if number else self.read(text)
-        except ValueError:  # Such as 0x_, or more digits than Python converts.
+        except (ValueError, KeyError):  # Such as 0x_, too many digits, or `on` and a line break.
             value = text
         if len(text) <= LONGEST_REMEMBERED:
             self[text] = value
