@@ -96,7 +96,8 @@ class Schema:
             options = kind.options if keyword == "enum" else [kind.expected_value]
             yield _wrong_value(keys, value, options)
         elif keyword == "pattern":
-            message = f"{_name(keys)} is {_shown(value)}, which is not in the expected form"
+            form = self._parent(error).get("patternErrorMessage", "is not in the expected form")
+            message = f"{_name(keys)} is {_shown(value)}, which {form}"
             yield Violation(keys, keyword, message, (kind.pattern,))
         elif keyword in _DEMANDS:
             demand = _DEMANDS[keyword].format(kind.value)

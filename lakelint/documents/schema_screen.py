@@ -16,7 +16,8 @@ _TYPES: dict[type, tuple[str, ...]] = {
     type(None): ("null",),
 }
 _ANNOTATIONS = frozenset(
-    {"$comment", "$defs", "$id", "$schema", "default", "description", "enumDescriptions", "title"}
+    {"$comment", "$defs", "$id", "$schema", "default", "description", "title"}
+    | {"enumDescriptions", "patternErrorMessage"}  # Editors read these.
 )
 
 

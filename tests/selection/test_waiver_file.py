@@ -58,3 +58,11 @@ def test_the_same_waiver_is_recorded_once(project):
     add(project)
     add(project)
     assert stored(project) == [NEW]
+
+
+def test_a_date_in_another_form_is_told_the_right_one(project):
+    project.commit(
+        {".lakelint-waivers.yaml": f"waivers: [{OLD.replace('2099-01-01', '1/2/2099')}]"}
+    )
+    done = project.run("breaking", "--base", "main")
+    assert (done.returncode, "YYYY-MM-DD" in done.stderr) == (2, True)

@@ -64,7 +64,8 @@ def judge(
             Verdict.POSSIBLY_BREAKING,
             Severity.NOTE if routine else Severity.WARNING,
         )
-    message = change.message + ("" if kind == "key_changed" else _reach(users, consumers))
+    reach = "" if kind == "key_changed" else _reach(users, consumers, tracer)
+    message = change.message + reach
     change = change._replace(verdict=verdict, message=message, **consumers._asdict())
     finding = _finding(change, severity, difference, trace, documents)
     return change._replace(finding=finding._replace(related=(*evidence, *finding.related)))
@@ -81,11 +82,13 @@ def _compatible(difference: Difference, documents: Documents) -> Change:
     return Change(table.label, span, column, kind, before, after, difference.hash, verdict, message)
 
 
-def _reach(users: Sequence[Consumer], consumers: Consumers) -> str:
+def _reach(users: Sequence[Consumer], consumers: Consumers, tracer: Tracer) -> str:
     if users:
         return f"; used by {_names(users)}"
     if consumers.revalidate:
         return f"; no use is proven, but {_names(consumers.revalidate)} may depend on it"
+    if tracer.met_unreadable_file:
+        return "; no use is proven, but a file that may hold one cannot be read"
     return "; nothing in this repository uses it"
 
 

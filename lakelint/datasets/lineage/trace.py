@@ -95,6 +95,10 @@ class Tracer:
                         proven.append(following)
         return Trace(list(reached.values()), {table for table, _ in seen})
 
+    @property
+    def met_unreadable_file(self) -> bool:
+        return bool(self._lineage.catalog.faults)
+
     def _follow_table(
         self, stop: Stop, flow: Flow, source: Source
     ) -> tuple[Reach | None, list[Stop]]:

@@ -106,6 +106,7 @@ def test_a_reader_that_cannot_be_read_is_an_error(text, cause):
     (finding,) = outcome.findings
     assert (finding.rule, finding.span.path) == ("file.unreadable", "models/reader.sql")
     assert cause in finding.message
+    assert "nothing in this repository" not in outcome.changes[0].message
 
 
 def test_a_template_reaches_no_python_object(tmp_path):
