@@ -24,6 +24,8 @@ from lakelint.tree import Tree
 from lakelint.tree.base import with_folders
 
 LEAST_TABLES_PER_WORKER = 12
+_MOST_SEARCHED = 50  # With more tables than this, it is quicker to list a file's names.
+_DOTTED_NAME = re.compile(r"(?<![\w-])[\w-]+(?:\.[\w-]+)+")
 # The files in which one table names another.
 _LINKING_FILES = {
     "relationships": "relationships.yaml",
@@ -139,7 +141,8 @@ class Review:
             path = join(folder, file)
             if file in self.home.tree.entries(folder) and self.home.holds(path):
                 text = Document(self.home.tree, path).text
-                if any(word in named for word in re.findall(r"[\w-]+(?:\.[\w-]+)+", text)):
+                words = named if len(named) <= _MOST_SEARCHED else _DOTTED_NAME.findall(text)
+                if any(word in named and word in text for word in words):
                     return True
         return False
 
