@@ -1,4 +1,4 @@
-"""The README, and the manual's sessions, links and code."""
+"""The README, and the manual's transcripts, links and code."""
 
 import re
 import shutil
@@ -31,7 +31,7 @@ def blocks(page, language):
         ("docs/prints.md", 0, "lakehouse", EDITS[2:]),
     ],
 )
-def test_a_session_prints_what_the_page_shows(project, page, number, example, edits):
+def test_a_command_prints_what_the_page_shows(project, page, number, example, edits):
     shutil.copytree(ROOT / "examples" / example, project.root, dirs_exist_ok=True)
     project.commit()
     for _, path, edit in edits:
