@@ -4,21 +4,16 @@ import re
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from examples.demo import EDITS
 from lakelint import __version__
+from tests.manual import ROOT, blocks
 
-ROOT = Path(__file__).parents[1]
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 README = PAGES[ROOT / "README.md"]
 WITHOUT_AMOUNT = ("", "models/staging/stg_orders.sql", ("    amount_cents / 100 as amount,\n", ""))
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", PAGES[ROOT / page], re.M | re.S)
 
 
 @pytest.mark.parametrize(

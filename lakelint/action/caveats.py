@@ -2,14 +2,10 @@
 
 from collections.abc import Iterator
 
-from lakelint.documents import Documents
-from lakelint.errors import CannotRun
-from lakelint.findings.change import Waiver
 from lakelint.findings.result import Result
 from lakelint.report.wording import counted, waived, waiver_terms
 from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
-from lakelint.selection.waivers import read_waivers
-from lakelint.tree import Tree
+from lakelint.selection.waivers import readable_waivers
 from lakelint.tree.checkout import Checkout
 
 MOST_WAIVERS = 5
@@ -27,15 +23,8 @@ def caveats(checkout: Checkout, result: Result, checks: list[str] | None) -> Ite
         yield f"This change edits `{SETTINGS_FILE}`, and was checked with its own settings."
     if WAIVERS_FILE in edited:
         used = {waiver._replace(added=False) for _, waiver in waived(result)}
-        unused = sorted(_waivers(checkout.head) - _waivers(base.tree) - used)
+        unused = sorted(readable_waivers(checkout.head) - readable_waivers(base.tree) - used)
         for waiver in unused[:MOST_WAIVERS]:
             yield f"New waiver, not used in this run: `{waiver.hash}` {waiver_terms(waiver)}"
         if len(unused) > MOST_WAIVERS:
             yield f"`{WAIVERS_FILE}` has {counted(len(unused), 'new unused waiver')} in all."
-
-
-def _waivers(tree: Tree) -> set[Waiver]:
-    try:
-        return set(read_waivers(Documents(tree)))
-    except CannotRun:  # A run that needs the file has already refused it.
-        return set()

@@ -2,10 +2,9 @@
 
 from lakelint.documents.document import YAML_SUFFIXES, Document, Documents
 from lakelint.documents.places import Fault, KeyPath, Place, Span
-from lakelint.documents.yaml_scalars import YAML_1_1, YAML_1_2
+from lakelint.documents.yaml_scalars import YAML_1_2
 
 __all__ = [
-    "YAML_1_1",
     "YAML_1_2",
     "YAML_SUFFIXES",
     "Document",

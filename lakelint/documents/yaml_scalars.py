@@ -60,5 +60,4 @@ class _StrictBooleans(Scalars):
         return text if isinstance(value, bool) or ":" in text else value
 
 
-YAML_1_1 = Scalars()
 YAML_1_2 = _StrictBooleans()

@@ -1,5 +1,6 @@
 """A schema change and the consumers it reaches."""
 
+from collections.abc import Sequence
 from datetime import date
 from enum import Enum
 from typing import NamedTuple
@@ -79,3 +80,9 @@ class Impact(NamedTuple):
     impacted: tuple[Consumer, ...]
     revalidate: tuple[Consumer, ...]
     unread: tuple[tuple[Span, str], ...]  # Files that may hold more consumers, and why.
+
+
+def some_names(names: Sequence[str], most: int) -> str:
+    """Such as "a, b and 3 more"."""
+    more = len(names) - most
+    return ", ".join(names[:most]) + (f" and {more} more" if more > 0 else "")

@@ -1,7 +1,7 @@
 """The other places that a finding is about: related lines, and the consumers of a change."""
 
 from lakelint.findings import Finding, Related
-from lakelint.findings.change import Change, Consumer
+from lakelint.findings.change import Change, Consumer, Impact
 from lakelint.findings.result import Result
 from lakelint.report.paths import ShowPath
 from lakelint.report.routes import Routes
@@ -9,7 +9,7 @@ from lakelint.report.routes import Routes
 MOST_LISTED = 10
 
 
-def consumer_groups(change: Change) -> list[tuple[str, tuple[Consumer, ...]]]:
+def consumer_groups(change: Change | Impact) -> list[tuple[str, tuple[Consumer, ...]]]:
     return [
         ("broken", change.broken),
         ("impacted", change.impacted),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lakelint.findings.change import Consumer, Hop, Impact
+from lakelint.report.evidence import consumer_groups
 from lakelint.report.json import consumer_json
 from lakelint.report.json_text import json_text
 from lakelint.report.mermaid import STYLES, label
@@ -14,8 +15,6 @@ from lakelint.report.terminal import printable
 
 MOST_INDENTED = 20
 MOST_DRAWN = 400  # Mermaid refuses more than 500 edges.
-
-_GROUPS = ("broken", "impacted", "revalidate")
 
 
 class _Branch(NamedTuple):
@@ -43,13 +42,16 @@ def _text(answer: Impact, shown: ShowPath) -> Iterator[str]:
         yield f"{indent}-> {consumer.via.label}  {place}{doubt}"
     for span, message in answer.unread:
         yield f"not read: {shown(span.path)}:{span.line}: {message}"
-    direct, further, unproven = (len(getattr(answer, group)) for group in _GROUPS)
+    direct, further, unproven = (len(listed) for _, listed in consumer_groups(answer))
     yield f"{direct} direct, {further} further downstream, {unproven} to revalidate"
 
 
 def _json(answer: Impact, shown: ShowPath) -> str:
     routes = Routes()
-    lists = {g: [consumer_json(c, shown, routes) for c in getattr(answer, g)] for g in _GROUPS}
+    lists = {
+        group: [consumer_json(consumer, shown, routes) for consumer in listed]
+        for group, listed in consumer_groups(answer)
+    }
     unread = [{"path": shown(s.path), "line": s.line, "message": why} for s, why in answer.unread]
     table = {"asset": answer.asset, "column": answer.column}
     place = {"path": shown(answer.span.path), "line": answer.span.line}
@@ -74,7 +76,7 @@ def _subject(answer: Impact) -> str:
 
 def _branches(answer: Impact) -> Iterator[_Branch]:
     """Depth first: each consumer below the nearest one that the column passed through."""
-    everyone = [(group, consumer) for group in _GROUPS for consumer in getattr(answer, group)]
+    everyone = [(group, each) for group, listed in consumer_groups(answer) for each in listed]
     writers: dict[Hop, int] = {}
     for number, (_, consumer) in enumerate(everyone, 1):
         writers.setdefault(consumer.via, number)

@@ -6,12 +6,11 @@ from datetime import timedelta
 from functools import cached_property
 
 from lakelint.documents import Documents
-from lakelint.errors import CannotRun
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Change, Verdict, Waiver
 from lakelint.selection.fingerprints import Fingerprints
 from lakelint.selection.sieve import Sieve
-from lakelint.selection.waivers import read_waivers, shortfall, today
+from lakelint.selection.waivers import read_waivers, readable_waivers, shortfall, today
 from lakelint.tree.checkout import Base
 
 SUGGESTED_TERM = timedelta(days=30)
@@ -69,7 +68,4 @@ class ChangeGate:
 
     @cached_property
     def _base_waivers(self) -> set[Waiver]:
-        try:
-            return set(read_waivers(Documents(self._base.tree)))
-        except CannotRun:  # The head repairs the file.
-            return set()
+        return readable_waivers(self._base.tree)

@@ -5,8 +5,10 @@ from datetime import date, datetime, timezone
 from typing import Any
 
 from lakelint.documents import Document, Documents, Fault
-from lakelint.findings.change import Change, Waiver
+from lakelint.errors import CannotRun
+from lakelint.findings.change import Change, Waiver, some_names
 from lakelint.selection import WAIVERS_FILE
+from lakelint.tree import Tree
 
 MAX_NAMES_SHOWN = 5
 
@@ -36,6 +38,14 @@ def read_waivers(documents: Documents) -> list[Waiver]:
     ]
 
 
+def readable_waivers(tree: Tree) -> set[Waiver]:
+    """For telling which waivers are new. A damaged file has none: the change may repair it."""
+    try:
+        return set(read_waivers(Documents(tree)))
+    except CannotRun:
+        return set()
+
+
 def consumer_names(change: Change) -> tuple[str, ...]:
     consumers = (*change.broken, *change.impacted, *change.revalidate)
     return tuple(sorted({consumer.name for consumer in consumers}))
@@ -46,9 +56,7 @@ def shortfall(waiver: Waiver, change: Change) -> str | None:
     if waiver.expires < today():
         return f"the waiver by {waiver.owner} expired on {waiver.expires}"
     if unreviewed := sorted(set(consumer_names(change)).difference(waiver.consumers)):
-        names = ", ".join(unreviewed[:MAX_NAMES_SHOWN])
-        if len(unreviewed) > MAX_NAMES_SHOWN:
-            names += f" and {len(unreviewed) - MAX_NAMES_SHOWN} more"
+        names = some_names(unreviewed, MAX_NAMES_SHOWN)
         return f"the waiver by {waiver.owner} does not cover {names}"
     return None
 

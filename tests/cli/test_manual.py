@@ -2,7 +2,6 @@ import importlib
 import json
 import os
 import pkgutil
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -15,13 +14,10 @@ from lakelint.checks.catalogue import load_catalogue
 from lakelint.checks.rules import REGISTRY
 from lakelint.cli.commands import app
 from lakelint.cli.manual import explain
+from tests.manual import blocks
 from tests.selection.lakehouse import AMOUNT, BREAK, OLD_OPTION, SHOP, contract
 
 DOCS = Path(__file__).parents[2] / "docs"
-
-
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (DOCS / page).read_text(), re.M | re.S)
 
 
 @pytest.fixture
@@ -82,25 +78,25 @@ def test_every_command_and_checking_option_is_documented():
 
 def test_the_commands_of_the_command_page_run(shop, tmp_path):
     shop.write({"contracts/orders.yaml": contract("orders", AMOUNT, more=OLD_OPTION)})
-    for line in "".join(blocks("commands.md", "sh")).splitlines():
+    for line in "".join(blocks("docs/commands.md", "sh")).splitlines():
         done = shell(shop, line, tmp_path)
         assert (done.returncode in (0, 1), done.stderr) == (True, ""), line
         assert done.stdout or (shop.root / line.split()[-1]).exists(), line
 
 
 def test_the_api_example_runs(shop):
-    (code,) = blocks("commands.md", "python")
+    (code,) = blocks("docs/commands.md", "python")
     shown = subprocess.check_output([sys.executable, "-c", code], cwd=shop.root, text=True)
     assert "shop.orders amount breaking" in shown
 
 
 def test_the_settings_page_leads_to_a_green_gate(shop, tmp_path):
-    files = {block.split()[1]: block for block in blocks("settings.md", "yaml")}
+    files = {block.split()[1]: block for block in blocks("docs/settings.md", "yaml")}
     shop.write(files)
     report = shop.report("contracts", "contracts/customers.yaml")
     assert (report["findings"], report["summary"]["suppressed"]) == ([], 3)
 
     (change,) = [c for c in shop.report("breaking", "--base", "main")["changes"] if c["broken"]]
-    lines = "".join(blocks("settings.md", "sh")).replace("HASH", change["hash"]).splitlines()
+    lines = "".join(blocks("docs/settings.md", "sh")).replace("HASH", change["hash"]).splitlines()
     assert [shell(shop, line, tmp_path).returncode for line in lines] == [1, 0, 1, 0]
     assert shop.run("check", "--base", "main").returncode == 0

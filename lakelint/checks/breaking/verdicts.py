@@ -10,7 +10,7 @@ from lakelint.checks.rules import Problem
 from lakelint.datasets.lineage.trace import Trace, Tracer
 from lakelint.documents import Documents, Span
 from lakelint.findings import Finding, Related, Severity
-from lakelint.findings.change import Change, Consumer, Verdict
+from lakelint.findings.change import Change, Consumer, Verdict, some_names
 
 if TYPE_CHECKING:
     from lakelint.checks.prints.profile import Profile
@@ -93,9 +93,7 @@ def _reach(users: Sequence[Consumer], consumers: Consumers, tracer: Tracer) -> s
 
 
 def _names(consumers: Sequence[Consumer]) -> str:
-    names = list(dict.fromkeys(consumer.name for consumer in consumers))
-    more = len(names) - MAX_NAMED
-    return ", ".join(names[:MAX_NAMED]) + (f" and {more} more" if more > 0 else "")
+    return some_names(list(dict.fromkeys(consumer.name for consumer in consumers)), MAX_NAMED)
 
 
 def _finding(

@@ -56,6 +56,12 @@ def _check_table(job: tuple["Review", str]) -> tuple[list[Finding], list[str], F
     return table.check(), table.files, table.facts()
 
 
+def _may_name_any(text: str, tables: Collection[str]) -> bool:
+    if len(tables) <= _MOST_SEARCHED:
+        return any(table in text for table in tables)
+    return any(word in tables for word in _DOTTED_NAME.findall(text))
+
+
 class Review:
     """What is to be checked of one print, and what is known of its tables so far."""
 
@@ -139,11 +145,9 @@ class Review:
         folder = self.home.folder_of(name)
         for file in _LINKING_FILES.values():
             path = join(folder, file)
-            if file in self.home.tree.entries(folder) and self.home.holds(path):
-                text = Document(self.home.tree, path).text
-                words = named if len(named) <= _MOST_SEARCHED else _DOTTED_NAME.findall(text)
-                if any(word in named and word in text for word in words):
-                    return True
+            is_there = file in self.home.tree.entries(folder) and self.home.holds(path)
+            if is_there and _may_name_any(Document(self.home.tree, path).text, named):
+                return True
         return False
 
     def _check_links(self, graph: Graph, name: str, wanted: Callable[[str], bool]) -> list[Finding]:
