@@ -8,9 +8,9 @@ from lakelint.documents import Documents
 from lakelint.errors import CannotRun
 from lakelint.findings import Finding
 from lakelint.findings.result import Result
+from lakelint.selection.filtering import FindingFilter
 from lakelint.selection.fingerprints import Fingerprints, in_order
 from lakelint.selection.policy import Policy, read_policy
-from lakelint.selection.sieve import Sieve
 from lakelint.tree.checkout import Base, Checkout
 
 _COMPARING = "breaking"  # The other checks look at one tree.
@@ -33,10 +33,12 @@ def run(
     documents = Documents(checkout.head)
     policy = read_policy(documents).narrowed(select, ignore)
     context = Context(documents, checkout.scope, policy.options, base, progress, policy.wants)
-    sieve = Sieve(context, policy)
+    finding_filter = FindingFilter(context, policy)
 
-    linted = _lint(context, linting, sieve)
-    compared = _compare(context, sieve, strict) if _COMPARING in checks else Outcome([], ())
+    linted = _lint(context, linting, finding_filter)
+    compared = (
+        _compare(context, finding_filter, strict) if _COMPARING in checks else Outcome([], ())
+    )
     existing: set[Finding] = set()
     if base and new_only and linted.findings:
         from lakelint.selection.new_only import find_existing
@@ -44,7 +46,7 @@ def run(
         def lint_base(documents: Documents, scope: tuple[str, ...]) -> list[Finding]:
             old_policy = _base_policy(documents, policy).narrowed(select, ignore)
             old = Context(documents, scope, old_policy.options, None, progress, old_policy.wants)
-            return _lint(old, linting, Sieve(old, old_policy)).findings
+            return _lint(old, linting, FindingFilter(old, old_policy)).findings
 
         existing = find_existing(linted.findings, context, base, lint_base)
         existing.difference_update(compared.findings)
@@ -59,7 +61,7 @@ def run(
         ),
         changes=list(compared.changes),
         files=sum(not policy.excludes(path) for path in {*linted.files, *compared.files}),
-        suppressed=sieve.suppressed,
+        suppressed=finding_filter.suppressed,
         base=base.commit if base else None,
         existing=tuple(found for plain, found in marked if plain in existing),
     )
@@ -84,18 +86,18 @@ def _checks_to_run(named: Iterable[str] | None, base: Base | None, new_only: boo
     return checks
 
 
-def _lint(context: Context, checks: Sequence[str], sieve: Sieve) -> Outcome:
+def _lint(context: Context, checks: Sequence[str], finding_filter: FindingFilter) -> Outcome:
     outcomes = [load_check(name)(context) for name in checks]
     findings = in_order(finding for outcome in outcomes for finding in outcome.findings)
     files = sorted({path for outcome in outcomes for path in outcome.files})
-    return Outcome(sieve.sift(findings, files), files)
+    return Outcome(finding_filter.with_audit(findings, files), files)
 
 
-def _compare(context: Context, sieve: Sieve, strict: bool) -> Outcome:
+def _compare(context: Context, finding_filter: FindingFilter, strict: bool) -> Outcome:
     from lakelint.selection.changes import ChangeGate
 
     assert context.base
-    gate = ChangeGate(context.documents, context.base, sieve, strict=strict)
+    gate = ChangeGate(context.documents, context.base, finding_filter, strict=strict)
     outcome = load_check(_COMPARING)(context)
     changes = [gate.settle(change) for change in outcome.changes]
     return Outcome(gate.keep(outcome.findings), outcome.files, changes)

@@ -8,8 +8,8 @@ from functools import cached_property
 from lakelint.documents import Documents
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Change, Verdict, Waiver
+from lakelint.selection.filtering import FindingFilter
 from lakelint.selection.fingerprints import Fingerprints
-from lakelint.selection.sieve import Sieve
 from lakelint.selection.waivers import read_waivers, readable_waivers, shortfall, today
 from lakelint.tree.checkout import Base
 
@@ -17,9 +17,11 @@ SUGGESTED_TERM = timedelta(days=30)
 
 
 class ChangeGate:
-    def __init__(self, documents: Documents, base: Base, sieve: Sieve, *, strict: bool) -> None:
+    def __init__(
+        self, documents: Documents, base: Base, finding_filter: FindingFilter, *, strict: bool
+    ) -> None:
         self._base = base
-        self._sieve = sieve
+        self._finding_filter = finding_filter
         self._strict = strict
         self._fingerprints = Fingerprints()
         self._waivers: dict[str, list[Waiver]] = defaultdict(list)
@@ -43,13 +45,13 @@ class ChangeGate:
             found._replace(severity=Severity.ERROR)
             if self._strict and found.severity is Severity.WARNING
             else found
-            for found in self._sieve.keep(findings)
+            for found in self._finding_filter.keep(findings)
         ]
 
     def _graded(self, finding: Finding, verdict: Verdict) -> Finding | None:
         if verdict is Verdict.BREAKING:
             return finding._replace(severity=Severity.ERROR)
-        admitted = self._sieve.admit(finding)
+        admitted = self._finding_filter.admit(finding)
         return admitted._replace(severity=Severity.ERROR) if admitted and self._strict else admitted
 
     def _advised(self, finding: Finding, change: Change, lapsed: Sequence[Waiver]) -> Finding:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import cache
 
-from lakelint.datasets.names import TableName, closeness
+from lakelint.model.names import TableName, closeness
 
 
 def path_test(patterns: Iterable[str]) -> Callable[[str], bool]:

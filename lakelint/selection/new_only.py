@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from lakelint.checks.context import Context
 from lakelint.checks.rules import REGISTRY
-from lakelint.datasets.olc.registry import REGISTRY_FILES
 from lakelint.documents import Documents
 from lakelint.findings import Finding
+from lakelint.formats.olc.registry import REGISTRY_FILES
 from lakelint.selection.renames import find_renames
 from lakelint.tree.base import DATA_SUFFIXES, with_folders
 from lakelint.tree.checkout import Base

@@ -10,8 +10,8 @@ from lakelint.documents import Document
 from lakelint.documents.schema_screen import Screen
 from lakelint.tree.working import WorkingTree
 from tests.contracts.linting import HEADING, codes, contract, lint
-from tests.datasets.mistyped import mistyped
-from tests.datasets.olc.samples import EVERYTHING, SYSTEM
+from tests.formats.mistyped import mistyped
+from tests.formats.olc.samples import EVERYTHING, SYSTEM
 
 FAULTY = contract("materialization:\n  strategy: merge  # é\n")
 

@@ -3,9 +3,9 @@
 import pytest
 
 from tests.breaking.scenario import contract, judge
-from tests.datasets.dbt import projects as dbt
-from tests.datasets.duckle import pipelines as duckle
-from tests.datasets.odcs.contracts import odcs, prop, table
+from tests.formats.dbt import projects as dbt
+from tests.formats.duckle import pipelines as duckle
+from tests.formats.odcs.contracts import odcs, prop, table
 
 SETTINGS_1 = """\
 version: 1

@@ -1,7 +1,7 @@
 """Producer schema changes, judged by the consumers they reach."""
 
 from lakelint.checks.context import Context, Outcome
-from lakelint.datasets.formats import SUFFIXES
+from lakelint.formats.readers import SUFFIXES
 
 
 def run(context: Context) -> Outcome:

@@ -3,9 +3,9 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from lakelint.datasets.lineage.trace import Reach, Stop
 from lakelint.documents import Documents
 from lakelint.findings.change import Consumer, Hop
+from lakelint.graph.trace import Reach, Stop
 
 
 class Consumers(NamedTuple):

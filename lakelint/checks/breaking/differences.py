@@ -5,10 +5,10 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.datasets.lineage.graph import Schema
-from lakelint.datasets.model import UNRESOLVED, Column, Table
-from lakelint.datasets.types import compare_types
 from lakelint.documents import Place
+from lakelint.graph.graph import Schema
+from lakelint.model.jobs import UNRESOLVED, Column, Table
+from lakelint.model.types import compare_types
 
 MAX_RENAME_PAIRS = 10_000
 SIMILAR_ENOUGH = 0.55

@@ -2,15 +2,15 @@
 
 from lakelint.checks.breaking.consumers import sort_consumers
 from lakelint.checks.context import Context
-from lakelint.datasets.formats import open_readers
-from lakelint.datasets.lineage.catalog import Catalog
-from lakelint.datasets.lineage.graph import Lineage
-from lakelint.datasets.lineage.trace import Tracer
-from lakelint.datasets.model import Table
-from lakelint.datasets.relations import Presence
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.errors import CannotRun
 from lakelint.findings.change import Impact
+from lakelint.formats.readers import open_readers
+from lakelint.graph.catalog import Catalog
+from lakelint.graph.graph import Lineage
+from lakelint.graph.trace import Tracer
+from lakelint.model.jobs import Table
+from lakelint.sql.relations import Presence
 
 MAX_LISTED = 5
 

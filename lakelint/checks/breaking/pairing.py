@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from lakelint.datasets.lineage.catalog import Catalog, fit
-from lakelint.datasets.model import Table
-from lakelint.datasets.names import TableName
+from lakelint.graph.catalog import Catalog, fit
+from lakelint.model.jobs import Table
+from lakelint.model.names import TableName
 
 
 class Pair(NamedTuple):

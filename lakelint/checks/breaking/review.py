@@ -12,15 +12,15 @@ from lakelint.checks.breaking.verdicts import judge
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.prints import open_evidence
 from lakelint.checks.rules import UNREADABLE, Problem
-from lakelint.datasets.formats import SUFFIXES, open_readers
-from lakelint.datasets.lineage.catalog import Catalog
-from lakelint.datasets.lineage.graph import Lineage
-from lakelint.datasets.lineage.trace import Tracer
-from lakelint.datasets.model import Table
-from lakelint.datasets.relations import Presence
 from lakelint.documents import YAML_SUFFIXES, Document, Documents, Fault, Place
 from lakelint.findings import Severity
 from lakelint.findings.change import Change
+from lakelint.formats.readers import SUFFIXES, open_readers
+from lakelint.graph.catalog import Catalog
+from lakelint.graph.graph import Lineage
+from lakelint.graph.trace import Tracer
+from lakelint.model.jobs import Table
+from lakelint.sql.relations import Presence
 from lakelint.tree import Kind, Tree
 
 if TYPE_CHECKING:

@@ -7,10 +7,10 @@ from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
 from lakelint.checks.breaking.consumers import Consumers, sort_consumers
 from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.rules import Problem
-from lakelint.datasets.lineage.trace import Trace, Tracer
 from lakelint.documents import Documents, Span
 from lakelint.findings import Finding, Related, Severity
 from lakelint.findings.change import Change, Consumer, Verdict, some_names
+from lakelint.graph.trace import Trace, Tracer
 
 if TYPE_CHECKING:
     from lakelint.checks.prints.profile import Profile

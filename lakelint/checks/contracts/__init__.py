@@ -15,21 +15,21 @@ from lakelint.checks.contracts.rule_sets import (
 )
 from lakelint.checks.contracts.sharing import share_out
 from lakelint.checks.rules import UNREADABLE, Problem
-from lakelint.datasets.governance import Governed, read_governed
-from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.estate import Estate, is_registry
-from lakelint.datasets.olc.governance import governed
 from lakelint.documents import Fault
 from lakelint.findings import Finding
+from lakelint.formats.governance import Governed, read_governed
+from lakelint.formats.olc.contract import Contract
+from lakelint.formats.olc.discovery import ContractFinder, is_registry
+from lakelint.formats.olc.governance import governed
 
 
 def run(context: Context) -> Outcome:
-    estate = Estate(context.documents)
-    mesh = Mesh(estate, context)
-    paths = estate.reach(context.scope)
+    finder = ContractFinder(context.documents)
+    mesh = Mesh(finder, context)
+    paths = finder.reach(context.scope)
 
     def check(path: str) -> Outcome:
-        return _check_file(path, estate, mesh, context)
+        return _check_file(path, finder, mesh, context)
 
     outcomes = []
     for outcome in share_out(check, paths, context.documents, mesh.index_tree):
@@ -47,15 +47,15 @@ def _merged(outcomes: Iterable[Outcome]) -> Outcome:
     return Outcome(list(findings), list(files))
 
 
-def _check_file(path: str, estate: Estate, mesh: Mesh, context: Context) -> Outcome:
+def _check_file(path: str, finder: ContractFinder, mesh: Mesh, context: Context) -> Outcome:
     documents = context.documents
     document = documents[path]
-    content = estate.read(path) or (None if is_registry(path) else read_governed(document))
+    content = finder.read(path) or (None if is_registry(path) else read_governed(document))
     if isinstance(content, Fault):
         return Outcome([_unreadable(content, context)], [path])
     if isinstance(content, Contract):
         findings = [
-            _unreadable(fault, context) for fault in estate.registry_faults(content.registry)
+            _unreadable(fault, context) for fault in finder.registry_faults(content.registry)
         ]
         findings += contract_rule.judge(content, documents)
         findings += mesh.judge(content)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lakelint.checks.contracts.rule_sets import contract_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.olc.contract import KEYED_STRATEGIES, Contract
 from lakelint.findings import Severity
+from lakelint.formats.olc.contract import KEYED_STRATEGIES, Contract
 
 
 @contract_rule("PK-002", "Merge, upsert, SCD2 or deduplicate without a key", Severity.ERROR)

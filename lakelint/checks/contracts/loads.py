@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lakelint.checks.contracts.rule_sets import contract_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.olc.contract import KEYED_STRATEGIES, Contract
 from lakelint.documents.node import NOTHING, Node
 from lakelint.findings import Severity
+from lakelint.formats.olc.contract import KEYED_STRATEGIES, Contract
 
 _BROKERS = ("kafka", "eventhubs")
 _STREAM_TYPES = frozenset(

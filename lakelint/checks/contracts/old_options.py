@@ -5,9 +5,9 @@ from typing import Any
 
 from lakelint.checks.contracts.rule_sets import contract_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.olc.contract import Contract
 from lakelint.documents.node import Node
 from lakelint.findings import Severity
+from lakelint.formats.olc.contract import Contract
 
 ENGINE_OPTIONS = "engine_options"
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from lakelint.checks.contracts.personal_names import personal_kind
 from lakelint.checks.contracts.rule_sets import TableUnderSettings, settings_rule, table_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.governance import Governed
 from lakelint.findings import Severity
+from lakelint.formats.governance import Governed
 
 
 @settings_rule("PII-001", "A field that looks like personal data is not tagged", Severity.WARNING)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from lakelint.checks.context import Options
 from lakelint.checks.rules import Problem, RuleSet, Subject
-from lakelint.datasets.governance import Governed
-from lakelint.datasets.olc.contract import Contract
 from lakelint.documents import Document, Documents, Place
 from lakelint.findings import Finding
+from lakelint.formats.governance import Governed
+from lakelint.formats.olc.contract import Contract
 
 
 class TableUnderSettings(NamedTuple):

@@ -11,11 +11,11 @@ from typing import Any
 from lakelint.checks.contracts.old_options import old_options
 from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, registry_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.olc.contract import KEYED_STRATEGIES, Contract
 from lakelint.documents import Document, Place
 from lakelint.documents.schema import Schema, Violation
 from lakelint.errors import CannotRun
 from lakelint.findings import Severity
+from lakelint.formats.olc.contract import KEYED_STRATEGIES, Contract
 
 _SCHEMA_FILE = os.path.join("_bundled", "schema", "open-lakehouse-contract.schema.json")
 # The runtime reads these, though the standard has no place for them.

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 from lakelint.checks.contracts.rule_sets import contract_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.olc.contract import OPERATIONS, Contract
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.findings import Severity
+from lakelint.formats.olc.contract import OPERATIONS, Contract
 
 _LABELS = ("name", "description")
 
@@ -70,8 +70,8 @@ def rule_runs_after_its_columns(contract: Contract) -> Iterator[Problem]:
     if not early or not contract.post_steps:
         return
     from lakelint.checks.contracts.editing import replace_word
-    from lakelint.datasets.olc.operations import late_columns
-    from lakelint.datasets.sql.mentions import mentions
+    from lakelint.formats.olc.operations import late_columns
+    from lakelint.sql.mentions import mentions
 
     late = late_columns(contract)
     for rule in early if late else ():

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from lakelint.checks.contracts.rule_sets import table_rule
 from lakelint.checks.rules import Problem
-from lakelint.datasets.governance import Governed
 from lakelint.findings import Severity
+from lakelint.formats.governance import Governed
 
 
 @table_rule("QLT-001", "A silver table with no quality rules", Severity.WARNING)

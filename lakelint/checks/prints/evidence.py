@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from lakelint.checks.prints.folder import PrintFolder
 from lakelint.checks.prints.profile import Profile, read_profile
-from lakelint.datasets.formats import open_readers
-from lakelint.datasets.lineage.catalog import Catalog, fit
-from lakelint.datasets.model import Table
-from lakelint.datasets.names import TableName, closeness
 from lakelint.documents import Documents
+from lakelint.formats.readers import open_readers
+from lakelint.graph.catalog import Catalog, fit
+from lakelint.model.jobs import Table
+from lakelint.model.names import TableName, closeness
 
 _QUALIFIED = 2  # The table's own name agrees, and so does a schema or database.
 

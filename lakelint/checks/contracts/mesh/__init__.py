@@ -9,10 +9,10 @@ from lakelint.checks.context import Context
 from lakelint.checks.contracts.mesh.listing import Listed, System, listing_rule, system_rule
 from lakelint.checks.contracts.mesh.measured import Measured, measured_rule
 from lakelint.checks.prints import open_evidence
-from lakelint.datasets.governance import Governed
-from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.estate import Estate
 from lakelint.findings import Finding
+from lakelint.formats.governance import Governed
+from lakelint.formats.olc.contract import Contract
+from lakelint.formats.olc.discovery import ContractFinder
 
 if TYPE_CHECKING:
     from lakelint.checks.contracts.mesh.surroundings import Surroundings
@@ -22,12 +22,12 @@ if TYPE_CHECKING:
 class Mesh:
     """Lineage is imported, and other contracts are read, only for a contract that needs them."""
 
-    def __init__(self, estate: Estate, context: Context) -> None:
-        self._estate = estate
+    def __init__(self, finder: ContractFinder, context: Context) -> None:
+        self._finder = finder
         self._context = context
 
     def judge(self, contract: Contract) -> list[Finding]:
-        if self._estate.registry_faults(contract.registry):
+        if self._finder.registry_faults(contract.registry):
             return []
         documents = self._context.documents
         listed = Listed(contract, documents, lambda text: self._around.depended_on(contract, text))
@@ -40,7 +40,7 @@ class Mesh:
         self._around.catalog.index("")
 
     def judge_registry(self, path: str) -> list[Finding]:
-        registry, documents = self._estate.registry(dirname(path)), self._context.documents
+        registry, documents = self._finder.registry(dirname(path)), self._context.documents
         if registry.system.path != path:
             return []
         return system_rule.judge(System(registry, documents), documents)
@@ -63,7 +63,7 @@ class Mesh:
     def _around(self) -> "Surroundings":
         from lakelint.checks.contracts.mesh.surroundings import Surroundings
 
-        return Surroundings(self._estate, self._context)
+        return Surroundings(self._finder, self._context)
 
 
 def _names_columns_of_others(contract: Contract) -> bool:

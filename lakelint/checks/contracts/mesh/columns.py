@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lakelint.checks.rules import Problem, RuleSet
-from lakelint.datasets.lineage.flow import Flow
-from lakelint.datasets.lineage.graph import Lineage
-from lakelint.datasets.model import Column, Table
-from lakelint.datasets.relations import Excerpt, Origin, Origins, Presence, Source, place_of
 from lakelint.documents import Place
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.findings import Severity
+from lakelint.graph.flow import Flow
+from lakelint.graph.graph import Lineage
+from lakelint.model.jobs import Column, Table
+from lakelint.sql.relations import Excerpt, Origin, Origins, Presence, Source, place_of
 
 MAX_HOPS = 30
 

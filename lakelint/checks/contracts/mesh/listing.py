@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from lakelint.checks.rules import Problem, RuleSet
-from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.registry import Registry
 from lakelint.documents import Documents
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.findings import Severity
+from lakelint.formats.olc.contract import Contract
+from lakelint.formats.olc.registry import Registry
 
 
 class Listed(NamedTuple):

@@ -4,12 +4,12 @@ from collections.abc import Collection, Iterator
 from typing import TYPE_CHECKING
 
 from lakelint.checks.rules import Problem, RuleSet
-from lakelint.datasets.governance import Governed
 from lakelint.findings import Severity
+from lakelint.formats.governance import Governed
 
 if TYPE_CHECKING:
     from lakelint.checks.prints.profile import ColumnProfile, Profile
-    from lakelint.datasets.model import Column, Table
+    from lakelint.model.jobs import Column, Table
 
 
 class Measured:

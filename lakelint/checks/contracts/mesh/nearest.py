@@ -4,11 +4,11 @@ import posixpath
 import re
 from collections import defaultdict
 
-from lakelint.datasets.lineage.catalog import Catalog, fit
-from lakelint.datasets.model import Table
-from lakelint.datasets.names import TableName
-from lakelint.datasets.olc.reader import OlcReader
 from lakelint.documents import Document
+from lakelint.formats.olc.reader import OlcReader
+from lakelint.graph.catalog import Catalog, fit
+from lakelint.model.jobs import Table
+from lakelint.model.names import TableName
 
 # The end of a table's name or path, as far as a placeholder leaves it to be seen in the text.
 _NAMING_KEY = re.compile(
@@ -23,7 +23,7 @@ class NearestCatalog(Catalog):
 
     def __init__(self, reader: OlcReader) -> None:
         super().__init__([reader])
-        self._estate = reader.estate
+        self._finder = reader.finder
         self._indexes: dict[str, _NameIndex] = {}
         self._known_globs: dict[str, set[str]] = {}
 
@@ -41,13 +41,13 @@ class NearestCatalog(Catalog):
 
     def index(self, folder: str) -> "_NameIndex":
         if folder not in self._indexes:
-            paths = self._estate.reach([folder])
+            paths = self._finder.reach([folder])
             self._indexes[folder] = _NameIndex({path: self._globs(path) for path in paths})
         return self._indexes[folder]
 
     def _globs(self, path: str) -> set[str]:
         if path not in self._known_globs:
-            documents = self._estate.documents
+            documents = self._finder.documents
             text = (documents.get(path) or Document(documents.tree, path)).text
             written = _NAMING_KEY.findall(text) if "model" in text or "source" in text else []
             self._known_globs[path] = {

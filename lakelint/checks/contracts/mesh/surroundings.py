@@ -3,20 +3,20 @@
 from lakelint.checks.context import Context
 from lakelint.checks.contracts.mesh.columns import Traced, column_rule
 from lakelint.checks.contracts.mesh.nearest import NearestCatalog
-from lakelint.datasets.lineage.graph import Lineage
-from lakelint.datasets.olc.contract import Contract
-from lakelint.datasets.olc.estate import Estate
-from lakelint.datasets.olc.naming import dependency_name
-from lakelint.datasets.olc.reader import OlcReader
 from lakelint.findings import Finding
+from lakelint.formats.olc.contract import Contract
+from lakelint.formats.olc.discovery import ContractFinder
+from lakelint.formats.olc.naming import dependency_name
+from lakelint.formats.olc.reader import OlcReader
+from lakelint.graph.graph import Lineage
 
 
 class Surroundings:
-    def __init__(self, estate: Estate, context: Context) -> None:
-        self._estate = estate
+    def __init__(self, finder: ContractFinder, context: Context) -> None:
+        self._finder = finder
         self._documents = context.documents
         self._wants = context.wants
-        self._reader = OlcReader(context.documents, estate)
+        self._reader = OlcReader(context.documents, finder)
         self.catalog = NearestCatalog(self._reader)
         self._lineage = Lineage(self.catalog, context.options.dialect)
 
@@ -33,7 +33,7 @@ class Surroundings:
         name = dependency_name(contract, text)
         if name is None or name.space != "table" or "{" in name.last:
             return None
-        found = [self._estate.read(t.at.path) for t in self.catalog.find(name, contract.path)]
+        found = [self._finder.read(t.at.path) for t in self.catalog.find(name, contract.path)]
         if not found and self.catalog.faults:
             return None
         return [other for other in found if isinstance(other, Contract)]

@@ -1,0 +1,1 @@
+"""One package for each input format. Each turns its own files into jobs."""

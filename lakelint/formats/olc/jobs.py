@@ -1,0 +1,139 @@
+"""A contract as a job, with its steps in the order in which they run."""
+
+from collections.abc import Iterator
+
+from lakelint.documents.node import Node
+from lakelint.formats.olc import naming, quality
+from lakelint.formats.olc.contract import Contract
+from lakelint.formats.olc.operations import transform
+from lakelint.formats.olc.steps import StepList
+from lakelint.formats.olc.tables import GeneratedColumns, declared_table
+from lakelint.model.jobs import Assign, Job, Name, Table
+
+_SOURCE_COLUMNS = ("watermark_field", "cdc_op_field", "cdc_timestamp_field")
+_LAYOUT_COLUMNS = ("partition_by", "cluster_by", "reprocess_date_column")
+_HISTORY_INPUTS = ("track_columns", "timestamp_field", "change_date_field")
+
+
+def jobs_of(contract: Contract) -> list[Job]:
+    """The contract's own job, then one for each reader that it lists under `downstream`."""
+    steps = StepList(contract)
+    generated = GeneratedColumns(contract)
+    _read_links(steps)
+    dependencies = _read_dependencies(steps)
+    _read_source(steps, dependencies, generated)
+    _extract(steps)
+    early_rules, late_rules = quality.split_by_phase(steps)
+    transform(steps, contract.pre_steps)
+    quality.check(steps, early_rules)
+    transform(steps, contract.post_steps)
+    quality.check(steps, [*late_rules, *contract["quality"]["dataset_rules"].items()])
+    for logic in filter(None, (contract["external_logic"], contract["logic"])):
+        code = logic["path"].text or "its own code"
+        steps.opaque(logic, f"it runs {code}", [*steps.links.values(), *dependencies])
+    _write(steps, generated)
+    table = declared_table(steps, generated)
+    job = Job(table.label, contract.path, steps.items, [table], sorted(steps.mentions))
+    return [job, *_observers(contract, table, contract["downstream"])]
+
+
+def _read_links(steps: StepList) -> None:
+    for link in steps.contract["links"].items():
+        _read_input(steps, link)
+        steps.test(link, link["filter"])
+        if link["query"].text:
+            itself = {link["name"].word: steps.current}
+            steps.current = steps.query(link, steps.sql(link["query"]), itself)
+        if columns := steps.names(link["columns"]):
+            kept = [Assign(name, [name], copy=True) for name in columns]
+            steps.project(link, kept, keep_others=False)
+        steps.links[link["name"].word] = steps.current
+
+
+def _read_input(steps: StepList, holder: Node) -> str:
+    """Returns the table's own name, by which a query on it may call it."""
+    name, written = naming.input_name(steps.contract, holder)
+    relations = [steps.read(written, name)]
+    if name.pattern:  # The files of a table that is stored as a folder.
+        depth = next(n for n, part in enumerate(name.parts) if "*" in part)
+        if depth:
+            folder = name._replace(parts=name.parts[:depth], pattern=False)
+            relations.append(steps.read(written, folder))
+    steps.current = steps.combine(holder, relations, union=True)
+    return name.last
+
+
+def _read_dependencies(steps: StepList) -> list[str]:
+    """Inputs that are only declared: they give no columns, but code may read them."""
+    contract = steps.contract
+    listed = (*contract["upstream"].items(), *contract.entry["depends_on"].items())
+    named = [(item, naming.dependency_name(contract, item.text)) for item in listed]
+    named += [
+        (item, naming.product_name(contract, item))
+        for item in contract["upstream_contracts"].items()
+    ]
+    return [steps.read(item, name, loads=False) for item, name in named if name]
+
+
+def _read_source(steps: StepList, dependencies: list[str], generated: GeneratedColumns) -> None:
+    source = steps.contract["source"]
+    own_name = _read_input(steps, source)
+    if not source and not steps.links and dependencies:
+        steps.opaque(source, "it does not say how it reads its upstream", dependencies)
+    columns = steps.names(*[source[key] for key in _SOURCE_COLUMNS])
+    columns += [Name(member.key, member.at) for member in source["partition_filters"].members()]
+    steps.use(source, [name for name in columns if name.text not in generated])
+    if source["query"].text and source["type"].word != "database":
+        steps.current = steps.query(source, steps.sql(source["query"]), {own_name: steps.current})
+    if source["flatten_nested"] and source["flatten_nested"].flag is not False:
+        steps.project(source["flatten_nested"], adds_unknown=True)
+    lineage = steps.contract["lineage"]
+    if preserved := steps.names(lineage["preserve_upstream"]):
+        prefix = lineage["upstream_prefix"].text or "_upstream"
+        kept = [name for name in preserved if name.text not in generated]
+        steps.project(lineage, [Assign(Name(prefix + n.text, n.at), [n], copy=True) for n in kept])
+
+
+def _extract(steps: StepList) -> None:
+    extraction = steps.contract["extraction"]
+    if not extraction:
+        return
+    preprocessing = extraction["preprocessing"]
+    files = steps.names(preprocessing["file_column"])
+    texts = steps.names(preprocessing["text_output_column"])
+    steps.project(preprocessing, [Assign(name, files) for name in texts], files)
+    reads = steps.names(extraction["text_column"], extraction["context_columns"])
+    guided = steps.contract.fields_with("extraction_task")
+    made = steps.names(
+        *[field["name"] for field in (*extraction["output_schema"].items(), *guided)]
+    )
+    steps.project(extraction, [Assign(name, reads) for name in made], reads, adds_unknown=True)
+
+
+def _write(steps: StepList, generated: GeneratedColumns) -> None:
+    contract = steps.contract
+    settings = [contract["primary_key"]]
+    settings += [contract.materialization(key) for key in _LAYOUT_COLUMNS]
+    if contract.strategy == "scd2":
+        settings += [contract.materialization("scd2")[key] for key in _HISTORY_INPUTS]
+    for setting in filter(None, settings):
+        steps.use(setting, [name for name in steps.names(setting) if name.text not in generated])
+    for field in contract.fields_with("foreign_key"):
+        key = field["foreign_key"]
+        if target := naming.table_name(contract, key["contract"].text):
+            steps.match(key, field["name"], steps.read(key["contract"], target), key["column"])
+
+
+def _observers(contract: Contract, table: Table, consumers: Node) -> Iterator[Job]:
+    for consumer in consumers.items():
+        # One that only groups other consumers is represented by them.
+        if consumer["columns_used"] or not consumer["consumers"]:
+            steps = StepList(contract)
+            steps.current = steps.read(consumer, table.names[0])
+            if columns := steps.names(consumer["columns_used"]):
+                steps.use(consumer, columns)
+            else:
+                steps.opaque(consumer, "it lists no `columns_used`")
+            name = consumer["name"].text or consumer.text or consumer.label
+            yield Job(name, contract.path, steps.items, observer=True)
+        yield from _observers(contract, table, consumer["consumers"])

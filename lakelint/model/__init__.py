@@ -1,0 +1,1 @@
+"""What every format is read into: jobs, their steps, and the tables that they write."""

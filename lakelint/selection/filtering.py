@@ -1,0 +1,90 @@
+"""Passes findings through one tree's settings and suppression comments."""
+
+import posixpath
+from collections.abc import Collection, Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from lakelint.checks.context import Context
+from lakelint.checks.rules import REGISTRY, Problem
+from lakelint.documents import Document, Place
+from lakelint.findings import Finding
+from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
+from lakelint.selection.policy import Policy
+from lakelint.tree.base import with_folders
+
+if TYPE_CHECKING:
+    from lakelint.selection.suppressions import Suppressions
+
+_OWN_FILES = (SETTINGS_FILE, WAIVERS_FILE)
+_LOOKALIKES = (*_OWN_FILES, *(name.replace(".yaml", ".yml") for name in _OWN_FILES))
+
+
+class FindingFilter:
+    def __init__(self, context: Context, policy: Policy) -> None:
+        self.policy = policy
+        self.suppressed = 0
+        self._documents = context.documents
+        self._scope = frozenset(context.scope)
+        self._by_path: dict[str, Suppressions | None] = {}
+
+    def with_audit(self, findings: Collection[Finding], files: Collection[str]) -> list[Finding]:
+        """The findings to report, with those on the comments and settings around these files."""
+        unread = {found.span.path for found in findings if _is_mandatory(found)}
+        kept = self.keep(findings)
+        kept += self.keep(self._misplaced_settings(files))
+        for path in files:
+            if path not in unread and (suppressions := self._suppressions(path)):
+                kept += self.keep(self._audit(path, suppressions))
+        return kept
+
+    def keep(self, findings: Iterable[Finding]) -> list[Finding]:
+        return [
+            kept
+            for found in findings
+            if (kept := self._unless_excluded(found) if _is_mandatory(found) else self.admit(found))
+        ]
+
+    def admit(self, finding: Finding) -> Finding | None:
+        """The finding at its set severity, or None if it is turned off or suppressed."""
+        if not self.policy.wants(finding.rule, finding.span.path):
+            return None
+        suppressions = self._suppressions(finding.span.path)
+        if suppressions and suppressions.cover(finding):
+            self.suppressed += 1
+            return None
+        return self.policy.graded(finding)
+
+    def _unless_excluded(self, finding: Finding) -> Finding | None:
+        return None if self.policy.excludes(finding.span.path) else finding
+
+    def _audit(self, path: str, suppressions: "Suppressions") -> Iterator[Finding]:
+        yield from suppressions.invalid()
+        # A file outside the scope, such as a registry, was read but not checked in full.
+        if not self._scope.isdisjoint(["", *with_folders([path])]):
+            yield from suppressions.unused(lambda code: self.policy.wants(code, path))
+
+    def _suppressions(self, path: str) -> "Suppressions | None":
+        if path not in self._by_path:
+            self._by_path[path] = None
+            # Not through the cache, which would keep the text of every file of a large run.
+            document = self._documents.get(path) or Document(self._documents.tree, path)
+            if "lakelint" in document.text:
+                from lakelint.selection.suppressions import Suppressions
+
+                self._by_path[path] = Suppressions(self._documents, path)
+        return self._by_path[path]
+
+    def _misplaced_settings(self, files: Iterable[str]) -> Iterator[Finding]:
+        for folder in ["", *with_folders(map(posixpath.dirname, files))]:
+            entries = self._documents.tree.entries(folder)
+            for name in _LOOKALIKES:
+                if name in entries and (folder or name not in _OWN_FILES):
+                    from lakelint.checks.housekeeping import SETTINGS_NOT_READ
+
+                    message = f"only {name.replace('.yml', '.yaml')} at the root is read"
+                    problem = Problem(Place(posixpath.join(folder, name)), message)
+                    yield SETTINGS_NOT_READ.finding(problem, self._documents)
+
+
+def _is_mandatory(finding: Finding) -> bool:
+    return REGISTRY[finding.rule].mandatory
