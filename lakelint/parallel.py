@@ -1,27 +1,24 @@
-"""Spreads independent work over the cores, where there is enough of it to pay.
-
-Each share gets a fork of its own, which inherits the task and whose exit frees its memory at
-once. Loading and starting a `multiprocessing` pool would take a tenth of a typical run.
-"""
+"""Spreads independent work over the cores, where there is enough of it to pay."""
 
 import os
+import signal
 import sys
-from collections import deque
+import threading
 from collections.abc import Callable, Iterator, Sequence
-from typing import Generic, NoReturn, TypeVar
+from math import ceil
+from typing import Any, TypeVar
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
 
 MAX_WORKERS = 8
 
-_is_worker = False
+_task: Callable[[int], Any] | None = None  # Set in a worker.
 
 
 def cores() -> int:
     """How many processes can work at once. Forking is safe only on Linux, and without threads."""
-    threading = sys.modules.get("threading")
-    if sys.platform != "linux" or _is_worker or (threading and threading.active_count() > 1):
+    if sys.platform != "linux" or _task or threading.active_count() > 1:
         return 1
     return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
 
@@ -33,78 +30,44 @@ def spread(
     least_per_worker: int,
     most_per_worker: int = 250,
 ) -> Iterator[Answer]:
-    """Like `map`. The answers must pickle, and what `work` caches may be lost."""
+    """Like `map`. The answers must pickle, and what `work` caches may be lost.
+
+    Workers are forks, so they inherit `work` and the items, which need not pickle.
+    """
     workers = min(cores(), len(items) // least_per_worker)
     if workers < 2:
         yield from map(work, items)
         return
 
-    rounds = -(-len(items) // (workers * most_per_worker))
-    size = -(-len(items) // (workers * rounds))
-    waiting = deque(items[start : start + size] for start in range(0, len(items), size))
-    running: deque[_Worker[Answer]] = deque()
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
 
-    def start_workers(count: int) -> None:
-        while waiting and len(running) < count:
-            running.append(_Worker(map(work, waiting.popleft())))
-
-    try:
-        if rounds == 1:  # Otherwise, later forks would inherit what this share leaves behind.
-            own = waiting.popleft()
-            start_workers(workers)
-            yield from map(work, own)
-        while waiting or running:
-            start_workers(workers)
-            yield from running[0].answers()
-            running.popleft().end()
-    finally:
-        for worker in running:
-            worker.end()
+    # Each round has a new pool, which frees what the workers of the last one cached.
+    rounds = ceil(len(items) / (workers * most_per_worker))
+    share = ceil(len(items) / (workers * rounds))
+    task = (lambda index: work(items[index]),)
+    for start in range(0, len(items), workers * share):
+        indexes = range(start, min(start + workers * share, len(items)))
+        with ProcessPoolExecutor(workers, get_context("fork"), _start_worker, task) as pool:
+            yield from pool.map(_run_task, indexes, chunksize=share)
 
 
-class _Worker(Generic[Answer]):
-    def __init__(self, answers: Iterator[Answer]) -> None:
-        self._pipe, writing = os.pipe()
-        self._pid = os.fork()
-        if not self._pid:
-            os.close(self._pipe)
-            _serve(answers, writing)
-        os.close(writing)
-
-    def answers(self) -> list[Answer]:
-        import pickle
-
-        with open(self._pipe, "rb", closefd=False) as pipe:
-            sent = pipe.read()
-        if not sent:
-            raise ChildProcessError("a worker ended without an answer; memory may have run out")
-        answers: list[Answer] | BaseException = pickle.loads(sent)
-        if isinstance(answers, BaseException):
-            raise answers
-        return answers
-
-    def end(self) -> None:
-        import signal
-
-        os.close(self._pipe)
-        os.kill(self._pid, signal.SIGKILL)
-        os.waitpid(self._pid, 0)
+def _start_worker(task: Callable[[int], Any]) -> None:
+    global _task
+    _task = task
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Ctrl-C ends it without a traceback.
+    threading.Thread(target=_end_with_parent, daemon=True).start()
 
 
-def _serve(answers: Iterator[object], pipe: int) -> NoReturn:
-    global _is_worker
-    try:
-        _is_worker = True
-        import pickle
+def _end_with_parent() -> None:
+    """A pool's workers would wait for ever on a parent that was killed."""
+    from multiprocessing import parent_process
 
-        try:
-            sent = pickle.dumps(list(answers), pickle.HIGHEST_PROTOCOL)
-        except BaseException as error:
-            from lakelint.blame import note_file
+    if parent := parent_process():
+        parent.join()
+        os._exit(1)
 
-            note_file(error)  # A worker's frames do not reach the parent.
-            sent = pickle.dumps(error)
-        with open(pipe, "wb") as parent:
-            parent.write(sent)
-    finally:
-        os._exit(0)
+
+def _run_task(index: int) -> Any:
+    assert _task
+    return _task(index)

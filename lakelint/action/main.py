@@ -1,10 +1,12 @@
 """The Action from start to exit code."""
 
+from traceback import format_exc
+
 from lakelint.action.base import checkout_for
 from lakelint.action.event import read_event
 from lakelint.action.inputs import Inputs, read_inputs, text_input
 from lakelint.action.review import Review
-from lakelint.action.runner import add_summary, log, set_outputs
+from lakelint.action.runner import add_summary, log, note, set_outputs
 from lakelint.action.sarif_file import SarifFile
 from lakelint.blame import describe_crash
 from lakelint.errors import CannotRun
@@ -29,6 +31,8 @@ def main() -> int:
         reason = str(error)
     except Exception as error:
         reason = describe_crash(error)
+        for line in format_exc().splitlines():
+            note(line)
     log(github.command("error", reason, title="lakelint could not run"))
     lines = [f"- Cause: {prose(line)}\n" for line in reason.splitlines()[:MOST_REASONS]]
     add_summary("".join(["## ❌ lakelint could not run\n\n", *lines]))

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 
+from lakelint.blame import describe_crash
 from lakelint.errors import CannotRun
 
 CANNOT_RUN = 2
@@ -27,8 +28,6 @@ def _complain(error: BaseException) -> None:
         return
 
     from traceback import format_exception
-
-    from lakelint.blame import describe_crash
 
     tell(describe_crash(error))
     if os.environ.get("LAKELINT_DEBUG"):

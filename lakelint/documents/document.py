@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any
 
+from lakelint.blame import working_on
 from lakelint.documents.json_parser import JsonOffsets, parse_json
 from lakelint.documents.places import Fault, KeyPath, Malformed, Place, Span, whole_word
 from lakelint.documents.yaml_parser import Parsed, RepeatedKey, parse_yaml
@@ -116,9 +117,10 @@ class Document:
         if self.read_fault:
             return Parsed(None, {}, []), self.read_fault
         try:
-            if self._is_json:
-                return Parsed(parse_json(self.text), {}, []), None
-            return parse_yaml(self.text, self._scalars, with_starts=self._with_starts), None
+            with working_on(self.path):
+                if self._is_json:
+                    return Parsed(parse_json(self.text), {}, []), None
+                return parse_yaml(self.text, self._scalars, with_starts=self._with_starts), None
         except Malformed as error:
             cause, offset = error.message, error.offset
         if self.conflict_marker:

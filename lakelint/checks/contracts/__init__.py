@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from lakelint.blame import working_on
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
 from lakelint.checks.contracts.mesh import Mesh
@@ -29,7 +30,8 @@ def run(context: Context) -> Outcome:
     paths = finder.reach(context.scope)
 
     def check(path: str) -> Outcome:
-        return _check_file(path, finder, mesh, context)
+        with working_on(path):
+            return _check_file(path, finder, mesh, context)
 
     outcomes = []
     for outcome in share_out(check, paths, context.documents, mesh.index_tree):

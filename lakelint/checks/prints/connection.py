@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from posixpath import join
 
+from lakelint.blame import working_on
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.prints import root_files
 from lakelint.checks.prints.annotations.columns import judge_source
@@ -53,7 +54,8 @@ def check_prints(context: Context, prints: Mapping[str, list[str]]) -> Outcome:
 
 def _check_table(job: tuple["Review", str]) -> tuple[list[Finding], list[str], Facts]:
     table = Table(job[0].home, job[1])
-    return table.check(), table.files, table.facts()
+    with working_on(table.folder):
+        return table.check(), table.files, table.facts()
 
 
 def _may_name_any(text: str, tables: Collection[str]) -> bool:
