@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable
 from functools import cache
 
+from lakelint.tree.base import is_within
+
 ShowPath = Callable[[str], str]
 
 
@@ -15,12 +17,14 @@ def from_working_directory(root: str) -> ShowPath:
 
 def from_repository(root: str) -> ShowPath:
     """With links resolved, since a code host can only show lines of a real file."""
-    inside = os.path.join(os.path.realpath(root), "")
+    real_root = os.path.realpath(root)
 
     @cache
     def resolved(path: str) -> str:
-        real = os.path.realpath(inside + path)
-        return real.removeprefix(inside).replace(os.sep, "/") if real.startswith(inside) else path
+        real = os.path.realpath(os.path.join(real_root, path))
+        if not path or not is_within(real, real_root, os.sep):
+            return path
+        return os.path.relpath(real, real_root).replace(os.sep, "/")
 
     return resolved
 

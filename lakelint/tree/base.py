@@ -111,6 +111,11 @@ class Tree(ABC):
                     yield prefix + name
 
 
+def is_within(path: str, folder: str, separator: str = "/") -> bool:
+    """Whether a path is a folder or lies below it. For paths on disk, pass `os.sep`."""
+    return not folder or path == folder or path.startswith(folder.rstrip(separator) + separator)
+
+
 def with_folders(paths: Iterable[str]) -> set[str]:
     """The paths, and every folder below the root that leads to one."""
     found: set[str] = set()

@@ -13,7 +13,7 @@ from dulwich.index import (
 )
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import Kind, Tree
+from lakelint.tree.base import Kind, Tree, is_within
 from lakelint.tree.history import History, needs_git
 from lakelint.tree.ignore_files import IgnoreFiles, user_excludes
 from lakelint.tree.location import Location
@@ -37,12 +37,11 @@ class DulwichRepository(Repository):
         return ours
 
     def tracked(self, folder: str = "") -> Iterable[str]:
-        prefix = f"{folder}/" if folder else ""
         try:
             paths: Iterable[str] = self._index
         except CannotRun:  # HEAD lacks only what was staged since.
             paths = self.tree(self.head).files
-        return [path for path in paths if path.startswith(prefix)]
+        return [path for path in paths if is_within(path, folder)]
 
     def skipped(self) -> dict[str, Entry]:
         return self._files({p: e for p, e in self._index.items() if e and e.skip_worktree})

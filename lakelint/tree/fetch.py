@@ -10,11 +10,11 @@ from functools import cached_property
 from dulwich.object_store import DiskObjectStore
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import DATA_SUFFIXES, Kind, Tree
+from lakelint.tree.base import DATA_SUFFIXES, Kind, Tree, is_within
 from lakelint.tree.checkout import Checkout, with_paths_checked
 from lakelint.tree.dulwich_repository import DulwichRepository
 from lakelint.tree.history import split_revision
-from lakelint.tree.location import holds, locate, real_path
+from lakelint.tree.location import locate, real_path
 from lakelint.tree.objects import Entry, MissingObject
 from lakelint.tree.pairing import on_disk
 from lakelint.tree.project import ProjectTree
@@ -31,7 +31,7 @@ _READ_SUFFIXES = (*DATA_SUFFIXES, ".md", ".txt", ".csv", ".py", ".jinja", ".jinj
 def open_clone(paths: Sequence[str], server: Server) -> Iterator["Clone"]:
     """The current folder is the workspace. Trees can be read until the block ends."""
     for path in paths:
-        if not holds(os.getcwd(), real_path(path)):
+        if not is_within(real_path(path), os.getcwd(), os.sep):
             raise CannotRun(f"{path} leads out of the workspace")
     with ExitStack() as cleanup:
         yield Clone(paths, server, cleanup)

@@ -4,9 +4,9 @@ import os
 from collections.abc import Sequence
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import DATA_SUFFIXES, Tree, with_folders
+from lakelint.tree.base import DATA_SUFFIXES, Tree, is_within, with_folders
 from lakelint.tree.checkout import Checkout
-from lakelint.tree.location import PROJECT_FILES, holds, locate
+from lakelint.tree.location import PROJECT_FILES, locate
 from lakelint.tree.pairing import in_commit, in_index, on_disk
 from lakelint.tree.project import ProjectTree, TrackedTree
 from lakelint.tree.repository import Repository
@@ -49,7 +49,7 @@ def _pushed(repository: Repository, start: str | None, tip: str) -> Checkout:
 def _narrowed(checkout: Checkout, folder: str, tree: Tree) -> Checkout:
     """`folder` is below the root where prek runs the hooks of a nested project."""
     assert checkout.base is not None
-    paths = [path for path in checkout.base.changed(("",)) if holds(folder, path)]
+    paths = [path for path in checkout.base.changed(("",)) if is_within(path, folder)]
     return checkout._replace(scope=tuple(paths) if _concern_data(paths, tree) else ())
 
 

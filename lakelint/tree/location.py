@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lakelint.errors import CannotRun
+from lakelint.tree.base import is_within
 
 _SETTINGS = ".lakelint.yaml"
 # Files that govern what lies below them.
@@ -75,14 +76,11 @@ def find_repository(folder: str) -> Location | None:
     if not ("GIT_DIR" in os.environ or "GIT_INDEX_FILE" in os.environ):
         return found
     current = _current_repository()
-    if current is None or not holds(current.root, folder):
+    if current is None or not is_within(folder, current.root, os.sep):
         return found
-    is_nested = found and found.root != current.root and holds(current.root, found.root)
-    return found if is_nested else current
-
-
-def holds(folder: str, path: str) -> bool:
-    return os.path.join(path, "").startswith(os.path.join(folder, ""))
+    if found and found.root != current.root and is_within(found.root, current.root, os.sep):
+        return found
+    return current
 
 
 def _discover(folder: str) -> Location | None:
@@ -119,7 +117,7 @@ def _pointed_to(folder: str, name: str, prefix: str = "") -> str | None:
 def _plain_folder(common: str, paths: Sequence[str]) -> Location:
     """Outside git: the current folder or the paths' own, widened to what governs them."""
     start = os.getcwd()
-    if not holds(start, common) or _is_shared(start):
+    if not is_within(common, start, os.sep) or _is_shared(start):
         start = common
     root = own = common
     for folder in _upwards(common):
@@ -138,7 +136,8 @@ def _plain_folder(common: str, paths: Sequence[str]) -> Location:
 
 
 def _is_shared(folder: str) -> bool:
-    return _is_public(folder) or holds(folder, os.path.realpath(os.path.expanduser("~")))
+    home = os.path.realpath(os.path.expanduser("~"))
+    return _is_public(folder) or is_within(home, folder, os.sep)
 
 
 def _is_public(folder: str) -> bool:

@@ -1,3 +1,5 @@
+import ntpath
+import os
 import subprocess
 import sys
 
@@ -5,8 +7,11 @@ import pytest
 
 from lakelint.errors import CannotRun
 from lakelint.tree import Unreadable
-from lakelint.tree.checkout import open_checkout
+from lakelint.tree.base import is_within
+from lakelint.tree.checkout import Base, Checkout, open_checkout
+from lakelint.tree.hook import _narrowed
 from tests.conftest import Project
+from tests.memory_tree import MemoryTree
 from tests.tree.helpers import changed, files, walked
 
 
@@ -130,3 +135,30 @@ def test_a_named_file_loads_nothing_of_git(project):
         "print({'dulwich', 'subprocess', 'hashlib'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+@pytest.mark.parametrize(
+    ("path", "folder", "separator", "expected"),
+    [
+        ("a/b", "", "/", True),
+        ("a", "a", "/", True),
+        ("a/b/c", "a/b", "/", True),
+        ("a/bc", "a/b", "/", False),
+        ("a", "a/b", "/", False),
+        ("/a", "/", "/", True),
+        ("C:\\a", "C:\\", "\\", True),
+        ("C:\\ab", "C:\\a", "\\", False),
+    ],
+)
+def test_a_path_is_within_a_folder_by_whole_names(path, folder, separator, expected):
+    assert is_within(path, folder, separator) is expected
+
+
+def test_a_nested_projects_hook_sees_its_files_with_the_separator_of_windows(monkeypatch):
+    base = Base(MemoryTree({}), "", lambda suffixes: ["lake/a.yaml", "lakeside/b.yaml"])
+    checkout = Checkout("C:\\repository", MemoryTree({}), ("",), base)
+    with monkeypatch.context() as windows:
+        windows.setattr(os, "path", ntpath)
+        windows.setattr(os, "sep", "\\")
+        scope = _narrowed(checkout, "lake", checkout.head).scope
+    assert scope == ("lake/a.yaml",)

@@ -5,6 +5,7 @@ from posixpath import basename, dirname, join
 
 from lakelint.documents import Document
 from lakelint.tree import Kind, Tree
+from lakelint.tree.base import is_within
 
 MANIFEST = "manifest.yaml"
 DIFF = "diff.yaml"
@@ -46,10 +47,6 @@ def ancestors(path: str) -> Iterator[str]:
     while path:
         path = path.rpartition("/")[0]
         yield path
-
-
-def is_within(path: str, folder: str) -> bool:
-    return not folder or path == folder or path.startswith(folder + "/")
 
 
 def stays_within(tree: Tree, path: str, root: str) -> bool:

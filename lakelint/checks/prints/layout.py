@@ -4,12 +4,11 @@ from collections.abc import Collection, Iterator, Mapping
 from posixpath import basename, dirname
 
 from lakelint.checks.prints.artifact import finding_on_file
-from lakelint.checks.prints.discovery import is_within
 from lakelint.checks.prints.invariants import WARNING, define, show
 from lakelint.checks.prints.shapes.manifest import ARTIFACT_FILES, is_segment
 from lakelint.findings import Finding
 from lakelint.tree import Tree
-from lakelint.tree.base import with_folders
+from lakelint.tree.base import is_within, with_folders
 
 _RESTORE = "restore the file from git, or run `dbprint generate`"
 
