@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lakelint.documents.places import KeyPath
-from lakelint.documents.schema_screen import Screen
 
 if TYPE_CHECKING:
-    from jsonschema_rs import ValidationError, Validator
+    import jsonschema_rs
+    from jsonschema import ValidationError
+    from jsonschema.protocols import Validator
 
 _LONGEST_VALUE = 60
 _TYPE_NAMES = {
@@ -51,63 +53,67 @@ class Schema:
 
     def __init__(self, definition: dict[str, Any]) -> None:
         self._definition = definition
-        self._screen = Screen(definition)
 
     def violations(self, data: Any) -> list[Violation]:
-        if self._screen.passes(data):
-            return []
-        try:
-            errors = self._errors(data)
-        except ValueError:  # YAML allows keys, and JSON allows escapes, that the validator refuses.
-            errors = self._errors(_plain(data))
-        return self._explain_all(errors, data)
+        with suppress(ValueError):  # It refuses some keys of YAML and some escapes of JSON.
+            if self._quick_validator.is_valid(data):
+                return []
+        return _explain_all(self._validator.iter_errors(_plain(data)), data)
 
     @cached_property
-    def _validator(self) -> "Validator":
+    def _quick_validator(self) -> "jsonschema_rs.Validator":
+        """It only says that data is valid, which most is, and spares loading jsonschema."""
         import jsonschema_rs
 
         return jsonschema_rs.validator_for(self._definition, offline=True)
 
-    def _errors(self, data: Any) -> list["ValidationError"]:
-        return [] if self._validator.is_valid(data) else list(self._validator.iter_errors(data))
+    @cached_property
+    def _validator(self) -> "Validator":
+        from jsonschema.validators import validator_for
+        from referencing import Registry
 
-    def _explain_all(self, errors: Iterable["ValidationError"], data: Any) -> list[Violation]:
-        return [violation for error in errors for violation in self._explain(error, data)]
+        # With a registry of its own, it downloads no reference.
+        return validator_for(self._definition)(self._definition, registry=Registry())
 
-    def _explain(self, error: "ValidationError", data: Any) -> Iterator[Violation]:
-        keys, value = _follow(data, error.instance_path)
-        kind: Any = error.kind
-        keyword = kind.name
-        if keyword in ("anyOf", "oneOf"):
-            branches = [self._explain_all(errors, data) for errors in kind.context]
-            yield from _likeliest(branches, keys, value)
-        elif keyword in ("additionalProperties", "unevaluatedProperties"):
-            known = [key for key in self._parent(error).get("properties", ()) if key not in value]
-            for key in kind.unexpected:
-                yield _unknown_key((*keys, _real_key(value, key)), known)
-        elif keyword == "propertyNames":
-            key = _real_key(value, kind.error.instance)
-            yield Violation((*keys, key), keyword, f"{_name(keys)} cannot have a key `{key}`")
-        elif keyword == "required":
-            yield _missing(keys, (kind.property,))
-        elif keyword == "type":
-            yield _wrong_type(keys, value, kind.types)
-        elif keyword in ("enum", "const"):
-            options = kind.options if keyword == "enum" else [kind.expected_value]
-            yield _wrong_value(keys, value, options)
-        elif keyword == "pattern":
-            form = self._parent(error).get("patternErrorMessage", "is not in the expected form")
-            message = f"{_name(keys)} is {_shown(value)}, which {form}"
-            yield Violation(keys, keyword, message, (kind.pattern,))
-        elif keyword in _DEMANDS:
-            demand = _DEMANDS[keyword].format(kind.value)
-            yield Violation(keys, keyword, f"{_name(keys)} must {demand}")
-        else:
-            yield Violation(keys, keyword, f"{_name(keys)} cannot be {_shown(value)} here")
 
-    def _parent(self, error: "ValidationError") -> Mapping[str, Any]:
-        """The part of the schema that holds the failed keyword."""
-        return _follow(self._definition, error.schema_path[:-1])[1]  # type: ignore[no-any-return]
+def _explain_all(errors: Iterable["ValidationError"], data: Any) -> list[Violation]:
+    return [violation for error in errors for violation in _explain(error, data)]
+
+
+def _explain(error: Any, data: Any) -> Iterator[Violation]:
+    keys, value = _follow(data, error.absolute_path)
+    keyword, argument = error.validator, error.validator_value
+    if isinstance(value, dict) and isinstance(error.instance, str):  # The fault is in a key.
+        key = _real_key(value, error.instance)
+        yield Violation((*keys, key), "propertyNames", f"{_name(keys)} cannot have a key `{key}`")
+    elif keyword in ("anyOf", "oneOf"):
+        branches: list[list[Violation]] = [[] for _ in argument]
+        for cause in error.context:
+            branches[cause.relative_schema_path[0]] += _explain(cause, data)
+        yield from _likeliest(branches, keys, value)
+    elif keyword in ("additionalProperties", "unevaluatedProperties"):
+        known = [key for key in error.schema.get("properties", ()) if key not in value]
+        for key in _quoted_in(error, value):
+            yield _unknown_key((*keys, key), known)
+    elif keyword == "required":
+        yield _missing(keys, tuple(_quoted_in(error, argument)))
+    elif keyword == "type":
+        yield _wrong_type(keys, value, [argument] if isinstance(argument, str) else argument)
+    elif keyword in ("enum", "const"):
+        yield _wrong_value(keys, value, argument if keyword == "enum" else [argument])
+    elif keyword == "pattern":
+        form = error.schema.get("patternErrorMessage", "is not in the expected form")
+        message = f"{_name(keys)} is {_shown(value)}, which {form}"
+        yield Violation(keys, keyword, message, (argument,))
+    elif keyword in _DEMANDS:
+        yield Violation(keys, keyword, f"{_name(keys)} must {_DEMANDS[keyword].format(argument)}")
+    else:
+        yield Violation(keys, keyword, f"{_name(keys)} cannot be {_shown(value)} here")
+
+
+def _quoted_in(error: "ValidationError", keys: Iterable[Any]) -> list[Any]:
+    """jsonschema says which keys are missing or unknown only in its message."""
+    return [key for key in keys if repr(str(key)) in error.message]
 
 
 def closest(word: str, choices: Iterable[str]) -> str | None:
@@ -219,19 +225,16 @@ def _follow(node: Any, path: Sequence[str | int]) -> tuple[KeyPath, Any]:
 
 
 def _real_key(mapping: Mapping[Hashable, Any], reported: str | int) -> Hashable:
-    """The validator reports the key 7 as "7", and the key "7" as 7."""
+    """The validator is given the key 7 as "7"."""
     if reported in mapping:
         return reported
-    return next(key for key in mapping if _text(key) == str(reported))
+    return next(key for key in mapping if str(key) == str(reported))
 
 
 def _plain(node: Any) -> Any:
+    """With text for every key, as JSON has."""
     if isinstance(node, dict):
-        return {_text(key): _plain(value) for key, value in node.items()}
+        return {str(key): _plain(value) for key, value in node.items()}
     if isinstance(node, list):
         return [_plain(item) for item in node]
-    return _text(node) if isinstance(node, str) else node
-
-
-def _text(scalar: Hashable) -> str:
-    return str(scalar).encode(errors="replace").decode()
+    return node

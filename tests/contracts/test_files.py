@@ -1,14 +1,9 @@
 import json
 
-import jsonschema_rs
 import pytest
 import yaml
 
 from benchmarks.make_mesh import write_mesh
-from lakelint.checks.contracts.shape import contract_schema
-from lakelint.documents import Document
-from lakelint.documents.schema_screen import Screen
-from lakelint.tree.working import WorkingTree
 from tests.contracts.linting import HEADING, codes, contract, lint
 from tests.formats.mistyped import mistyped
 from tests.formats.olc.samples import EVERYTHING, SYSTEM
@@ -97,13 +92,3 @@ def test_a_mesh_large_enough_for_workers_is_reported_whole(project):
     report = project.report("contracts")
     assert report["summary"]["files"] == len(list(project.root.rglob("*.yaml")))
     assert report["findings"][-1]["rule"].startswith("mesh.")
-
-
-def test_the_screen_and_the_validator_agree_on_the_standard(tmp_path):
-    write_mesh(tmp_path, 2)
-    definition = contract_schema()._definition
-    validator = jsonschema_rs.validator_for(definition)
-    data = Document(WorkingTree(str(tmp_path)), "domain0/system0/contracts/silver/orders.yaml").data
-    del data["model"]["fields"][1:-1]
-    assert Screen(definition).passes(data)
-    assert all(validator.is_valid(one) for one in mistyped(data) if Screen(definition).passes(one))

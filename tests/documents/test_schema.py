@@ -1,10 +1,12 @@
+import subprocess
+import sys
+
 import jsonschema
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from lakelint.documents.schema import Schema
-from lakelint.documents.schema_screen import Screen
 
 
 def closed(required=(), **properties):
@@ -110,12 +112,16 @@ def test_every_reported_path_exists_whatever_the_keys(data):
         assert found.message
 
 
-@given(values(WORDS, st.none() | st.booleans() | st.integers() | st.floats()))
-def test_the_screen_passes_nothing_that_the_reference_validator_rejects(value):
-    for name in DEFINITION["properties"]:
-        if Screen(DEFINITION).passes({name: value}):
-            jsonschema.Draft202012Validator(DEFINITION).validate({name: value})
+def test_only_a_fault_loads_jsonschema():
+    code = (
+        "import sys; from lakelint.documents.schema import Schema\n"
+        "for data in ('a', 1):\n"
+        "    Schema({'type': 'string'}).violations(data); print('jsonschema' in sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+    assert done.stdout.split() == ["False", "True"]
 
 
-def test_the_screen_passes_a_plain_document():
-    assert Screen(DEFINITION).passes({"source": {"kind": "queue", "topic": "a"}, "size": 1})
+def test_a_key_that_no_part_of_a_composed_schema_knows_is_named():
+    schema = Schema({"allOf": [{"properties": {"a": TEXT}}], "unevaluatedProperties": False})
+    assert [found.message for found in schema.violations({"a": "", "b": 1})] == ["unknown key `b`"]
