@@ -34,7 +34,9 @@ def _require_its_files(event: Event, clone: Clone) -> None:
     tip = event.field("pull_request.head.sha")
     if clone.head == tip or is_test_merge(event, clone):
         return
-    if event.name == "pull_request_target":
+    if event.payload.get("action") == "closed":
+        advice = "it is closed; remove `closed` from `types`, and check what was merged on `push`"
+    elif event.name == "pull_request_target":
         advice = "trigger the workflow with `pull_request`, which also works for forks"
     elif (fork := clone.checkout(tip).base) and fork.commit == tip:
         return  # An earlier step committed on top of it.
@@ -46,15 +48,16 @@ def _require_its_files(event: Event, clone: Clone) -> None:
 def _for_push(event: Event, clone: Clone) -> Checkout:
     before = event.field("before")
     is_new = not before.strip("0")
-    if is_new or event.payload.get("forced"):
-        default = event.field("repository.default_branch")
-        if event.field("ref") != f"refs/heads/{default}":
-            # After a rebase, `before` would blame the branch for what it took from the default one.
-            return clone.checkout(f"refs/remotes/origin/{default}")
+    branch = event.field("repository.default_branch")
+    is_default = event.field("ref") == f"refs/heads/{branch}"
+    default = f"refs/remotes/origin/{branch}"
+    if not is_default and (is_new or event.payload.get("forced")):
+        return clone.checkout(default)  # After a force push, the server may lack `before`.
     if is_new:
         return clone.checkout()
     try:
-        return clone.checkout(before, exact=True)
+        base = before if is_default else clone.push_base(before, default)
+        return clone.checkout(base, exact=True)
     except CannotFetch as error:
         if error.is_unknown:
             raise CannotRun(f"{error}; set the `base` input to a revision that it has") from error

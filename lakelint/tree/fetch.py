@@ -18,6 +18,7 @@ from lakelint.tree.location import locate, real_path
 from lakelint.tree.objects import Entry, MissingObject
 from lakelint.tree.pairing import on_disk
 from lakelint.tree.project import ProjectTree
+from lakelint.tree.push import push_base
 from lakelint.tree.remote import Remote, Server
 
 _FULL_ID = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
@@ -61,10 +62,17 @@ class Clone:
         if base is not None:
             commit = self._commit(base)
             if not exact and commit not in (self.head, *self.parents):
-                commit = self._merge_base(commit, base)
+                if not (fork := self._merge_base(commit, self.head)):
+                    raise CannotRun(f"`{base}` and the checked-out commit have no common ancestor")
+                commit = fork
             self._fetch_files(self._not_checked_out(commit))
             checkout = on_disk(self._repository, self._disk, commit)._replace(scope=self._scope)
         return with_paths_checked(checkout, self._paths)
+
+    def push_base(self, before: str, default_branch: str) -> str:
+        """For a push that moved another branch from `before` to the checked-out commit."""
+        commits = self._commit(before), self.head, self._commit(default_branch)
+        return push_base(*commits, self._merge_base)
 
     def tree(self, revision: str) -> Tree:
         commit = self._commit(revision)
@@ -84,15 +92,13 @@ class Clone:
                 return commit
         raise CannotRun(f"unknown revision `{revision}`: give a branch, a tag or a full commit id")
 
-    def _merge_base(self, commit: str, revision: str) -> str:
-        found = self._repository.merge_base(commit, self.head)
+    def _merge_base(self, one: str, other: str) -> str | None:
+        found = self._repository.merge_base(one, other)
         for depth in _DEPTHS:
             if not (ends := self._open_ends(found)):
                 break
             self._remote.fetch(ends, depth=depth, without="tree:0")
-            found = self._repository.merge_base(commit, self.head)
-        if found is None:
-            raise CannotRun(f"`{revision}` and the checked-out commit have no common ancestor")
+            found = self._repository.merge_base(one, other)
         return found
 
     def _open_ends(self, found: str | None) -> list[str]:

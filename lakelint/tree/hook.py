@@ -9,6 +9,7 @@ from lakelint.tree.checkout import Checkout
 from lakelint.tree.location import PROJECT_FILES, locate
 from lakelint.tree.pairing import in_commit, in_index, on_disk
 from lakelint.tree.project import ProjectTree, TrackedTree
+from lakelint.tree.push import push_base
 from lakelint.tree.repository import Repository
 
 
@@ -43,7 +44,15 @@ def _pushed(repository: Repository, start: str | None, tip: str) -> Checkout:
             f"`{start}` and `{tip}` have no common ancestor in this shallow clone; "
             "run `git fetch --unshallow`"
         )
-    return in_commit(repository, head, fork or base)
+    base = push_base(fork or base, head, _default_branch(repository), repository.merge_base)
+    return in_commit(repository, head, base)
+
+
+def _default_branch(repository: Repository) -> str | None:
+    """Its last fetched commit, on the remote being pushed to. A range given by hand has none."""
+    remote = os.environ.get("PRE_COMMIT_REMOTE_NAME")
+    refs = [f"refs/remotes/{remote}/{name}" for name in ("HEAD", "main", "master") if remote]
+    return next(filter(None, map(repository.find_commit, refs)), None)
 
 
 def _narrowed(checkout: Checkout, folder: str, tree: Tree) -> Checkout:
