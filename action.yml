@@ -27,14 +27,14 @@ inputs:
     description: Report only findings that the base lacks (true, false, or auto whenever there is a base).
     default: auto
   sarif-file:
-    description: Where to write SARIF, relative to the workspace. Empty for nowhere.
+    description: Where in the workspace to write SARIF. Empty for nowhere.
     default: lakelint.sarif
   comment:
     description: Keep the summary as one comment on the pull request.
     default: "false"
   name:
-    description: Names the check run and the comment. Give each use on one commit its own.
-    default: lakelint
+    description: Names the check run and the comment. Give each use on one commit its own, unlike any job's.
+    default: ""
   token:
     description: Fetches the base, and writes annotations and the comment.
     default: ${{ github.token }}

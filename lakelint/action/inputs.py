@@ -17,7 +17,7 @@ class Inputs(NamedTuple):
     strict: bool
     new_only: bool | None  # None means whenever there is a base.
     comment: bool
-    name: str
+    name: str  # May be empty.
     token: str
 
 
@@ -37,7 +37,7 @@ def read_inputs() -> Inputs:
         strict=_flag("strict"),
         new_only=None if new_only == "auto" else new_only == "true",
         comment=_flag("comment"),
-        name=text_input("name") or "lakelint",
+        name=text_input("name"),
         token=token,
     )
 

@@ -51,11 +51,10 @@ def _gate() -> int:
     with open_clone(inputs.paths, server) as clone:
         checkout = checkout_for(event, inputs, clone)
         result = _check(checkout, inputs, event.name)
-        view = View(inputs.fail_on, colour=True)
-        log(render("text", result, view))
+        log(render("text", result, View(inputs.fail_on, colour=True)))
         Review(event, inputs, clone, checkout, result).publish()
     if sarif:
-        sarif.write(render("sarif", result, view))
+        sarif.write(result)
     set_outputs({"sarif-file": sarif.name if sarif else "", **_counts(result)})
     return int(result.fails(inputs.fail_on))
 

@@ -22,6 +22,10 @@ from lakelint.report.wording import tally
 from lakelint.tree.checkout import Checkout
 from lakelint.tree.fetch import Clone
 
+# Not `lakelint`, the usual name of the job: GitHub knows a required check by its name alone.
+CHECK_RUN_NAME = "lakelint findings"
+COMMENT_NAME = "lakelint"
+
 
 class Review:
     def __init__(
@@ -58,14 +62,15 @@ class Review:
 
     def _annotate_in_check_run(self, annotations: list[Annotation]) -> list[Annotation]:
         """Returns those that are still to be made."""
-        if not (self._api and annotations):
+        # A clean run makes one too, which supersedes a failed one on the same commit.
+        if not self._api:
             return annotations
         event = self._event
         try:
             return CheckRun(
                 self._api,
                 event.repository,
-                name=self._inputs.name,
+                name=self._inputs.name or CHECK_RUN_NAME,
                 commit=event.field("pull_request.head.sha") if event.is_pull_request else event.sha,
                 failed=self._result.fails(self._inputs.fail_on),
                 verdict=tally(self._result),
@@ -86,8 +91,9 @@ class Review:
             note("No comment was posted: there is no token.")
             return
         number = self._event.field("pull_request.number")
+        name = self._inputs.name or COMMENT_NAME
         try:
-            post_comment(self._api, self._event.repository, number, self._inputs.name, summary)
+            post_comment(self._api, self._event.repository, number, name, summary)
         except ApiError as error:
             note(f"No comment was posted, which takes `pull-requests: write`: {error}")
 

@@ -16,7 +16,7 @@ from lakelint.tree.location import Location
 
 _STEP = re.compile(r"\^\{(?:commit)?\}|([~^])([0-9]{0,9})")
 _UPSTREAM = re.compile(r"(.*)@\{(?:u|upstream)\}", re.IGNORECASE)
-_OBJECT_ID = re.compile(r"[0-9a-fA-F]{4,64}")
+OBJECT_ID = re.compile(r"[0-9a-fA-F]{4,64}")
 # dulwich reads only the first block of a reftable, and misses the other refs without a word.
 _REFTABLE_BLOCK_BYTES = 4096
 
@@ -104,7 +104,7 @@ class History(Repo):
         try:
             return self.refs[parse_ref(self.refs, "HEAD" if name == "@" else name)]
         except KeyError:
-            if not _OBJECT_ID.fullmatch(name):
+            if not OBJECT_ID.fullmatch(name):
                 raise
         (found,) = set(self.object_store.iter_prefix(name.lower().encode()))
         return found

@@ -3,9 +3,10 @@
 import base64
 import logging
 import re
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
 from urllib.parse import urlsplit
 
 from dulwich.client import HTTPProxyUnauthorized, HTTPUnauthorized, Urllib3HttpGitClient
@@ -17,8 +18,12 @@ from dulwich.refs import Ref
 from urllib3.exceptions import HTTPError
 
 from lakelint.errors import CannotRun
+from lakelint.tree.history import OBJECT_ID
+
+Answer = TypeVar("Answer")
 
 _TIMEOUT_SECONDS = 120
+_RETRY_AFTER_SECONDS = (0.5, 2)
 _ACCESS_HELP = "give the job `contents: read` and pass a token, or check out with `fetch-depth: 0`"
 
 # dulwich warns when a server ignores a filter, which only makes the download larger.
@@ -32,9 +37,12 @@ class Server(NamedTuple):
 
 
 class CannotFetch(CannotRun):
-    def __init__(self, message: str, *, is_unknown: bool = False) -> None:
+    def __init__(
+        self, message: str, *, is_unknown: bool = False, is_temporary: bool = False
+    ) -> None:
         super().__init__(message)
         self.is_unknown = is_unknown  # The server answered, but lacks the revision.
+        self.is_temporary = is_temporary
 
 
 class Remote:
@@ -64,37 +72,51 @@ class Remote:
         short = name.removeprefix("refs/remotes/").removeprefix("origin/")
         spellings = [short, *(f"refs/{kind}{short}" for kind in ("", "tags/", "heads/"))]
         candidates = [Ref(spelling.encode()) for spelling in spellings]
-        with self._explained(f"`{name}`"):
-            refs = self._client.get_refs(self._url.encode(), ref_prefix=candidates).refs
+        request = partial(self._client.get_refs, self._url.encode(), ref_prefix=candidates)
+        refs = self._retried(f"`{name}`", request).refs
         for candidate in candidates:
             if found := refs.get(candidate):
                 return found.decode()
-        raise CannotFetch(f"`{name}` is not a branch or tag of {self._url}", is_unknown=True)
+        message = f"`{name}` is not a branch or tag of {self._url}"
+        if OBJECT_ID.fullmatch(name):
+            message += "; a server cannot look up a short id, so give the full commit id"
+        raise CannotFetch(message, is_unknown=True)
 
     def fetch(self, wanted: Sequence[str], *, depth: int | None = None, without: str = "") -> None:
         """`without` is a partial-clone filter, such as `blob:none`."""
+        self._retried(wanted[0][:12], partial(self._fetch_pack, wanted, depth, without))
+
+    def _fetch_pack(self, wanted: Sequence[str], depth: int | None, without: str) -> None:
         pack, keep, discard = self._store.add_pack()
         try:
-            with self._explained(wanted[0][:12]):
-                self._client.fetch_pack(
-                    self._url,
-                    lambda refs, depth=None: [ObjectID(name.encode()) for name in wanted],
-                    ObjectStoreGraphWalker([], lambda commit: []),
-                    pack.write,
-                    depth=depth,
-                    ref_prefix=[b"HEAD"],
-                    filter_spec=without.encode(),
-                )
+            self._client.fetch_pack(
+                self._url,
+                lambda refs, depth=None: [ObjectID(name.encode()) for name in wanted],
+                ObjectStoreGraphWalker([], lambda commit: []),
+                pack.write,
+                depth=depth,
+                ref_prefix=[b"HEAD"],
+                filter_spec=without.encode(),
+            )
         except BaseException:
             discard()
             raise
         keep()
 
-    @contextmanager
-    def _explained(self, what: str) -> Iterator[None]:
+    def _retried(self, what: str, request: Callable[[], Answer]) -> Answer:
+        for seconds in _RETRY_AFTER_SECONDS:
+            try:
+                return self._explained(what, request)
+            except CannotFetch as error:
+                if not error.is_temporary:
+                    raise
+                time.sleep(seconds)
+        return self._explained(what, request)
+
+    def _explained(self, what: str, request: Callable[[], Answer]) -> Answer:
         failure = f"cannot fetch {what} from {self._url}"
         try:
-            yield
+            return request()
         except (HTTPUnauthorized, NotGitRepository):
             raise CannotFetch(f"{failure}: access was refused; {_ACCESS_HELP}") from None
         except (GitProtocolError, HTTPProxyUnauthorized, HTTPError, OSError) as error:
@@ -104,7 +126,10 @@ class Remote:
                 raise CannotFetch(message, is_unknown=True) from None
             status = re.search(r"http resp (\d+)", str(error))
             cause = f"the server answered {status[1]}" if status else "the connection failed"
-            raise CannotFetch(f"{failure}: {cause}; run the job again, or {_ACCESS_HELP}") from None
+            raise CannotFetch(
+                f"{failure}: {cause}; run the job again, or {_ACCESS_HELP}",
+                is_temporary=not status or status[1].startswith(("5", "408", "429")),
+            ) from None
 
 
 def _checkout_login(config: Config, base_url: str) -> tuple[str, str] | None:

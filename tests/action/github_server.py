@@ -28,6 +28,7 @@ class GitHub(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.can_write = True  # False for a fork's token.
         self.faults = lambda method, number: None  # Numbered from 1 for each method.
+        self.git_failures = []  # The statuses that the next git requests get; None serves one.
         self.calls, self.authorizations, self.check_runs, self.comments = [], [], [], []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -126,6 +127,9 @@ class _Handler(BaseHTTPRequestHandler):
         self._send(status, fault.headers if fault else (), json.dumps(answer).encode())
 
     def _git(self, body):
+        if self.server.git_failures and (status := self.server.git_failures.pop(0)):
+            self._send(status, (), b"")
+            return
         if self.headers.get("Authorization", "").split()[-1:] != [BASIC]:
             self._send(401, [("WWW-Authenticate", 'Basic realm="GitHub"')], b"")
             return

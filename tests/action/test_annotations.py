@@ -143,6 +143,15 @@ def test_lines_are_those_of_the_head_when_the_base_branch_edited_the_same_file(j
     assert f"/blob/{job.merge}/a.yaml#L11" in step.summary
 
 
-def test_a_clean_pull_request_calls_no_api(job):
+def test_a_clean_pull_request_makes_one_request(job):
     job.pull_request(LAKE, HARMLESS)
-    assert job.run().code == 0 and job.github.calls == []
+    assert job.run().code == 0 and job.github.calls == ["POST"]
+
+
+def test_a_clean_second_run_supersedes_a_failed_check_run(job):
+    job.pull_request(LAKE, BREAK)
+    job.run()
+    job.run(checks="contracts")
+    failed, passed = job.github.check_runs
+    assert (failed["conclusion"], passed["conclusion"]) == ("failure", "success")
+    assert (failed["name"], failed["head_sha"]) == (passed["name"], passed["head_sha"])

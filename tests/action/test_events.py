@@ -5,7 +5,14 @@ import shutil
 import pytest
 
 from tests.action.job import ZEROS
-from tests.action.lake import BREAK, HARMLESS, LAKE, contract, personal
+from tests.action.lake import BREAK, HARMLESS, LAKE, contract, personal, reading
+
+AUDIT = {
+    "data/audit.yaml": contract(
+        "audit", "total", more=reading("ledger", "SELECT total FROM source")
+    )
+}
+LEDGER_BREAK = {"data/ledger.yaml": LAKE["data/ledger.yaml"].replace("total", "sum_due")}
 
 
 def verdict(step):
@@ -83,6 +90,48 @@ def test_a_new_or_rewritten_branch_is_compared_with_where_it_left_the_default(jo
     assert verdict(job.run()) == (1, job.fork)
 
 
+def test_a_push_to_a_branch_is_compared_with_its_last_push(job):
+    job.pull_request(LAKE, BREAK)
+    job.origin.git("switch", "-q", "topic")
+    job.origin.commit(HARMLESS)
+    job.push("topic", job.tip)
+    assert verdict(job.run()) == (0, job.tip)
+
+
+@pytest.mark.parametrize(
+    ("on_branch", "in_merge", "code"), [({}, {}, 0), (LEDGER_BREAK, {}, 1), ({}, LEDGER_BREAK, 1)]
+)
+def test_a_push_that_merges_the_default_branch_answers_only_for_its_own_breaks(
+    job, on_branch, in_merge, code
+):
+    job.pull_request(LAKE | AUDIT, HARMLESS, meanwhile=BREAK)
+    job.origin.git("switch", "-q", "topic")
+    job.origin.commit(on_branch)
+    job.origin.git("merge", "-q", "--no-commit", "main")
+    job.origin.commit(in_merge)
+    job.origin.git("switch", "-q", "main")
+    job.origin.commit({"README.md": "Moved on again.\n"})
+    job.push("topic", job.tip)
+    step = job.run()
+    assert verdict(step) == (code, job.main) and step.outputs["breaking"] == str(code)
+
+
+def test_the_default_branch_answers_for_a_branch_that_is_merged_into_it(job):
+    job.pull_request(LAKE, BREAK)
+    job.origin.git("merge", "-q", "--no-edit", "topic")
+    job.push("main", job.main)
+    assert verdict(job.run()) == (1, job.main)
+
+
+def test_a_branch_with_a_history_of_its_own_is_compared_with_its_last_push(job):
+    job.origin.commit(HARMLESS)
+    job.origin.git("switch", "-q", "--orphan", "other")
+    before = job.origin.commit(LAKE)
+    job.origin.commit(BREAK)
+    job.push("other", before)
+    assert verdict(job.run()) == (1, before)
+
+
 def test_a_force_push_to_the_default_branch_is_compared_with_what_it_replaced(job):
     job.origin.commit(LAKE | BREAK)
     replaced = job.origin.commit(LAKE)
@@ -119,6 +168,39 @@ def test_a_release_is_compared_with_a_tag_exactly_or_through_the_merge_base(job)
     assert verdict(job.run(base="v1")) == (0, job.fork)
     assert verdict(job.run(base="v1", exact="true")) == (1, job.main)
     assert "`v2`" in refusal(job, base="v2")
+
+
+@pytest.mark.parametrize(
+    "failures", [[502], [None, 502], [None, None, 503, 429], [None] * 5 + [502]]
+)
+def test_a_passing_failure_of_the_git_server_is_retried(job, failures):
+    job.pull_request(LAKE, BREAK)
+    job.github.git_failures = list(failures)
+    assert verdict(job.run()) == (1, job.main) and job.github.git_failures == []
+
+
+@pytest.mark.parametrize(("status", "requests"), [(502, 3), (403, 1)])
+def test_a_lasting_failure_of_the_git_server_ends_the_run(job, status, requests):
+    job.pull_request(LAKE, BREAK)
+    job.github.git_failures = [status] * 10
+    assert f"answered {status}" in refusal(job)
+    assert len(job.github.git_failures) == 10 - requests
+
+
+@pytest.mark.parametrize("event", ["pull_request", "pull_request_target"])
+def test_a_pull_request_that_was_squashed_and_closed_is_told_which_event_to_use(job, event):
+    job.pull_request(LAKE, BREAK, event=event)
+    job.payload["action"] = "closed"
+    job.check_out(job.origin.commit(BREAK))
+    advice = refusal(job)
+    assert "`closed`" in advice and "`push`" in advice and "`ref`" not in advice
+
+
+def test_a_short_commit_id_that_the_clone_lacks_is_told_to_be_whole(job):
+    job.pull_request(LAKE, BREAK)
+    assert "full commit id" in refusal(job, base=job.main[:8])
+    assert "commit id" not in refusal(job, base="production")
+    assert verdict(job.run(base=job.main)) == (1, job.main)
 
 
 def test_without_stored_credentials_the_token_fetches(job):

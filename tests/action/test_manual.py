@@ -17,7 +17,9 @@ WORKFLOWS = [block for block in BLOCKS if "\njobs:\n" in block]
 
 @pytest.mark.parametrize("text", WORKFLOWS, ids=range(len(WORKFLOWS)))
 def test_a_workflow_stops_a_break(job, text):
-    (declared,) = yaml.safe_load(text.replace("${{ matrix.folder }}", "data"))["jobs"].values()
+    ((name, declared),) = yaml.safe_load(text.replace("${{ matrix.folder }}", "data"))[
+        "jobs"
+    ].items()
     (step,) = [step for step in declared["steps"] if "/lakelint@" in step["uses"]]
     inputs = {name: str(value).lower() for name, value in step.get("with", {}).items()}
     job.pull_request(LAKE, BREAK)
@@ -27,6 +29,8 @@ def test_a_workflow_stops_a_break(job, text):
         job.trigger("push", job.merge, ref="refs/tags/v2", before="0" * 40)
     done = job.run(**inputs)
     assert (done.code, done.outputs["breaking"]) == (1, "1")
+    # A required check is known by its name alone, and the job is a check too.
+    assert job.github.check_runs[0]["name"] != name
 
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
@@ -35,6 +39,10 @@ def test_actionlint_passes_every_workflow(tmp_path):
         (tmp_path / f"{number}.yml").write_text(text)
     files = [*tmp_path.glob("*.yml"), *ROOT.glob(".github/workflows/*.yml")]
     subprocess.run(["actionlint", *files], check=True)
+
+
+def test_the_manual_says_which_runner_a_container_action_needs():
+    assert ACTION["runs"]["using"] == "docker" and "Linux runner" in PAGE
 
 
 def test_the_inputs_and_outputs_are_those_of_the_action():

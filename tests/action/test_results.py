@@ -1,14 +1,17 @@
 """The verdict, SARIF, outputs, summary and comment."""
 
 import os
+import random
 from urllib.parse import unquote
 
 import pytest
 
 from lakelint.action import main
+from lakelint.findings import Severity
 from tests.action.github_server import BOT
 from tests.action.job import ACTION
 from tests.action.lake import BREAK, HARMLESS, LAKE, contract, personal
+from tests.report.results import finding, result
 from tests.report.runner_log import commands_in
 from tests.report.sarif_checks import accepted_by_github, assert_valid
 
@@ -113,6 +116,32 @@ def test_a_link_in_the_pull_request_cannot_steer_the_sarif_file(job):
     assert job.run(sarif_file="out/x.sarif").code == 2 and not (job.folder / "x.sarif").exists()
     assert job.run(sarif_file=".git/config").code == 2
     assert (job.workspace.root / ".git/config").read_text() == config
+
+
+def test_a_sarif_file_outside_the_workspace_is_refused_as_later_steps_could_not_find_it(job):
+    job.pull_request(LAKE, HARMLESS)
+    for path in ("../x.sarif", str(job.folder / "x.sarif")):
+        step = job.run(sarif_file=path)
+        assert (step.code, step.outputs) == (2, {}) and "outside the workspace" in step.log
+    assert not (job.folder / "x.sarif").exists()
+
+
+def test_sarif_that_github_would_refuse_keeps_the_worst_findings_that_fit(job, monkeypatch, capfd):
+    noise = random.Random(0)
+    notes = [
+        finding(line=line, severity=Severity.NOTE, message=noise.randbytes(950).hex())
+        for line in range(1, 11_000)
+    ]
+    found = result(*notes, finding(line=11_000), root=str(job.workspace.root))
+    job.trigger("schedule", job.origin.commit(LAKE))
+    for name, value in job.environment(job.folder, {"token": ""}).items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.chdir(job.workspace.root)
+    monkeypatch.setattr(main, "run", lambda *arguments, **options: found)
+    assert main.main() == 1
+    kept = accepted_by_github(job.sarif.read_text())["runs"][0]["results"]
+    assert kept[0]["level"] == "error" and 7000 < len(kept) < 11_000
+    assert f"leaves out {11_000 - len(kept):,} of 11,000 findings" in capfd.readouterr().out
 
 
 def test_an_empty_sarif_input_writes_nothing(job):
