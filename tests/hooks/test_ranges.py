@@ -100,6 +100,7 @@ def test_a_rebased_branch_is_not_blamed_for_the_default_branch_whatever_its_name
 def test_a_break_that_only_the_merge_of_two_harmless_edits_makes_is_stopped(
     project, hooked, on_main, on_branch, at_fault
 ):
+    hooked.install(args=["--fail-on", "warning"])  # `mesh.column-not-produced` is a warning.
     hooked.commit_unchecked({"lake/sales.yaml": contract("sales")})
     project.git("branch", "work")
     hooked.commit_unchecked(on_main)
