@@ -48,6 +48,30 @@ def fixed(text):
             CSV + "\n    engine_options:\n        mergeSchema: true\n        a: 1\n",
         ),
         (
+            CSV + "\n    # Infer.\n    inferSchema: true  # Slow.\n    # Text.\n"
+            "    encoding: utf8\n    # Merge,\n    # always.\n    mergeSchema: true  # Drift.\n    # Last.\n",
+            CSV + "\n    # Text.\n    encoding: utf8\n    engine_options:\n"
+            "      # Infer.\n      inferSchema: true  # Slow.\n"
+            "      # Merge,\n      # always.\n      mergeSchema: true  # Drift.\n    # Last.\n",
+        ),
+        (
+            CSV + "\n    # Merge.\n    mergeSchema: true\n    # Spark.\n    engine_options:\n"
+            "      # A.\n      a: 1\n",
+            CSV + "\n    # Spark.\n    engine_options:\n      # Merge.\n      mergeSchema: true\n"
+            "      # A.\n      a: 1\n",
+        ),
+        (
+            CSV + "\n    engine_options: {a: 1}\n    # Merge.\n    mergeSchema: true  # Drift.\n"
+            "    encoding: utf8\n",
+            CSV + "\n    # Merge.\n    # Drift.\n    engine_options: {mergeSchema: true, a: 1}\n"
+            "    encoding: utf8\n",
+        ),
+        (
+            CSV + "\n    encoding: |-\n      # utf8\n    # Only.\n    mergeSchema: true",
+            CSV + "\n    encoding: |-\n      # utf8\n    engine_options:\n      # Only.\n"
+            "      mergeSchema: true",
+        ),
+        (
             CSV + " {header: no, inferSchema: true, encoding: utf8}\n",
             CSV + " {has_header: false, engine_options: {inferSchema: true}, encoding: utf8}\n",
         ),
@@ -77,6 +101,8 @@ def test_a_fix_keeps_comments_quoting_and_line_ends(before, after, line_end):
         CSV + "\n    sep: ';'\n    delimiter: ','",
         CSV + "\n    sep: ';'\n    separator: ','",
         CSV + "\n    escape: a\n    engine_options: {escape: b}",
+        CSV + " {\n    # Infer.\n    inferSchema: true,\n    encoding: utf8, mergeSchema: true}",
+        CSV + " {inferSchema: true,  # Slow.\n    encoding: utf8, mergeSchema: true}",
         "source: {type: landing, options: {header: true}}",
     ],
 )

@@ -36,6 +36,35 @@ class Entry(NamedTuple):
         return self.match.start() + len(self.match[0].rstrip())
 
 
+class Block(NamedTuple):
+    """The whole lines of an entry in block style, with the comment lines directly above it."""
+
+    start: int
+    end: int
+    lines: list[str]  # Without the entry's indentation, and with their line ends.
+
+
+def block_of(text: str, entry: Entry) -> Block:
+    start = comments_start(text, entry.match.start())
+    line_end = _LINE_END.match(text, entry.end)
+    end = line_end.end() if line_end else entry.end
+    lines = re.findall(r".*\n|.+", text[start:end])
+    return Block(start, end, [line.removeprefix(entry.indent) for line in lines])
+
+
+def comments_start(text: str, key: int) -> int:
+    """Where a key's line starts, or the comments above it that are indented as it is."""
+    start = text.rfind("\n", 0, key) + 1
+    comment = text[start:key] + "#"
+    while start and text.startswith(comment, above := text.rfind("\n", 0, start - 1) + 1):
+        start = above
+    return start
+
+
+def comments_in(text: str) -> list[str]:
+    return _COMMENT.findall(re.sub(_QUOTED + "|(#.*)", r"\1", text))
+
+
 def find_entry(document: Document, node: Node) -> Entry | None:
     if node.path != document.path:
         return None
@@ -87,7 +116,7 @@ def removals(text: str, entries: Sequence[Entry]) -> list[Edit]:
         start, end = entry.match.start(), entry.end
         if not entry.in_flow:
             end = line_end.end() if (line_end := _LINE_END.match(text, end)) else end
-            comments = _COMMENT.findall(re.sub(_QUOTED + "|(#.*)", r"\1", text[start:end]))
+            comments = comments_in(text[start:end])
             kept = "".join(f"{entry.indent}{comment}\n" for comment in comments)
             edits.append(Edit(start - len(entry.indent), end, kept))
             continue
