@@ -13,6 +13,7 @@ from lakelint.errors import CannotRun
 from lakelint.findings import Severity
 from lakelint.findings.change import Verdict
 from lakelint.findings.result import Result
+from lakelint.masking import masked
 from lakelint.report import View, github, render
 from lakelint.report.markdown_text import prose
 from lakelint.report.wording import waived
@@ -30,9 +31,9 @@ def main() -> int:
     except CannotRun as error:
         reason = str(error)
     except Exception as error:
-        reason = describe_crash(error)
+        reason = masked(describe_crash(error))
         for line in format_exc().splitlines():
-            note(line)
+            note(masked(line))
     log(github.command("error", reason, title="lakelint could not run"))
     lines = [f"- Cause: {prose(line)}\n" for line in reason.splitlines()[:MOST_REASONS]]
     add_summary("".join(["## ❌ lakelint could not run\n\n", *lines]))

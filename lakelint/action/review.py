@@ -18,6 +18,7 @@ from lakelint.report import View, github
 from lakelint.report.annotations import Annotation, annotations_of
 from lakelint.report.markdown import MOST_BYTES, Summary
 from lakelint.report.paths import as_uri, from_repository
+from lakelint.report.secrets import without_secrets
 from lakelint.report.wording import tally
 from lakelint.tree.checkout import Checkout
 from lakelint.tree.fetch import Clone
@@ -35,16 +36,16 @@ class Review:
         self._inputs = inputs
         self._clone = clone
         self._checkout = checkout
-        self._result = result
+        self._result = without_secrets(result)
+        self._remarks = list(caveats(checkout, result, inputs.checks))
         self._shown = from_repository(result.root)
         self._api = Api(event.api_url, inputs.token) if event.api_url and inputs.token else None
 
     def publish(self) -> None:
-        remarks = list(caveats(self._checkout, self._result, self._inputs.checks))
-        for remark in remarks:
+        for remark in self._remarks:
             note(remark)
         view = View(self._inputs.fail_on)
-        summary = Summary(self._result, view, self._shown, self._url, remarks)
+        summary = Summary(self._result, view, self._shown, self._url, self._remarks)
         add_summary(summary.within(MOST_BYTES))
         self._annotate_in_log(self._annotate_in_check_run(self._annotations()))
         if self._inputs.comment and self._event.is_pull_request:

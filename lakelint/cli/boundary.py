@@ -22,14 +22,15 @@ def guarded(command: Callable[[], int]) -> int:
 
 def _complain(error: BaseException) -> None:
     from lakelint.cli.console import tell
+    from lakelint.masking import masked
 
     if isinstance(error, CannotRun):
-        tell(str(error))
+        tell(masked(str(error)))
         return
 
     from traceback import format_exception
 
-    tell(describe_crash(error))
+    tell(masked(describe_crash(error)))
     if os.environ.get("LAKELINT_DEBUG"):
         tell("".join(format_exception(error)).rstrip())
     else:

@@ -7,6 +7,7 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lakelint.documents.places import KeyPath
+from lakelint.masking import is_secret_name, masked
 
 if TYPE_CHECKING:
     import jsonschema_rs
@@ -103,12 +104,12 @@ def _explain(error: Any, data: Any) -> Iterator[Violation]:
         yield _wrong_value(keys, value, argument if keyword == "enum" else [argument])
     elif keyword == "pattern":
         form = error.schema.get("patternErrorMessage", "is not in the expected form")
-        message = f"{_name(keys)} is {_shown(value)}, which {form}"
+        message = f"{_name(keys)} is {_shown(value, keys)}, which {form}"
         yield Violation(keys, keyword, message, (argument,))
     elif keyword in _DEMANDS:
         yield Violation(keys, keyword, f"{_name(keys)} must {_DEMANDS[keyword].format(argument)}")
     else:
-        yield Violation(keys, keyword, f"{_name(keys)} cannot be {_shown(value)} here")
+        yield Violation(keys, keyword, f"{_name(keys)} cannot be {_shown(value, keys)} here")
 
 
 def _quoted_in(error: "ValidationError", keys: Iterable[Any]) -> list[Any]:
@@ -182,7 +183,7 @@ def _missing(keys: KeyPath, wanted: tuple[str, ...]) -> Violation:
 
 def _wrong_type(keys: KeyPath, value: Any, types: Sequence[str]) -> Violation:
     wanted = _either([_TYPE_NAMES[kind] for kind in types if kind != "null" or len(types) == 1])
-    message = f"{_name(keys)} must be {wanted}, but is {_shown(value)}"
+    message = f"{_name(keys)} must be {wanted}, but is {_shown(value, keys)}"
     return Violation(keys, "type", message, tuple(types))
 
 
@@ -190,7 +191,7 @@ def _wrong_value(keys: KeyPath, value: Any, options: Sequence[Any]) -> Violation
     words = [option for option in options if isinstance(option, str)]
     suggestion = closest(value, words) if isinstance(value, str) else None
     advice = did_you_mean(suggestion) or f"; use {_either([_shown(x) for x in options])}"
-    message = f"{_name(keys)} cannot be {_shown(value)}{advice}"
+    message = f"{_name(keys)} cannot be {_shown(value, keys)}{advice}"
     return Violation(keys, "enum", message, tuple(options), suggestion)
 
 
@@ -201,12 +202,15 @@ def _name(keys: KeyPath) -> str:
     return f"`{dotted}`" if isinstance(keys[-1], str) else f"an item of `{dotted}`"
 
 
-def _shown(value: Any) -> str:
+def _shown(value: Any, keys: KeyPath = ()) -> str:
     if isinstance(value, (dict, list)):
         return "a mapping" if isinstance(value, dict) else "a list"
     if value is None:
         return "empty"
-    text = json.dumps(value, ensure_ascii=False)
+    if any(map(is_secret_name, keys)):
+        return "***"
+    # Before it is cut, since half a URL no longer looks like one.
+    text = json.dumps(masked(value) if isinstance(value, str) else value, ensure_ascii=False)
     return text if len(text) <= _LONGEST_VALUE else text[:_LONGEST_VALUE] + "..."
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lakelint.findings import Severity
 from lakelint.findings.result import Result
+from lakelint.report.secrets import without_secrets
 
 FORMATS = ("text", "json", "sarif", "github", "markdown", "junit", "gitlab")
 
@@ -18,5 +19,5 @@ class View(NamedTuple):
 
 
 def render(format: str, result: Result, view: View) -> str:
-    text: str = import_module(f"{__name__}.{format}").render(result, view)
+    text: str = import_module(f"{__name__}.{format}").render(without_secrets(result), view)
     return text

@@ -11,6 +11,7 @@ from lakelint.report.json_text import json_text
 from lakelint.report.mermaid import STYLES, label
 from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.routes import Routes
+from lakelint.report.secrets import impact_without_secrets
 from lakelint.report.terminal import printable
 
 MOST_INDENTED = 20
@@ -26,6 +27,7 @@ class _Branch(NamedTuple):
 
 
 def render(answer: Impact, format: str, root: str) -> str:
+    answer = impact_without_secrets(answer)
     shown = from_working_directory(root)
     if format == "json":
         return _json(answer, shown)

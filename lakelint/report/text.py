@@ -6,6 +6,7 @@ from lakelint.findings.result import Result
 from lakelint.report import View
 from lakelint.report.evidence import Evidence
 from lakelint.report.paths import from_working_directory
+from lakelint.report.secrets import shown_source
 from lakelint.report.terminal import printable, width
 from lakelint.report.wording import by_rule, comparison, tally, waived, waiver_terms
 
@@ -39,8 +40,8 @@ class _Writer:
         label = f"{finding.severity.value} {finding.rule}{' [*]' if finding.fix else ''}"
         lines = [self._heading(span, self._paint(label, colour), finding.message)]
         margin = " " * (len(str(span.line)) + 1)
-        if finding.source and not finding.source.isspace():
-            source, indent, length = _excerpt(finding.source, span)
+        if (line := shown_source(finding)) and not line.isspace():
+            source, indent, length = _excerpt(line, span)
             bar = self._paint(f"{margin} |", GUTTER)
             lines.append(f"{self._paint(f' {span.line} |', GUTTER)} {source}")
             lines.append(f"{bar} {' ' * indent}{self._paint('^' * length, colour)}")

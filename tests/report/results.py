@@ -3,14 +3,14 @@
 import os
 from datetime import date
 
-from lakelint.checks.rules import UNREADABLE
+from lakelint.checks.contracts.shape import keys_are_unique
 from lakelint.documents import Span
 from lakelint.findings import Finding, Related, Severity
 from lakelint.findings.change import Change, Consumer, Hop, Verdict, Waiver
 from lakelint.findings.result import Result
 from lakelint.report import View, render
 
-RULE = UNREADABLE.code
+RULE = keys_are_unique.code
 WAIVER = Waiver("5eed", "ledger moves to `total`", "@finance", date(2031, 5, 17), ("ledger",))
 HOSTILE = (
     "\n::error::forged\r::stop-commands::x ##[error]forged \x1b[2J\x07\x00\u202e\ufffe\udcff "

@@ -10,7 +10,7 @@ def test_the_runner_reads_back_what_was_found():
     assert command.message == "50%25 of a::b, c\nhelp: mend it"
     assert command.properties == {
         "file": path, "line": "3", "endLine": "3", "col": "5", "endColumn": "8",
-        "title": "lakelint file.unreadable",
+        "title": "lakelint contract.repeated-key",
     }  # fmt: skip
 
 
@@ -26,7 +26,7 @@ def test_past_the_limit_the_worst_come_first_and_the_rest_are_counted_and_logged
     assert annotated[0].properties["line"] == "99"
     assert "17 more findings" in annotated[-1].message
     assert len(commands_in(log)) == 47
-    assert commands_in(log)[-1].message.startswith("orders.yaml:15:5: file.unreadable")
+    assert commands_in(log)[-1].message.startswith("orders.yaml:15:5: contract.repeated-key")
 
 
 def test_a_message_is_cut_before_it_is_encoded():

@@ -45,7 +45,7 @@ def test_gitlab_has_the_documented_fields():
     assert first == {
         "description": "`amt` is wrong",
         "content": {"body": "    `amt` is wrong\n    help: mend it"},
-        "check_name": "file.unreadable",
+        "check_name": "contract.repeated-key",
         "fingerprint": "print-1",
         "severity": "critical",
         "location": {"path": "orders.yaml", "lines": {"begin": 1}},

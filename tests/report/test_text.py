@@ -17,7 +17,7 @@ def test_a_finding_shows_its_line_evidence_and_help():
     related = (Related(Span("_domain.yaml", 4, 1, 2), "the policy"),)
     found = finding(related=related, fix=(Edit(0, 1, ""),))
     assert shown("text", found, base="0123456789abcdef", suppressed=3) == (
-        "orders.yaml:3:5: error file.unreadable [*] `amt` is wrong\n"
+        "orders.yaml:3:5: error contract.repeated-key [*] `amt` is wrong\n"
         " 3 |   - amt: 1\n"
         "   |     ^^^\n"
         "   = see _domain.yaml:4: the policy\n"
@@ -88,8 +88,8 @@ def test_long_lists_say_how_much_is_left_out():
 def test_statistics_replace_the_findings():
     findings = [finding(severity=Severity.NOTE)] * 12 + [finding()]
     assert shown("text", *findings, view=View(statistics=True)) == (
-        "12  note     file.unreadable      A data file cannot be read\n"
-        " 1  error    file.unreadable      A data file cannot be read\n"
+        "12  note     contract.repeated-key      A key is written twice\n"
+        " 1  error    contract.repeated-key      A key is written twice\n"
         "\n"
         "1 error, 12 notes in 2 files.\n"
     )

@@ -16,6 +16,8 @@ def is_contract(document: Document) -> bool:
     # Most foreign files lack the keys at any depth, and are never parsed.
     if not _has_shape(keys, keys, keys):
         return False
+    if document.path.endswith("/statistics.yaml") and "null_count" in keys:
+        return False  # A print's, whose columns may have any names and whose values are cells.
     if document.fault:
         return _looks_like_one(document.text, keys)
     data = document.data

@@ -1,0 +1,113 @@
+"""Takes secrets and rows of data out of what a report shows. CI logs and comments are public."""
+
+import re
+from bisect import bisect_right
+from functools import cache, lru_cache
+from typing import TypeVar
+
+from lakelint.checks.rules import UNREADABLE
+from lakelint.findings import Finding, Related
+from lakelint.findings.change import Change, Consumer, Hop, Impact
+from lakelint.findings.result import Result
+from lakelint.masking import masked, masked_line, starred
+
+Reaching = TypeVar("Reaching", Change, Impact)
+
+_ROW_SUFFIXES = (".csv", ".tsv")
+_JSON_ENTRY = r'("(?:[^"\\]|\\.)*"?)(?:\s*:\s*"((?:[^"\\]|\\.)*)"?)?'
+_STRUCTURAL_KEYS = ('"name"', '"type"', '"id"', '"componentId"')
+
+
+def shown_source(finding: Finding) -> str | None:
+    """The finding's line as it may be shown, with every column where it was."""
+    path = finding.span.path.lower()
+    # Of a file that does not parse, nothing says what a line holds.
+    if not finding.source or finding.rule == UNREADABLE.code or path.endswith(_ROW_SUFFIXES):
+        return None
+    if not path.endswith(".json"):
+        return masked_line(finding.source)
+    # A pipeline may be one line, with its connections' settings under any name at all.
+    line, hidden, entries = _json_line(finding.source)
+    index = bisect_right(entries, (finding.span.column - 1, len(line)))
+    start, end = entries[index - 1] if index else (0, 0)
+    if finding.span.column > end:
+        return hidden
+    return hidden[:start] + line[start:end] + hidden[end:]
+
+
+@lru_cache(maxsize=1)
+def _json_line(source: str) -> tuple[str, str, list[tuple[int, int]]]:
+    """The line, the line with its text values starred too, and where those entries are."""
+    line = masked_line(source)
+    entries = [
+        entry
+        for entry in re.finditer(_JSON_ENTRY, source)
+        if entry[2] and entry[1] not in _STRUCTURAL_KEYS
+    ]
+    return line, starred(line, (e.span(2) for e in entries)), [e.span() for e in entries]
+
+
+def without_secrets(result: Result) -> Result:
+    """Hashes, fingerprints and waivers were settled on the real text, and stay as they are."""
+    masker = _Masker()
+    return result._replace(
+        findings=[masker.finding(finding) for finding in result.findings],
+        existing=tuple(map(masker.finding, result.existing)),
+        changes=[masker.change(change) for change in result.changes],
+    )
+
+
+def impact_without_secrets(answer: Impact) -> Impact:
+    unread = tuple((span, masked(why)) for span, why in answer.unread)
+    return _Masker().table_and_consumers(answer)._replace(unread=unread)
+
+
+class _Masker:
+    def __init__(self) -> None:
+        self._text = cache(masked)
+        self._hops: dict[Hop | None, Hop] = {}
+
+    def finding(self, finding: Finding) -> Finding:
+        return finding._replace(
+            message=self._text(finding.message),
+            help=self._text(finding.help),
+            related=tuple([Related(span, self._text(text)) for span, text in finding.related]),
+        )
+
+    def change(self, change: Change) -> Change:
+        waiver = change.waiver
+        return self.table_and_consumers(change)._replace(
+            before=self._text(change.before),
+            after=self._text(change.after),
+            message=self._text(change.message),
+            finding=change.finding and self.finding(change.finding),
+            waiver=waiver and waiver._replace(consumers=tuple(map(self._text, waiver.consumers))),
+        )
+
+    def table_and_consumers(self, subject: Reaching) -> Reaching:
+        return subject._replace(
+            asset=self._text(subject.asset),
+            broken=tuple(map(self._consumer, subject.broken)),
+            impacted=tuple(map(self._consumer, subject.impacted)),
+            revalidate=tuple(map(self._consumer, subject.revalidate)),
+        )
+
+    def _consumer(self, consumer: Consumer) -> Consumer:
+        return consumer._replace(
+            name=self._text(consumer.name),
+            node=self._text(consumer.node),
+            reference=self._text(consumer.reference),
+            reason=self._text(consumer.reason),
+            via=self._route(consumer.via),
+        )
+
+    def _route(self, last: Hop) -> Hop:
+        """The copies share their beginnings, as the routes do."""
+        unseen = []
+        hop: Hop | None = last
+        while hop and hop not in self._hops:
+            unseen.append(hop)
+            hop = hop.previous
+        for hop in reversed(unseen):
+            self._hops[hop] = Hop(self._text(hop.label), self._hops.get(hop.previous))
+        return self._hops[last]
