@@ -8,6 +8,7 @@ from lakelint.checks import load_check
 from lakelint.cli.console import show
 from lakelint.errors import CannotRun
 from lakelint.findings.change import Change, Waiver
+from lakelint.masking import masked
 from lakelint.report.terminal import printable
 from lakelint.run import whole_context
 from lakelint.selection import WAIVERS_FILE
@@ -36,13 +37,13 @@ def waive(
     changes = _find(hash.lower(), _comparisons(base, head, staged, exact))
     consumers = sorted({name for change in changes for name in consumer_names(change)})
     waiver = Waiver(changes[0].hash, reason.strip(), owner.strip(), expires, tuple(consumers))
-    record(open_checkout([]), waiver, changes[0])
+    record(open_checkout([]).root, waiver, changes[0])
     lines = [
         f"Waived until {expires}: {changes[0].message}",
         f"Consumers covered: {', '.join(consumers) or 'none'}",
         f"Commit {WAIVERS_FILE} with the change.",
     ]
-    show("".join(f"{printable(line)}\n" for line in lines))
+    show("".join(f"{printable(masked(line))}\n" for line in lines))
 
 
 def _comparisons(

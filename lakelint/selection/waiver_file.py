@@ -1,10 +1,12 @@
 """Adds an entry to the text of the waivers file, leaving its comments and layout alone."""
 
 import json
+import os
 import textwrap
 from typing import Any
 
 import yaml
+from filelock import SoftFileLock, Timeout
 
 from lakelint.documents import YAML_1_2, Documents
 from lakelint.documents.places import Malformed
@@ -12,11 +14,13 @@ from lakelint.documents.yaml_parser import parse_yaml
 from lakelint.errors import CannotRun
 from lakelint.findings import Edit
 from lakelint.findings.change import Change, Waiver
+from lakelint.masking import masked
 from lakelint.selection import WAIVERS_FILE
 from lakelint.selection.rewriting import Rewrite, edited, rewrite
 from lakelint.selection.waivers import read_waivers
-from lakelint.tree.checkout import Checkout
+from lakelint.tree.working import WorkingTree
 
+LOCK_SECONDS = 30.0
 NEW_FILE = """\
 # Reviewed schema changes, recorded by `lakelint waive`. Guard this file with CODEOWNERS.
 version: 1
@@ -24,13 +28,24 @@ waivers:
 """
 
 
-def record(checkout: Checkout, waiver: Waiver, change: Change) -> None:
+def record(root: str, waiver: Waiver, change: Change) -> None:
     """Add a waiver to the file in the working tree, unless it is there already."""
-    documents = Documents(checkout.head)
+    lock = f"{WAIVERS_FILE}.lock"
+    try:
+        with SoftFileLock(os.path.join(root, lock), timeout=LOCK_SECONDS):
+            _add(root, waiver, change)
+    except Timeout:
+        raise CannotRun(f"{lock} is held; if no `lakelint waive` is running, delete it") from None
+    except OSError as error:
+        raise CannotRun(f"cannot write {lock}: {str(error.strerror).lower()}") from error
+
+
+def _add(root: str, waiver: Waiver, change: Change) -> None:
+    documents = Documents(WorkingTree(root))
     recorded = read_waivers(documents)
     if waiver in recorded:
         return
-    if checkout.head.kind(WAIVERS_FILE) is None:
+    if documents.tree.kind(WAIVERS_FILE) is None:
         text = _addition("", waiver, change).replacement
         planned = Rewrite(WAIVERS_FILE, None, text.encode(errors="replace"))
     else:
@@ -39,7 +54,7 @@ def record(checkout: Checkout, waiver: Waiver, change: Change) -> None:
         planned = rewrite(documents, WAIVERS_FILE, [edit])
     if _count(text) != len(recorded) + 1:
         raise CannotRun(f"cannot add to {WAIVERS_FILE} as it is laid out; make `waivers` a list")
-    if not planned.write(checkout.root):
+    if not planned.write(root):
         raise CannotRun(f"{WAIVERS_FILE} changed while the waiver was being added; try again")
 
 
@@ -54,7 +69,7 @@ def _addition(text: str, waiver: Waiver, change: Change) -> Edit:
     """The edit that puts a waiver first in the list. `text` is a valid waivers file."""
     entry = {
         "hash": waiver.hash,
-        "change": f"{change.kind} {'.'.join(filter(None, (change.asset, change.column)))}",
+        "change": f"{change.kind} {'.'.join(filter(None, (masked(change.asset), change.column)))}",
         "reason": waiver.reason,
         "owner": waiver.owner,
         "expires": waiver.expires.isoformat(),

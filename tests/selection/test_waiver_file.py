@@ -1,15 +1,18 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
+from filelock import SoftFileLock
 
 from lakelint.documents import Documents
+from lakelint.errors import CannotRun
 from lakelint.findings.change import Waiver
-from lakelint.selection import WAIVERS_FILE
+from lakelint.selection import WAIVERS_FILE, waiver_file
 from lakelint.selection.waiver_file import record
 from lakelint.selection.waivers import read_waivers
-from lakelint.tree.checkout import Checkout
 from lakelint.tree.working import WorkingTree
-from tests.selection.lakehouse import BREAK, SHOP, check
+from tests.selection.lakehouse import BREAK, SHOP, check, contract
 
 NEW = Waiver("1234567890123456", 'Zoë: "yes" # 1\nno', "@a", date(2099, 1, 31), ("true", "a.b"))
 OLD = "{hash: aaaaaaaaaaaaaaaa, reason: r, owner: o, expires: 2099-01-01}"
@@ -20,8 +23,7 @@ def stored(project):
 
 
 def add(project):
-    checkout = Checkout(str(project.root), WorkingTree(str(project.root)), ("",))
-    record(checkout, NEW, check(SHOP, BREAK).changes[0])
+    record(str(project.root), NEW, check(SHOP, BREAK).changes[0])
 
 
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
@@ -66,3 +68,26 @@ def test_a_date_in_another_form_is_told_the_right_one(project):
     )
     done = project.run("breaking", "--base", "main")
     assert (done.returncode, "YYYY-MM-DD" in done.stderr) == (2, True)
+
+
+def test_eight_runs_at_once_keep_eight_waivers(project):
+    columns = [f"{{name: c{number}, type: int}}" for number in range(8)]
+    project.commit({"orders.yaml": contract("orders", *columns)})
+    project.write(BREAK)
+    hashes = [change["hash"] for change in project.report("breaking", "--base", "HEAD")["changes"]]
+    terms = ["--reason", "r", "--owner", "o", "--expires", "2099-01-01"]
+    with ThreadPoolExecutor(8) as threads:
+        runs = list(threads.map(lambda hash: project.run("waive", hash, *terms), hashes))
+    assert [run.returncode for run in runs] == [0] * 8
+    assert sorted(waiver.hash for waiver in stored(project)) == sorted(hashes)
+    assert sorted(os.listdir(project.root)) == [".git", WAIVERS_FILE, "orders.yaml"]
+
+
+def test_a_run_waits_for_the_lock_and_then_says_who_has_it(project, monkeypatch):
+    monkeypatch.setattr(waiver_file, "LOCK_SECONDS", 0.1)
+    with (
+        SoftFileLock(project.root / f"{WAIVERS_FILE}.lock"),
+        pytest.raises(CannotRun, match="delete"),
+    ):
+        add(project)
+    assert stored(project) == []
