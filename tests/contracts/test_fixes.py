@@ -49,7 +49,8 @@ def fixed(text):
         ),
         (
             CSV + "\n    # Infer.\n    inferSchema: true  # Slow.\n    # Text.\n"
-            "    encoding: utf8\n    # Merge,\n    # always.\n    mergeSchema: true  # Drift.\n    # Last.\n",
+            "    encoding: utf8\n"
+            "    # Merge,\n    # always.\n    mergeSchema: true  # Drift.\n    # Last.\n",
             CSV + "\n    # Text.\n    encoding: utf8\n    engine_options:\n"
             "      # Infer.\n      inferSchema: true  # Slow.\n"
             "      # Merge,\n      # always.\n      mergeSchema: true  # Drift.\n    # Last.\n",

@@ -23,7 +23,8 @@ STATISTICS = "prints/seeds/seeds/main/growers/statistics.yaml"
 
 
 def one_line(columns):
-    sink = node("snk.s3", columns, bucket="lake", key="a.csv", odd=SECRET, secretKey=SECRET)
+    sink = node("snk.s3", columns, secretKey=SECRET, odd=SECRET, bucket="lake", key="a.csv")
+    sink["properties"] = sink.pop("properties")  # Right after the columns.
     return {"load.json": json.dumps(json.loads(load(sink)), separators=(",", ":"))}
 
 
@@ -55,7 +56,7 @@ def statistics(first, last=""):
 
 
 CHANGES = {
-    "a one-line pipeline": (one_line(COLUMNS), one_line(without("id"))),
+    "a one-line pipeline": (one_line(COLUMNS), one_line(without("note"))),
     "a producer's URL": (posted(COLUMNS), posted(without("amt"))),
     "a consumer's URL": (posting(COLUMNS), posting(without("amt"))),
     "a seed's bad byte": (seed("id,amount\n"), seed(f"id,amount\n{SECRET},".encode() + b"\xff\n")),
