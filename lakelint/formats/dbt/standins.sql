@@ -101,7 +101,7 @@
 
 {% macro generate_surrogate_key(field_list) %}computed({{ field_list | join(", ") }}){% endmacro %}
 {% macro surrogate_key(field_list) %}
-  computed({{ (([field_list] if field_list is string else field_list) + varargs) | join(", ") }})
+  computed({{ (([field_list] if field_list is string else field_list) + varargs | list) | join(", ") }})
 {% endmacro %}
 {% macro safe_add(field_list) %}{{ dbt_utils.surrogate_key(field_list, *varargs) }}{% endmacro %}
 {% macro safe_subtract(field_list) %}computed({{ field_list | join(", ") }}){% endmacro %}

@@ -182,7 +182,7 @@ class _Expander(Statements):
         return None
 
     def _ref(self, *names: Any, version: Any = None, v: Any = None) -> TableRef:
-        pinned = self.settled(v if version is None else version)
+        pinned = self.likely(v if version is None else version)
         if not 1 <= len(names) <= 2:
             raise TypeError
         return self._relation("ref", list(names), "" if pinned is None else self.text(pinned))
@@ -212,8 +212,8 @@ class _Expander(Statements):
             if not enabled and self.branches.any_decided:
                 raise _Raised
         for key, value in settings.items():
-            if self.weigh([value := self.settled(value)]):
-                config.setdefault(key, value)
+            if self.all_resolved([value := self.likely(value)]):
+                config.setdefault(key, list(value) if isinstance(value, tuple) else value)
         return ""
 
     def _configured(self, name: Any, default: Any = None) -> Any:
@@ -227,12 +227,12 @@ class _Expander(Statements):
         name = str(self.text(name))
         value = self._surroundings.variable(name, default)
         if value is not default:
-            self.weigh([value])
+            self.all_resolved([value])
             value = self._rendered(value) if isinstance(value, str) else deepcopy(value)
         return self._overridable(f"var {name}", value)
 
     def _overridable(self, label: str, value: Any) -> Unknown:
-        value = self.settled(value)
+        value = self.likely(value)
         return Unknown(label, NO_GUESS if isinstance(value, Unknown) else value, frozenset({label}))
 
     def _rendered(self, text: str) -> Any:
@@ -258,7 +258,7 @@ class _Expander(Statements):
 
     def _dispatch(self, macro_name: Any, macro_namespace: Any = None, **_: Any) -> Unknown:
         """Each adapter's version reads the same columns, but the default may be only a stub."""
-        package = self.settled(macro_namespace)
+        package = self.likely(macro_namespace)
         prefix = f"{package}." if isinstance(package, str) else ""
         names = [f"{prefix}{adapter}__{self.text(macro_name)}" for adapter in _ADAPTERS]
         found = {name: macro for name in names if (macro := self._surroundings.macro(name, ""))}

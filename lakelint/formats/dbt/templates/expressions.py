@@ -2,171 +2,229 @@
 
 import operator
 from abc import ABC, abstractmethod
-from collections import ChainMap
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import partial
 from typing import Any, NamedTuple
 
 from jinja2 import nodes
 
 from lakelint.formats.dbt.templates import operations
-from lakelint.formats.dbt.templates.calculator import Calculator
-from lakelint.formats.dbt.templates.text import written
-from lakelint.formats.dbt.templates.values import UNDEFINED, TableRef, Unknown, is_resolved
+from lakelint.formats.dbt.templates.members import Members
+from lakelint.formats.dbt.templates.text import Text, written
+from lakelint.formats.dbt.templates.values import (
+    UNDEFINED,
+    Method,
+    Namespace,
+    Unknown,
+    has_known_keys,
+    has_known_length,
+)
 
 
 class Frame(NamedTuple):
-    names: ChainMap[str, Any]
-    package: str  # Whose macros are nearest.
+    """One scope of a template."""
+
+    names: dict[str, Any]
+    package: str  # The package whose macros are looked up first.
     in_model: bool = False  # The offsets of its nodes are in the model's own file.
+    outer: "Frame | None" = None
 
     def inner(self) -> "Frame":
-        return self._replace(names=self.names.new_child())
+        return Frame({}, self.package, self.in_model, self)
 
 
 class Arguments(NamedTuple):
     positional: list[Any]
     named: dict[str, Any]
+    is_complete: bool = True  # False after `*unknown` or `**unknown`.
 
 
-class Expressions(Calculator, ABC):
-    @abstractmethod
-    def global_value(self, name: str) -> Any:
-        """What a dotted name that the template did not set stands for."""
-
+class Expressions(Members, ABC):
     @abstractmethod
     def call(self, function: Any, arguments: Arguments, frame: Frame) -> Any:
-        """The result of calling anything but a method."""
+        """The result of calling anything but a method or one of Jinja's own functions."""
 
     def value(self, node: nodes.Node, frame: Frame) -> Any:
         self.spend()
-        match node:
-            case nodes.TemplateData(data=str(data)):
-                return written(data, node.lineno) if frame.in_model else data
-            case nodes.Const(value=str(text)) if frame.in_model:
-                return written(text, node.lineno + 1)
-            case nodes.Const():
-                return node.value
-            case nodes.Name(name=name):
-                return frame.names[name] if name in frame.names else self.global_value(name)
-            case nodes.Call():
-                return self._call(node, frame)
-            case nodes.Getattr():
-                return self._member(self.value(node.node, frame), node.attr)
-            case nodes.Getitem():
-                return self._member(self.value(node.node, frame), self.value(node.arg, frame))
-            case nodes.List() | nodes.Tuple():
-                return [self.settled(self.value(item, frame)) for item in node.items]
-            case nodes.Dict():
-                return self._mapping(node, frame)
-            case nodes.Concat():
-                return self.concatenate([self.value(part, frame) for part in node.nodes])
-            case nodes.Filter(node=nodes.Expr() as subject):
-                return self.filtered(node, self.value(subject, frame), frame)
-            case nodes.Slice():
-                bounds = (node.start, node.stop, node.step)
-                return self.apply("slice", slice, *[b and self.value(b, frame) for b in bounds])
-        return self._operation(node, frame)
+        evaluate = _EVALUATORS.get(type(node))
+        return evaluate(self, node, frame) if evaluate else Unknown(str(id(node)))
 
-    def holds(self, node: nodes.Node, frame: Frame) -> bool:
+    def is_true(self, node: nodes.Node, frame: Frame) -> bool:
         return self.truth(self.value(node, frame))
 
-    def filtered(self, node: nodes.Filter, subject: Any, frame: Frame) -> Any:
-        positional, named = self.arguments(node, frame)
-        if node.name in operations.NEUTRAL_FILTERS:
+    def filtered(self, node: nodes.Filter, frame: Frame, block: str = "") -> Any:
+        """`block` is the text of a `filter` or `set` block, whose first filter has no operand."""
+        if isinstance(node.node, nodes.Filter):
+            subject = self.filtered(node.node, frame, block)
+        else:
+            subject = block if node.node is None else self.value(node.node, frame)
+        if node.name in operations.DBT_MARKER_FILTERS:
             return subject
-        if node.name == "join" and "attribute" not in named:
-            return self.join(subject, *[*positional, *named.values()][:1])
+        arguments = self.arguments(node, frame)
+        positional, named, is_complete = arguments
+        if node.name == "join" and len(positional) <= 1 and not named and is_complete:
+            return self.join(subject, *positional)
         function = partial(operations.call_filter, node.name)
-        return self.apply(node.name, function, subject, *positional, **named)
+        return self._apply_to(f"|{node.name}", function, [subject], arguments)
 
     def arguments(self, node: nodes.Call | nodes.Filter | nodes.Test, frame: Frame) -> Arguments:
         positional = [self.value(argument, frame) for argument in node.args]
-        named = {str(keyword.key): self.value(keyword.value, frame) for keyword in node.kwargs}
+        is_complete = True
         if node.dyn_args:
             positional += self.items(self.value(node.dyn_args, frame))
-        if node.dyn_kwargs and isinstance(more := self.value(node.dyn_kwargs, frame), dict):
-            named |= {str(key): value for key, value in more.items()}
-        return Arguments(positional, named)
+            is_complete = has_known_length(positional)
+        named = {str(keyword.key): self.value(keyword.value, frame) for keyword in node.kwargs}
+        if node.dyn_kwargs:
+            more = self.likely(self.value(node.dyn_kwargs, frame))
+            self.spend_on_scan(more)
+            if isinstance(more, dict) and has_known_keys(more):
+                named |= {str(self.text(key)): value for key, value in more.items()}
+            else:
+                is_complete = False
+        return Arguments(positional, named, is_complete)
 
-    def _operation(self, node: nodes.Node, frame: Frame) -> Any:
-        match node:
-            case nodes.CondExpr():
-                chosen = node.expr1 if self.holds(node.test, frame) else node.expr2
-                return self.value(chosen, frame) if chosen else UNDEFINED
-            case nodes.And() | nodes.Or():
-                left = self.value(node.left, frame)
-                decides = self.truth(left) == isinstance(node, nodes.Or)
-                return left if decides else self.value(node.right, frame)
-            case nodes.Not():
-                return not self.holds(node.node, frame)
-            case nodes.Compare():
-                values = [self.value(n, frame) for n in (node.expr, *(o.expr for o in node.ops))]
-                return all(self.compare(o.op, *values[n : n + 2]) for n, o in enumerate(node.ops))
-            case nodes.Test():
-                subject = self.value(node.node, frame)
-                test = partial(operations.call_test, node.name)
-                return self.apply(node.name, test, subject, *self.arguments(node, frame).positional)
-            case nodes.Neg():
-                return self.apply("-", operator.neg, self.value(node.node, frame))
-            case nodes.BinExpr(operator=sign) if sign in operations.OPERATORS:
-                left, right = self.value(node.left, frame), self.value(node.right, frame)
-                return self._arithmetic(sign, left, right)
-        return Unknown(str(id(node)))
+    def lookup(self, name: str, frame: Frame) -> Any:
+        scope: Frame | None = frame
+        while scope is not None:
+            if name in scope.names:
+                return scope.names[name]
+            scope = scope.outer
+        return self.global_value(name)
 
-    def _arithmetic(self, sign: str, left: Any, right: Any) -> Any:
-        kinds = [self.settled(left), self.settled(right)]
-        if sign == "+" and any(isinstance(kind, str) for kind in kinds):
-            return self.concatenate([left, right])
-        if sign == "+" and any(isinstance(kind, list) for kind in kinds):
-            return self.items(left) + self.items(right)
-        return self.apply(sign, operations.OPERATORS[sign], left, right)
+    def invoke(self, function: Any, arguments: Arguments, frame: Frame) -> Any:
+        if isinstance(function, Method):
+            if not arguments.is_complete:
+                return self.unknown_call(function, arguments.positional)
+            return self.call_method(function, arguments.positional, arguments.named)
+        if isinstance(function, Unknown) and (name := function.label) in operations.GLOBALS:
+            result = self._apply_to(name, operations.GLOBALS[name], [], arguments)
+            if name == "namespace":
+                attributes = self.likely(result)
+                return Namespace(attributes) if isinstance(attributes, dict) else attributes
+            return result
+        return self.call(function, arguments, frame)
 
-    def _mapping(self, node: nodes.Dict, frame: Frame) -> dict[Any, Any]:
-        pairs = [(self.value(p.key, frame), self.value(p.value, frame)) for p in node.items]
-        return {self._key(key): value for key, value in pairs}
+    def _apply_to(
+        self, name: str, function: Callable[..., Any], first: list[Any], arguments: Arguments
+    ) -> Any:
+        positional, named, is_complete = arguments
+        if not is_complete:
+            return self.unknown(name, [*first, *positional, *named.values()])
+        return self.apply(name, function, *first, *positional, **named)
 
-    def _key(self, value: Any) -> Hashable:
-        value = self.settled(value)
-        return value if isinstance(value, (str, int, Unknown)) else self.unknown("key", [value])
+    def _eval_data(self, node: nodes.TemplateData, frame: Frame) -> str:
+        return _literal(node.data, node.lineno, frame)
 
-    def _member(self, container: Any, key: Any) -> Any:
-        if isinstance(container, TableRef) and isinstance(key, str):
-            named = key in ("identifier", "name", "table")
-            return container.identifier if named else Unknown(f"{container}.{key}")
-        if isinstance(container, Unknown) and not container.variables and isinstance(key, str):
-            self.weigh([container.label])
-            return self.global_value(f"{container.label}.{key}")
-        if not is_resolved(self.settled(key)):
-            return self.unknown("member", [container, key])
-        if isinstance(container, dict):
-            if (key := self._key(key)) in container or self.weigh(list(container)):
-                return operations.member(container, key)
-            return self.unknown("member", [key])
-        return self.apply("member", operations.member, container, key)
+    def _eval_constant(self, node: nodes.Const, frame: Frame) -> Any:
+        value = node.value
+        return _literal(value, node.lineno + 1, frame) if isinstance(value, str) else value
 
-    def _call(self, node: nodes.Call, frame: Frame) -> Any:
-        if not isinstance(node.node, nodes.Getattr):
-            return self.call(self.value(node.node, frame), self.arguments(node, frame), frame)
-        owner, name = self.value(node.node.node, frame), node.node.attr
-        positional, named = arguments = self.arguments(node, frame)
-        settled = self.settled(owner)
-        if isinstance(settled, Unknown):
-            return self.call(self._member(owner, name), arguments, frame)
-        if isinstance(settled, TableRef) and name in ("include", "quote", "render"):
-            return settled
-        if isinstance(settled, str) and name == "join" and positional:
-            return self.join(positional[0], settled)
-        if name in operations.STORING_METHODS and positional:
-            return self._store(settled, name, positional)
-        method = partial(operations.call_method, name)
-        return self.apply(name, method, owner, *positional, **named)
+    def _eval_name(self, node: nodes.Name, frame: Frame) -> Any:
+        return self.lookup(node.name, frame)
 
-    def _store(self, container: Any, method: str, values: list[Any]) -> Any:
-        """Unknown values are stored too, so that the container shows that it is incomplete."""
-        values = [self.settled(value) for value in values]
-        if method == "extend":
-            values = [self.items(values[0])]
-        elif method == "update":
-            values = [{value: value} if isinstance(value, Unknown) else value for value in values]
-        return self.apply(method, lambda: operations.call_method(method, container, *values))
+    def _eval_call(self, node: nodes.Call, frame: Frame) -> Any:
+        return self.invoke(self.value(node.node, frame), self.arguments(node, frame), frame)
+
+    def _eval_attribute(self, node: nodes.Getattr, frame: Frame) -> Any:
+        return self.attribute(self.value(node.node, frame), node.attr)
+
+    def _eval_item(self, node: nodes.Getitem, frame: Frame) -> Any:
+        return self.item(self.value(node.node, frame), self.value(node.arg, frame))
+
+    def _eval_slice(self, node: nodes.Slice, frame: Frame) -> Any:
+        bounds = (node.start, node.stop, node.step)
+        return self.apply("slice", slice, *[bound and self.value(bound, frame) for bound in bounds])
+
+    def _eval_list(self, node: nodes.List | nodes.Tuple, frame: Frame) -> list[Any]:
+        return [self.likely(self.value(item, frame)) for item in node.items]
+
+    def _eval_tuple(self, node: nodes.Tuple, frame: Frame) -> tuple[Any, ...]:
+        return tuple(self._eval_list(node, frame))
+
+    def _eval_dict(self, node: nodes.Dict, frame: Frame) -> dict[Any, Any]:
+        return {
+            self._key(pair.key, frame): self.likely(self.value(pair.value, frame))
+            for pair in node.items
+        }
+
+    def _key(self, node: nodes.Node, frame: Frame) -> Hashable:
+        key = self.likely(self.value(node, frame))
+        parts = key if isinstance(key, tuple) else [key]
+        is_plain = all(part is None or isinstance(part, (str, int, float)) for part in parts)
+        return key if is_plain and self.all_resolved([key]) else self.unknown("key", [key])
+
+    def _eval_concat(self, node: nodes.Concat, frame: Frame) -> Text:
+        return self.concatenate([self.value(part, frame) for part in node.nodes])
+
+    def _eval_test(self, node: nodes.Test, frame: Frame) -> Any:
+        test, subject = partial(operations.call_test, node.name), self.value(node.node, frame)
+        return self._apply_to(f"is {node.name}", test, [subject], self.arguments(node, frame))
+
+    def _eval_conditional(self, node: nodes.CondExpr, frame: Frame) -> Any:
+        chosen = node.expr1 if self.is_true(node.test, frame) else node.expr2
+        return self.value(chosen, frame) if chosen else UNDEFINED
+
+    def _eval_and_or(self, node: nodes.And | nodes.Or, frame: Frame) -> Any:
+        left = self.value(node.left, frame)
+        decides = self.truth(left) == isinstance(node, nodes.Or)
+        return left if decides else self.value(node.right, frame)
+
+    def _eval_not(self, node: nodes.Not, frame: Frame) -> bool:
+        return not self.is_true(node.node, frame)
+
+    def _eval_compare(self, node: nodes.Compare, frame: Frame) -> bool:
+        left = self.value(node.expr, frame)
+        for operand in node.ops:
+            right = self.value(operand.expr, frame)
+            if not self.compare(operand.op, left, right):
+                return False
+            left = right
+        return True
+
+    def _eval_sign(self, node: nodes.Neg | nodes.Pos, frame: Frame) -> Any:
+        function = operator.neg if isinstance(node, nodes.Neg) else operator.pos
+        return self.apply(node.operator, function, self.value(node.node, frame))
+
+    def _eval_arithmetic(self, node: nodes.BinExpr, frame: Frame) -> Any:
+        left, right = self.value(node.left, frame), self.value(node.right, frame)
+        if node.operator == "+":
+            types = {type(self.likely(left)), type(self.likely(right))} - {Unknown}
+            if types and types <= {str, Text}:
+                return self.concatenate([left, right])
+            if types == {list}:
+                return self.items(left) + self.items(right)
+        return self.apply(node.operator, operations.OPERATORS[node.operator], left, right)
+
+
+def _literal(text: str, offset: int, frame: Frame) -> str:
+    if not frame.in_model:
+        return str(text)
+    return text if isinstance(text, Text) else written(text, offset)
+
+
+_EVALUATORS: dict[type[nodes.Node], Callable[[Expressions, Any, Frame], Any]] = {
+    nodes.TemplateData: Expressions._eval_data,
+    nodes.Const: Expressions._eval_constant,
+    nodes.Name: Expressions._eval_name,
+    nodes.Call: Expressions._eval_call,
+    nodes.Getattr: Expressions._eval_attribute,
+    nodes.Getitem: Expressions._eval_item,
+    nodes.Slice: Expressions._eval_slice,
+    nodes.List: Expressions._eval_list,
+    nodes.Tuple: Expressions._eval_tuple,
+    nodes.Dict: Expressions._eval_dict,
+    nodes.Concat: Expressions._eval_concat,
+    nodes.Filter: Expressions.filtered,
+    nodes.Test: Expressions._eval_test,
+    nodes.CondExpr: Expressions._eval_conditional,
+    nodes.And: Expressions._eval_and_or,
+    nodes.Or: Expressions._eval_and_or,
+    nodes.Not: Expressions._eval_not,
+    nodes.Compare: Expressions._eval_compare,
+    nodes.Neg: Expressions._eval_sign,
+    nodes.Pos: Expressions._eval_sign,
+    **dict.fromkeys(
+        (nodes.Add, nodes.Sub, nodes.Mul, nodes.Div, nodes.FloorDiv, nodes.Mod, nodes.Pow),
+        Expressions._eval_arithmetic,
+    ),
+}

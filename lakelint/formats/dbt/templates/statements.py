@@ -1,22 +1,33 @@
 """The text that each kind of Jinja statement yields."""
 
-from collections import ChainMap
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, MappingView, Sequence
+from itertools import takewhile
+from typing import Any
 
-from jinja2 import nodes
+from jinja2 import Undefined, nodes
+from jinja2.runtime import LoopContext
 
 from lakelint.formats.dbt.templates.expressions import Arguments, Expressions, Frame
+from lakelint.formats.dbt.templates.members import Loop
 from lakelint.formats.dbt.templates.text import Text
-from lakelint.formats.dbt.templates.values import UNDEFINED, Unknown
-from lakelint.model.jobs import UNRESOLVED
+from lakelint.formats.dbt.templates.values import (
+    UNDEFINED,
+    UNKNOWN_TEXT,
+    Generator,
+    Namespace,
+    Opaque,
+    Unknown,
+    UnknownItems,
+    has_known_length,
+)
 
 MAX_CALL_DEPTH = 30
 
 
-class Macro(NamedTuple):
-    node: nodes.Macro | nodes.CallBlock
-    frame: Frame  # Where it was defined.
+class Macro(Opaque):
+    def __init__(self, node: nodes.Macro | nodes.CallBlock, frame: Frame) -> None:
+        self.node = node
+        self.frame = frame  # Where it was defined.
 
 
 class Returned(Exception):
@@ -39,129 +50,197 @@ class Statements(Expressions):
         try:
             self._write(body, frame, output)
         except (_Break, _Continue):  # Outside a loop.
-            output.append(UNRESOLVED)
+            output.append(UNKNOWN_TEXT)
         return self.concatenate(output)
 
     def expand(self, macro: Macro, arguments: Arguments) -> Any:
         if self._depth >= MAX_CALL_DEPTH:
             return Unknown(str(id(macro.node)))
-        frame = macro.frame.inner()
-        names = [parameter.name for parameter in macro.node.args]
-        frame.names.update(dict.fromkeys(names, UNDEFINED))
-        for name, default in zip(reversed(names), reversed(macro.node.defaults), strict=False):
-            frame.names[name] = self.value(default, frame)
-        frame.names.update(zip(names, arguments.positional, strict=False))
-        frame.names.update(arguments.named)
-        frame.names["varargs"] = arguments.positional[len(names) :]
-        frame.names["kwargs"] = {k: v for k, v in arguments.named.items() if k not in names}
         self._depth += 1
         try:
-            return self.body_text(macro.node.body, frame)
+            return self.body_text(macro.node.body, self._bind(macro, arguments))
         except Returned as returned:
+            if isinstance(macro.node, nodes.CallBlock):
+                raise
             return returned.args[0]
         finally:
             self._depth -= 1
 
+    def _bind(self, macro: Macro, arguments: Arguments) -> Frame:
+        """The scope of a macro's body, with its parameters set."""
+        frame = macro.frame.inner()
+        names = [parameter.name for parameter in macro.node.args]
+        self.spend(len(names) // 4)
+        positional, named = arguments.positional, dict(arguments.named)
+        if not arguments.is_complete:
+            positional = list(takewhile(lambda value: type(value) is not UnknownItems, positional))
+        given = dict(zip(names, positional, strict=False))
+        given |= {name: named.pop(name) for name in names[len(positional) :] if name in named}
+        caller = named.pop("caller", UNDEFINED)
+        special = {"caller": caller, "varargs": tuple(positional[len(names) :]), "kwargs": named}
+        if not arguments.is_complete:
+            for name in (*names, "varargs", "kwargs"):
+                given.setdefault(name, self.unknown(name, [macro]))
+        frame.names.update(special | dict.fromkeys(names, UNDEFINED) | given)
+        defaults = macro.node.defaults
+        for name, default in zip(names[len(names) - len(defaults) :], defaults, strict=True):
+            if name not in given:
+                frame.names[name] = self.value(default, frame)
+        return frame
+
     def _write(self, body: Sequence[nodes.Node], frame: Frame, output: list[str]) -> None:
+        self.spend(len(body))
         for node in body:
-            if isinstance(node, nodes.Output):
-                for part in node.nodes:
-                    self._enter(part, frame)
-                    output.append(self.concatenate([self.value(part, frame)]))
+            if frame.in_model:
+                self._move_to(node)
+            if execute := _EXECUTORS.get(type(node)):
+                execute(self, node, frame, output)
             else:
-                self._enter(node, frame)
-                self._follow(node, frame, output)
+                output.append(UNKNOWN_TEXT)
 
-    def _enter(self, node: nodes.Node, frame: Frame) -> None:
-        self.spend()
-        if frame.in_model:
-            # A call's own offset is that of its bracket.
-            while isinstance(node, (nodes.Call, nodes.Getattr, nodes.Filter)) and node.node:
-                node = node.node
-            self.site = node.lineno or self.site
+    def _move_to(self, node: nodes.Node) -> None:
+        # A call's own offset is that of its bracket.
+        while isinstance(node, (nodes.Call, nodes.Getattr, nodes.Filter)) and node.node:
+            node = node.node
+        self.site = node.lineno or self.site
 
-    def _follow(self, node: nodes.Node, frame: Frame, output: list[str]) -> None:
-        match node:
-            case nodes.If():
-                taken = (b.body for b in (node, *node.elif_) if self.holds(b.test, frame))
-                self._write(next(taken, node.else_), frame, output)
-            case nodes.For():
-                self._loop(node, frame, output)
-            case nodes.Assign():
-                self._assign(node.target, self.value(node.node, frame), frame)
-            case nodes.AssignBlock():
-                text = self.body_text(node.body, frame.inner())
-                value = self.filtered(node.filter, text, frame) if node.filter else text
-                self._assign(node.target, value, frame)
-            case nodes.FilterBlock():
-                text = self.body_text(node.body, frame.inner())
-                output.append(self.text(self.filtered(node.filter, text, frame)))
-            case nodes.ExprStmt():
-                self.value(node.node, frame)
-            case nodes.Macro():
-                frame.names[node.name] = Macro(node, frame)
-            case nodes.CallBlock():
-                positional, named = self.arguments(node.call, frame)
-                arguments = Arguments(positional, {**named, "caller": Macro(node, frame)})
-                function = self.value(node.call.node, frame)
-                output.append(self.text(self.call(function, arguments, frame)))
-            case nodes.With():
-                inner = frame.inner()
-                for target, given in zip(node.targets, node.values, strict=True):
-                    self._assign(target, self.value(given, frame), inner)
-                self._write(node.body, inner, output)
-            case nodes.Scope():
-                self._write(node.body, frame, output)
-            case nodes.Break():
-                raise _Break
-            case nodes.Continue():
-                raise _Continue
-            case _:
-                output.append(UNRESOLVED)
+    def _run_output(self, node: nodes.Output, frame: Frame, output: list[str]) -> None:
+        for part in node.nodes:
+            if frame.in_model:
+                self._move_to(part)
+                value = self.value(part, frame)
+                output.append(value if type(value) is Text else self.concatenate([value]))
+            else:
+                value = self.value(part, frame)
+                output.append(value if isinstance(value, str) else self.text(value))
 
-    def _assign(self, target: nodes.Node, value: Any, frame: Frame) -> None:
-        match target:
-            case nodes.Name():
-                frame.names[target.name] = value
-            case nodes.NSRef() if isinstance(frame.names.get(target.name), dict):
-                frame.names[target.name][target.attr] = value
-            case nodes.Tuple():
-                values = self.items(value)
-                if len(values) != len(target.items):
-                    values = [self.unknown(str(n), [value]) for n in range(len(target.items))]
-                for part, item in zip(target.items, values, strict=True):
-                    self._assign(part, item, frame)
+    def _run_if(self, node: nodes.If, frame: Frame, output: list[str]) -> None:
+        for branch in (node, *node.elif_):
+            if self.is_true(branch.test, frame):
+                self._write(branch.body, frame, output)
+                return
+        self._write(node.else_, frame, output)
 
-    def _loop(self, node: nodes.For, frame: Frame, output: list[str]) -> None:
-        rounds = []
-        for item in self.items(self.value(node.iter, frame)):
+    def _run_for(self, node: nodes.For, frame: Frame, output: list[str]) -> None:
+        iterable = self.likely(self.value(node.iter, frame))
+        # A list is not copied, since the body may add to it.
+        items = iterable if isinstance(iterable, list) else self.items(iterable)
+        self.spend_on_scan(items)
+        kept = _current(iterable) if isinstance(iterable, MappingView) else items
+        if node.test is not None:
+            kept = self._passing(node, node.test, kept, frame)
+        loop = Loop(LoopContext(kept, Undefined), has_known_length(items))
+        any_finished = False  # jinja2 runs `else` unless a round reaches the end of the body.
+        for item, _ in loop.context:
+            self.spend()
             inner = frame.inner()
+            inner.names["loop"] = loop
             self._assign(node.target, item, inner)
-            if node.test is None or self.holds(node.test, inner):
-                rounds.append(inner)
-        if not rounds:
-            self._write(node.else_, frame, output)
-        for index, inner in enumerate(rounds):
-            inner.names["loop"] = _loop_state(index, len(rounds))
             try:
                 self._write(node.body, inner, output)
             except _Continue:
                 continue
             except _Break:
                 break
+            any_finished = True
+        is_exact = loop.is_exact and has_known_length(items)
+        if not is_exact or (isinstance(iterable, Generator) and iterable.is_stale):
+            self.unknown_loops.add(node.lineno if frame.in_model else self.site)
+        if not any_finished:
+            self._write(node.else_, frame.inner(), output)
+
+    def _passing(
+        self, node: nodes.For, test: nodes.Node, items: Iterable[Any], frame: Frame
+    ) -> Iterator[Any]:
+        """The items that pass a loop's `if`. Each is tested only when the loop needs it."""
+        for item in items:
+            inner = frame.inner()
+            self._assign(node.target, item, inner)
+            if self.is_true(test, inner):
+                yield self.value(node.target, inner)
+
+    def _run_set(self, node: nodes.Assign, frame: Frame, output: list[str]) -> None:
+        self._assign(node.target, self.value(node.node, frame), frame)
+
+    def _run_set_block(self, node: nodes.AssignBlock, frame: Frame, output: list[str]) -> None:
+        self._assign(node.target, self._block_value(node, frame), frame)
+
+    def _run_filter_block(self, node: nodes.FilterBlock, frame: Frame, output: list[str]) -> None:
+        output.append(self.concatenate([self._block_value(node, frame)]))
+
+    def _block_value(self, node: nodes.AssignBlock | nodes.FilterBlock, frame: Frame) -> Any:
+        inner = frame.inner()
+        parts: list[str] = []
+        self._write(node.body, inner, parts)
+        text = self.concatenate(parts)
+        return self.filtered(node.filter, inner, text) if node.filter else text
+
+    def _run_do(self, node: nodes.ExprStmt, frame: Frame, output: list[str]) -> None:
+        self.value(node.node, frame)
+
+    def _run_macro(self, node: nodes.Macro, frame: Frame, output: list[str]) -> None:
+        frame.names[node.name] = Macro(node, frame)
+
+    def _run_call_block(self, node: nodes.CallBlock, frame: Frame, output: list[str]) -> None:
+        function = self.value(node.call.node, frame)
+        arguments = self.arguments(node.call, frame)
+        arguments.named["caller"] = Macro(node, frame)
+        output.append(self.concatenate([self.invoke(function, arguments, frame)]))
+
+    def _run_with(self, node: nodes.With, frame: Frame, output: list[str]) -> None:
+        inner = frame.inner()
+        for target, given in zip(node.targets, node.values, strict=True):
+            self._assign(target, self.value(given, frame), inner)
+        self._write(node.body, inner, output)
+
+    def _run_scope(self, node: nodes.Scope, frame: Frame, output: list[str]) -> None:
+        self._write(node.body, frame, output)
+
+    def _run_jump(
+        self, node: nodes.Break | nodes.Continue, frame: Frame, output: list[str]
+    ) -> None:
+        raise _Break if isinstance(node, nodes.Break) else _Continue
+
+    def _assign(self, target: nodes.Node, value: Any, frame: Frame) -> None:
+        if isinstance(target, nodes.Name):
+            if type(value) is UnknownItems:
+                value = Unknown(value.label, variables=value.variables)
+            frame.names[target.name] = value
+        elif isinstance(target, nodes.NSRef):
+            if isinstance(namespace := self.lookup(target.name, frame), Namespace):
+                namespace.attributes[target.attr] = value
+        elif isinstance(target, nodes.Tuple):
+            values = self.items(value)
+            if len(values) != len(target.items) or not has_known_length(values):
+                values = [self.unknown(str(n), [value]) for n in range(len(target.items))]
+            for part, item in zip(target.items, values, strict=True):
+                self._assign(part, item, frame)
+
+
+def _current(view: Any) -> Iterator[Any]:
+    """A mapping's items as they are when the loop reaches them."""
+    try:
+        yield from view
+    except RuntimeError:  # The loop changed the mapping's size, which stops dbt too.
+        return
 
 
 def top_frame(package: str, *, in_model: bool = False) -> Frame:
-    return Frame(ChainMap(), package, in_model)
+    return Frame({}, package, in_model)
 
 
-def _loop_state(index: int, length: int) -> dict[str, int]:
-    return {
-        "index": index + 1,
-        "index0": index,
-        "revindex": length - index,
-        "revindex0": length - index - 1,
-        "first": index == 0,
-        "last": index == length - 1,
-        "length": length,
-    }
+_EXECUTORS: dict[type[nodes.Node], Callable[[Statements, Any, Frame, list[str]], None]] = {
+    nodes.Output: Statements._run_output,
+    nodes.If: Statements._run_if,
+    nodes.For: Statements._run_for,
+    nodes.Assign: Statements._run_set,
+    nodes.AssignBlock: Statements._run_set_block,
+    nodes.FilterBlock: Statements._run_filter_block,
+    nodes.ExprStmt: Statements._run_do,
+    nodes.Macro: Statements._run_macro,
+    nodes.CallBlock: Statements._run_call_block,
+    nodes.With: Statements._run_with,
+    nodes.Scope: Statements._run_scope,
+    nodes.Break: Statements._run_jump,
+    nodes.Continue: Statements._run_jump,
+}

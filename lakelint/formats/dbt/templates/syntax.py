@@ -1,5 +1,7 @@
 """Parses Jinja with jinja2, so that each node's `lineno` is a character offset instead."""
 
+import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from functools import lru_cache
 
@@ -9,6 +11,7 @@ from jinja2.lexer import TokenStream
 from jinja2.parser import Parser
 
 from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.templates.text import Text, joined, written
 
 
 class _DbtTags(Extension):
@@ -31,8 +34,9 @@ _ENVIRONMENT = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols
 @lru_cache(maxsize=512)
 def parse_template(source: str) -> list[nodes.Node]:
     """The statements of a template, or `Malformed`."""
-    # The lexer would shorten CRLF, and so shift every later offset.
-    source = source.replace("\r\n", " \n").replace("\r", "\n")
+    # The lexer reads CRLF as one character. These are the offsets, in its text, that follow one.
+    shortened = [found.end() - n for n, found in enumerate(re.finditer("\r\n", source), 1)]
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
     reached = 0
 
     def tokens() -> Iterator[tuple[int, str, str]]:
@@ -40,16 +44,39 @@ def parse_template(source: str) -> list[nodes.Node]:
         for _, kind, value in _ENVIRONMENT.lexer.tokeniter(source, None):
             start = source.find(value, reached)
             reached = start + len(value)
-            yield start, kind, value
+            yield start + bisect_right(shortened, start), kind, value
 
     parser = Parser(_ENVIRONMENT, "")
     try:
         parser.stream = TokenStream(_ENVIRONMENT.lexer.wrap(tokens()), None, None)
-        return parser.parse().body
+        template = parser.parse()
+        if shortened:
+            _place_lines(template, {end + n for n, end in enumerate(shortened, 1)})
+        return template.body
     except TemplateSyntaxError as error:
         cause = (error.message or "").partition(". ")[0].rstrip(".")
     except RecursionError:
         cause = "the nesting is too deep"
     except ValueError:
         cause = "a number has too many digits"
-    raise Malformed(cause[:1].lower() + cause[1:], max(reached - 1, 0))
+    offset = max(reached - 1, 0)
+    raise Malformed(cause[:1].lower() + cause[1:], offset + bisect_right(shortened, offset))
+
+
+def _place_lines(template: nodes.Template, after_crlf: set[int]) -> None:
+    """Gives each line of each literal its own offset, since the literal has lost its CRs."""
+
+    def placed(text: str, offset: int) -> Text:
+        lines = []
+        for line in text.splitlines(keepends=True):
+            lines.append(written(line, offset))
+            offset += len(line)
+            if offset + 1 in after_crlf:
+                offset += 1
+        return joined(lines, offset)
+
+    for data in template.find_all(nodes.TemplateData):
+        data.data = placed(data.data, data.lineno)
+    for constant in template.find_all(nodes.Const):
+        if isinstance(constant.value, str):
+            constant.value = placed(constant.value, constant.lineno + 1)

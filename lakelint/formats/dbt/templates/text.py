@@ -48,24 +48,22 @@ def written(value: str, offset: int, *, verbatim: bool = True) -> Text:
 
 
 def joined(parts: Iterable[str], site: int) -> Text:
-    """The parts in a row. One of unknown origin is put down to the tag at `site`."""
+    """Concatenates. A part that has no place of its own gets that of the tag at `site`."""
     kept = [part for part in parts if part]
     if len(kept) == 1 and isinstance(kept[0], Text):
         return kept[0]
-    pieces = [] if kept else [Piece(0, site, False)]
+    generated = (Piece(0, site, False),)
+    pieces = [] if kept else [*generated]
     length = 0
+    last = None
     for part in kept:
-        if isinstance(part, Text):
-            pieces += [Piece(length + start, at, exact) for start, at, exact in part.pieces]
-        else:
-            pieces.append(Piece(length, site, False))
+        for start, offset, verbatim in part.pieces if isinstance(part, Text) else generated:
+            if verbatim or offset != last:  # What one tag made is one piece.
+                pieces.append(Piece(length + start, offset, verbatim))
+                last = None if verbatim else offset
         length += len(part)
-        check_length(length)
+        if length > MAX_SQL_CHARACTERS:
+            raise PastLimit(f"it expands past the limit of {MAX_SQL_CHARACTERS:,} characters")
     text = Text("".join(kept))
     text.pieces = tuple(pieces)
     return text
-
-
-def check_length(length: int) -> None:
-    if length > MAX_SQL_CHARACTERS:
-        raise PastLimit(f"it expands past the limit of {MAX_SQL_CHARACTERS:,} characters")
