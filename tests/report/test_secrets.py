@@ -174,7 +174,7 @@ def test_a_schema_fault_does_not_quote_a_secrets_value():
 
 
 def test_damaged_statistics_are_no_contract(project):
-    project.write(PRINT | statistics("", "]"))
+    project.write(PRINT | statistics("  ", "}"))
     assert project.report("contracts")["findings"] == []
     assert project.report("prints")["findings"]
 
