@@ -7,8 +7,8 @@ from lakelint.checks.prints.invariants import Block, Code, show
 from lakelint.checks.prints.protection import Guard, guard_nothing, holds_one_key
 from lakelint.checks.prints.scalars import INTEGERS, PRINT_SCALARS, ImpossibleDate
 from lakelint.checks.prints.shapes import codes
-from lakelint.checks.prints.shapes.damaged import Unknown
-from lakelint.checks.prints.shapes.forms import SPOILT, Misfit, Shape
+from lakelint.checks.prints.shapes.forms import INVALID, Shape, ShapeError
+from lakelint.checks.prints.shapes.partial import InvalidBlock
 from lakelint.checks.rules import Problem
 from lakelint.documents import Document, Documents, KeyPath, Place, Span
 from lakelint.findings import Finding
@@ -49,23 +49,23 @@ class Artifact:
         document = self.document
         if document.fault:
             self.report(codes.INVALID_YAML, Problem(*document.fault, hide_source=True))
-            return Unknown()
+            return InvalidBlock()
         if not isinstance(document.data, dict):
             found = "empty" if document.data is None else _kind(document.data)
             message = f"the file must be a mapping, but it is {found}"
             self.report(codes.MISTYPED, Problem(self.place, message, hide_source=True))
-            return Unknown()
-        return self.fit(shape, document.data) if self._accepts_version() else Unknown()
+            return InvalidBlock()
+        return self.fit(shape, document.data) if self._accepts_version() else InvalidBlock()
 
     def fit(self, shape: Shape, value: Any, keys: KeyPath = ()) -> Block:
-        misfits: list[Misfit] = []
-        usable = shape.usable(value, keys, misfits)
-        for misfit in misfits:
-            self.report(misfit.code, self._describe(misfit))
-        return Unknown() if usable is SPOILT else usable
+        errors: list[ShapeError] = []
+        usable = shape.usable(value, keys, errors)
+        for error in errors:
+            self.report(error.code, self._describe(error))
+        return InvalidBlock() if usable is INVALID else usable
 
-    def report_all(self, verdicts: Iterable[tuple[Code, Problem]]) -> None:
-        for code, problem in verdicts:
+    def report_all(self, problems: Iterable[tuple[Code, Problem]]) -> None:
+        for code, problem in problems:
             self.report(code, problem)
 
     def report(self, code: Code, problem: Problem) -> None:
@@ -94,18 +94,18 @@ class Artifact:
             return False
         return True
 
-    def _describe(self, misfit: Misfit) -> Problem:
-        is_guarded = self.guard(misfit.keys)
-        keys = misfit.keys[:-1] if misfit.is_key else misfit.keys
+    def _describe(self, error: ShapeError) -> Problem:
+        is_guarded = self.guard(error.keys)
+        keys = error.keys[:-1] if error.is_key else error.keys
         name = _name(keys) or "the file"
         if is_guarded and _name(keys[_PUBLIC_DEPTH:]):
             name = f"a member of {_name(keys[:_PUBLIC_DEPTH])}"
         elif keys and isinstance(keys[-1], int):
             name = f"an item of {name}"
-        message = f"{name} {misfit.complaint}"
-        if misfit.found is not SPOILT:
-            message += f" {_kind(misfit.found) if is_guarded else _quote(misfit.found)}"
-        return Problem(Place(self.place.path, misfit.keys), message)
+        message = f"{name} {error.complaint}"
+        if error.found is not INVALID:
+            message += f" {_kind(error.found) if is_guarded else _quote(error.found)}"
+        return Problem(Place(self.place.path, error.keys), message)
 
 
 def finding_on_file(code: Code, path: str, message: str) -> Finding:

@@ -12,11 +12,11 @@ from lakelint.checks.prints.artifact import Artifact
 from lakelint.checks.prints.discovery import DIFF, ancestors
 from lakelint.checks.prints.facts import Facts
 from lakelint.checks.prints.folder import PrintFolder
-from lakelint.checks.prints.invariants import Block, StandDown
+from lakelint.checks.prints.invariants import Block, SkipRule
 from lakelint.checks.prints.layout import judge_layout
 from lakelint.checks.prints.protection import guard_columns
-from lakelint.checks.prints.relationships.edges import Graph, incoming_rule, outgoing_rule
-from lakelint.checks.prints.shapes.damaged import sound
+from lakelint.checks.prints.relationships.edges import Relationships, incoming_rule, outgoing_rule
+from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.table import Table
 from lakelint.documents import Document
 from lakelint.findings import Finding
@@ -35,24 +35,24 @@ _LINKING_FILES = {
 
 
 def check_prints(context: Context, prints: Mapping[str, list[str]]) -> Outcome:
-    reviews = [Review(context.documents.tree, root, paths) for root, paths in prints.items()]
-    jobs = [(review, name) for review in reviews for name in review.names]
+    checks = [PrintCheck(context.documents.tree, root, paths) for root, paths in prints.items()]
+    jobs = [(check, name) for check in checks for name in check.names]
     answers = spread(_check_table, jobs, least_per_worker=LEAST_TABLES_PER_WORKER)
     findings: list[Finding] = []
     files: list[str] = []
-    for done, ((review, name), answer) in enumerate(zip(jobs, answers, strict=True), 1):
+    for done, ((check, name), answer) in enumerate(zip(jobs, answers, strict=True), 1):
         findings += answer[0]
         files += answer[1]
-        review.known[name] = answer[2]
+        check.known[name] = answer[2]
         context.progress(done, len(jobs))
-    for review in reviews:
-        findings += review.check_across_files()
-        files += review.root_files()
+    for check in checks:
+        findings += check.check_across_files()
+        files += check.root_files()
     # An alias makes one place of the text answer for several of the data.
     return Outcome(list(dict.fromkeys(findings)), files)
 
 
-def _check_table(job: tuple["Review", str]) -> tuple[list[Finding], list[str], Facts]:
+def _check_table(job: tuple["PrintCheck", str]) -> tuple[list[Finding], list[str], Facts]:
     table = Table(job[0].home, job[1])
     with working_on(table.folder):
         return table.check(), table.files, table.facts()
@@ -64,7 +64,7 @@ def _may_name_any(text: str, tables: Collection[str]) -> bool:
     return any(word in tables for word in _DOTTED_NAME.findall(text))
 
 
-class Review:
+class PrintCheck:
     """What is to be checked of one print, and what is known of its tables so far."""
 
     def __init__(self, tree: Tree, root: str, paths: list[str]) -> None:
@@ -83,7 +83,7 @@ class Review:
     def endpoint(self, name: str, column: str) -> Block:
         facts = self.facts(name)
         if facts is None or column not in (facts.columns or ()):
-            raise StandDown
+            raise SkipRule
         if column not in facts.endpoints:
             # Only where the table does not list the edge itself.
             facts = self.known[name] = Table(self.home, name).facts(facts.columns or ())
@@ -107,7 +107,7 @@ class Review:
         if DIFF not in self._root_names():
             redacting = frozenset(name for name in self.names if self.known[name].redacted)
             yield from root_files.check_diff_against(home, redacting, self.facts)
-        graph, named = Graph(self), set(self.names)
+        graph, named = Relationships(self), set(self.names)
         for name in self.names:
             yield from self._check_links(graph, name, lambda other: True)
         for name in self._neighbours(named):
@@ -133,9 +133,9 @@ class Review:
         """
         if self._is_whole or not named:
             return []
-        graph = Graph(self)
+        graph = Relationships(self)
         linked = {
-            sound(edge.data, edge.far_table_key)
+            get_valid(edge.data, edge.far_table_key)
             for name in named
             for section in ("refers_to", "referenced_by")
             for edge in graph.edges(name, section)
@@ -152,14 +152,16 @@ class Review:
                 return True
         return False
 
-    def _check_links(self, graph: Graph, name: str, wanted: Callable[[str], bool]) -> list[Finding]:
+    def _check_links(
+        self, graph: Relationships, name: str, wanted: Callable[[str], bool]
+    ) -> list[Finding]:
         """Judge a table's edges and sources, where the table at the other end is wanted."""
         facts = self.facts(name)
         assert facts is not None
         edges = Artifact(self.home.documents, facts.place("relationships").path)
         for section, rules in (("refers_to", outgoing_rule), ("referenced_by", incoming_rule)):
             for edge in graph.edges(name, section):
-                if wanted(sound(edge.data, edge.far_table_key)):
+                if wanted(get_valid(edge.data, edge.far_table_key)):
                     edges.report_all(rules.judge(edge))
         path = facts.place("statistics_annotations").path
         notes = Artifact(self.home.documents, path, guard_columns(None))

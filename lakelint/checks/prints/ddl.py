@@ -1,6 +1,6 @@
 """The two things asked of ddl.sql. Its SQL is the database's own, and is not parsed."""
 
-from lakelint.checks.prints.invariants import WARNING, Code, Verdicts, define
+from lakelint.checks.prints.invariants import WARNING, Code, CodedProblems, define
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.documents import Document, Place
 from lakelint.findings import Edit
@@ -21,7 +21,7 @@ UNTERMINATED = define(
 )
 
 
-def judge_ddl(document: Document) -> Verdicts:
+def judge_ddl(document: Document) -> CodedProblems:
     text = document.text
     if document.read_fault:
         yield Code(UNREADABLE, "2.1"), Problem(*document.read_fault)

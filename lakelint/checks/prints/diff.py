@@ -6,14 +6,14 @@ from lakelint.checks.prints.facts import FactsOf
 from lakelint.checks.prints.invariants import (
     WARNING,
     Block,
+    CodedProblems,
     Invariants,
     Problems,
     Subject,
-    Verdicts,
     show,
 )
-from lakelint.checks.prints.shapes.damaged import sound
 from lakelint.checks.prints.shapes.diff import EVENT_COUNTERS, TABLE_COUNTERS
+from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats import matrix
 from lakelint.documents import Place
 
@@ -34,7 +34,7 @@ class Event(Subject):
 
     @property
     def label(self) -> str:  # type: ignore[override]
-        names = [sound(self.data, key) for key in ("source_table", "table", "column")]
+        names = [get_valid(self.data, key) for key in ("source_table", "table", "column")]
         return ".".join([name for name in names if isinstance(name, str)])
 
 
@@ -46,12 +46,14 @@ def _rules_for(kind: str) -> Invariants[Event]:
     return _event_rules.setdefault(kind, Invariants[Event]())
 
 
-def judge_events(diff: Subject, facts_of: FactsOf, *, tables: frozenset[str] | None) -> Verdicts:
+def judge_events(
+    diff: Subject, facts_of: FactsOf, *, tables: frozenset[str] | None
+) -> CodedProblems:
     """With `tables`, only what those tables' statistics decide."""
-    for index, entry in enumerate(sound(diff.data, "changes", ())):
-        kind = sound(entry, "kind")
+    for index, entry in enumerate(get_valid(diff.data, "changes", ())):
+        kind = get_valid(entry, "kind")
         event = Event(entry, diff.at("changes", index), facts_of)
-        if kind == "statistic_changed" and (tables is None or sound(entry, "table") in tables):
+        if kind == "statistic_changed" and (tables is None or get_valid(entry, "table") in tables):
             yield from privacy_rule.judge(event)
         if tables is None and kind in _event_rules:
             yield from _event_rules[kind].judge(event)

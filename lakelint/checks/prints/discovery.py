@@ -15,7 +15,7 @@ DDL = "ddl.sql"
 ROOT_FILES = (MANIFEST, DIFF, GUIDE)
 
 # A file is a print's if it holds two of its words; one may be chance.
-_TELLTALES = {
+_MARKER_WORDS = {
     MANIFEST: ("dbprint_version", "redaction_rules_configured", "default_collation", "profiled_at"),
     DIFF: ("committed_prints", "live_database", "unevaluated_tables"),
 }
@@ -23,13 +23,13 @@ _TELLTALES = {
 
 def find_prints(tree: Tree, scope: Iterable[str] = ("",)) -> dict[str, list[str]]:
     """The root folder of each print that the scope touches, with the scope's paths in it."""
-    verdicts: dict[str, bool] = {}
+    known: dict[str, bool] = {}
     prints: dict[str, list[str]] = {}
 
     def is_root(folder: str) -> bool:
-        if folder not in verdicts:
-            verdicts[folder] = _is_root(tree, folder)
-        return verdicts[folder]
+        if folder not in known:
+            known[folder] = _is_root(tree, folder)
+        return known[folder]
 
     for start in scope:
         root = next(filter(is_root, ancestors(start)), None)
@@ -72,10 +72,10 @@ def _is_in_prints_folder(folder: str) -> bool:
 def _is_root(tree: Tree, folder: str) -> bool:
     if tree.kind(folder) not in (Kind.FOLDER, Kind.LINK) or tree.resolve(folder) is None:
         return False
-    if _has_telltales(tree, folder):
+    if _has_marker_words(tree, folder):
         return True
     if not _is_in_prints_folder(folder) or any(
-        _has_telltales(tree, above) for above in ancestors(dirname(folder))
+        _has_marker_words(tree, above) for above in ancestors(dirname(folder))
     ):
         return False
     if tree.kind(join(dirname(dirname(folder)), ".dbprint.yaml")) is not None and any(
@@ -85,8 +85,8 @@ def _is_root(tree: Tree, folder: str) -> bool:
     return _holds_stray_table(tree, folder)
 
 
-def _has_telltales(tree: Tree, folder: str) -> bool:
-    for name, words in _TELLTALES.items():
+def _has_marker_words(tree: Tree, folder: str) -> bool:
+    for name, words in _MARKER_WORDS.items():
         path = join(folder, name)
         if name in tree.entries(folder) and stays_within(tree, path, folder):
             text = Document(tree, path).text
@@ -99,5 +99,5 @@ def _holds_stray_table(tree: Tree, folder: str) -> bool:
     """Whether the first table below a folder belongs to no print deeper down."""
     for path in tree.walk(folder, (STATISTICS,)):
         if DDL in tree.entries(dirname(path)):
-            return not any(_has_telltales(tree, above) for above in ancestors(dirname(path)))
+            return not any(_has_marker_words(tree, above) for above in ancestors(dirname(path)))
     return False

@@ -5,8 +5,8 @@ from posixpath import join
 from typing import NamedTuple
 
 from lakelint.checks.prints.invariants import Block
-from lakelint.checks.prints.shapes.damaged import Unknown, narrowed, sound
 from lakelint.checks.prints.shapes.manifest import ARTIFACT_FILES
+from lakelint.checks.prints.shapes.partial import InvalidBlock, get_valid, only_keys
 from lakelint.documents import Place
 
 _OF_THE_TABLE = ("row_count", "scope", "disabled")
@@ -46,20 +46,20 @@ def gather(
     also: Collection[str] = (),
 ) -> Facts:
     """`also` names endpoints beyond those in the table's own relationships."""
-    columns = sound(statistics, "columns")
+    columns = get_valid(statistics, "columns")
     joined = {
         name
         for section in SECTIONS
-        for edge in sound(relationships or Unknown(), section, ())
-        for name in sound(edge, "column", ())
+        for edge in get_valid(relationships or InvalidBlock(), section, ())
+        for name in get_valid(edge, "column", ())
     }.union(also)
     endpoints, redacted = {}, set()
     for name, column in (columns or {}).items():
         if name in joined:
-            endpoints[name] = narrowed(column, _OF_AN_ENDPOINT)
-        for path, block in [(None, column), *sound(column, "parts", {}).items()]:
-            if sound(block, "redacted"):
+            endpoints[name] = only_keys(column, _OF_AN_ENDPOINT)
+        for path, block in [(None, column), *get_valid(column, "parts", {}).items()]:
+            if get_valid(block, "redacted"):
                 redacted.add((name, path))
     names = None if columns is None else frozenset(columns)
-    table = narrowed(statistics, _OF_THE_TABLE)
+    table = only_keys(statistics, _OF_THE_TABLE)
     return Facts(folder, relationships, table, names, endpoints, frozenset(redacted), sources)

@@ -9,8 +9,8 @@ from lakelint.checks.prints.invariants import Block, Subject
 from lakelint.checks.prints.layout import NO_MANIFEST, Declared
 from lakelint.checks.prints.manifest import OUTSIDE
 from lakelint.checks.prints.protection import guard_manifest
-from lakelint.checks.prints.shapes.damaged import Unknown, sound
 from lakelint.checks.prints.shapes.manifest import ARTIFACT_FILES, MANIFEST_FILE, is_inner_path
+from lakelint.checks.prints.shapes.partial import InvalidBlock, get_valid
 from lakelint.findings import Finding
 from lakelint.tree import Kind, Tree
 
@@ -25,7 +25,7 @@ class PrintFolder:
         self.manifest = Subject(self._read_manifest(header), header.place)
         self.header_findings = header.findings
         # Each table's entry, not yet fitted to its shape. None stops every other check.
-        self.entries: Block | None = sound(self.manifest.data, "tables")
+        self.entries: Block | None = get_valid(self.manifest.data, "tables")
 
     def path(self, relative: str) -> str:
         return join(self.root, relative)
@@ -75,7 +75,7 @@ class PrintFolder:
             header.findings.append(finding_on_file(NO_MANIFEST, path, message))
         else:
             return header.read(MANIFEST_FILE)
-        return Unknown()
+        return InvalidBlock()
 
 
 def _depth(path: str) -> tuple[int, str]:

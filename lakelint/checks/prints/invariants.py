@@ -1,4 +1,4 @@
-"""How a print's rules are declared, and how they stand down on input already reported."""
+"""How a print's rules are declared, and skipped where their input was reported as invalid."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -16,7 +16,7 @@ REGENERATE = "undo the edit or run `dbprint generate --force`: this file is not 
 LONGEST_SHOWN = 60
 
 
-class StandDown(Exception):
+class SkipRule(Exception):
     """A rule needs a value that is absent or mistyped, which another finding reports."""
 
 
@@ -25,7 +25,7 @@ class Code(NamedTuple):
     section: str  # Of the format's specification.
 
 
-Verdicts = Iterator[tuple[Code, Problem]]
+CodedProblems = Iterator[tuple[Code, Problem]]
 
 
 def define(
@@ -43,7 +43,7 @@ def define(
 
 
 class Subject:
-    """A mapping that rules judge. Reading a key that it lacks makes the rule stand down."""
+    """A mapping that rules judge. Reading a key that it lacks skips the rule."""
 
     label = ""  # What messages call it.
 
@@ -55,7 +55,7 @@ class Subject:
         try:
             return self.data[key]
         except KeyError:
-            raise StandDown from None
+            raise SkipRule from None
 
     def __contains__(self, key: object) -> bool:
         return key in self.data
@@ -112,14 +112,14 @@ class Invariants(Generic[Judged]):
 
         return add
 
-    def judge(self, subject: Judged) -> Verdicts:
+    def judge(self, subject: Judged) -> CodedProblems:
         present = subject.data.keys()
         for key, code, check in self._members:
             if not key or key in present:
                 try:
                     for problem in check(subject):
                         yield code, problem
-                except StandDown:
+                except SkipRule:
                     continue
 
 

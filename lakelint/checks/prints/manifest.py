@@ -35,7 +35,7 @@ MISPLACED = define(
 )
 
 
-class Promised(Subject):
+class ListedFile(Subject):
     """A file, with the manifest and the table's entry in it."""
 
     def __init__(self, file: Subject, manifest: Subject, entry: Subject) -> None:
@@ -44,12 +44,12 @@ class Promised(Subject):
         self.entry = entry
 
 
-statistics_rule = Invariants[Promised]()
-relationships_rule = Invariants[Promised]()
-diff_rule = Invariants[Promised]()
+statistics_rule = Invariants[ListedFile]()
+relationships_rule = Invariants[ListedFile]()
+diff_rule = Invariants[ListedFile]()
 
 
-def _names_its_table(file: Promised) -> Problems:
+def _names_its_table(file: ListedFile) -> Problems:
     """The table key of statistics.yaml and relationships.yaml is the manifest's name for it."""
     if file["table"] != file.entry.label:
         text = f"table is {show(file['table'])}, but the manifest has {show(file.entry.label)}"
@@ -63,7 +63,7 @@ relationships_rule.also(_WRONG_TABLE)(_names_its_table)
 
 
 @statistics_rule("manifest.columns-count-mismatch", "2.5", "The manifest miscounts columns")
-def columns_are_counted(file: Promised) -> Problems:
+def columns_are_counted(file: ListedFile) -> Problems:
     """An entry's columns is the size of the table's columns map. A narrowed read that found no
     rows lists no columns, and is exempt."""
     count, stated = len(file["columns"]), file.entry["columns"]
@@ -73,7 +73,7 @@ def columns_are_counted(file: Promised) -> Problems:
 
 
 @statistics_rule("manifest.profile-disabled-mismatch", "2.5", "disabled disagrees with the profile")
-def disabled_follows_the_profile(file: Promised) -> Problems:
+def disabled_follows_the_profile(file: ListedFile) -> Problems:
     """disabled names exactly what the table's profile switches off. That profile is the
     connection's, with the blocks of the table's own entry in their place."""
     stated = file.get("disabled", ())
@@ -92,7 +92,7 @@ def disabled_follows_the_profile(file: Promised) -> Problems:
 
 
 @diff_rule("manifest.selectors-mismatch-diff", "2.5", "The manifest's and diff's selectors differ")
-def selectors_agree(file: Promised) -> Problems:
+def selectors_agree(file: ListedFile) -> Problems:
     """One run writes both copies, so they have the same patterns in the same order."""
     ours, theirs = file["target"]["selectors"], file.manifest["selectors"]
     for key in ("include", "exclude"):

@@ -5,7 +5,7 @@ from math import prod
 from typing import NamedTuple, TypeVar
 
 from lakelint.checks.prints.folder import PrintFolder
-from lakelint.checks.prints.invariants import StandDown
+from lakelint.checks.prints.invariants import SkipRule
 from lakelint.checks.prints.stats.subjects import Column, Statistics
 from lakelint.checks.prints.table import Table
 from lakelint.documents import Place
@@ -54,7 +54,7 @@ def read_profile(home: PrintFolder, name: str) -> Profile | None:
             {key: _profile_of(table.column(key)) for key in table["columns"]},
             _awaits_merge(table),
         )
-    except StandDown:
+    except SkipRule:
         return None
 
 
@@ -74,18 +74,18 @@ def _profile_of(column: Column) -> ColumnProfile:
 def _known(measure: Callable[[Column], Value], column: Column) -> Value | None:
     try:
         return measure(column)
-    except StandDown:
+    except SkipRule:
         return None
 
 
 def _nulls(column: Column) -> int:
     nulls = column.rows - column.non_null
     if not nulls and column["null_rate"]:
-        raise StandDown
+        raise SkipRule
     return nulls
 
 
 def _distinct(column: Column) -> int:
     if column["cardinality_method"] != "exact" or column["cardinality"] > column.non_null:
-        raise StandDown
+        raise SkipRule
     return int(column["cardinality"]) + bool(column["null_count"])

@@ -7,12 +7,12 @@ from lakelint.checks.prints.facts import FactsOf
 from lakelint.checks.prints.folder import PrintFolder
 from lakelint.checks.prints.invariants import Subject
 from lakelint.checks.prints.layout import NO_DIFF, NO_GUIDE
-from lakelint.checks.prints.manifest import MISSING_ARTIFACT, Promised, diff_rule
+from lakelint.checks.prints.manifest import MISSING_ARTIFACT, ListedFile, diff_rule
 from lakelint.checks.prints.protection import guard_changes
 from lakelint.checks.prints.shapes.annotations import MANIFEST_NOTES
-from lakelint.checks.prints.shapes.damaged import sound
 from lakelint.checks.prints.shapes.diff import DIFF_FILE
 from lakelint.checks.prints.shapes.manifest import MANIFEST_ANNOTATIONS
+from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.findings import Finding
 
 NAMES = (DIFF, GUIDE, MANIFEST_ANNOTATIONS)
@@ -30,7 +30,7 @@ def check_root_file(home: PrintFolder, name: str, facts_of: FactsOf) -> list[Fin
         artifact.guard = guard_changes
         diff = Subject(artifact.read(DIFF_FILE), artifact.place)
         artifact.report_all(summary_rule.judge(diff))
-        artifact.report_all(diff_rule.judge(Promised(diff, home.manifest, home.manifest)))
+        artifact.report_all(diff_rule.judge(ListedFile(diff, home.manifest, home.manifest)))
         artifact.report_all(judge_events(diff, facts_of, tables=None))
     return artifact.findings
 
@@ -56,7 +56,7 @@ def _report_absence(home: PrintFolder, name: str) -> list[Finding]:
     elif name == DIFF and home.entries:
         text = "the manifest lists tables, but there is no diff.yaml beside it"
         listing.report(NO_DIFF, manifest.problem(text, "tables"))
-    elif name == MANIFEST_ANNOTATIONS and sound(manifest.data, "manifest_annotations"):
+    elif name == MANIFEST_ANNOTATIONS and get_valid(manifest.data, "manifest_annotations"):
         text = f"{name} is listed, but there is no such file"
         listing.report(MISSING_ARTIFACT, manifest.problem(text, "manifest_annotations"))
     return listing.findings

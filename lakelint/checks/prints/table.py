@@ -12,12 +12,12 @@ from lakelint.checks.prints.artifact import Artifact
 from lakelint.checks.prints.ddl import judge_ddl
 from lakelint.checks.prints.facts import Facts, gather
 from lakelint.checks.prints.folder import PrintFolder
-from lakelint.checks.prints.invariants import Block, StandDown, Subject, Verdicts, show
+from lakelint.checks.prints.invariants import Block, CodedProblems, SkipRule, Subject, show
 from lakelint.checks.prints.protection import Guard, guard_columns, guard_nothing
 from lakelint.checks.prints.shapes.annotations import RELATIONSHIPS_NOTES, STATISTICS_NOTES
-from lakelint.checks.prints.shapes.damaged import Unknown, sound
 from lakelint.checks.prints.shapes.forms import Shape
 from lakelint.checks.prints.shapes.manifest import ARTIFACT_FILES, TABLE_ENTRY, leaves_print
+from lakelint.checks.prints.shapes.partial import InvalidBlock, get_valid
 from lakelint.checks.prints.shapes.relationships import RELATIONSHIPS_FILE
 from lakelint.checks.prints.shapes.statistics import STATISTICS_FILE
 from lakelint.checks.prints.stats import judge_statistics
@@ -61,8 +61,8 @@ class Table:
             ("relationships", manifest.relationships_rule, relationships),
         ):
             if kind in self._artifacts:
-                promised = manifest.Promised(file, self._home.manifest, self.entry)
-                self._artifacts[kind].report_all(rules.judge(promised))
+                listed = manifest.ListedFile(file, self._home.manifest, self.entry)
+                self._artifacts[kind].report_all(rules.judge(listed))
         edge_notes = self._notes("relationships_annotations", RELATIONSHIPS_NOTES, guard_nothing)
         self._judge(
             "relationships_annotations", lambda: judge_edge_notes(edge_notes, relationships)
@@ -74,7 +74,7 @@ class Table:
 
     def facts(self, endpoints: Collection[str] = ()) -> Facts:
         sources = []
-        with suppress(StandDown):
+        with suppress(SkipRule):
             sources = sources_in(self._column_notes)
         relationships = self._relationships.data if self._declares("relationships") else None
         return gather(self.folder, self.statistics.data, relationships, sources, endpoints)
@@ -98,31 +98,31 @@ class Table:
         return Place(join(self.folder, ARTIFACT_FILES[kind]))
 
     def _declares(self, kind: str) -> bool:
-        """True too if the entry is too damaged to tell."""
-        artifacts = sound(self.entry.data, "artifacts")
+        """True too if the entry is invalid, and so cannot tell."""
+        artifacts = get_valid(self.entry.data, "artifacts")
         return artifacts is None or kind in artifacts
 
     def _read(self, kind: str, shape: Shape, guard: Guard) -> Block:
         if kind not in self._artifacts:
-            return Unknown()
+            return InvalidBlock()
         self._artifacts[kind].guard = guard
         return self._artifacts[kind].read(shape)
 
     def _notes(self, kind: str, shape: Shape, guard: Guard) -> Subject:
         """Readers drop an annotation file whole for one fault of shape, so it is not judged."""
         data = self._read(kind, shape, guard)
-        is_sound = kind in self._artifacts and not self._artifacts[kind].findings
-        return Subject(data if is_sound else Unknown(), self._place(kind))
+        is_valid = kind in self._artifacts and not self._artifacts[kind].findings
+        return Subject(data if is_valid else InvalidBlock(), self._place(kind))
 
-    def _judge(self, kind: str, judge: Callable[[], Verdicts]) -> None:
+    def _judge(self, kind: str, judge: Callable[[], CodedProblems]) -> None:
         if kind in self._artifacts:
-            with suppress(StandDown):
+            with suppress(SkipRule):
                 self._artifacts[kind].report_all(judge())
 
     def _kinds_present(self) -> list[str]:
         """The artifacts that are declared, exist and lie inside the print."""
         entry, home, report = self.entry, self._home, self._listing.report
-        path = sound(entry.data, "path")
+        path = get_valid(entry.data, "path")
         if path is None:
             return []
         if leaves_print(path) or not home.holds(self.folder):
@@ -133,7 +133,7 @@ class Table:
             report(manifest.MISPLACED, entry.problem(text, "path"))
         present = []
         for kind, name in ARTIFACT_FILES.items():
-            if not sound(sound(entry.data, "artifacts", {}), kind):
+            if not get_valid(get_valid(entry.data, "artifacts", {}), kind):
                 continue
             if not home.holds(join(self.folder, name)):
                 text = f"{name} links out of the print"

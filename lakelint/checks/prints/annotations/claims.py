@@ -12,9 +12,9 @@ from lakelint.checks.prints.annotations.predicates import (
 from lakelint.checks.prints.invariants import (
     WARNING,
     Block,
-    StandDown,
+    CodedProblems,
+    SkipRule,
     Subject,
-    Verdicts,
     define,
     show,
 )
@@ -50,20 +50,20 @@ _EDGE_NUMBERS = tuple(
 )
 
 # Gives what was measured instead, if a predicate on a statistic fails.
-Refute = Callable[[str, Any], str | None]
+Evaluate = Callable[[str, Any], str | None]
 
 
-def judge_claims(note: Subject, measured_at: Place, refute: Refute) -> Verdicts:
+def judge_claims(note: Subject, measured_at: Place, evaluate: Evaluate) -> CodedProblems:
     for stat, predicate in note.get("claims", {}).items():
         try:
-            if actual := refute(stat, predicate):
+            if actual := evaluate(stat, predicate):
                 related = [(Place(measured_at.path, measured_at.keys + _keys(stat)), "measured")]
                 text = f"the claim on {stat} is false: {actual}"
                 yield CONTRADICTED, note.problem(text, "claims", stat, related=related)
         except Unassertable as reason:
             text = f"the claim on {stat} cannot be evaluated: {reason}"
             yield UNASSERTABLE, note.problem(text, "claims", stat)
-        except StandDown:
+        except SkipRule:
             continue
 
 
@@ -73,7 +73,7 @@ def _keys(stat: str) -> tuple[str, ...]:
     return ("values",) if stat == "accepted_values" else tuple(stat.split("."))
 
 
-def refute_on_column(column: Column, stat: str, predicate: Any) -> str | None:
+def evaluate_on_column(column: Column, stat: str, predicate: Any) -> str | None:
     is_cell = stat in _CELLS or stat.startswith("percentiles.")
     if "redacted" in column and (is_cell or stat == "accepted_values"):
         raise Unassertable("the column is redacted")
@@ -97,7 +97,7 @@ def refute_on_column(column: Column, stat: str, predicate: Any) -> str | None:
     return f"it is {column.cell(actual) if is_cell else show(actual)}"
 
 
-def refute_on_edge(edge: Block, stat: str, predicate: Any) -> str | None:
+def evaluate_on_edge(edge: Block, stat: str, predicate: Any) -> str | None:
     if stat not in _EDGE_FLAGS + _EDGE_NUMBERS:
         raise Unassertable("a claim on an edge names a key of observed, as in observed.containment")
     actual = _lookup(edge, stat)

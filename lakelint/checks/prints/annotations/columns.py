@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from lakelint.checks.prints.annotations.claims import judge_claims, refute_on_column
+from lakelint.checks.prints.annotations.claims import evaluate_on_column, judge_claims
 from lakelint.checks.prints.annotations.predicates import identity
 from lakelint.checks.prints.facts import FactsOf, Source
 from lakelint.checks.prints.invariants import (
     WARNING,
+    CodedProblems,
     Invariants,
     Problems,
     Subject,
-    Verdicts,
     define,
     show,
 )
@@ -85,7 +85,7 @@ def noted_values_are_not_redacted(note: ColumnNote) -> Problems:
         yield note.problem("it has notes on values, but is redacted", "values", related=related)
 
 
-def judge_column_notes(notes: Subject, table: Statistics) -> Verdicts:
+def judge_column_notes(notes: Subject, table: Statistics) -> CodedProblems:
     related = [(table.at("columns"), "the table's columns")]
     for name in notes["columns"]:
         if name not in table["columns"]:
@@ -94,7 +94,7 @@ def judge_column_notes(notes: Subject, table: Statistics) -> Verdicts:
             continue
         note = ColumnNote(notes, table.column(name))
         yield from note_rule.judge(note)
-        yield from judge_claims(note, note.column.place, partial(refute_on_column, note.column))
+        yield from judge_claims(note, note.column.place, partial(evaluate_on_column, note.column))
     for index, key in enumerate(notes.get("grain", {}).get("keys", ())):
         for position, name in enumerate(key["columns"]):
             if name not in table["columns"]:
@@ -111,7 +111,7 @@ def sources_in(notes: Subject) -> list[Source]:
     ]
 
 
-def judge_source(source: Source, facts_of: FactsOf) -> Verdicts:
+def judge_source(source: Source, facts_of: FactsOf) -> CodedProblems:
     facts = facts_of(source.table)
     if facts is None:
         text = f"derived_from names {source.table}, which is not in the manifest"

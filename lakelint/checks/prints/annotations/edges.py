@@ -2,15 +2,15 @@
 
 from functools import partial
 
-from lakelint.checks.prints.annotations.claims import judge_claims, refute_on_edge
+from lakelint.checks.prints.annotations.claims import evaluate_on_edge, judge_claims
 from lakelint.checks.prints.invariants import (
     WARNING,
     Block,
+    CodedProblems,
     Invariants,
     Problems,
-    StandDown,
+    SkipRule,
     Subject,
-    Verdicts,
 )
 from lakelint.checks.prints.relationships.edges import Address, address_of, describe
 from lakelint.checks.prints.relationships.entries import COMPOSITE_PATH, paths_are_on_one_column
@@ -28,7 +28,7 @@ class EdgeNote(Subject):
     def edge(self) -> Subject | None:
         """The measured edge that it is about."""
         if self._address not in self._edges and None in self._edges:
-            raise StandDown  # A damaged entry may be the one.
+            raise SkipRule  # An invalid entry may be the one.
         return self._edges.get(self._address)
 
 
@@ -66,7 +66,7 @@ def verdicts_are_on_guesses(note: EdgeNote) -> Problems:
         yield note.problem("the verdict is on a declared edge", "verdict", related=related)
 
 
-def judge_edge_notes(notes: Subject, relationships: Subject) -> Verdicts:
+def judge_edge_notes(notes: Subject, relationships: Subject) -> CodedProblems:
     edges = {
         address_of(entry, "refers_to"): Subject(entry, relationships.at("refers_to", index))
         for index, entry in enumerate(relationships["refers_to"])
@@ -75,4 +75,4 @@ def judge_edge_notes(notes: Subject, relationships: Subject) -> Verdicts:
         note = EdgeNote(entry, notes.at("refers_to", index), edges)
         yield from note_rule.judge(note)
         edge = note.edge or Subject({}, relationships.place)
-        yield from judge_claims(note, edge.place, partial(refute_on_edge, edge.data))
+        yield from judge_claims(note, edge.place, partial(evaluate_on_edge, edge.data))

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from lakelint.checks.prints.facts import Facts
-from lakelint.checks.prints.invariants import Block, Invariants, StandDown, Subject
-from lakelint.checks.prints.shapes.damaged import sound
+from lakelint.checks.prints.invariants import Block, Invariants, SkipRule, Subject
+from lakelint.checks.prints.shapes.partial import get_valid
 
 # An edge seen from one end: its columns there, the other table, and that table's columns.
 Address = tuple[tuple[str, ...], str, tuple[str, ...]]
@@ -25,13 +25,13 @@ class Tables(Protocol):
 
 
 def address_of(entry: Block, section: str) -> Address | None:
-    """None if part of it is damaged."""
-    table, columns = (sound(entry, key) for key in _FAR_KEYS[section])
-    own = sound(entry, "column")
+    """None if part of it is invalid."""
+    table, columns = (get_valid(entry, key) for key in _FAR_KEYS[section])
+    own = get_valid(entry, "column")
     return (tuple(own), table, tuple(columns)) if own and table and columns else None
 
 
-class Graph:
+class Relationships:
     """The edges of a print, indexed by address as tables are asked for."""
 
     def __init__(self, tables: Tables) -> None:
@@ -41,7 +41,7 @@ class Graph:
     def edges(self, table: str, section: str) -> Iterator["Edge"]:
         facts = self.tables.facts(table)
         if facts and facts.relationships:
-            for index, entry in enumerate(sound(facts.relationships, section, ())):
+            for index, entry in enumerate(get_valid(facts.relationships, section, ())):
                 yield Edge(self, table, facts, section, index, entry)
 
     def index(self, table: str, section: str) -> dict[Address | None, list["Edge"]]:
@@ -54,7 +54,7 @@ class Graph:
 
 class Edge(Subject):
     def __init__(
-        self, graph: Graph, table: str, near: Facts, section: str, index: int, data: Block
+        self, graph: Relationships, table: str, near: Facts, section: str, index: int, data: Block
     ) -> None:
         super().__init__(data, near.place("relationships") / section / index)
         self.graph = graph
@@ -73,7 +73,7 @@ class Edge(Subject):
         """The other table. An edge that leaves the print cannot be judged by it."""
         facts = self.graph.tables.facts(self[self.far_table_key])
         if facts is None:
-            raise StandDown
+            raise SkipRule
         return facts
 
     @property
@@ -84,14 +84,14 @@ class Edge(Subject):
         """The other table's entries for this edge."""
         relationships = self.far.relationships
         if self.address is None:
-            raise StandDown
+            raise SkipRule
         if relationships is None or not relationships[self.far_section]:
             return []
         own, table, columns = self.address
         index = self.graph.index(table, self.far_section)
         found = index.get((columns, self.table, own), [])
         if not found and None in index:
-            raise StandDown  # A damaged entry may be the one.
+            raise SkipRule  # An invalid entry may be the one.
         return found
 
 

@@ -65,7 +65,7 @@ def mirrors_agree(edge: Edge) -> Problems:
 def _details(entry: Block) -> dict[KeyPath, Any]:
     found: dict[KeyPath, Any] = {(key,): entry.get(key) for key in DETAILS if key != "observed"}
     observed = entry.get("observed", {})
-    for key in [*observed, *getattr(observed, "spoilt", ())]:
+    for key in [*observed, *getattr(observed, "invalid_keys", ())]:
         found["observed", key] = observed[key]
     return found
 

@@ -3,7 +3,7 @@
 from functools import lru_cache
 
 from lakelint.checks.prints.arithmetic import Overlap, decimal, hashes, overlap
-from lakelint.checks.prints.invariants import Block, Problems, StandDown, show
+from lakelint.checks.prints.invariants import Block, Problems, SkipRule, show
 from lakelint.checks.prints.relationships.edges import Edge, outgoing_rule
 
 
@@ -15,13 +15,13 @@ class _Join:
         self.observed: Block = edge["observed"]
         is_simple = len(edge["column"]) == len(edge["target_column"]) == 1
         if not is_simple or not self.observed["scope_compatible"]:
-            raise StandDown
+            raise SkipRule
         self.child = edge.graph.tables.endpoint(edge.table, edge["column"][0])
         self.parent = edge.graph.tables.endpoint(edge["target_table"], edge["target_column"][0])
         self.child_distinct: int = self.child.get("cardinality", 0)
         self.parent_distinct: int = self.parent.get("cardinality", 0)
         if not self.child_distinct or not self.parent_distinct:
-            raise StandDown
+            raise SkipRule
 
     @property
     def is_sketched(self) -> bool:
@@ -60,7 +60,7 @@ def _recomputed(value: float | None) -> str:
 def _overlap(child: str, parent: str, child_distinct: int, parent_distinct: int) -> Overlap | None:
     child_hashes, parent_hashes = hashes(child), hashes(parent)
     if child_hashes is None or parent_hashes is None:
-        raise StandDown
+        raise SkipRule
     return overlap(child_hashes, parent_hashes, child_distinct, parent_distinct)
 
 

@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from lakelint.checks.prints.scalars import INTEGERS, NUMBERS
-from lakelint.checks.prints.shapes.forms import TEXT, ListOf, Record, Scalar, Shape, Varying
+from lakelint.checks.prints.shapes.forms import TEXT, Conditional, ListOf, Record, Scalar, Shape
 
 # Larger integers overflow in float arithmetic.
 _LIMIT = 10**300
@@ -24,7 +24,7 @@ def one_of(*words: str) -> Scalar:
 
 
 def or_null(shape: Shape) -> Shape:
-    return Varying(lambda value: _NULL if value is None else shape)
+    return Conditional(lambda value: _NULL if value is None else shape)
 
 
 _NULL = Scalar("null", lambda value: value is None)
@@ -47,7 +47,7 @@ INSTANT = Scalar(
 OBJECT_TYPE = one_of("table", "view", "matview")
 METHOD = one_of("exact", "approximate")
 ACTION = one_of("NO ACTION", "CASCADE", "SET NULL", "SET DEFAULT", "RESTRICT")
-NAMES = ListOf(NAME, filled=True)
+NAMES = ListOf(NAME, non_empty=True)
 SELECTORS = Record({}, {"include": ListOf(TEXT), "exclude": ListOf(TEXT)})
 SOURCE = {"table": NAME, "column": NAME}
 
@@ -55,7 +55,7 @@ _KEY_EXPRESSION = Record({"expression": NAME}, {"column": NAME})
 PHYSICAL_LAYOUT = Record(
     {
         "mechanism": one_of("cluster", "partition", "sort"),
-        "keys": ListOf(_KEY_EXPRESSION, filled=True),
+        "keys": ListOf(_KEY_EXPRESSION, non_empty=True),
     }
 )
 MERGING = Record(
@@ -67,6 +67,9 @@ MERGING = Record(
     }
 )
 _GRAIN_KEY = Record(
-    {"columns": ListOf(NAME, filled=True, unique=True), "detection": one_of("declared", "measured")}
+    {
+        "columns": ListOf(NAME, non_empty=True, unique=True),
+        "detection": one_of("declared", "measured"),
+    }
 )
 GRAIN = Record({"keys": ListOf(_GRAIN_KEY)}, {"search": Record({"exhausted": FLAG})})

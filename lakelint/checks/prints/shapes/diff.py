@@ -25,11 +25,11 @@ from lakelint.checks.prints.shapes.common import (
 from lakelint.checks.prints.shapes.forms import (
     ANYTHING,
     TEXT,
+    Conditional,
     ListOf,
-    Misfit,
     Record,
     Shape,
-    Varying,
+    ShapeError,
     Vocabulary,
     switch,
 )
@@ -59,10 +59,10 @@ TABLE_COUNTERS = ("tables_modified", "unchanged_tables", "unevaluated_tables", "
 class _Event(Record):
     """A malformed event is a type mismatch, even where a key is missing."""
 
-    def salvage(self, value: Any, keys: KeyPath, misfits: list[Misfit]) -> Any:
-        found: list[Misfit] = []
-        usable = super().salvage(value, keys, found)
-        misfits += [m if m.code is UNKNOWN_KIND else m._replace(code=MISTYPED) for m in found]
+    def valid_part(self, value: Any, keys: KeyPath, errors: list[ShapeError]) -> Any:
+        found: list[ShapeError] = []
+        usable = super().valid_part(value, keys, found)
+        errors += [m if m.code is UNKNOWN_KIND else m._replace(code=MISTYPED) for m in found]
         return usable
 
 
@@ -122,7 +122,7 @@ _EVENTS = {
     ),
 }
 _NEW_KIND = Vocabulary("", UNKNOWN_KIND)
-_OTHER_EVENT = _Event({"kind": Varying(lambda kind: _NEW_KIND if type(kind) is str else TEXT)})
+_OTHER_EVENT = _Event({"kind": Conditional(lambda kind: _NEW_KIND if type(kind) is str else TEXT)})
 
 DIFF_FILE = Record(
     {

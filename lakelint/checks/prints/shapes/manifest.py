@@ -18,12 +18,12 @@ from lakelint.checks.prints.shapes.common import (
 from lakelint.checks.prints.shapes.forms import (
     ANYTHING,
     Absent,
+    Conditional,
     ListOf,
     MapOf,
     Record,
     Scalar,
     Shape,
-    Varying,
     switch,
 )
 
@@ -62,7 +62,7 @@ _BY_ROWS = Record(_SAMPLE | {"max_rows": POSITIVE})
 _READ = switch(
     "mode",
     {
-        "sample": Varying(
+        "sample": Conditional(
             lambda read: _BY_ROWS if "max_rows" in read and "fraction" not in read else _BY_FRACTION
         ),
         "filter": Record(_MODE | {"filter": NAME}),
@@ -123,7 +123,7 @@ MANIFEST_FILE = Record(
         "tables": MapOf(ANYTHING),
     },
     {
-        "failed_tables": ListOf(NAME, filled=True, unique=True),
+        "failed_tables": ListOf(NAME, non_empty=True, unique=True),
         "manifest_annotations": one_of(MANIFEST_ANNOTATIONS),
     },
 )

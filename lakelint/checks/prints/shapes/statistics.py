@@ -27,12 +27,12 @@ from lakelint.checks.prints.shapes.forms import (
     ANYTHING,
     TEXT,
     Absent,
+    Conditional,
     ListOf,
     MapOf,
     Record,
     Scalar,
     Shape,
-    Varying,
     Vocabulary,
     switch,
 )
@@ -60,7 +60,7 @@ def _bounded(bound: Shape, span: Shape) -> dict[str, Shape]:
     key = Scalar("p and two digits", _is_percentile, codes.PERCENTILE_KEY)
     return {
         "range": Record({"min": bound, "max": bound}, {"span_days": span}),
-        "percentiles": MapOf(bound, key, filled=True),
+        "percentiles": MapOf(bound, key, non_empty=True),
     }
 
 
@@ -117,9 +117,9 @@ _FIELDS: dict[str, Shape] = {
     "physical_name": NAME,
     "collation": NAME,
     "physical_layout_key": TRUE,
-    "derived_from": ListOf(Record(SOURCE), filled=True, unique=True),
+    "derived_from": ListOf(Record(SOURCE), non_empty=True, unique=True),
     "populated": Record({"from": NAME, "to": NAME}),
-    "inferred": Record({}, _INFERRED, filled=True),
+    "inferred": Record({}, _INFERRED, non_empty=True),
     "redacted": one_of("mask", "drop", "hash"),
     "values": ListOf(Record({"count": COUNT}, {"value": CELL, "spelling_of": CELL})),
     "values_coverage_method": _COVERAGE_METHOD,
@@ -133,7 +133,7 @@ _FIELDS: dict[str, Shape] = {
         {"max_age_days": COUNT, "classification": one_of("live", "stale", "dormant")}
     ),
     "unrepresentable": ListOf(TEXT, unique=True),
-    "unmeasured": ListOf(NAME, filled=True, unique=True),
+    "unmeasured": ListOf(NAME, non_empty=True, unique=True),
     "sketch": Record({"method": TEXT, "values": TEXT}),
     "geometry": Record(
         {
@@ -150,7 +150,7 @@ _FIELDS: dict[str, Shape] = {
 }
 _TYPED: dict[str, Shape] = {
     "sql_type": NAME,
-    "classification": Varying(lambda value: _CLASSIFICATIONS if type(value) is str else TEXT),
+    "classification": Conditional(lambda value: _CLASSIFICATIONS if type(value) is str else TEXT),
 }
 
 
@@ -159,7 +159,7 @@ def _profile(required: dict[str, Shape], optional: dict[str, Shape]) -> Shape:
     no_span = Absent("on a numeric column")
     plain = Record(required, optional | _bounded(_NUMERIC_BOUND, no_span))
     redacted = Record(required, optional | _bounded(_BOUND, no_span))
-    numeric = Varying(lambda block: redacted if "redacted" in block else plain)
+    numeric = Conditional(lambda block: redacted if "redacted" in block else plain)
     return switch("classification", {"numeric": numeric}, Record(required, optional))
 
 
@@ -169,8 +169,8 @@ _COLUMN = _profile(_TYPED | {"nullable": FLAG}, _FIELDS | {"parts": MapOf(_PART)
 _SCOPE = Record(
     {},
     {
-        "rows_scanned": Varying(lambda value: COUNT if isinstance(value, int) else ANYTHING),
-        "sample": Varying(lambda value: NUMBER if value is None else ANYTHING),
+        "rows_scanned": Conditional(lambda value: COUNT if isinstance(value, int) else ANYTHING),
+        "sample": Conditional(lambda value: NUMBER if value is None else ANYTHING),
         "filter": NAME,
     },
 )
@@ -184,7 +184,7 @@ _REQUIRED: dict[str, Shape] = {
 _OPTIONAL: dict[str, Shape] = {
     "catalog_only": TRUE,
     "external": TRUE,
-    "scope": Varying(lambda value: _SCOPE if type(value) is dict else ANYTHING),
+    "scope": Conditional(lambda value: _SCOPE if type(value) is dict else ANYTHING),
     "null_patterns": Record(
         {"coverage": SHARE, "patterns": _tally("columns", ListOf(NAME, unique=True))},
         {"coverage_method": _COVERAGE_METHOD},
@@ -203,10 +203,10 @@ _OPTIONAL: dict[str, Shape] = {
     "depends_on": ListOf(NAME),
     "unmeasured": ListOf(
         one_of("physical_layout", "merging", "null_patterns", "dependencies"),
-        filled=True,
+        non_empty=True,
         unique=True,
     ),
-    "disabled": ListOf(one_of(*MEASUREMENTS), filled=True, unique=True),
+    "disabled": ListOf(one_of(*MEASUREMENTS), non_empty=True, unique=True),
 }
 _ROWS: dict[str, Shape] = {"row_count": COUNT, "row_count_method": METHOD}
 _QUERIED = Record(_REQUIRED | _ROWS, _OPTIONAL)
@@ -216,5 +216,5 @@ _UNQUERIED = Record(_REQUIRED, _OPTIONAL | dict.fromkeys(_ROWS, Absent("beside c
 STATISTICS_FILE = switch(
     "catalog_only",
     {True: _UNQUERIED},
-    Varying(lambda file: _UNDECIDED if "catalog_only" in file else _QUERIED),
+    Conditional(lambda file: _UNDECIDED if "catalog_only" in file else _QUERIED),
 )

@@ -1,6 +1,6 @@
 """The invariants of statistics.yaml, a module for each block that they read."""
 
-from lakelint.checks.prints.invariants import Verdicts
+from lakelint.checks.prints.invariants import CodedProblems
 from lakelint.checks.prints.stats import (  # noqa: F401
     counts,
     fields,
@@ -21,7 +21,7 @@ from lakelint.checks.prints.stats import (  # noqa: F401
 from lakelint.checks.prints.stats.subjects import Statistics, catalog_rule, column_rule, table_rule
 
 
-def judge_statistics(table: Statistics) -> Verdicts:
+def judge_statistics(table: Statistics) -> CodedProblems:
     yield from table_rule.judge(table)
     is_measured = "catalog_only" not in table
     for column in table.walk_columns():

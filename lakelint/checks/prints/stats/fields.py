@@ -1,7 +1,7 @@
 """Holds each column to its row of the field matrix."""
 
 from lakelint.checks.prints.invariants import Problems, listing
-from lakelint.checks.prints.shapes.damaged import sound
+from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats import matrix
 from lakelint.checks.prints.stats.subjects import Column, catalog_rule, column_rule
 
@@ -24,7 +24,7 @@ def required_fields_are_present(column: Column) -> Problems:
 def forbidden_fields_are_absent(column: Column) -> Problems:
     """A statistic is left out where the classification, the SQL type or a redaction gives it no
     meaning, or where it would give away withheld values."""
-    inferred = [f"inferred.{key}" for key in sound(column.data, "inferred", ())]
+    inferred = [f"inferred.{key}" for key in get_valid(column.data, "inferred", ())]
     present = matrix.ALL_FIELDS.intersection([*column.data, *inferred])
     unexpected = present - matrix.row_of(column).allowed
     for field in unexpected:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.checks.prints.invariants import StandDown
-from lakelint.checks.prints.shapes.damaged import sound
+from lakelint.checks.prints.invariants import SkipRule
+from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats import sql_types
 from lakelint.checks.prints.stats.subjects import Column
 
@@ -95,7 +95,7 @@ ALL_FIELDS = _names("occurrences").union(*(row.allowed for row in _COLUMN_ROWS.v
 def row_of(column: Column) -> Row:
     rows = _COLUMN_ROWS if column.part is None else _PART_ROWS
     if column["classification"] not in rows:
-        raise StandDown
+        raise SkipRule
     return rows[column["classification"]]
 
 
@@ -121,7 +121,7 @@ def exceptions(column: Column) -> Iterator[tuple[frozenset[str], str]]:
         yield from _length_exceptions(column)
     elif kind == "numeric":
         yield from _numeric_exceptions(column)
-    elif kind == "spatial" and column.non_null <= sound(
+    elif kind == "spatial" and column.non_null <= get_valid(
         column.get("geometry", {}), "empty_count", 0
     ):
         yield _names("extent"), "it has no geometry that is not empty"

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lakelint.checks.prints.invariants import WARNING, Block, Problems, StandDown, show
+from lakelint.checks.prints.invariants import WARNING, Block, Problems, SkipRule, show
 from lakelint.checks.prints.shapes.common import is_count, is_number
 from lakelint.checks.prints.stats.subjects import Column, Statistics, column_rule, table_rule
 from lakelint.documents import KeyPath
@@ -11,7 +11,7 @@ from lakelint.documents import KeyPath
 def _scope(table: Statistics) -> Block:
     scope = table["scope"]
     if not isinstance(scope, dict):
-        raise StandDown
+        raise SkipRule
     return scope
 
 

@@ -7,13 +7,13 @@ from lakelint.checks.prints.invariants import (
     Block,
     Invariants,
     Problems,
-    StandDown,
+    SkipRule,
     Subject,
     show,
 )
 from lakelint.checks.prints.protection import Guard
 from lakelint.checks.prints.shapes.common import is_count
-from lakelint.checks.prints.shapes.damaged import sound
+from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.documents import KeyPath, Place
 
 WITHHELD = "(withheld)"
@@ -31,13 +31,13 @@ class Statistics(Subject):
             return int(self["row_count"])
         scope = self["scope"]
         if not isinstance(scope, dict) or not is_count(scope.get("rows_scanned")):
-            raise StandDown
+            raise SkipRule
         return int(scope["rows_scanned"])
 
     @property
     def is_scoped(self) -> bool:
         if "scope" in self and not isinstance(self["scope"], dict):
-            raise StandDown
+            raise SkipRule
         return "scope" in self
 
     @property
@@ -48,14 +48,14 @@ class Statistics(Subject):
 
     def column(self, name: str) -> "Column":
         if name not in self["columns"]:
-            raise StandDown
+            raise SkipRule
         return Column(self, name, self["columns"][name])
 
     def walk_columns(self) -> Iterator["Column"]:
         """Each column, followed by its parts."""
-        for name, block in sound(self.data, "columns", {}).items():
+        for name, block in get_valid(self.data, "columns", {}).items():
             yield Column(self, name, block)
-            for path, part in sound(block, "parts", {}).items():
+            for path, part in get_valid(block, "parts", {}).items():
                 yield Column(self, name, part, path)
 
     def unknown_columns(self, named: Iterable[tuple[KeyPath, str]]) -> Problems:
@@ -94,7 +94,7 @@ class Column(Subject):
     def non_null(self) -> int:
         count = self.rows - int(self["null_count"])
         if count < 0:
-            raise StandDown
+            raise SkipRule
         return count
 
     @property
