@@ -13,6 +13,9 @@ drivers_licence license_plate number_plate acct_nbr aba_routing_number card_expi
 ipv6_address last_login_ip device_mac patient_mrn religion home_latitude:double approved_by_email
 store_manager_phone business_email fathers_name witness_name author_display_name ship_to_name
 card_exp_date:date shipping_address_latitude:double MOB_NO
+SSN__c Home_Phone__pc x__billingstreet__c email_to ethnicity_desc gender_type ssn_legacy birthdate
+dob_v2 student_email_google email_for_invoices name_of_customer assigned_to_name cc_emails phones
+home_addresses races customer_initials sales_rep_name mgr_email asstprincipalemail phone_number:long
 """
 IMPERSONAL = """
 email_status email_domain emails_sent:int email_verified:boolean phone_type phone_country_code
@@ -22,6 +25,9 @@ tax_amount:decimal license_key driver_id routing_table race_id sin_value:float s
 warehouse_address support_email jdbc_driver_name sales_by_email:decimal total_emails:int
 font_family_name table_full_name last_email_date:date first_name_length:int has_phone vip latitude
 email_client app_display_name clinic_address store_address_latitude:double employee_name_id
+email_digest email_invoices passport_fee ssn_verified ssn_length first_name_attribute voicemail
+customer_email_preferences customer_address_sk bounced_emails:long phones:int address_of_store
+plan_nickname suppress_internal_email__c isprimaryemailaddress race_name social_insurance_programs
 """
 
 
