@@ -22,7 +22,7 @@
 
 - id: lakelint-prints
   name: lakelint prints
-  description: Check that dbprint prints conform to their format.
+  description: Check dbprint prints against their format and configuration.
   entry: lakelint hook prints
   language: python
   pass_filenames: false

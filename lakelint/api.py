@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from datetime import timedelta
 
 from lakelint import report
 from lakelint.errors import CannotRun
@@ -25,11 +26,20 @@ def check(
     strict: bool = False,
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
+    max_age: timedelta | None = None,
 ) -> Result:
     """Do what `lakelint check` does, and raise `CannotRun` where it would exit with 2."""
     typed = [os.fspath(path) for path in paths]
     checkout = open_checkout(typed, base=base, head=head, staged=staged, exact=exact)
-    return run(checkout, checks, select=select, ignore=ignore, new_only=new_only, strict=strict)
+    return run(
+        checkout,
+        checks,
+        select=select,
+        ignore=ignore,
+        new_only=new_only,
+        strict=strict,
+        max_age=max_age,
+    )
 
 
 def render(result: Result, format: str = "text") -> str:

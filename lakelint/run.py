@@ -1,6 +1,7 @@
 """One run, from trees to a result. Every entry point comes through here."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
 
 from lakelint.checks import CHECKS, load_check
 from lakelint.checks.context import Context, Outcome
@@ -8,9 +9,11 @@ from lakelint.documents import Documents
 from lakelint.errors import CannotRun
 from lakelint.findings import Finding
 from lakelint.findings.result import Result
+from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
 from lakelint.selection.filtering import FindingFilter
 from lakelint.selection.fingerprints import Fingerprints, in_order
 from lakelint.selection.policy import Policy, read_policy
+from lakelint.tree import Kind
 from lakelint.tree.checkout import Base, Checkout
 
 _COMPARING = "breaking"  # The other checks look at one tree.
@@ -24,6 +27,7 @@ def run(
     ignore: Sequence[str] = (),
     new_only: bool = False,
     strict: bool = False,
+    max_age: timedelta | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
     """Run the named checks, or all that apply."""
@@ -32,7 +36,8 @@ def run(
     linting = [name for name in checks if name != _COMPARING]
     documents = Documents(checkout.head)
     policy = read_policy(documents).narrowed(select, ignore)
-    context = Context(documents, checkout.scope, policy.options, base, progress, policy.wants)
+    options = policy.options._replace(max_age=max_age)
+    context = Context(documents, checkout.scope, options, base, progress, policy.wants)
     finding_filter = FindingFilter(context, policy)
 
     linted = _lint(context, linting, finding_filter)
@@ -50,6 +55,14 @@ def run(
 
         existing = find_existing(linted.findings, context, base, lint_base)
         existing.difference_update(compared.findings)
+
+    read = {*linted.files, *compared.files, SETTINGS_FILE, WAIVERS_FILE}
+    if unread := [
+        p for p in checkout.named if p not in read and checkout.head.kind(p) is Kind.FILE
+    ]:
+        from lakelint.checks.unclaimed import unclaimed
+
+        linted.findings.extend(finding_filter.keep(unclaimed(documents, unread)))
 
     mark = Fingerprints().mark
     marked = [(found, mark(found)) for found in in_order([*linted.findings, *compared.findings])]

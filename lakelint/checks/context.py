@@ -1,6 +1,7 @@
 """What a check is given, and what it gives back."""
 
 from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
 from lakelint.documents import Documents
@@ -15,6 +16,7 @@ class Options(NamedTuple):
     dialect: str | None = None
     extra_pii_words: frozenset[str] = frozenset()
     exempt_pii_words: frozenset[str] = frozenset()
+    max_age: timedelta | None = None  # Of a print.
 
 
 def _no_progress(done: int, total: int) -> None:

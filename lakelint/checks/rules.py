@@ -30,6 +30,7 @@ class Rule(NamedTuple):
     help: str = ""
     # What says that something was not read, or is proven to break, cannot be turned off.
     mandatory: bool = False
+    depends_on_clock: bool = False  # No change is to blame for such a finding, so it is never new.
 
     def finding(self, problem: Problem, documents: Documents) -> Finding:
         document = documents[problem.at.path]
@@ -58,9 +59,10 @@ def declare(
     help: str = "",
     *,
     mandatory: bool = False,
+    depends_on_clock: bool = False,
 ) -> Rule:
     assert code not in REGISTRY, f"{code} is declared twice"
-    REGISTRY[code] = Rule(code, title, severity, explanation, help, mandatory)
+    REGISTRY[code] = Rule(code, title, severity, explanation, help, mandatory, depends_on_clock)
     return REGISTRY[code]
 
 
@@ -74,7 +76,14 @@ class RuleSet(Generic[Subject]):
         self, code: str, title: str, severity: Severity, help: str = ""
     ) -> Callable[[Callable[[Subject], Iterable[Problem]]], Rule]:
         def add(check: Callable[[Subject], Iterable[Problem]]) -> Rule:
-            rule = declare(code, title, severity, check.__doc__ or title, help)
+            return self.also(declare(code, title, severity, check.__doc__ or title, help))(check)
+
+        return add
+
+    def also(self, rule: Rule) -> Callable[[Callable[[Subject], Iterable[Problem]]], Rule]:
+        """A decorator for a check that raises a rule which is declared elsewhere."""
+
+        def add(check: Callable[[Subject], Iterable[Problem]]) -> Rule:
             self.members.append((rule, check))
             return rule
 

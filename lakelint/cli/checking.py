@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from lakelint.cli.console import Progress, show, wants_colour
-from lakelint.cli.flags import Flags
+from lakelint.cli.flags import Flags, duration
 from lakelint.errors import CannotRun
 from lakelint.findings import Severity
 from lakelint.findings.result import Result
@@ -65,5 +65,6 @@ def _examine(checkout: Checkout, checks: Sequence[str] | None, flags: Flags) -> 
             ignore=flags.ignore,
             new_only=flags.new_only,
             strict=flags.strict,
+            max_age=None if flags.max_age is None else duration(flags.max_age),
             progress=progress,
         )

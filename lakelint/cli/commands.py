@@ -48,7 +48,7 @@ def _root(
 
 
 @app.command("breaking", help="Judge schema changes by the consumers they reach.")
-@app.command("prints", help="Check that dbprint prints conform to their specification.")
+@app.command("prints", help="Check dbprint prints against their format and configuration.")
 @app.command("contracts", help="Check data contracts against the governance rules.")
 @app.command("check", help="Run every check that applies; breaking needs a base.")
 @_exits
@@ -69,6 +69,7 @@ def check(
     statistics: options.Statistics = False,
     fix: options.Fix = False,
     diff: options.Diff = False,
+    max_age: options.MaxAge = None,
 ) -> int:
     from lakelint.cli.checking import check_paths
 
@@ -91,6 +92,7 @@ def hook(
     statistics: options.Statistics = False,
     fix: options.Fix = False,
     diff: options.Diff = False,
+    max_age: options.MaxAge = None,
 ) -> int:
     """Check what git is committing or pushing."""
     from lakelint.cli.hook import check_commit

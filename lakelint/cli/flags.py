@@ -1,9 +1,16 @@
 """The options of a checking command, as typed."""
 
+import re
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import NamedTuple
 
-FAIL_ON = ("error", "warning", "note", "never")
+from lakelint.errors import CannotRun
+
+# What `lakelogic lint` calls the levels.
+LEVEL_ALIASES = {"critical": "error", "info": "note", "none": "never"}
+FAIL_ON = ("error", "warning", "note", "never", *LEVEL_ALIASES)
+_UNITS = {"d": "days", "h": "hours", "m": "minutes", "s": "seconds"}
 
 
 class Flags(NamedTuple):
@@ -17,12 +24,23 @@ class Flags(NamedTuple):
     statistics: bool = False
     fix: bool = False
     diff: bool = False
+    max_age: str | None = None
 
 
 def flags_from(given: dict[str, object]) -> Flags:
     """The checking options among a command's parameters."""
     flags = Flags._make(given[name] for name in Flags._fields)
     return flags._replace(
+        fail_on=LEVEL_ALIASES.get(flags.fail_on, flags.fail_on),
         select=",".join(flags.select or ()).replace(",", " ").split(),
         ignore=",".join(flags.ignore or ()).replace(",", " ").split(),
     )
+
+
+def duration(text: str) -> timedelta:
+    match = re.fullmatch(r"([0-9]{1,9})([dhms])", text.lower())
+    if not match:
+        raise CannotRun(
+            f"`{text}` is not a duration; write a number and one unit, such as 7d or 12h"
+        )
+    return timedelta(**{_UNITS[match[2]]: int(match[1])})

@@ -41,7 +41,7 @@ Staged = Annotated[
 ]
 Exact = Annotated[bool, Option("--exact", help="Compare with --base itself, not the merge base.")]
 
-Format = Annotated[_FormatName, Option(help="The form of the report.")]
+Format = Annotated[_FormatName, Option("--format", "-f", help="The form of the report.")]
 Output = Annotated[str | None, Option(metavar="FILE", help="Write to this file.")]
 FailOn = Annotated[_Threshold, Option(help="The least severity that gives exit code 1.")]
 Select = Annotated[
@@ -58,6 +58,9 @@ Ignore = Annotated[
 ]
 NewOnly = Annotated[bool, Option("--new-only", help="Leave out findings that the base has too.")]
 Strict = Annotated[bool, Option("--strict", help="Make a possibly breaking change an error.")]
+MaxAge = Annotated[
+    str | None, Option(metavar="DURATION", help="Make a print older than this, say 7d, an error.")
+]
 Statistics = Annotated[bool, Option("--statistics", help="Count the findings by rule.")]
 Fix = Annotated[bool, Option("--fix", help="Apply the safe fixes, and report what remains.")]
 Diff = Annotated[bool, Option("--diff", help="Show the fixes as a patch, and write nothing.")]

@@ -20,7 +20,7 @@ from yaml import (
 from yaml.reader import ReaderError
 
 from lakelint.documents.places import Malformed
-from lakelint.documents.yaml_scalars import MERGE, STANDARD_TAG, Scalars
+from lakelint.documents.yaml_scalars import RESERVED, STANDARD_TAG, Scalars
 
 MAX_DEPTH = 100
 MAX_ALIASED_VALUES = 1_000_000
@@ -29,6 +29,7 @@ CHARACTERS_PER_VALUE = 16  # Long text is as costly to repeat as many values.
 # For each mapping and list, by id: the offset at which each key or item starts.
 Starts = dict[int, dict[Hashable, int]]
 
+_MERGE = object()
 _WANTS_KEY = object()
 _WANTS_ITEM = object()
 
@@ -80,8 +81,8 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
         if kind is ScalarEvent:
             if event.implicit[0]:
                 value = scalars[event.value]
-                if value is MERGE and key is not _WANTS_KEY:
-                    value = event.value
+                if value is RESERVED:
+                    value = _reserved(event, scalars, is_key=key is _WANTS_KEY)
             else:
                 value = event.value if event.tag is None else _tagged(event, scalars)
             if event.anchor is not None:
@@ -101,7 +102,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
         elif kind is MappingEndEvent or kind is SequenceEndEvent:
             value, closing = parent, event
             parent, key, offsets, event = stack.pop()
-            if kind is MappingEndEvent and MERGE in value:
+            if kind is MappingEndEvent and _MERGE in value:
                 _merge(value, starts, event.start_mark.index)
             if event.anchor is not None:
                 anchors[event.anchor] = value, (event.start_mark.index, closing.end_mark.index)
@@ -117,7 +118,7 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
 
         if key is _WANTS_KEY:
             key = value
-            if key in parent and key is not MERGE:
+            if key in parent and key is not _MERGE:
                 repeated.append(RepeatedKey(key, event.start_mark.index, parent[key]))
             if with_starts:
                 offsets[key] = event.start_mark.index
@@ -128,8 +129,8 @@ def _build(parser: Any, scalars: Scalars, with_starts: bool) -> Parsed:
                 offsets[len(parent)] = event.start_mark.index
             parent.append(value)
         else:
-            if key is MERGE:
-                parent.setdefault(MERGE, []).append(value)
+            if key is _MERGE:
+                parent.setdefault(_MERGE, []).append(value)
             else:
                 parent[key] = value
             key = _WANTS_KEY
@@ -142,9 +143,15 @@ _TOO_DEEP = f"the nesting is deeper than the limit of {MAX_DEPTH} levels"
 _STANDARD_KINDS = ("str", "int", "float", "bool", "null", "timestamp", "map", "seq")
 
 
+def _reserved(event: Any, scalars: Scalars, *, is_key: bool) -> Any:
+    if scalars.is_strict and not is_key:
+        raise Malformed(f"a bare {event.value} is not a value; quote it", event.start_mark.index)
+    return _MERGE if is_key and event.value == "<<" else event.value
+
+
 def _check_tag(event: Any, scalars: Scalars) -> None:
     is_standard = event.tag == "!" or event.tag.removeprefix(STANDARD_TAG) in _STANDARD_KINDS
-    if not (is_standard or scalars.allows_custom_tags):
+    if scalars.is_strict and not is_standard:
         raise Malformed("the tag is unknown; quote text that starts with !", event.start_mark.index)
 
 
@@ -158,7 +165,7 @@ def _tagged(event: Any, scalars: Scalars) -> Any:
 
 def _merge(mapping: dict[Any, Any], starts: Starts, offset: int) -> None:
     """Apply `<<`: the mapping's own keys win, then those of the earlier source."""
-    for merged in mapping.pop(MERGE):
+    for merged in mapping.pop(_MERGE):
         for source in merged if isinstance(merged, list) else [merged]:
             if not isinstance(source, dict):
                 raise Malformed("<< takes a mapping or a list of mappings", offset)

@@ -9,7 +9,7 @@ from yaml.resolver import Resolver
 
 MAX_REMEMBERED = 50_000
 LONGEST_REMEMBERED = 80
-MERGE = object()
+RESERVED = object()  # A bare `<<` or `=`, which YAML 1.1 defines only as keys.
 STANDARD_TAG = "tag:yaml.org,2002:"
 
 _constructor = SafeConstructor()
@@ -20,7 +20,7 @@ _SIMPLE_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(\.[0-9]+)?").fullmatch
 class Scalars(dict[str, Any]):
     """Maps written text to its value. Keys and small numbers recur, so it remembers them."""
 
-    allows_custom_tags = True
+    is_strict = False  # Whether to refuse what PyYAML's safe loader refuses, such as custom tags.
 
     def __missing__(self, text: str) -> Any:
         if len(self) > MAX_REMEMBERED:
@@ -39,7 +39,7 @@ class Scalars(dict[str, Any]):
 
     def read(self, text: str) -> Any:
         tag = _resolver.resolve(ScalarNode, text, (True, False))
-        return MERGE if text == "<<" else self.tagged(tag, text)
+        return RESERVED if text in ("<<", "=") else self.tagged(tag, text)
 
     def tagged(self, tag: str, text: str) -> Any:
         """The value of a scalar with a standard tag. Any other tag leaves the text as it is."""

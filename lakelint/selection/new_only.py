@@ -39,6 +39,10 @@ def find_existing(
     check: Callable[[Documents, tuple[str, ...]], Iterable[Finding]],
 ) -> set[Finding]:
     """The findings that the base has too, at least as severe. `check` gives those of a scope."""
+    by_clock = {found for found in findings if REGISTRY[found.rule].depends_on_clock}
+    findings = [found for found in findings if found not in by_clock]
+    if not findings:
+        return by_clock
     changed = set(base.changed(DATA_SUFFIXES))
     former = find_renames(head.documents.tree, base.tree, changed)
     touched = {"", *with_folders(changed)} if changed else set()
@@ -51,7 +55,7 @@ def find_existing(
     old = _entries([f for f in check(documents, scope) if f.span.path in paths], documents, {})
     for reach in _REACHES:
         new, old = _cancel(new, old, reach)
-    return set(candidates).difference(entry.finding for entry in new)
+    return by_clock | set(candidates).difference(entry.finding for entry in new)
 
 
 def _left_unchecked(finding: Finding) -> str | None:

@@ -22,6 +22,7 @@ class Checkout(NamedTuple):
     head: Tree
     scope: tuple[str, ...]  # The files and folders to check, relative to the root.
     base: Base | None = None
+    named: tuple[str, ...] = ()  # The part of the scope that the user gave.
 
 
 def open_checkout(
@@ -52,4 +53,4 @@ def with_paths_checked(checkout: Checkout, typed: Sequence[str]) -> Checkout:
         if not (checkout.head.kind(path) or (checkout.base and checkout.base.tree.kind(path))):
             where = " in what is being checked" if os.path.lexists(name) else ""
             raise CannotRun(f"{name} does not exist{where}")
-    return checkout
+    return checkout._replace(named=checkout.scope if typed else ())

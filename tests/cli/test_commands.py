@@ -24,11 +24,20 @@ def imported(project, *args, **variables):
 
 
 @pytest.mark.parametrize(
-    ("level", "code"), [("error", 0), ("warning", 1), ("note", 1), ("never", 0)]
+    ("level", "code"),
+    {"error": 0, "warning": 1, "note": 1, "never": 0, "critical": 0, "info": 1, "none": 0}.items(),
 )
 def test_fail_on(project, level, code):
     project.write(PEOPLE)
     assert project.run("check", "--fail-on", level).returncode == code
+
+
+def test_the_options_of_lakelogic_lint_mean_the_same(project):
+    project.write({"a.olc.yaml": "["})
+    theirs = project.run("contracts", "-f", "github", "--fail-on", "critical")
+    ours = project.run("contracts", "--format", "github", "--fail-on", "error")
+    assert (theirs.returncode, theirs.stdout) == (1, ours.stdout)
+    assert project.run("contracts", "--fail-on", "none").returncode == 0
 
 
 @pytest.mark.parametrize("command", [["check"], ["contracts", "people.yaml"], ["hook", "all"]])

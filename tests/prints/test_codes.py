@@ -2,7 +2,7 @@ import pytest
 
 from lakelint.checks.catalogue import load_catalogue
 from tests.prints.faults import FAULTS, files_with
-from tests.prints.printing import ROOT, SAMPLE, codes, edited, lint, position
+from tests.prints.printing import MANIFEST, ROOT, SAMPLE, codes, edited, lint, position
 
 
 def test_the_sample_conforms():
@@ -46,3 +46,24 @@ def test_a_fault_raises_its_code_on_its_key(code):
 )
 def test_what_a_later_producer_may_add_and_what_it_may_not(edits, expected):
     assert codes(edited(edits)) == expected
+
+
+def test_a_note_on_an_unlisted_value_is_stale_only_if_the_whole_table_was_read():
+    files = files_with(FAULTS["annotations.unknown-value"])
+    assert "annotations.unknown-value" in codes(files)
+    scoped = edited({"orders/scope": {"rows_scanned": 100, "filter": "true"}}, files)
+    assert "annotations.unknown-value" not in codes(scoped)
+
+
+@pytest.mark.parametrize("address", ["shipped_on/populated", "fee/populated"])
+def test_a_mistyped_window_is_one_finding(address):
+    assert codes(edited({address: 5})) == ["schema.type-mismatch"]
+
+
+@pytest.mark.parametrize("word", ["=", "<<"])
+def test_a_value_that_dbprint_cannot_load_must_be_quoted(word):
+    def with_collation(text):
+        return SAMPLE | {MANIFEST: SAMPLE[MANIFEST].replace(": binary", f": {text}")}
+
+    assert codes(with_collation(word)) == ["schema.invalid-yaml"]
+    assert codes(with_collation(f"'{word}'")) == []

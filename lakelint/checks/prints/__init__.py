@@ -1,9 +1,9 @@
-"""Conformance of dbprint prints: a database's schema and statistics, committed as YAML."""
+"""Checks dbprint prints: a database's schema and statistics, committed as YAML."""
 
 from typing import TYPE_CHECKING
 
 from lakelint.checks.context import Context, Outcome
-from lakelint.checks.prints.discovery import find_prints
+from lakelint.checks.prints.discovery import find_configs, find_prints
 from lakelint.documents import Documents
 
 if TYPE_CHECKING:
@@ -11,12 +11,13 @@ if TYPE_CHECKING:
 
 
 def run(context: Context) -> Outcome:
-    prints = find_prints(context.documents.tree, context.scope)
-    if not prints:
+    tree = context.documents.tree
+    prints, configs = find_prints(tree, context.scope), find_configs(tree, context.scope)
+    if not (prints or configs):
         return Outcome([], [])
     from lakelint.checks.prints.connection import check_prints
 
-    return check_prints(context, prints)
+    return check_prints(context, prints, configs)
 
 
 def open_evidence(documents: Documents) -> "Evidence | None":

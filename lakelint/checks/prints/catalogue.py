@@ -1,3 +1,3 @@
-"""Importing this declares all 165 codes."""
+"""Importing this declares every code of the check."""
 
 from lakelint.checks.prints import connection  # noqa: F401

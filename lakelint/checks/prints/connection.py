@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
+from datetime import timedelta
 from posixpath import join
 
 from lakelint.blame import working_on
@@ -14,6 +15,9 @@ from lakelint.checks.prints.facts import Facts
 from lakelint.checks.prints.folder import PrintFolder
 from lakelint.checks.prints.invariants import Block, SkipRule
 from lakelint.checks.prints.layout import judge_layout
+from lakelint.checks.prints.project.config import Connection
+from lakelint.checks.prints.project.freshness import failed_tables, stale_print
+from lakelint.checks.prints.project.pairing import pair
 from lakelint.checks.prints.protection import guard_columns
 from lakelint.checks.prints.relationships.edges import Relationships, incoming_rule, outgoing_rule
 from lakelint.checks.prints.shapes.partial import get_valid
@@ -34,12 +38,16 @@ _LINKING_FILES = {
 }
 
 
-def check_prints(context: Context, prints: Mapping[str, list[str]]) -> Outcome:
-    checks = [PrintCheck(context.documents.tree, root, paths) for root, paths in prints.items()]
+def check_prints(context: Context, prints: Mapping[str, list[str]], configs: list[str]) -> Outcome:
+    tree = context.documents.tree
+    pairing = pair(tree, prints, configs)
+    checks = [
+        PrintCheck(tree, root, paths, pairing.connections.get(root))
+        for root, paths in pairing.prints.items()
+    ]
     jobs = [(check, name) for check in checks for name in check.names]
     answers = spread(_check_table, jobs, least_per_worker=LEAST_TABLES_PER_WORKER)
-    findings: list[Finding] = []
-    files: list[str] = []
+    findings, files = pairing.findings, pairing.configs
     for done, ((check, name), answer) in enumerate(zip(jobs, answers, strict=True), 1):
         findings += answer[0]
         files += answer[1]
@@ -47,6 +55,7 @@ def check_prints(context: Context, prints: Mapping[str, list[str]]) -> Outcome:
         context.progress(done, len(jobs))
     for check in checks:
         findings += check.check_across_files()
+        findings += check.check_manifest(context.options.max_age)
         files += check.root_files()
     # An alias makes one place of the text answer for several of the data.
     return Outcome(list(dict.fromkeys(findings)), files)
@@ -55,7 +64,7 @@ def check_prints(context: Context, prints: Mapping[str, list[str]]) -> Outcome:
 def _check_table(job: tuple["PrintCheck", str]) -> tuple[list[Finding], list[str], Facts]:
     table = Table(job[0].home, job[1])
     with working_on(table.folder):
-        return table.check(), table.files, table.facts()
+        return table.check(job[0].connection), table.files, table.facts()
 
 
 def _may_name_any(text: str, tables: Collection[str]) -> bool:
@@ -67,8 +76,11 @@ def _may_name_any(text: str, tables: Collection[str]) -> bool:
 class PrintCheck:
     """What is to be checked of one print, and what is known of its tables so far."""
 
-    def __init__(self, tree: Tree, root: str, paths: list[str]) -> None:
+    def __init__(
+        self, tree: Tree, root: str, paths: list[str], connection: Connection | None
+    ) -> None:
         self.home = PrintFolder(tree, root)
+        self.connection = connection
         self.known: dict[str, Facts] = {}
         self._entries = self.home.entries or {}
         self._is_whole = root in paths or self.home.manifest_path in paths
@@ -112,6 +124,15 @@ class PrintCheck:
             yield from self._check_links(graph, name, lambda other: True)
         for name in self._neighbours(named):
             yield from self._check_links(graph, name, named.__contains__)
+
+    def check_manifest(self, max_age: timedelta | None) -> Iterator[Finding]:
+        """What goes beyond conformance. A print with no configuration has only `max_age`."""
+        if self.home.entries is None:
+            return
+        yield from stale_print(self.home, self.names, self.connection, max_age)
+        if self.connection and self._is_whole:
+            yield from failed_tables(self.home)
+            yield from self.connection.assertions.on_absent_tables(self._entries)
 
     def _root_names(self) -> list[str]:
         return [n for n in root_files.NAMES if self._is_whole or self.home.path(n) in self._paths]

@@ -1,6 +1,6 @@
 """Finds the prints in a tree, also those whose manifest is missing or broken."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from posixpath import basename, dirname, join
 
 from lakelint.documents import Document
@@ -12,6 +12,7 @@ DIFF = "diff.yaml"
 GUIDE = "reading.md"
 STATISTICS = "statistics.yaml"
 DDL = "ddl.sql"
+CONFIG = ".dbprint.yaml"
 ROOT_FILES = (MANIFEST, DIFF, GUIDE)
 
 # A file is a print's if it holds two of its words; one may be chance.
@@ -39,6 +40,16 @@ def find_prints(tree: Tree, scope: Iterable[str] = ("",)) -> dict[str, list[str]
             for folder in filter(is_root, _candidates(tree, start)):
                 prints.setdefault(folder, []).append(folder)
     return dict(sorted(prints.items()))
+
+
+def find_configs(tree: Tree, scope: Collection[str] = ("",)) -> list[str]:
+    """Those in scope, and those above a manifest that was just deleted."""
+    starts = set(scope)
+    for path in scope:
+        if basename(path) == MANIFEST and tree.kind(path) is None:
+            starts.update(join(folder, CONFIG) for folder in ancestors(dirname(path)))
+    paths = {path for start in starts for path in tree.walk(start, (CONFIG,))}
+    return sorted(path for path in paths if basename(path) == CONFIG)
 
 
 def ancestors(path: str) -> Iterator[str]:
@@ -78,7 +89,7 @@ def _is_root(tree: Tree, folder: str) -> bool:
         _has_marker_words(tree, above) for above in ancestors(dirname(folder))
     ):
         return False
-    if tree.kind(join(dirname(dirname(folder)), ".dbprint.yaml")) is not None and any(
+    if tree.kind(join(dirname(dirname(folder)), CONFIG)) is not None and any(
         name in tree.entries(folder) for name in ROOT_FILES
     ):
         return True

@@ -117,6 +117,8 @@ class Invariants(Generic[Judged]):
         for key, code, check in self._members:
             if not key or key in present:
                 try:
+                    if key:
+                        subject[key]  # Raises if the value is mistyped.
                     for problem in check(subject):
                         yield code, problem
                 except SkipRule:

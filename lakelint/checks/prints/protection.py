@@ -3,10 +3,12 @@
 Each test reads the file as parsed, and takes whatever is misshapen to be protected.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from lakelint.documents import KeyPath
+from lakelint.findings import Finding
 
 Guard = Callable[[KeyPath], bool]
 
@@ -16,6 +18,14 @@ _FREE_OF_CELLS = frozenset(
     | {"row_count_method", "null_patterns", "physical_layout", "merging", "grain", "dependencies"}
     | {"depends_on", "unmeasured", "disabled"}
 )
+# The keys of .dbprint.yaml that may quote a cell.
+_QUOTES_CELLS = re.compile(r"accepted_values|range\.|percentiles\.|filter|\bsql\b")
+
+
+def guard_config_line(finding: Finding) -> Finding:
+    """The finding without its source line, if that is at or under such a key."""
+    may_quote = _QUOTES_CELLS.search(f"{finding.subject} {finding.source}")
+    return finding._replace(source=None) if may_quote else finding
 
 
 def guard_nothing(keys: KeyPath) -> bool:

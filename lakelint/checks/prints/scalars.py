@@ -37,15 +37,24 @@ def written(value: Any) -> str:
     return "null" if value is None else str(value)
 
 
+class _ConfigScalars(Scalars):
+    is_strict = True
+
+    def tagged(self, tag: str, text: str) -> Any:
+        if tag == STANDARD_TAG + "timestamp":
+            return _iso_text(ScalarNode(tag, text)) or text
+        return super().tagged(tag, text)
+
+
 class _PrintScalars(Scalars):
-    allows_custom_tags = False
+    is_strict = True
 
     def number(self, text: str, has_fraction: bool) -> float:
         return _with_text(super().number(text, has_fraction), text)
 
     def tagged(self, tag: str, text: str) -> Any:
         if tag == STANDARD_TAG + "timestamp":
-            return _iso_text(ScalarNode(tag, text))
+            return _iso_text(ScalarNode(tag, text)) or ImpossibleDate()
         value = super().tagged(tag, text)
         return _with_text(value, text) if type(value) in NUMBERS else value
 
@@ -58,12 +67,13 @@ def _with_text(number: float, text: str) -> float:
     return kept
 
 
-def _iso_text(node: ScalarNode) -> str | ImpossibleDate:
+def _iso_text(node: ScalarNode) -> str | None:
     try:
         moment = SafeConstructor().construct_yaml_timestamp(node)
     except (ValueError, AttributeError):
-        return ImpossibleDate()
+        return None
     return str(moment.isoformat()).replace("+00:00", "Z")
 
 
+CONFIG_SCALARS = _ConfigScalars()
 PRINT_SCALARS = _PrintScalars()

@@ -13,6 +13,8 @@ from lakelint.checks.prints.ddl import judge_ddl
 from lakelint.checks.prints.facts import Facts, gather
 from lakelint.checks.prints.folder import PrintFolder
 from lakelint.checks.prints.invariants import Block, CodedProblems, SkipRule, Subject, show
+from lakelint.checks.prints.project.config import Connection
+from lakelint.checks.prints.project.redaction import judge_markers
 from lakelint.checks.prints.protection import Guard, guard_columns, guard_nothing
 from lakelint.checks.prints.shapes.annotations import RELATIONSHIPS_NOTES, STATISTICS_NOTES
 from lakelint.checks.prints.shapes.forms import Shape
@@ -52,7 +54,7 @@ class Table:
         data = self._read("statistics", STATISTICS_FILE, self._guard)
         return Statistics(data, self._place("statistics"), self._guard)
 
-    def check(self) -> list[Finding]:
+    def check(self, connection: Connection | None) -> list[Finding]:
         statistics, relationships = self.statistics, self._relationships
         self._judge("ddl", lambda: judge_ddl(self._artifacts["ddl"].document))
         self._judge("statistics", lambda: judge_statistics(statistics))
@@ -69,8 +71,12 @@ class Table:
         )
         column_notes = self._column_notes
         self._judge("statistics_annotations", lambda: judge_column_notes(column_notes, statistics))
+        findings: list[Finding] = []
+        if connection:
+            self._judge("statistics", lambda: judge_markers(connection, self.name, statistics))
+            findings += connection.assertions.on_table(self.name, statistics)
         artifacts = [self._listing, *self._artifacts.values()]
-        return [finding for artifact in artifacts for finding in artifact.findings]
+        return findings + [finding for artifact in artifacts for finding in artifact.findings]
 
     def facts(self, endpoints: Collection[str] = ()) -> Facts:
         sources = []

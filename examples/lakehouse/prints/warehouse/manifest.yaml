@@ -50,7 +50,7 @@ tables:
     columns: 3
     profiled_at: '2027-01-02T01:58:11Z'
     row_count: 24
-    max_age_days: 7
+    max_age_days: 36500
   lakehouse.sales.orders:
     type: table
     path: lakehouse/sales/orders
@@ -61,4 +61,4 @@ tables:
     columns: 5
     profiled_at: '2027-01-02T01:58:11Z'
     row_count: 60
-    max_age_days: 7
+    max_age_days: 36500

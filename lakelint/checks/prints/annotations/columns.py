@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from lakelint.checks.prints.annotations.claims import evaluate_on_column, judge_claims
-from lakelint.checks.prints.annotations.predicates import identity
+from lakelint.checks.prints.annotations.claims import judge_claims
+from lakelint.checks.prints.column_predicates import evaluate_on_column
 from lakelint.checks.prints.facts import FactsOf, Source
 from lakelint.checks.prints.invariants import (
     WARNING,
@@ -14,6 +14,7 @@ from lakelint.checks.prints.invariants import (
     define,
     show,
 )
+from lakelint.checks.prints.predicates import identity
 from lakelint.checks.prints.stats.subjects import Column, Statistics
 from lakelint.checks.rules import Problem
 
@@ -58,9 +59,9 @@ note_rule = Invariants[ColumnNote](_STALE)
 @note_rule("annotations.unknown-value", "2.7.1", "A note names no value", WARNING, on="values")
 def noted_values_exist(note: ColumnNote) -> Problems:
     """The column's list of values is complete and lacks this one; 1 and '1' differ. Against a
-    truncated list a note is taken as added knowledge."""
+    truncated list, or a table that was read in part, a note is taken as added knowledge."""
     column = note.column
-    if "redacted" in column or column.get("values_coverage") != 1:
+    if "redacted" in column or column.table.is_scoped or column.get("values_coverage") != 1:
         return
     listed = {identity(entry.get("value")) for entry in column["values"]}
     for index, entry in enumerate(note["values"]):

@@ -73,18 +73,18 @@ _CLASSIFICATIONS = Vocabulary(
     "binary text unsupported",
     codes.UNKNOWN_CLASSIFICATION,
 )
-_PATTERN = Vocabulary(
+PATTERNS = (
     "uuid email url urn content_type ip mac_address country_code currency_code postal_code isbn "
     "ean imei card_number iban bic phone timezone json hex jwt vin base64 latlon iso8601_duration "
     "iso8601_date iso8601_datetime numeric_string semver path filename prose png jpeg gif pdf "
-    "gzip zip",
-    codes.UNKNOWN_PATTERN,
+    "gzip zip"
 )
-_SENSITIVITY = Vocabulary(
+_PATTERN = Vocabulary(PATTERNS, codes.UNKNOWN_PATTERN)
+SENSITIVITIES = (
     "personal_name postal_address geolocation date_of_birth national_id financial_account "
-    "credential health demographic employment contact online_identifier",
-    codes.UNKNOWN_SENSITIVITY,
+    "credential health demographic employment contact online_identifier"
 )
+_SENSITIVITY = Vocabulary(SENSITIVITIES, codes.UNKNOWN_SENSITIVITY)
 _INFERRED = {
     "looks_like": _PATTERN,
     "sampled": COUNT,

@@ -72,7 +72,7 @@ def redacted_days_are_coarse(column: Column) -> Problems:
             yield column.problem(text, block, key)
 
 
-def _holders(column: Column) -> list[Column]:
+def holders_of(column: Column) -> list[Column]:
     """The column or part, and everything that it sits inside."""
     if column.part is None:
         return [column]
@@ -93,7 +93,7 @@ def _holders(column: Column) -> list[Column]:
 def sensitive_values_are_redacted(column: Column) -> Problems:
     """The producer judged this column, or what this part sits inside, to be sensitive, yet its
     values or bounds are committed in the clear."""
-    marked = [holder for holder in _holders(column) if "sensitivity" in holder.inferred]
+    marked = [holder for holder in holders_of(column) if "sensitivity" in holder.inferred]
     if not marked or "redacted" in column:
         return
     if published := [field for field in _LITERAL_FIELDS if column.get(field)]:

@@ -5,10 +5,13 @@ from functools import lru_cache
 
 _WRAPPER = re.compile(r"(?:nullable\(|lowcardinality\(|simpleaggregatefunction\([^,]*,\s*)*")
 _FLOAT = r"real|double|b?float\d*"
-_LENGTHLESS = re.compile(
-    rf"{_FLOAT}|bool|boolean|jsonb?|variant|object|super|date|date32|datetime(?:64)?|year"
-    r"|time(?:64|_ns)?|timestamp(?:_\w+)?|u?(?:tiny|small|medium|big|huge)?int(?:eger|\d*)"
+_NUMERIC = (
+    rf"{_FLOAT}|u?(?:tiny|small|medium|big|huge)?int(?:eger|\d*)"
     r"|dec|decimal\d*|decfloat|fixed|(?:big)?num(?:eric|ber)?|bigdecimal|money"
+)
+_LENGTHLESS = re.compile(
+    rf"{_NUMERIC}|bool|boolean|jsonb?|variant|object|super|date|date32|datetime(?:64)?|year"
+    r"|time(?:64|_ns)?|timestamp(?:_\w+)?"
     r"|struct|record|array|map|tuple|geometry|geography"
 )
 # Short names that producers read as numbers or times on one engine and as text on another.
@@ -32,6 +35,10 @@ def has_length(sql_type: str) -> bool | None:
 
 def has_date_and_time(sql_type: str) -> bool:
     return _base(sql_type).startswith(("timestamp", "datetime"))
+
+
+def is_numeric(sql_type: str) -> bool:
+    return re.fullmatch(_NUMERIC, _base(sql_type)) is not None
 
 
 def is_floating_point(sql_type: str) -> bool:

@@ -1,0 +1,1 @@
+"""What `.dbprint.yaml` asks of its prints: assertions, redaction, completeness and age."""
