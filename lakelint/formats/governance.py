@@ -1,10 +1,10 @@
 """What the personal-data, quality, service-level and ownership rules see, in any format."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from importlib import import_module
 from typing import NamedTuple
 
-from lakelint.documents import Document, Fault, Place
+from lakelint.documents import Document, Documents, Fault, Place
 
 # Formats other than OLC: text that each of their files holds, and a module with
 # `governed(document) -> Sequence[Governed] | Fault | None`, None being "not this format".
@@ -40,6 +40,17 @@ class Advice(NamedTuple):
     accountable: str
 
 
+class Wording(NamedTuple):
+    """The end of each message that speaks of what a format calls things."""
+
+    untagged: str = "is not tagged as personal data"
+    unprotected: str = "is neither masked nor restricted"
+    no_quality: str = "has no quality rules"
+    no_service_level: str = "has no freshness or volume service level"
+    no_group: str = "with no group"
+    unaccountable: str = "nobody is accountable for blocking questions"
+
+
 class Governed(NamedTuple):
     """One table. The defaults keep a rule silent, for what a format cannot express."""
 
@@ -53,6 +64,7 @@ class Governed(NamedTuple):
     protection_mandate: Place | None = None  # A policy that personal data must be protected.
     roles: Sequence[Role] = ()
     unaccountable: Place | None = None  # Ownership in which nobody answers blocking questions.
+    wording: Wording = Wording()
 
 
 def read_governed(document: Document) -> Sequence[Governed] | Fault | None:
@@ -63,3 +75,8 @@ def read_governed(document: Document) -> Sequence[Governed] | Fault | None:
             if found is not None:
                 return found
     return None
+
+
+def contracts_among(documents: Documents, paths: Iterable[str]) -> list[str]:
+    """Those in one of the other formats. The rest are not kept, as foreign JSON can be large."""
+    return [path for path in paths if read_governed(Document(documents.tree, path)) is not None]

@@ -22,5 +22,5 @@ def test_the_rule_table_is_complete():
 
 def test_the_personal_names_are_judged_as_shown():
     rows = re.findall(r"^\| `(\w+)` \| (\w+) \| (yes|no) \|", PAGE, re.MULTILINE)
-    assert len(rows) == 5
+    assert len(rows) == 8
     assert all(bool(personal_kind(name, kind)) == (said == "yes") for name, kind, said in rows)

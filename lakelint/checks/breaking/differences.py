@@ -9,6 +9,7 @@ from lakelint.documents import Place
 from lakelint.graph.graph import Schema
 from lakelint.model.jobs import UNRESOLVED, Column, Table
 from lakelint.model.types import compare_types
+from lakelint.model.types.hashed import hashed_spelling
 
 MAX_RENAME_PAIRS = 10_000
 SIMILAR_ENOUGH = 0.55
@@ -28,7 +29,8 @@ class Difference(NamedTuple):
     def hash(self) -> str:
         """Users store this in waivers: what goes into it must never change."""
         name = self.table.names[0]
-        facts = [name.space, name.parts, self.path, self.kind, self.before, self.after]
+        facts = [name.space, name.parts, self.path, self.kind]
+        facts += map(hashed_spelling, (self.before, self.after))
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 

@@ -10,6 +10,7 @@ from lakelint.checks.contracts.rule_sets import (
     TableUnderSettings,
     contract_rule,
     file_rule,
+    odcs_rule,
     registry_rule,
     settings_rule,
     table_rule,
@@ -18,7 +19,7 @@ from lakelint.checks.contracts.sharing import share_out
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.documents import Fault
 from lakelint.findings import Finding
-from lakelint.formats.governance import Governed, read_governed
+from lakelint.formats.governance import Governed, contracts_among, read_governed
 from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.discovery import ContractFinder, is_registry
 from lakelint.formats.olc.governance import governed
@@ -28,6 +29,7 @@ def run(context: Context) -> Outcome:
     finder = ContractFinder(context.documents)
     mesh = Mesh(finder, context)
     paths = finder.reach(context.scope)
+    paths += contracts_among(context.documents, context.files((".json",)))
 
     def check(path: str) -> Outcome:
         with working_on(path):
@@ -64,6 +66,7 @@ def _check_file(path: str, finder: ContractFinder, mesh: Mesh, context: Context)
         findings += _judge_tables(path, [governed(content)], mesh, context)
     elif content is not None:
         findings = _judge_tables(path, content, mesh, context)
+        findings += odcs_rule.judge(document, documents)
     elif is_registry(path):
         findings = registry_rule.judge(document, documents) + mesh.judge_registry(path)
     else:

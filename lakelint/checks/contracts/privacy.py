@@ -14,7 +14,7 @@ def personal_data_is_tagged(subject: TableUnderSettings) -> Iterator[Problem]:
     """Masking, erasure and access control all start from the tag, so a field without one is
     copied downstream in the clear. The rule judges the words of the name and the type:
     `buyer_email` is personal, while `email_sent_count` and `has_email` are not. `pii: false`
-    records that a field was looked at and is not personal.
+    records that a field was looked at and is not personal; in ODCS, any `classification` does.
 
     Fails:
         model:
@@ -32,7 +32,7 @@ def personal_data_is_tagged(subject: TableUnderSettings) -> Iterator[Problem]:
         if field.personal is None and (
             kind := personal_kind(field.name, field.type, extra, exempt)
         ):
-            message = f"`{field.name}` looks like {kind} but is not tagged as personal data"
+            message = f"`{field.name}` looks like {kind} but {table.wording.untagged}"
             yield Problem(field.at, message, table.advice.tag)
 
 
@@ -40,7 +40,8 @@ def personal_data_is_tagged(subject: TableUnderSettings) -> Iterator[Problem]:
 def personal_data_is_protected(table: Governed) -> Iterator[Problem]:
     """The tag alone hides nothing: whoever can read the table sees the value. `masking: none`
     counts as no masking. This is an error where the registry lists `pii` in
-    `compliance.risk_triggers` or says that the GDPR applies.
+    `compliance.risk_triggers` or says that the GDPR applies. In ODCS, an `encryptedName`, a
+    masking label or the contract's `roles` protect a property.
 
     Fails:
         model:
@@ -57,7 +58,7 @@ def personal_data_is_protected(table: Governed) -> Iterator[Problem]:
         if field.personal and not field.protected:
             yield Problem(
                 field.at,
-                f"`{field.name}` is personal data, but it is neither masked nor restricted",
+                f"`{field.name}` is personal data, but it {table.wording.unprotected}",
                 table.advice.protect,
                 Severity.ERROR if mandate else None,
                 ((mandate, "this policy makes it an error"),) if mandate else (),
@@ -81,5 +82,5 @@ def sensitive_data_is_protected(table: Governed) -> Iterator[Problem]:
     """
     for field in table.fields:
         if field.sensitive and not field.protected:
-            message = f"`{field.name}` is sensitive, but it is neither masked nor restricted"
+            message = f"`{field.name}` is sensitive, but it {table.wording.unprotected}"
             yield Problem(field.at, message, table.advice.protect)

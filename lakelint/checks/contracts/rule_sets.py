@@ -40,6 +40,7 @@ def _at_use(problem: Problem, document: Document) -> Problem:
 
 contract_rule = _RulesAtUse[Contract]()  # What only OLC can express.
 table_rule = _RulesAtUse[Governed]()  # What any format can.
+odcs_rule = _RulesAtUse[Document]()
 settings_rule = _RulesAtUse[TableUnderSettings]()
 registry_rule = RuleSet[Document]()
 file_rule = RuleSet[Document]()  # Contracts and registries alike.

@@ -1,23 +1,22 @@
 """What the standard's JSON Schema rejects, and keys that are written twice."""
 
-import json
-import os
 import re
 from collections.abc import Iterator
 from functools import cache
-from importlib.machinery import PathFinder
 from typing import Any
 
 from lakelint.checks.contracts.old_options import old_options
-from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, registry_rule
+from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, odcs_rule, registry_rule
 from lakelint.checks.rules import Problem
 from lakelint.documents import Document, Place
+from lakelint.documents.node import Node
+from lakelint.documents.packaged import packaged_schema
 from lakelint.documents.schema import Schema, Violation
-from lakelint.errors import CannotRun
 from lakelint.findings import Severity
+from lakelint.formats.odcs import validation
 from lakelint.formats.olc.contract import KEYED_STRATEGIES, Contract
 
-_SCHEMA_FILE = os.path.join("_bundled", "schema", "open-lakehouse-contract.schema.json")
+_SCHEMA_FILE = ("_bundled", "schema", "open-lakehouse-contract.schema.json")
 # The runtime reads these, though the standard has no place for them.
 _RUNTIME_KEYS = ("ownership", "layer", "target_layer", "soft_deletes", "description")
 _FILLED_LATER = r"\{[A-Za-z_]\w*\}|^env:"
@@ -25,7 +24,7 @@ _FILLED_LATER = r"\{[A-Za-z_]\w*\}|^env:"
 
 @contract_rule(
     "contract.schema",
-    "The contract does not fit the OLC schema",
+    "The contract does not fit its standard's schema",
     Severity.WARNING,
     "correct the key or value; a runtime refuses or ignores what the standard does not define",
 )
@@ -33,7 +32,7 @@ def fits_the_standard(contract: Contract) -> Iterator[Problem]:
     """A mistyped key is the usual way for a setting to have no effect. The rule applies the JSON
     Schema of the Open Lakehouse Contract standard, but accepts placeholders, `x-` keys that hold
     anchors, and the keys that the runtime adds, such as `ownership`. It does not repeat what
-    another rule reports.
+    another rule reports. An ODCS contract is held to the schema of its own `apiVersion`.
 
     Fails:
         materialization: {stratgy: overwrite}
@@ -46,6 +45,12 @@ def fits_the_standard(contract: Contract) -> Iterator[Problem]:
             violation, contract
         ):
             yield Problem(Place(contract.path, violation.keys), violation.message)
+
+
+@odcs_rule.also(fits_the_standard)
+def fits_odcs(document: Document) -> Iterator[Problem]:
+    for violation in validation.violations(Node.of(document)):
+        yield Problem(Place(document.path, violation.keys), violation.message)
 
 
 @registry_rule(
@@ -90,11 +95,7 @@ def keys_are_unique(document: Document) -> Iterator[Problem]:
 
 @cache
 def contract_schema() -> Schema:
-    package = PathFinder.find_spec("olc")  # Importing it would load pydantic.
-    if package is None or package.origin is None:
-        raise CannotRun("the open-lakehouse-contract package is missing; install lakelint again")
-    with open(os.path.join(os.path.dirname(package.origin), _SCHEMA_FILE), "rb") as file:
-        return Schema(_loosened(json.load(file)))
+    return Schema(_loosened(packaged_schema("open-lakehouse-contract", "olc", *_SCHEMA_FILE)))
 
 
 def _loosened(schema: dict[str, Any]) -> dict[str, Any]:

@@ -8,11 +8,12 @@ from lakelint.findings import Severity
 from lakelint.formats.governance import Governed
 
 
-@table_rule("QLT-001", "A silver table with no quality rules", Severity.WARNING)
+@table_rule("QLT-001", "A table with no quality rules", Severity.WARNING)
 def has_quality_rules(table: Governed) -> Iterator[Problem]:
-    """Silver is where bad rows are meant to be stopped, and without a rule none ever is. A row
-    rule, a dataset rule, or a field's `rules`, `accepted_values`, `min` or `max` will do;
-    `required` alone will not. The rule judges contracts that state their layer themselves.
+    """Without a rule, no bad row is ever stopped. In OLC this is asked of a contract that itself
+    says that it is silver: a row rule, a dataset rule, or a field's `rules`, `accepted_values`,
+    `min` or `max` will do, and `required` alone will not. In ODCS it is asked of each table that
+    is not labelled bronze or gold: any `quality` rule on it or on a property will do.
 
     Fails:
         tier: silver
@@ -26,14 +27,16 @@ def has_quality_rules(table: Governed) -> Iterator[Problem]:
             - unique: order_id
     """
     if table.lacks_quality_rules:
-        yield Problem(table.at, f"{_described(table)} has no quality rules", table.advice.quality)
+        message = f"{_described(table)} {table.wording.no_quality}"
+        yield Problem(table.at, message, table.advice.quality)
 
 
 @table_rule("VOL-001", "No freshness or volume service level", Severity.NOTE)
 def has_a_service_level(table: Governed) -> Iterator[Problem]:
-    """A silver or gold load that brings nothing, or stops coming, raises no alarm unless someone
-    has said how fresh or how large the table should be. The registry's `slo` for the layer
-    counts. The rule judges contracts that state their layer themselves.
+    """A load that brings nothing, or stops coming, raises no alarm unless someone has said how
+    fresh or how large the table should be. In OLC this is asked of a contract that itself says
+    that it is silver or gold, and the registry's `slo` for the layer counts. In ODCS it is asked
+    unless the table is labelled bronze, and `slaProperties` or a `rowCount` rule answers it.
 
     Fails:
         tier: gold
@@ -44,14 +47,15 @@ def has_a_service_level(table: Governed) -> Iterator[Problem]:
           row_count: {min_rows: 100}
     """
     if table.lacks_service_level:
-        message = f"{_described(table)} has no freshness or volume service level"
+        message = f"{_described(table)} {table.wording.no_service_level}"
         yield Problem(table.at, message, table.advice.service_level)
 
 
 @table_rule("OWN-001", "An owner with no group to fall back on", Severity.WARNING)
 def owners_have_groups(table: Governed) -> Iterator[Problem]:
     """When a role's only holder is away or has left, its questions go unanswered. The group may
-    be inherited from the same role in the registry.
+    be inherited from the same role in the registry. In ODCS, the `name` of the `team` or a
+    `support` channel is the group.
 
     Fails:
         ownership:
@@ -63,7 +67,7 @@ def owners_have_groups(table: Governed) -> Iterator[Problem]:
     """
     for role in table.roles:
         if not role.has_group:
-            message = f"`{role.name}` is held by {role.person} alone, with no group"
+            message = f"`{role.name}` is held by {role.person} alone, {table.wording.no_group}"
             yield Problem(role.at, message, table.advice.group)
 
 
@@ -71,7 +75,8 @@ def owners_have_groups(table: Governed) -> Iterator[Problem]:
 def someone_is_accountable(table: Governed) -> Iterator[Problem]:
     """A question that holds up a design needs someone with the authority to settle it: a business
     owner, a data steward, or a role that lists `blocking_questions` in `accountable_for`. The rule
-    reads the merged ownership of `_domain.yaml` and `_system.yaml`.
+    reads the merged ownership of `_domain.yaml` and `_system.yaml`. In ODCS, an owner or steward
+    in the `team`, the team's `name` or a `support` channel will do.
 
     Fails:
         # _domain.yaml
@@ -85,8 +90,7 @@ def someone_is_accountable(table: Governed) -> Iterator[Problem]:
           business_owner: {group: order-management}
     """
     if table.unaccountable:
-        message = "nobody is accountable for blocking questions"
-        yield Problem(table.unaccountable, message, table.advice.accountable)
+        yield Problem(table.unaccountable, table.wording.unaccountable, table.advice.accountable)
 
 
 def _described(table: Governed) -> str:

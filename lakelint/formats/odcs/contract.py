@@ -7,6 +7,9 @@ from lakelint.documents import Document, Fault
 from lakelint.documents.node import Node
 
 MAX_NESTING = 40
+VARIABLE = re.compile(
+    r"\$\{[^{}]+\}"
+)  # From 3.2, any text may hold `${NAME}` or `${NAME:-default}`.
 
 # Either is enough, so that a slip in the other does not hide the contract.
 _SIGNS = r"""kind["']?\s*:\s*["']?(?i:DataContract)\b|apiVersion["']?\s*:\s*["']?v3\.\d+\.\d"""
@@ -44,9 +47,9 @@ def physical_name(element: Node) -> Node:
 
 
 def properties_of(element: Node) -> list[Node]:
-    """The properties of an object, or of the objects in an array."""
-    while element["items"] and not element["properties"]:
-        element = element["items"]
+    """The properties of an object, or of the objects in an array or among a map's values."""
+    while not element["properties"] and (inner := element["items"] or element["map"]["value"]):
+        element = inner
     return element["properties"].items()
 
 
@@ -86,8 +89,8 @@ def _element_faults(element: Node, depth: int, *, named: bool = True) -> Iterato
         yield Fault(element.at, "`name` is missing")
     for each in element["properties"].items():
         yield from _element_faults(each, depth + 1)
-    items = element["items"]
-    if isinstance(items.value, dict):
-        yield from _element_faults(items, depth + 1, named=False)
-    elif items.value is not None:
-        yield Fault(items.at, "`items` must be a mapping")
+    for inner in (element["items"], element["map"]["key"], element["map"]["value"]):
+        if isinstance(inner.value, dict):
+            yield from _element_faults(inner, depth + 1, named=False)
+        elif inner.value is not None:
+            yield Fault(inner.at, f"`{inner.key}` must be a mapping")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from lakelint.documents import Document, Fault
 from lakelint.documents.node import Node
-from lakelint.formats.governance import Advice, Field, Governed, Role
+from lakelint.formats.governance import Advice, Field, Governed, Role, Wording
 from lakelint.formats.odcs.contract import all_properties, physical_name, read_contract
 
 _ADVICE = Advice(
@@ -15,6 +15,14 @@ _ADVICE = Advice(
     service_level="add `latency` or `frequency` to `slaProperties`, or a `rowCount` quality rule",
     group="give the `team` a `name`, or add a `support` channel",
     accountable="add a `team` with a member whose `role` is owner, or a `support` channel",
+)
+_WORDING = Wording(
+    untagged="has no `classification`",
+    unprotected="has no `encryptedName`, and the contract has no `roles`",
+    no_quality="has no `quality` rule, nor has any of its properties",
+    no_service_level="has no latency or frequency in `slaProperties`, and no `rowCount` rule",
+    no_group="and there is no team `name` or `support` channel",
+    unaccountable="the contract has no owner or steward in `team`, and no `support` channel",
 )
 
 _PERSONAL = frozenset(("pii", "phi", "personal"))
@@ -36,7 +44,8 @@ def governed(document: Document) -> Sequence[Governed] | Fault | None:
     # Service levels and ownership are the contract's, so each is reported once.
     for index in [n for n, table in enumerate(tables) if table.lacks_service_level][1:]:
         tables[index] = tables[index]._replace(lacks_service_level=False)
-    whole = Governed(contract["name"].text or "the contract", contract["kind"].at, _ADVICE)
+    name = contract["name"].text or "the contract"
+    whole = Governed(name, contract["kind"].at, _ADVICE, wording=_WORDING)
     return [_with_ownership(whole, contract), *tables]
 
 
@@ -51,6 +60,7 @@ def _table(table: Node, contract: Node) -> Governed:
         name=physical_name(table).text,
         at=physical_name(table).at,
         advice=_ADVICE,
+        wording=_WORDING,
         fields=[_field(path, has_roles) for path in paths],
         layer=layer,
         lacks_quality_rules=in_service and layer in ("", "silver") and not rules,

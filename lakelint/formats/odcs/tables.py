@@ -3,7 +3,7 @@
 import re
 
 from lakelint.documents.node import Node
-from lakelint.formats.odcs.contract import physical_name
+from lakelint.formats.odcs.contract import VARIABLE, physical_name
 from lakelint.model.jobs import Column, Name, Table
 from lakelint.model.names import ANY, TableName, path_name
 from lakelint.model.types.model import UNSTATED, Member, Type, quoted
@@ -44,7 +44,9 @@ def _table(table: Node, servers: list[Node], dialect: str | None) -> Table:
         for column, each in zip(columns, properties, strict=True)
         if each["primaryKey"].flag
     ]
-    names = [*_sql_names(table, servers), *_paths(table, servers), name_in_file(table)]
+    written = [*_sql_names(table, servers), *_paths(table, servers)]
+    # The first name is in the hashes of changes, so it keeps any variable as it is written.
+    names = [*written, *map(_with_unknown_parts, written), name_in_file(table)]
     return Table(
         label=".".join(part for part in names[0].parts if part != ANY),
         names=list(dict.fromkeys(names)),
@@ -53,6 +55,12 @@ def _table(table: Node, servers: list[Node], dialect: str | None) -> Table:
         columns_at=table["properties"].at,
         key=key,
     )
+
+
+def _with_unknown_parts(name: TableName) -> TableName:
+    """A database, schema or folder that holds a variable may be any."""
+    qualifiers = [ANY if VARIABLE.search(part) else part for part in name.parts[:-1]]
+    return name._replace(parts=(*qualifiers, name.last))
 
 
 def _sql_names(table: Node, servers: list[Node]) -> list[TableName]:
@@ -117,6 +125,11 @@ def _logical(element: Node, dialect: str | None) -> Type | None:
         return Type("array", parts=(item if item.members != () else UNSTATED,))
     if word == "object" or element["properties"]:
         return _struct(element, dialect)
+    if word == "map" and (sides := element["map"]):
+        return Type("map", parts=(_type(sides["key"], dialect), _type(sides["value"], dialect)))
+    if word == "vector" and options["dimensions"].text.isdecimal():
+        number_type = options["elementType"].word or "float32"
+        return Type(word, (options["dimensions"].text, *filter(str.isalnum, [number_type])))
     if not word.isidentifier():
         return Type(quoted(word)) if word else None
     size = options[_SIZE_OPTIONS[word]].word if word in _SIZE_OPTIONS else ""

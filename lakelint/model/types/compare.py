@@ -30,7 +30,7 @@ def _differences(path: tuple[str, ...], before: Type, after: Type) -> Iterator[T
     old, new = before, after
     while old.name == new.name and old.parts and new.parts and not (old.logical or new.logical):
         if old.name == "map" and old.parts[0] != new.parts[0]:
-            kinds.append(change_kind(old.parts[0], new.parts[0]))
+            kinds += _key_changes(old.parts[0], new.parts[0])
         old, new = old.parts[-1], new.parts[-1]
     if old.logical or new.logical:
         yield from _like_with_like(path, old, new)
@@ -40,6 +40,14 @@ def _differences(path: tuple[str, ...], before: Type, after: Type) -> Iterator[T
         kinds.append(change_kind(old, new))
     if kinds:
         yield TypeDifference(path, max(kinds, key=_MILDEST_FIRST.index), str(before), str(after))
+
+
+def _key_changes(before: Type, after: Type) -> list[str]:
+    """A map's key has no members to report, so a change to one changes the key."""
+    if not (before.logical or after.logical):
+        return [change_kind(before, after)]
+    found = _like_with_like((), before, after)
+    return ["type_changed" if each.member else each.kind for each in found]
 
 
 def _like_with_like(path: tuple[str, ...], before: Type, after: Type) -> list[TypeDifference]:

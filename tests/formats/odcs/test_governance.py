@@ -2,6 +2,7 @@ import pytest
 
 from lakelint.checks.context import Context
 from lakelint.checks.contracts import run
+from lakelint.checks.rules import REGISTRY
 from lakelint.documents import Documents
 from tests.formats.odcs.contracts import odcs, prop, table
 from tests.memory_tree import MemoryTree
@@ -17,7 +18,7 @@ def rules(*properties, **more):
     text = odcs(table("orders", *properties), table("empty"), **{**WELL_KEPT, **more})
     outcome = run(Context(Documents(MemoryTree({"shop.yaml": text}))))
     assert outcome.files == ["shop.yaml"]
-    return sorted(finding.rule for finding in outcome.findings)
+    return sorted(finding.rule for finding in outcome.findings if finding.rule != "contract.schema")
 
 
 def custom(name, value):
@@ -71,6 +72,23 @@ def test_quality_service_levels_and_ownership(field, more, expected):
 
 
 def test_a_missing_service_level_is_reported_once_for_all_tables():
-    text = odcs(table("a", CHECKED), table("b", CHECKED), team=WELL_KEPT["team"])
+    text = odcs(table("a", CHECKED), table("b", CHECKED), team=WELL_KEPT["team"], version="1")
     outcome = run(Context(Documents(MemoryTree({"shop.yaml": text}))))
     assert [finding.rule for finding in outcome.findings] == ["VOL-001"]
+
+
+def test_messages_use_the_standards_own_keys():
+    text = odcs(table("orders", prop("email"), prop("phone", tags=["pii"])), version="1")
+    outcome = run(Context(Documents(MemoryTree({"shop.yaml": text}))))
+    messages = {finding.rule: finding.message for finding in outcome.findings}
+    keys = {"PII-001": "classification", "PII-002": "encryptedName", "QLT-001": "quality"}
+    keys |= {"VOL-001": "slaProperties", "OWN-002": "team"}
+    assert messages.keys() == keys.keys()
+    assert all(f"`{key}`" in messages[rule] for rule, key in keys.items())
+    assert "silver" not in messages["QLT-001"] + REGISTRY["QLT-001"].title
+
+
+def test_the_values_of_a_map_are_judged():
+    value = {"logicalType": "object", "properties": [prop("email", "string")]}
+    contacts = prop("contacts", "map", map={"key": {"logicalType": "string"}, "value": value})
+    assert rules(CHECKED, contacts) == ["PII-001"]
