@@ -1,4 +1,4 @@
-"""Makes three bad edits in a scratch copy of the example lakehouse, and checks them."""
+"""Makes four bad edits in a scratch copy of the examples, and checks them."""
 
 import os
 import shutil
@@ -20,6 +20,11 @@ EDITS = [
         ("name: amt,", "name: amount,"),
     ),
     (
+        "compile: mistype a column in a dbt model",
+        "dbt/models/marts/revenue.sql",
+        ("then amount else", "then amout else"),
+    ),
+    (
         "prints: edit a null rate by hand",
         "prints/warehouse/lakehouse/sales/orders/statistics.yaml",
         ("null_rate: 0.1\n", "null_rate: 0.01\n"),
@@ -32,11 +37,12 @@ def main() -> int:
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(Path(__file__).with_name("lakehouse"), Path(scratch, "lakehouse"))
+        shutil.copytree(Path(__file__).with_name("dbt"), folder / "dbt")
         git = ["git", "-c", "user.name=demo", "-c", "user.email=demo@example.com"]
         for command in ("init -q -b main", "add -A", "commit -q -m Start"):
             subprocess.run([*git, *command.split()], cwd=folder, env=environment, check=True)
 
-        print("Three edits to a copy of examples/lakehouse, one for each check:")
+        print("Four edits to a copy of examples/lakehouse and examples/dbt, one for each check:")
         for story, path, (old, new) in EDITS:
             print(f"  {story}")
             (folder / path).write_text((folder / path).read_text().replace(old, new))

@@ -27,6 +27,7 @@ def check(
     select: Sequence[str] = (),
     ignore: Sequence[str] = (),
     max_age: timedelta | None = None,
+    use_cache: bool = True,
 ) -> Result:
     """Do what `lakelint check` does, and raise `CannotRun` where it would exit with 2."""
     typed = [os.fspath(path) for path in paths]
@@ -39,6 +40,7 @@ def check(
         new_only=new_only,
         strict=strict,
         max_age=max_age,
+        use_cache=use_cache,
     )
 
 

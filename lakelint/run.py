@@ -1,8 +1,11 @@
 """One run, from trees to a result. Every entry point comes through here."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 
+from lakelint.cache import Cache
 from lakelint.checks import CHECKS, load_check
 from lakelint.checks.context import Context, Outcome
 from lakelint.documents import Documents
@@ -17,6 +20,8 @@ from lakelint.tree import Kind
 from lakelint.tree.checkout import Base, Checkout
 
 _COMPARING = "breaking"  # The other checks look at one tree.
+_COMPILING = "compile"  # With a base, it compares too.
+_ECHOES = ("mesh.unknown-column", "mesh.column-not-produced")
 
 
 def run(
@@ -28,32 +33,52 @@ def run(
     new_only: bool = False,
     strict: bool = False,
     max_age: timedelta | None = None,
+    use_cache: bool = True,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
     """Run the named checks, or all that apply."""
-    base = checkout.base
-    checks = _checks_to_run(checks, base, new_only)
-    linting = [name for name in checks if name != _COMPARING]
+    checks = _checks_to_run(checks, checkout.base, new_only)
     documents = Documents(checkout.head)
     policy = read_policy(documents).narrowed(select, ignore)
     options = policy.options._replace(max_age=max_age)
-    context = Context(documents, checkout.scope, options, base, progress, policy.wants)
-    finding_filter = FindingFilter(context, policy)
+    with Cache(checkout.root, persistent=use_cache) as cache:
+        context = Context(
+            documents, checkout.scope, options, checkout.base, progress, policy.wants, cache
+        )
 
+        def lint_base(
+            documents: Documents, scope: tuple[str, ...], checks: list[str]
+        ) -> list[Finding]:
+            old = _base_policy(documents, policy).narrowed(select, ignore)
+            earlier = Context(documents, scope, old.options, None, progress, old.wants, cache)
+            return _lint(earlier, checks, FindingFilter(earlier, old)).findings
+
+        return _result(checkout, context, policy, checks, lint_base if new_only else None, strict)
+
+
+def _result(
+    checkout: Checkout,
+    context: Context,
+    policy: Policy,
+    checks: list[str],
+    lint_base: Callable[..., list[Finding]] | None,
+    strict: bool,
+) -> Result:
+    base = checkout.base
+    # `breaking` reports whatever `compile` would.
+    comparing = [name for name in (_COMPARING, _COMPILING) if base and name in checks]
+    linting = [name for name in checks if name not in comparing]
+    finding_filter = FindingFilter(context, policy)
     linted = _lint(context, linting, finding_filter)
     compared = (
-        _compare(context, finding_filter, strict) if _COMPARING in checks else Outcome([], ())
+        _compare(context, comparing[0], finding_filter, strict) if comparing else Outcome([], ())
     )
+    linted = _without_echoes(linted, compared)
     existing: set[Finding] = set()
-    if base and new_only and linted.findings:
+    if base and lint_base and linted.findings:
         from lakelint.selection.new_only import find_existing
 
-        def lint_base(documents: Documents, scope: tuple[str, ...]) -> list[Finding]:
-            old_policy = _base_policy(documents, policy).narrowed(select, ignore)
-            old = Context(documents, scope, old_policy.options, None, progress, old_policy.wants)
-            return _lint(old, linting, FindingFilter(old, old_policy)).findings
-
-        existing = find_existing(linted.findings, context, base, lint_base)
+        existing = find_existing(linted.findings, context, base, partial(lint_base, checks=linting))
         existing.difference_update(compared.findings)
 
     read = {*linted.files, *compared.files, SETTINGS_FILE, WAIVERS_FILE}
@@ -62,7 +87,7 @@ def run(
     ]:
         from lakelint.checks.unclaimed import unclaimed
 
-        linted.findings.extend(finding_filter.keep(unclaimed(documents, unread)))
+        linted.findings.extend(finding_filter.keep(unclaimed(context, unread)))
 
     mark = Fingerprints().mark
     marked = [(found, mark(found)) for found in in_order([*linted.findings, *compared.findings])]
@@ -77,13 +102,17 @@ def run(
         suppressed=finding_filter.suppressed,
         base=base.commit if base else None,
         existing=tuple(found for plain, found in marked if plain in existing),
+        coverage=compared.coverage or linted.coverage,
     )
 
 
-def whole_context(checkout: Checkout) -> Context:
+@contextmanager
+def whole_context(checkout: Checkout, *, use_cache: bool = True) -> Iterator[Context]:
     """For a question about all of a checkout, whose answer no selection may thin out."""
     documents = Documents(checkout.head)
-    return Context(documents, options=read_policy(documents).options, base=checkout.base)
+    options = read_policy(documents).options
+    with Cache(checkout.root, persistent=use_cache) as cache:
+        yield Context(documents, options=options, base=checkout.base, cache=cache)
 
 
 def _checks_to_run(named: Iterable[str] | None, base: Base | None, new_only: bool) -> list[str]:
@@ -103,17 +132,34 @@ def _lint(context: Context, checks: Sequence[str], finding_filter: FindingFilter
     outcomes = [load_check(name)(context) for name in checks]
     findings = in_order(finding for outcome in outcomes for finding in outcome.findings)
     files = sorted({path for outcome in outcomes for path in outcome.files})
-    return Outcome(finding_filter.with_audit(findings, files), files)
+    coverage = next((outcome.coverage for outcome in outcomes if outcome.coverage), None)
+    return Outcome(finding_filter.with_audit(findings, files), files, coverage=coverage)
 
 
-def _compare(context: Context, finding_filter: FindingFilter, strict: bool) -> Outcome:
+def _compare(context: Context, check: str, finding_filter: FindingFilter, strict: bool) -> Outcome:
     from lakelint.selection.changes import ChangeGate
 
     assert context.base
     gate = ChangeGate(context.documents, context.base, finding_filter, strict=strict)
-    outcome = load_check(_COMPARING)(context)
+    outcome = load_check(check)(context)
     changes = [gate.settle(change) for change in outcome.changes]
-    return Outcome(gate.keep(outcome.findings), outcome.files, changes)
+    return outcome._replace(findings=gate.keep(outcome.findings), changes=changes)
+
+
+def _without_echoes(linted: Outcome, compared: Outcome) -> Outcome:
+    """A use of a removed column is listed under that change, and is not a second finding."""
+    uses = {
+        (consumer.span.path, consumer.span.line)
+        for change in compared.changes
+        if change.finding
+        for consumer in (*change.broken, *change.impacted)
+    }
+    kept = [
+        each
+        for each in linted.findings
+        if each.rule not in _ECHOES or (each.span.path, each.span.line) not in uses
+    ]
+    return linted._replace(findings=kept)
 
 
 def _base_policy(documents: Documents, head: Policy) -> Policy:

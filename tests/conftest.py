@@ -14,11 +14,12 @@ LAKELINT = str(Path(sys.executable).with_name("lakelint"))
 
 
 @pytest.fixture(autouse=True)
-def isolated_environment(monkeypatch):
+def isolated_environment(monkeypatch, tmp_path_factory):
     """Neither the developer's git set-up nor a surrounding hook or CI job reaches a test."""
     for name in list(os.environ):
         if name.startswith(("GIT_", "GITHUB_", "PRE_COMMIT", "INPUT_")) or name.endswith("_COLOR"):
             monkeypatch.delenv(name)
+    monkeypatch.setenv("LAKELINT_CACHE_DIR", str(tmp_path_factory.getbasetemp() / "cache"))
     monkeypatch.setenv("GIT_CONFIG_GLOBAL", os.devnull)
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     for role in ("AUTHOR", "COMMITTER"):

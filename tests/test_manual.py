@@ -14,6 +14,7 @@ from tests.manual import ROOT, blocks
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 README = PAGES[ROOT / "README.md"]
 WITHOUT_AMOUNT = ("", "models/staging/stg_orders.sql", ("    amount_cents / 100 as amount,\n", ""))
+MISTYPED = ("", "models/marts/revenue.sql", EDITS[2][2])
 
 
 @pytest.mark.parametrize(
@@ -23,11 +24,14 @@ WITHOUT_AMOUNT = ("", "models/staging/stg_orders.sql", ("    amount_cents / 100 
         ("README.md", 1, "dbt", [WITHOUT_AMOUNT]),
         ("docs/breaking.md", 0, "lakehouse", []),
         ("docs/dbt.md", 0, "dbt", []),
-        ("docs/prints.md", 0, "lakehouse", EDITS[2:]),
+        ("docs/prints.md", 0, "lakehouse", EDITS[3:]),
+        ("docs/compile.md", 0, "dbt", [MISTYPED]),
     ],
 )
 def test_a_command_prints_what_the_page_shows(project, page, number, example, edits):
     shutil.copytree(ROOT / "examples" / example, project.root, dirs_exist_ok=True)
+    if edits is EDITS:
+        shutil.copytree(ROOT / "examples/dbt", project.root / "dbt")
     project.commit()
     for _, path, edit in edits:
         project.write({path: (project.root / path).read_text().replace(*edit)})
@@ -46,7 +50,7 @@ def test_the_examples_are_clean(project):
 
 def test_the_demo_shows_each_check():
     shown = subprocess.check_output([sys.executable, ROOT / "examples/demo.py"], text=True)
-    assert re.findall(r": error (\w+)", shown) == ["PII", "change", "stats"]
+    assert re.findall(r": error (\w+)", shown) == ["PII", "change", "compile", "stats"]
 
 
 def test_the_readme_has_the_hook_that_is_tested_and_this_version():

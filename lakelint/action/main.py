@@ -1,5 +1,6 @@
 """The Action from start to exit code."""
 
+import os
 from traceback import format_exc
 
 from lakelint.action.base import checkout_for
@@ -66,7 +67,11 @@ def _check(checkout: Checkout, inputs: Inputs, event_name: str) -> Result:
         needy = "`new-only: true`" if inputs.new_only else "the `breaking` check"
         raise CannotRun(f"this {event_name} event has no base, which {needy} needs: set `base`")
     new_only = has_base and inputs.new_only is not False
-    return run(checkout, inputs.checks, new_only=new_only, strict=inputs.strict)
+    # A job starts with an empty home, so a cache pays only where the workflow keeps one.
+    use_cache = bool(os.environ.get("LAKELINT_CACHE_DIR"))
+    return run(
+        checkout, inputs.checks, new_only=new_only, strict=inputs.strict, use_cache=use_cache
+    )
 
 
 def _counts(result: Result) -> dict[str, object]:

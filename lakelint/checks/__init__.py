@@ -1,4 +1,4 @@
-"""The three checks. Each is a package with `run(context) -> Outcome`."""
+"""The checks. Each is a package with `run(context) -> Outcome`."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # An idle hook needs only the names.
     from lakelint.checks.context import Context, Outcome
 
-CHECKS = ("contracts", "prints", "breaking")
+CHECKS = ("contracts", "prints", "compile", "breaking")
 
 
 def load_check(name: str) -> Callable[["Context"], "Outcome"]:

@@ -2,12 +2,19 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
-from typing import NamedTuple
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
 
+from lakelint.cache import Cache
 from lakelint.documents import Documents
 from lakelint.findings import Finding
-from lakelint.findings.change import Change
+from lakelint.findings.change import Change, Coverage
+from lakelint.registry import READ_SUFFIXES
+from lakelint.tree.base import with_folders
 from lakelint.tree.checkout import Base
+
+if TYPE_CHECKING:  # A check that needs no lineage does not load it.
+    from lakelint.graph.graph import Graph
 
 
 class Options(NamedTuple):
@@ -17,21 +24,33 @@ class Options(NamedTuple):
     extra_pii_words: frozenset[str] = frozenset()
     exempt_pii_words: frozenset[str] = frozenset()
     max_age: timedelta | None = None  # Of a print.
+    excludes: Callable[[str], bool] = lambda path: False
 
 
 def _no_progress(done: int, total: int) -> None:
     pass
 
 
-class Context(NamedTuple):
-    documents: Documents  # Of the head.
-    # Files and folders whose findings are wanted. A path that is gone was just deleted.
-    scope: tuple[str, ...] = ("",)
-    options: Options = Options()
-    base: Base | None = None
-    progress: Callable[[int, int], None] = _no_progress
-    # Whether a rule's findings in a file would be reported, so that a costly one can be skipped.
-    wants: Callable[[str, str], bool] = lambda code, path: True
+class Context:
+    def __init__(
+        self,
+        documents: Documents,
+        scope: tuple[str, ...] = ("",),
+        options: Options | None = None,
+        base: Base | None = None,
+        progress: Callable[[int, int], None] = _no_progress,
+        wants: Callable[[str, str], bool] = lambda code, path: True,
+        cache: Cache | None = None,
+    ) -> None:
+        self.documents = documents  # Of the head.
+        # Files and folders whose findings are wanted. A path that is gone was just deleted.
+        self.scope = scope
+        self.options = options or Options()
+        self.base = base
+        self.progress = progress
+        # Whether a rule's findings in a file are reported, so that a costly one can be skipped.
+        self.wants = wants
+        self.cache = cache or Cache()
 
     def files(self, suffixes: tuple[str, ...]) -> list[str]:
         """The files in scope with one of these suffixes, each once, sorted."""
@@ -39,11 +58,32 @@ class Context(NamedTuple):
         return sorted({path for start in self.scope for path in tree.walk(start, suffixes)})
 
     def in_scope(self, paths: Iterable[str]) -> list[str]:
-        named, folders = set(self.scope), tuple(f"{start}/" for start in self.scope)
-        return [path for path in paths if "" in named or path in named or path.startswith(folders)]
+        named = set(self.scope)
+        return [path for path in paths if "" in named or not named.isdisjoint(with_folders([path]))]
+
+    @cached_property
+    def changed(self) -> list[str]:
+        """The files that differ from the base, of those that a format may read."""
+        return self.base.changed(READ_SUFFIXES) if self.base else []
+
+    @cached_property
+    def graph(self) -> "Graph":
+        from lakelint.cache.revision import Revision
+        from lakelint.graph.graph import Graph
+
+        revision = Revision(self.documents, self.cache.records, self.options.dialect)
+        return Graph(revision, self.progress)
+
+    @cached_property
+    def base_graph(self) -> "Graph":
+        from lakelint.graph.graph import Graph
+
+        assert self.base
+        return Graph(self.graph.revision.other(self.base.tree, set(self.changed)), self.progress)
 
 
 class Outcome(NamedTuple):
     findings: list[Finding]
     files: Sequence[str]  # Those that were checked.
     changes: Sequence[Change] = ()  # Their findings are not in `findings`.
+    coverage: Coverage | None = None

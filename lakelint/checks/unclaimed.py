@@ -1,16 +1,13 @@
 """Reports a file that was given by name and is in no format that lakelint reads."""
 
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 
+from lakelint.checks.context import Context
 from lakelint.checks.prints.discovery import find_configs, find_prints
 from lakelint.checks.rules import Problem, declare
-from lakelint.documents import YAML_SUFFIXES, Documents, Place
+from lakelint.documents import Place
 from lakelint.findings import Finding, Severity
-from lakelint.formats.dbt.discovery import find_projects
-from lakelint.formats.duckle.reader import DuckleReader
-from lakelint.formats.governance import read_governed
-from lakelint.formats.olc.discovery import ContractFinder, is_registry
 
 NOT_RECOGNISED = declare(
     "file.not-recognised",
@@ -27,10 +24,10 @@ _OTHER_FORMATS = {
 }
 
 
-def unclaimed(documents: Documents, paths: Iterable[str]) -> list[Finding]:
-    files = [path for path in paths if not _is_claimed(documents, path)]
+def unclaimed(context: Context, paths: Iterable[str]) -> list[Finding]:
+    documents = context.documents
     findings = []
-    for path in sorted(set(files) - _of_dbt(documents, files)):
+    for path in sorted(path for path in set(paths) if not _is_claimed(context, path)):
         text = documents[path].text
         reasons = (reason for sign, reason in _OTHER_FORMATS.items() if re.search(sign, text))
         reason = next(reasons, "it is in no format that lakelint reads")
@@ -40,27 +37,8 @@ def unclaimed(documents: Documents, paths: Iterable[str]) -> list[Finding]:
     return findings
 
 
-def _is_claimed(documents: Documents, path: str) -> bool:
-    if (
-        is_registry(path)
-        or find_configs(documents.tree, [path])
-        or find_prints(documents.tree, [path])
-    ):
+def _is_claimed(context: Context, path: str) -> bool:
+    tree = context.documents.tree
+    if find_configs(tree, [path]) or find_prints(tree, [path]):
         return True
-    if path.lower().endswith(YAML_SUFFIXES):
-        return bool(ContractFinder(documents).read(path) or read_governed(documents[path]))
-    if path.lower().endswith(".json"):
-        duckle = DuckleReader(documents)
-        return bool(duckle.defined_in([path]) or duckle.faults or read_governed(documents[path]))
-    return False
-
-
-def _of_dbt(documents: Documents, paths: Collection[str]) -> set[str]:
-    """A project's settings, and whatever is in the folders that they list."""
-    return {
-        path
-        for project in (find_projects(documents, {}) if paths else ())
-        for path in paths
-        if path in (project.path, *project.package_files, project.target.path)
-        or any(path.startswith(tuple(folders)) for folders in project.folders.values())
-    }
+    return path in context.graph.catalog.units_by_path

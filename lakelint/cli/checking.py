@@ -66,5 +66,6 @@ def _examine(checkout: Checkout, checks: Sequence[str] | None, flags: Flags) -> 
             new_only=flags.new_only,
             strict=flags.strict,
             max_age=None if flags.max_age is None else duration(flags.max_age),
+            use_cache=not flags.no_cache,
             progress=progress,
         )

@@ -47,7 +47,8 @@ def _root(
     pass
 
 
-@app.command("breaking", help="Judge schema changes by the consumers they reach.")
+@app.command("breaking", help="Find what a change breaks, by column lineage.")
+@app.command("compile", help="Find what cannot be built: SQL, steps, refs, tests and contracts.")
 @app.command("prints", help="Check dbprint prints against their format and configuration.")
 @app.command("contracts", help="Check data contracts against the governance rules.")
 @app.command("check", help="Run every check that applies; breaking needs a base.")
@@ -70,6 +71,7 @@ def check(
     fix: options.Fix = False,
     diff: options.Diff = False,
     max_age: options.MaxAge = None,
+    no_cache: options.NoCache = False,
 ) -> int:
     from lakelint.cli.checking import check_paths
 
@@ -93,6 +95,7 @@ def hook(
     fix: options.Fix = False,
     diff: options.Diff = False,
     max_age: options.MaxAge = None,
+    no_cache: options.NoCache = False,
 ) -> int:
     """Check what git is committing or pushing."""
     from lakelint.cli.hook import check_commit
@@ -110,6 +113,7 @@ def impact(
         Literal["text", "json", "mermaid"], Option(help="The form of the answer.")
     ] = "text",
     output: options.Output = None,
+    no_cache: options.NoCache = False,
 ) -> int:
     """Show who reads a table or a column, however far downstream."""
     from lakelint.checks.breaking.impact import impact
@@ -118,7 +122,8 @@ def impact(
     from lakelint.tree.checkout import open_checkout
 
     checkout = open_checkout([], head=head, staged=staged)
-    answer = impact(whole_context(checkout), target)
+    with whole_context(checkout, use_cache=not no_cache) as context:
+        answer = impact(context, target)
     show(render(answer, format, checkout.root), output, for_people=format == "text")
     return int(bool(answer.unread))
 

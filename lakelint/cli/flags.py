@@ -25,6 +25,7 @@ class Flags(NamedTuple):
     fix: bool = False
     diff: bool = False
     max_age: str | None = None
+    no_cache: bool = False
 
 
 def flags_from(given: dict[str, object]) -> Flags:

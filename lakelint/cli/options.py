@@ -64,3 +64,4 @@ MaxAge = Annotated[
 Statistics = Annotated[bool, Option("--statistics", help="Count the findings by rule.")]
 Fix = Annotated[bool, Option("--fix", help="Apply the safe fixes, and report what remains.")]
 Diff = Annotated[bool, Option("--diff", help="Show the fixes as a patch, and write nothing.")]
+NoCache = Annotated[bool, Option("--no-cache", help="Neither read nor write the cache.")]

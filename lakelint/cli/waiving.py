@@ -62,7 +62,8 @@ def _comparisons(
 
 def _find(hash: str, comparisons: Iterator[Checkout]) -> list[Change]:
     for checkout in comparisons:
-        outcome = load_check("breaking")(whole_context(checkout))
+        with whole_context(checkout) as context:
+            outcome = load_check("breaking")(context)
         found = [change for change in outcome.changes if change.hash == hash]
         if any(change.finding for change in found):
             return found

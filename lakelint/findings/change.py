@@ -70,6 +70,12 @@ class Change(NamedTuple):
     waiver: Waiver | None = None
 
 
+class Coverage(NamedTuple):
+    tables: int
+    analysed: int  # Those whose SQL or steps were understood.
+    dialects: tuple[str, ...] = ()
+
+
 class Impact(NamedTuple):
     """The consumers that a change to a table or column would reach."""
 
@@ -80,6 +86,7 @@ class Impact(NamedTuple):
     impacted: tuple[Consumer, ...]
     revalidate: tuple[Consumer, ...]
     unread: tuple[tuple[Span, str], ...]  # Files that may hold more consumers, and why.
+    coverage: Coverage
 
 
 def some_names(names: Sequence[str], most: int) -> str:

@@ -42,3 +42,4 @@ class Finding(NamedTuple):
     related: tuple[Related, ...] = ()
     fix: tuple[Edit, ...] = ()
     fingerprint: str = ""
+    former_rule: str = ""  # The code that it had in an earlier release, which still silences it.

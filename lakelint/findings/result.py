@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from lakelint.findings.change import Change
+from lakelint.findings.change import Change, Coverage
 from lakelint.findings.finding import Finding, Severity
 
 
@@ -14,6 +14,7 @@ class Result(NamedTuple):
     suppressed: int = 0
     base: str | None = None  # The commit compared with.
     existing: tuple[Finding, ...] = ()  # Left out of `findings` because the base has them too.
+    coverage: Coverage | None = None  # Of the tables in scope, or of those that a change reaches.
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

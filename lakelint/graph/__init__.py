@@ -1,1 +1,1 @@
-"""Follows columns from the tables that give them to the jobs that use them."""
+"""Compiles a tree to one graph of typed columns, and answers questions about it."""

@@ -1,73 +1,196 @@
-"""Which table a name means."""
+"""The jobs and tables of one tree, and the one place where a table's name is resolved."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
 from posixpath import commonpath
+from typing import NamedTuple
 
+from lakelint.cache.revision import Revision
 from lakelint.documents import Fault
-from lakelint.formats.reader import Reader
-from lakelint.model.jobs import Job, Table
-from lakelint.model.names import TableName, closeness
+from lakelint.graph.compiled import Outline
+from lakelint.graph.units import Unit, key_of, list_units, outline, reading_of, words_for
+from lakelint.model.jobs import Job, Read, Reading, Table
+from lakelint.model.names import TableName, also_offered, also_wanted, closeness
+
+SEVERAL_TABLES = "the name of the table that it reads fits several"
+PRESUMED = "its input matches no table, but it declares this one as an input"
+QUALIFIED = 2  # A closeness: the table's own name agrees, and so does a schema or database.
+
+
+class Found(NamedTuple):
+    tables: Sequence[Table] = ()
+    closeness: int = 0
+    is_loose: bool = False  # The name is only that of their folder, or of a file in it.
+    doubt: str = ""
 
 
 class Catalog:
-    """The jobs and tables of one tree, in every format."""
+    """A unit's jobs are loaded when a question first reaches it."""
 
-    def __init__(self, readers: Sequence[Reader]) -> None:
-        self.readers = readers
+    def __init__(self, revision: Revision, progress: Callable[[int, int], None]) -> None:
+        self._revision = revision
+        self.outlines: dict[Unit, Outline] = {}
+        units = list_units(revision)
+        for done, unit in enumerate(units):
+            progress(done, len(units))
+            if found := outline(revision, *unit):
+                self.outlines[unit] = found
         self.writer: dict[Table, Job] = {}
-        self._removed: dict[str, list[Table]] = defaultdict(list)
-        self._best: dict[TableName, list[Table]] = {}
+        self.keys: dict[Job, str] = {}  # Equal for jobs that are equal.
+        self._readings: dict[Unit, Reading] = {}
+        self._named: dict[str, list[Table]] = {}
+        self._found: dict[TableName, Found] = {}
 
-    @property
-    def faults(self) -> dict[str, Fault]:
-        return {path: fault for reader in self.readers for path, fault in reader.faults.items()}
+    def reading(self, unit: Unit) -> Reading:
+        if unit not in self._readings:
+            outlined = self.outlines[unit]
+            reading = self._readings[unit] = reading_of(self._revision, unit, outlined)
+            for index, job in enumerate(reading.jobs):
+                self.keys[job] = f"{outlined.digest}.{index}"
+                self.writer.update(dict.fromkeys(job.tables, job))
+        return self._readings[unit]
 
-    def tables_of(self, jobs: Iterable[Job]) -> list[Table]:
-        found = {table: job for job in jobs for table in job.tables}
-        self.writer.update(found)
-        return list(found)
+    def jobs(self, units: Iterable[Unit] | None = None) -> list[Job]:
+        chosen = self.outlines if units is None else units
+        return list({job: None for unit in chosen for job in self.reading(unit).jobs})
 
-    def defined_in(self, paths: Sequence[str]) -> list[Table]:
-        return self.tables_of(job for reader in self.readers for job in reader.defined_in(paths))
+    def share(self, other: "Catalog", jobs: Iterable[Job]) -> None:
+        """Load jobs that both trees have, and that so far only the other one has loaded."""
+        for job in jobs:
+            if job not in self.keys:
+                self.keys[job] = other.keys[job]
+                self.writer.update(dict.fromkeys(job.tables, job))
 
-    def all_tables(self) -> list[Table]:
-        return self.tables_of(job for reader in self.readers for job in reader.jobs())
+    def tables(self) -> list[Table]:
+        return [table for job in self.jobs() for table in job.tables]
+
+    def in_file(self, path: str) -> list[Job]:
+        return self.jobs(self.units_by_path.get(path, ()))
+
+    @cached_property
+    def units_by_path(self) -> dict[str, list[Unit]]:
+        found = defaultdict(list)
+        for unit in self.outlines:
+            found[unit[1]].append(unit)
+        return dict(found)
+
+    @cached_property
+    def faults(self) -> dict[str, Sequence[Fault]]:
+        """By the file that was not read, which is not always where the fault is."""
+        units = (unit for unit, outlined in self.outlines.items() if outlined.has_faults)
+        return {unit[1]: self.reading(unit).faults for unit in units}
+
+    def may_read(self, names: Iterable[TableName]) -> list[Unit]:
+        """At least the units that read a table of one of these names."""
+        spellings = (each for name in names for each in (name, *also_offered(name)))
+        words = sorted({word for name in spellings for word in words_for(name)})
+        return list({unit: None for word in words for unit in self._readers.get(word, ())})
+
+    def last_parts(self) -> Iterable[str]:
+        return self._writers.keys()
 
     def written_as(self, name: TableName) -> list[Table]:
         """The tables that may go by this name, however well or badly it fits."""
-        tables = self.tables_of(job for reader in self.readers for job in reader.writing(name))
-        return [table for table in tables if fit(name, table)]
+        return [table for table in self.namesakes(name) if fit(name, table)]
 
-    def keep_removed(self, table: Table) -> None:
-        """Let names go on finding a table that only the base has."""
-        for last in {name.last for name in table.names}:
-            self._removed[last].append(table)
-        self._best.clear()
+    def namesakes(self, name: TableName) -> list[Table]:
+        """The tables that have a name with the same last part."""
+        key = key_of(name)
+        if key not in self._named:
+            jobs = self.jobs(None if name.pattern else self._writers.get(key, ()))
+            self._named[key] = [
+                table
+                for job in jobs
+                for table in job.tables
+                if name.pattern or any(key_of(each) == key for each in _offered(table))
+            ]
+        return self._named[key]
 
-    def find(self, name: TableName, asked_from: str) -> list[Table]:
-        """The tables that a name fits best; between equals, those nearest the asking file."""
-        if name not in self._best:
-            self._best[name] = self._best_fits(name)
-        tables = self._best[name]
-        if name.pattern or len({table.names[0] for table in tables}) < 2:
-            return tables
-        shared = [len(commonpath([asked_from, table.at.path])) for table in tables]
-        most = max(shared)
-        return [table for table, count in zip(tables, shared, strict=True) if count == most]
+    def find(self, read: Read, asked_from: str, removed: Sequence[Table] = ()) -> Found:
+        """What a step reads. `removed` tables, which only the base has, can be found too."""
+        if read.only_built:
+            return self._built(read)
+        loose = [each for name in read.names for each in also_wanted(name)]
+        for index, name in enumerate((*read.names, *loose)):
+            found = self._best(name)
+            gone = _best_of(name, removed)
+            # A table that has taken over the name is what the step reads now.
+            if (
+                gone.tables
+                and gone.closeness >= found.closeness
+                and not self._has_heir(read, index)
+            ):
+                same = found.tables if gone.closeness == found.closeness else ()
+                found = gone._replace(tables=[*same, *gone.tables])
+            if found.tables:
+                found = _nearest(found, name, asked_from)
+                return found._replace(is_loose=True) if index >= len(read.names) else found
+        presumed = [table for name in read.presumed for table in self._best(name).tables]
+        return Found(presumed, is_loose=True, doubt=PRESUMED)
 
-    def readers_of(self, table: Table) -> list[Job]:
-        """At least the jobs that read a table."""
-        found = {job: 0 for name in table.names for r in self.readers for job in r.reading(name)}
-        return list(found)
+    def _has_heir(self, read: Read, index: int) -> bool:
+        later = (name for name in read.names[index + 1 :] if name.space == read.table.space)
+        return any(self._best(name).tables for name in later)
 
-    def _best_fits(self, name: TableName) -> list[Table]:
-        lasts = list(self._removed) if name.pattern else [name.last]
-        removed = [table for last in lasts for table in self._removed.get(last, ())]
-        fits = {t: score for t in (*self.written_as(name), *removed) if (score := fit(name, t))}
-        best = max(fits.values(), default=0)
-        return [table for table, score in fits.items() if score == best]
+    def _best(self, name: TableName) -> Found:
+        if name not in self._found:
+            self._found[name] = _best_of(name, self.namesakes(name))
+        return self._found[name]
+
+    def _built(self, read: Read) -> Found:
+        for name in read.names:
+            namesakes = self.namesakes(name)
+            found = _best_of(name, [table for table in namesakes if table.relation is not None])
+            # By its own name alone, the contract may as well be of a declared source.
+            is_source = any(t.relation is None and t.columns is None for t in namesakes)
+            if len(found.tables) == 1 and (found.closeness >= QUALIFIED or not is_source):
+                return found
+        return Found()
+
+    @cached_property
+    def _writers(self) -> dict[str, list[Unit]]:
+        return _index((unit, outlined.writes) for unit, outlined in self.outlines.items())
+
+    @cached_property
+    def _readers(self) -> dict[str, list[Unit]]:
+        return _index((unit, each.reads.split("\0")) for unit, each in self.outlines.items())
+
+
+def _index(words_by_unit: Iterable[tuple[Unit, Iterable[str]]]) -> dict[str, list[Unit]]:
+    index = defaultdict(list)
+    for unit, words in words_by_unit:
+        for word in words:
+            index[word].append(unit)
+    return dict(index)
+
+
+def _offered(table: Table) -> Iterator[TableName]:
+    for name in table.names:
+        yield name
+        yield from also_offered(name)
 
 
 def fit(name: TableName, table: Table) -> int:
-    return max([closeness(name, offered) for offered in table.names], default=0)
+    return max([closeness(name, offered) for offered in _offered(table)], default=0)
+
+
+def _best_of(name: TableName, tables: Iterable[Table]) -> Found:
+    fits = {table: score for table in tables if (score := fit(name, table))}
+    best = max(fits.values(), default=0)
+    return Found([table for table, score in fits.items() if score == best], best)
+
+
+def _nearest(found: Found, name: TableName, asked_from: str) -> Found:
+    """Between different tables that fit equally well, those nearest the asking file."""
+    if name.pattern or _is_one_table(found.tables):
+        return found
+    shared = [len(commonpath([asked_from, table.at.path])) for table in found.tables]
+    tables = [t for t, count in zip(found.tables, shared, strict=True) if count == max(shared)]
+    return found._replace(tables=tables, doubt="" if _is_one_table(tables) else SEVERAL_TABLES)
+
+
+def _is_one_table(tables: Sequence[Table]) -> bool:
+    """Several jobs may write one table, and a contract may describe what a job builds."""
+    built = {table.names[0] for table in tables if table.relation is not None}
+    return len(built) < 2 and len({t.names[0] for t in tables if t.relation is None}) < 2

@@ -1,141 +1,194 @@
-"""The flows of a tree, each worked out when first needed."""
+"""The compiled jobs of one tree. Each is compiled when first needed, after those that it reads."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
 
-from lakelint.graph.catalog import Catalog, fit
-from lakelint.graph.flow import Flow
-from lakelint.model.jobs import UNRESOLVED, Column, Job, Table
-from lakelint.model.names import TableName
-from lakelint.sql.relations import ANYTHING, UNNAMED, Presence, Relation, Source, place_of
-
-# How many jobs upstream a star is followed to learn a table's columns. Past it they are unknown.
-MAX_UPSTREAM = 30
+from lakelint.blame import working_on
+from lakelint.cache.encoding import digest
+from lakelint.cache.revision import Revision
+from lakelint.graph.catalog import PRESUMED, QUALIFIED, Catalog, Found, fit
+from lakelint.graph.compiled import Compiled, Input, Output
+from lakelint.graph.outputs import declared_schema
+from lakelint.model.jobs import STATED, Dialect, Job, Query, Read, Table
+from lakelint.model.names import also_wanted
+from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 
-class Schema(NamedTuple):
-    columns: dict[str, Column]  # By lower-cased name.
-    # Where further columns come from: tables whose own are not known, or UNRESOLVED.
-    gaps: frozenset[str] = frozenset()
-    excluded: frozenset[str] = frozenset()  # Named as not being among those.
+def _no_progress(done: int, total: int) -> None:
+    pass
 
 
-class Lineage:
+class Graph:
     def __init__(
-        self,
-        catalog: Catalog,
-        dialect: str | None = None,
-        changed: Mapping[tuple[Table, str], Presence] | None = None,
+        self, revision: Revision, progress: Callable[[int, int], None] = _no_progress
     ) -> None:
-        """`changed` tells which columns are GONE or NEW since the base."""
-        self.catalog = catalog
-        self._dialect = dialect
-        self._presence = dict(changed or {})
-        self._gone: dict[Table, dict[str, Column]] = defaultdict(dict)
-        for (table, name), presence in self._presence.items():
-            if presence is Presence.GONE:
-                self._gone[table][name] = Column(name, table.at)
-        self._flows: dict[Job, Flow] = {}
-        self._declared: dict[Table, dict[str, Column]] = {}
-        self._schemas: dict[Table, Schema] = {}
-        self._consumers: dict[Table, list[tuple[Flow, Source]]] = {}
-        self._open: list[Job] = []
+        self.revision = revision
+        self.catalog = Catalog(revision, progress)
+        self._store = revision.records.store
+        self._compiled: dict[Job, Compiled] = {}
+        self._reads: dict[Job, list[Read]] = {}
+        self._schema_digests: dict[Table, str] = {}
+        # The jobs that read one another's tables, for each job in such a ring.
+        self.rings: dict[Job, list[Job]] = {}
 
-    def flow(self, job: Job) -> Flow:
-        if job not in self._flows:
-            with self._inside(job):
-                dialect = self._dialect or job.dialect
-                self._flows[job] = Flow(job, dialect, lambda read: Source(read, job.path, self))
-            self.catalog.tables_of([job])
-        return self._flows[job]
+    def dialect(self, job: Job) -> Dialect:
+        setting = self.revision.dialect_setting
+        return Dialect(setting, STATED) if setting else job.dialect
 
-    def consumers(self, table: Table) -> list[tuple[Flow, Source]]:
-        """Each step that reads a table."""
-        if table not in self._consumers:
-            flows = map(self.flow, self.catalog.readers_of(table))
-            self._consumers[table] = [
-                (flow, source)
-                for flow in flows
-                for source in flow.sources
-                if fit(source.read.table, table) and table in source.tables
-            ]
-        return self._consumers[table]
+    def compiled(self, job: Job) -> Compiled:
+        if job not in self._compiled:
+            self._compile_with_inputs(job)
+        return self._compiled[job]
 
-    def find(self, name: TableName, asked_from: str) -> list[Table]:
-        return self.catalog.find(name, asked_from)
-
-    def column_names(self, table: Table) -> list[str] | None:
-        columns, gaps, _ = self.schema(table)
-        return None if gaps else [column.name for column in columns.values()]
-
-    def declared(self, table: Table) -> dict[str, Column]:
-        if table not in self._declared:
-            self._declared[table] = {column.name.lower(): column for column in table.columns or ()}
-        return self._declared[table]
-
-    def presence(self, table: Table, name: str) -> Presence:
-        if (table, name) not in self._presence:
-            if name in self.declared(table):
-                return Presence.PRESENT
-            self._presence[table, name] = self.written_presence(table, name)
-        return self._presence[table, name]
+    def output(self, table: Table) -> Output:
+        job = self.catalog.writer[table]
+        return self.compiled(job).outputs[job.tables.index(table) if len(job.tables) > 1 else 0]
 
     def schema(self, table: Table) -> Schema:
-        """The declared columns, or else those that the table's steps give; and any now GONE."""
-        if table not in self._schemas:
-            if table.columns is not None:
-                schema = Schema(self.declared(table))
+        return declared_schema(table) if table.relation is None else self.output(table).schema
+
+    def schema_digest(self, table: Table) -> str:
+        if table not in self._schema_digests:
+            self._schema_digests[table] = digest(self.schema(table))
+        return self._schema_digests[table]
+
+    def reads(self, job: Job) -> list[Read]:
+        """At least the tables that a job reads. This parses its SQL, but binds none."""
+        if job not in self._reads:
+            reads = [step for step in job.steps if isinstance(step, Read)]
+            if any(isinstance(step, Query) and step.namespace for step in job.steps):
+                key = f"tables of {self.catalog.keys[job]} {self.dialect(job).name}"
+                if (named := self._store.get(key)) is None:
+                    from lakelint.graph.compiler import named_in_sql
+
+                    with working_on(job.path):
+                        named = named_in_sql(job, self.dialect(job))
+                    self._store.put(key, named)
+                reads += named
+            self._reads[job] = reads
+        return self._reads[job]
+
+    def may_read(self, table: Table) -> list[Job]:
+        """The jobs that name a table, though the name may fit another one better."""
+        return [
+            job
+            for job in self.catalog.jobs(self.catalog.may_read(table.names))
+            if any(names_table(read, table) for read in self.reads(job))
+        ]
+
+    def find(self, read: Read, job: Job) -> Found:
+        return self.catalog.find(read, job.path)
+
+    def _schemas_from(self, read: Read, job: Job) -> Sequence[Table]:
+        """The tables whose compiled schema a step is given."""
+        if read.doubt or read.table.pattern:
+            return ()
+        found = self.find(read, job)
+        tables = () if found.doubt == PRESUMED else found.tables
+        return [table for table in tables if table.relation is not None] or tables
+
+    def _inputs(self, job: Job) -> Iterator[Job]:
+        for read in self.reads(job):
+            for table in self._schemas_from(read, job):
+                if table.relation is not None:
+                    yield self.catalog.writer[table]
+
+    def _compile_with_inputs(self, start: Job) -> None:
+        """Tarjan's search for rings, without recursion. It ends each after all that it reads."""
+        order = {start: 0}
+        lowest = {start: 0}
+        waiting = [start]
+        path = [(start, self._inputs(start))]
+        while path:
+            job, inputs = path[-1]
+            for other in inputs:
+                if other in self._compiled:
+                    continue
+                if other not in order:
+                    order[other] = lowest[other] = len(order)
+                    waiting.append(other)
+                    path.append((other, self._inputs(other)))
+                    break
+                lowest[job] = min(lowest[job], order[other])
             else:
-                with self._output(table) as relation:
-                    schema = self._expand(relation or ANYTHING, table)
-            self._schemas[table] = schema._replace(columns=schema.columns | self._gone[table])
-        return self._schemas[table]
+                path.pop()
+                if path:
+                    lowest[path[-1][0]] = min(lowest[path[-1][0]], lowest[job])
+                if lowest[job] == order[job]:
+                    ring = [waiting.pop()]
+                    while ring[-1] is not job:
+                        ring.append(waiting.pop())
+                    if len(ring) > 1:
+                        self.rings.update(dict.fromkeys(ring, ring))
+                    self._compiled.update({member: self._compile(member) for member in ring})
 
-    def _expand(self, relation: Relation, table: Table) -> Schema:
-        columns: dict[str, Column] = {}
-        gaps = set() if relation.unknown is None else {UNRESOLVED}
-        hidden: set[str] = set()
-        for passage in relation.passages:
-            tables = passage.source.tables
-            given = self.schema(tables[0]) if len(tables) == 1 else None
-            if given is None or given.gaps:
-                gaps.add(str(passage.source.read.table))
-                hidden |= passage.hidden
-            for key, column in given.columns.items() if given else ():
-                if key not in passage.hidden:
-                    columns[key] = Column(column.name, table.columns_at or table.at)
-        for key, field in relation.fields.items():
-            if not key.startswith(UNNAMED):
-                columns[key] = Column(field.name, place_of(field.at))
-        return Schema(columns, frozenset(gaps), frozenset(hidden - columns.keys()))
+    def _compile(self, job: Job) -> Compiled:
+        if not job.steps:
+            return Compiled(outputs=[Output(declared_schema(table)) for table in job.tables])
+        dialect = self.dialect(job)
+        inputs = {_identity(read): self._input(read, job) for read in self.reads(job)}
+        given = [(key, *found[1:]) for key, found in inputs.values()]
+        key = digest([self.catalog.keys[job], dialect, given])
+        compiled: Compiled | None = self._store.get(key)
+        if compiled is None:
+            from lakelint.graph.compiler import compile_job
 
-    def written_presence(self, table: Table, name: str) -> Presence:
-        """Whether the table's steps give a column that it does not declare."""
-        if table.columns is not None and not table.keeps_undeclared:
-            return Presence.ABSENT
-        with self._output(table) as relation:
-            found = Presence.UNKNOWN if relation is None else relation.presence(name)
-        if table.columns is not None and found is Presence.UNKNOWN:
-            return Presence.UNLIKELY
-        return found
+            def input_for(read: Read) -> Input:
+                return inputs.get(_identity(read), ("", Input()))[1]
 
-    @contextmanager
-    def _output(self, table: Table) -> Iterator[Relation | None]:
-        """What a table is written from, unless asking would go round a cycle or too far."""
-        job = self.catalog.writer.get(table)
-        if not job or table.relation is None or job in self._open or len(self._open) > MAX_UPSTREAM:
-            yield None
-            return
-        relation = self.flow(job).outputs[table].relation
-        with self._inside(job):
-            yield relation
+            with working_on(job.path):
+                compiled = compile_job(job, dialect, input_for)
+            self._store.put(key, compiled)
+        return compiled
 
-    @contextmanager
-    def _inside(self, job: Job) -> Iterator[None]:
-        self._open.append(job)
-        try:
-            yield
-        finally:
-            self._open.pop()
+    def _input(self, read: Read, job: Job) -> tuple[str, Input]:
+        """With the digest of its schema."""
+        if read.doubt:
+            return "", Input()
+        found = self.find(read, job)
+        tables = self._schemas_from(read, job) or found.tables
+        if not tables or found.doubt == PRESUMED:
+            return "", Input()
+        own = next((n for n, table in enumerate(job.tables) if table in tables), None)
+        if own is not None:
+            return "", Input(own=own, is_found=True)
+        ring = self.rings.get(job)
+        # A pattern or a ring gets only what is declared, so that no order of work changes it.
+        is_waiting = [
+            read.table.pattern or (ring and self.rings.get(self.catalog.writer[table]) is ring)
+            for table in tables
+        ]
+        if len(tables) == 1 and not (is_waiting[0] or found.is_loose):
+            key, schema = self.schema_digest(tables[0]), self.schema(tables[0])
+        else:
+            pairs = zip(tables, is_waiting, strict=True)
+            schemas = [declared_schema(t) if waits else self.schema(t) for t, waits in pairs]
+            is_exact = not (read.table.pattern or found.is_loose or found.doubt)
+            schema = _any_of(schemas, is_exact=is_exact)
+            key = digest(schema)
+        return key, Input(schema, None, True, found.closeness >= QUALIFIED)
+
+
+def names_table(read: Read, table: Table) -> bool:
+    return any(
+        fit(each, table)
+        for name in (*read.names, *read.presumed)
+        for each in (name, *also_wanted(name))
+    )
+
+
+def _identity(read: Read) -> tuple[object, ...]:
+    return (*read.names, read.only_built, read.doubt)
+
+
+def _any_of(schemas: list[Schema], *, is_exact: bool) -> Schema:
+    """What holds whichever of some tables is meant. Unless `is_exact`, it may be none of them."""
+    first = schemas[0]
+    if is_exact and all(schema[:-1] == first[:-1] for schema in schemas):
+        return first
+    columns = {
+        key: SchemaColumn(column.name, certain=False)
+        for schema in schemas
+        for key, column in schema.columns.items()
+    }
+    others = max(Presence.UNLIKELY, *(schema.others for schema in schemas))
+    return Schema(columns, others, ordered=False, label=first.label)

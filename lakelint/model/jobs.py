@@ -1,37 +1,26 @@
-"""The model that every format is read into.
+"""A job reads tables into named relations, passes them through steps, and writes tables."""
 
-A job reads tables into named relations, passes them through steps, and writes tables.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from lakelint.documents import Place
-from lakelint.model.names import TableName
+from lakelint.documents import Fault, Place
+from lakelint.model.diagnostics import Diagnostic
+from lakelint.model.names import Namespace, TableName
+from lakelint.model.sql_text import Name, Sql
 
-# In SQL, a column or function of this name stands for text that could not be resolved. It may
-# read any column in scope; in a select list with no alias it may add any; as a table it is any.
-UNRESOLVED = "lakelint_unresolved"
-# In a select list, `lakelint_columns((select * from t), 'alias', 'prefix', 'suffix', 'a', 'b')`
-# stands for the names of t's columns but a and b, whichever those are when it runs.
-COLUMNS_OF = "lakelint_columns"
-
-
-class Name(NamedTuple):
-    """A column, named where a job uses it. Letter case never matters."""
-
-    text: str
-    at: Place
+# How a job's dialect is known.
+STATED = "stated"  # By the settings, a profile or the like. Its rules can prove a fault.
+USUAL = "usual"  # The format's usual engine, though others may run it.
+GUESSED = "guessed"  # It is merely the one that parses the SQL.
 
 
-class Sql(NamedTuple):
-    """A query or an expression."""
+class Dialect(NamedTuple):
+    name: str = ""  # Empty to take whichever parses the SQL.
+    basis: str = GUESSED
 
-    text: str
-    at: Place
-    # Where `text[start:end]` was written, if `text` is not simply the string at `at`.
-    place_of: Callable[[int, int], Place] | None = None
+
+ANY_DIALECT = Dialect()
 
 
 class Read(NamedTuple):
@@ -43,6 +32,19 @@ class Read(NamedTuple):
     table: TableName
     # False where only a dependency is declared, so a missing table is not proven to break it.
     loads: bool = True
+    otherwise: Sequence[TableName] = ()  # Tried in turn, if no table has the first name.
+    if_missing: str = ""  # The severity of finding no table; empty if it may be elsewhere.
+    written: str = ""  # For messages, such as ref('orders').
+    runs_after: bool = False  # The table is built first, so a ring of these cannot run.
+    only_declared: bool = False  # A column that the table does not declare is not there.
+    doubt: str = ""  # Why the table that the name finds may not be the one that is read.
+    # If no name finds a table, it may read any of these, which its job declares as inputs.
+    presumed: Sequence[TableName] = ()
+    only_built: bool = False  # It means the job that builds the table, and no other contract.
+
+    @property
+    def names(self) -> tuple[TableName, ...]:
+        return (self.table, *self.otherwise)
 
 
 class Query(NamedTuple):
@@ -52,8 +54,12 @@ class Query(NamedTuple):
     sql: Sql
     # The relation that each lower-cased table name in the SQL stands for.
     relations: Mapping[str, str]
-    # The table that any other name stands for, given its parts; a `Job.mentions` entry finds it.
-    other_table: Callable[[tuple[str, ...]], TableName | None] | None = None
+    namespace: Namespace | None = None  # Where any other table name is looked up.
+    # What its template gives on other branches. A fault counts only if all of them have it.
+    variants: Sequence[Sql] = ()
+    wrapped: bool = False  # It is put in brackets to run, so it cannot end in a semicolon.
+    proves_faults: bool = True  # False where it may never run as it stands.
+    is_exact: bool = True  # False where its template repeats a part an unknown number of times.
 
 
 class Assign(NamedTuple):
@@ -62,6 +68,7 @@ class Assign(NamedTuple):
     name: Name
     reads: Sequence[Name | Sql] = ()
     copy: bool = False  # It holds the values that it reads, at most trimmed, re-cased or cast.
+    keeps_type: bool = False
 
 
 class Transform(NamedTuple):
@@ -76,6 +83,8 @@ class Transform(NamedTuple):
     drops: Sequence[Name] = ()  # Used, and not passed on.
     keep_others: bool = True
     adds_unknown: bool = False  # It also writes columns that are named by data, as a pivot does.
+    proves_faults: bool = True  # False where what it names is only likely to be a column.
+    logic: str = ""  # Its operation and options: whatever else decides the result.
 
 
 class Combine(NamedTuple):
@@ -87,7 +96,9 @@ class Combine(NamedTuple):
     sources: Sequence[str]
     # Columns compared for equality, each with the relation it belongs to.
     keys: Sequence[tuple[tuple[str, Name], tuple[str, Name]]] = ()
-    union: bool = False  # A shared name comes from every source, not from the first that has it.
+    # "join": a shared name comes from the first source that has it. "name" and "position" are
+    # unions. "either": the rows come from any one of the sources.
+    by: str = "join"
 
 
 class Opaque(NamedTuple):
@@ -98,15 +109,27 @@ class Opaque(NamedTuple):
     into: str
     sources: Sequence[str]
     reason: str
+    words: Sequence[Name] = ()  # Those of the code, outside its comments.
 
 
-Step = Read | Query | Transform | Combine | Opaque
+class Promise(NamedTuple):
+    """Columns that a contract says a table has, where another job builds that table."""
+
+    node: str
+    at: Place
+    into: str
+    source: str
+    columns: Sequence[Name]
+
+
+Step = Read | Query | Transform | Combine | Opaque | Promise
 
 
 class Column(NamedTuple):
     name: str
     at: Place
-    type: str | None = None  # As `model.types` parses it; None if it is not declared.
+    # As `model.types` spells it; None if it is not declared. Waiver hashes cover it.
+    type: str | None = None
     required: bool | None = None  # None if the format does not say.
     generated: bool = False  # The runtime fills it, so no step has to.
     personal: bool | None = None  # None if it is not tagged either way.
@@ -114,12 +137,14 @@ class Column(NamedTuple):
     unique: bool = False
     # The type without regard to dialect, so that naming the dialect changes no column.
     spelling: str | None = None
+    # The type or family of types that it has in the job's dialect, if that is not `type`.
+    stored_as: str | None = None
 
 
 @dataclass(eq=False, slots=True)
 class Table:
     label: str  # How reports name it, such as sales.orders.
-    # The first is its identity across revisions; a consumer may use any of them.
+    # The first is its identity across revisions, which waiver hashes cover.
     names: Sequence[TableName]
     at: Place
     # The relation written to it, from which each declared column is taken by name. None for
@@ -128,23 +153,53 @@ class Table:
     columns: Sequence[Column] | None = None  # None if no schema is declared.
     columns_at: Place | None = None
     key: Sequence[Name] = ()
-    inferred: bool = False  # With no declared schema, compare the columns of `relation`.
     keeps_undeclared: bool = True  # Columns of `relation` that are not declared are written too.
+    enforced: bool = False  # `relation` must have exactly the declared columns and types.
+    documented: Sequence[Column] = ()  # Described, but not promised.
+    # Other ways to refer to a column, such as by its id: its path, then the other one.
+    column_aliases: Sequence[tuple[tuple[str, ...], tuple[str, ...]]] = ()
     internal: bool = False  # Only this repository reads it, so losing an unread column is routine.
     outlives_job: bool = False  # Once removed, it stays in the warehouse and only goes stale.
     keeps_history: bool = False  # It holds a row for each version of a key.
     qualifiers_guessed: bool = False  # Nothing says which schema or database it is in.
+    is_stored: bool = True  # False for a query that is only pasted into those that read it.
+    sole_name: TableName | None = None  # No other table may have this one of its names.
+    private_to: str = ""  # Only jobs of this group may read it.
+    published_as: str = ""  # Its name in the warehouse, where others are meant to use that.
+    # For a table that keeps its rows between runs: what a change of its columns then does.
+    on_removal: str = ""
+    on_addition: str = ""
 
 
 @dataclass(eq=False, slots=True)
 class Job:
-    """A contract, pipeline, model, test or dashboard. A reader gives the same object each time."""
+    """A contract, pipeline, model, test or dashboard."""
 
     name: str
     path: str
     steps: Sequence[Step] = ()  # In run order.
     tables: Sequence[Table] = ()
-    mentions: Sequence[TableName] = ()  # Tables that its SQL may name directly.
-    dialect: str | None = None  # The SQL dialect that its format suggests; the settings win.
+    dialect: Dialect = ANY_DIALECT  # The settings win.
     # It only observes, as a test or a dashboard does; nothing is loaded by it.
     observer: bool = False
+    diagnostics: Sequence[Diagnostic] = ()  # What its reader found.
+    group: str = ""
+    type_dialect: str = ""  # In which its declared types were read, if that is not `dialect`.
+    # Lower-cased patterns of the columns that its runtime supplies to any step that names them.
+    supplied: Sequence[str] = ()
+    project_file: str = ""  # Without this file it is no job at all.
+    # Describes the packages outside the tree that may give it a table.
+    packages: str = ""
+    # The codes that its faults had, by their present ones. Stored settings and comments use them.
+    former_codes: Sequence[tuple[str, str]] = ()
+
+
+class Reading(NamedTuple):
+    """What a reader makes of one file."""
+
+    jobs: Sequence[Job] = ()
+    faults: Sequence[Fault] = ()  # Why it, or a file that it needs, cannot be read.
+    is_own: bool = True  # False for a file that turns out not to be of the format.
+
+
+NOT_OURS = Reading(is_own=False)

@@ -1,10 +1,13 @@
 """How a consumer's name for a table is matched with a producer's."""
 
 import posixpath
+from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 ANY = "?"  # A part that is known only at run time, such as a catalog from the environment.
+
+_FILES_IN = "files in"
 
 
 class TableName(NamedTuple):
@@ -24,16 +27,55 @@ class TableName(NamedTuple):
         return ("/" if self.space == "path" else ".").join(self.parts)
 
 
+class Namespace(NamedTuple):
+    """How the table names in some SQL are completed."""
+
+    server: tuple[str, ...] = ()  # Comes before every name.
+    implied: tuple[str, ...] = ()  # The qualifiers of a table that is named alone.
+    attached: str = ""  # A first qualifier that starts with this only names the connection.
+    needs_qualifier: bool = False  # A bare name is none of the repository's tables.
+    nearby: TableName | None = None  # Tried first, with the table's own name added.
+
+    def names(self, written: Sequence[str]) -> list[TableName]:
+        """What a lower-cased name may mean, best first."""
+        *qualifiers, last = written
+        if qualifiers and self.attached and qualifiers[0].startswith(self.attached):
+            del qualifiers[0]
+        if self.needs_qualifier and not qualifiers:
+            return []
+        implied = self.implied[: -len(qualifiers) or None]
+        parts = (*self.server, *(part or ANY for part in (*implied, *qualifiers)), last)
+        name = TableName(parts, pattern="*" in last)
+        near = self.nearby
+        return [near._replace(parts=(*near.parts, last)), name] if near else [name]
+
+
 def path_name(text: str) -> TableName:
     return TableName(tuple(posixpath.normpath(text.replace("\\", "/")).split("/")), "path")
+
+
+def also_wanted(name: TableName) -> list[TableName]:
+    """A file may be part of a table that is a folder, and a folder is read for the files in it."""
+    if name.space != "path" or name.pattern:
+        return []
+    if "." not in name.last:
+        return [name._replace(space=_FILES_IN)]
+    return [name._replace(parts=name.parts[:-1])] if len(name.parts) > 2 else []
+
+
+def also_offered(name: TableName) -> list[TableName]:
+    is_file = name.space == "path" and "." in name.last and len(name.parts) > 1
+    return [TableName(name.parts[:-1], _FILES_IN)] if is_file else []
 
 
 def closeness(wanted: TableName, offered: TableName) -> int:
     """How many parts are known to agree; 0 if the names cannot be of the same table."""
     if wanted.space != offered.space:
         return 0
-    if wanted.pattern:
+    if wanted.pattern and wanted.space != "table":
         return int(_glob_matches(wanted.parts, offered.parts))
+    if wanted.pattern and fnmatchcase(offered.last, wanted.last):
+        wanted = TableName((*wanted.parts[:-1], offered.last))
     if wanted.last != offered.last:
         return 0
     if wanted.space != "table" and len(wanted.parts) != len(offered.parts):

@@ -37,10 +37,10 @@ def render(answer: Impact, format: str, root: str) -> str:
 
 def _text(answer: Impact, shown: ShowPath) -> Iterator[str]:
     yield f"{_subject(answer)}  {shown(answer.span.path)}:{answer.span.line}"
-    for _, _, depth, _, consumer in _branches(answer):
+    for _, _, depth, group, consumer in _branches(answer):
         indent = "  " * min(depth, MOST_INDENTED)
         place = f"{shown(consumer.span.path)}:{consumer.span.line} ({consumer.node})"
-        doubt = f"  revalidate: {consumer.reason}" if consumer.reason else ""
+        doubt = f"  {group}: {consumer.reason}" if consumer.reason else ""
         yield f"{indent}-> {consumer.via.label}  {place}{doubt}"
     for span, message in answer.unread:
         yield f"not read: {shown(span.path)}:{span.line}: {message}"
@@ -57,14 +57,23 @@ def _json(answer: Impact, shown: ShowPath) -> str:
     unread = [{"path": shown(s.path), "line": s.line, "message": why} for s, why in answer.unread]
     table = {"asset": answer.asset, "column": answer.column}
     place = {"path": shown(answer.span.path), "line": answer.span.line}
-    return json_text({"version": 1, **table, **place, **lists, "unread": unread})
+    return json_text(
+        {
+            "version": 1,
+            **table,
+            **place,
+            **lists,
+            "unread": unread,
+            "coverage": answer.coverage._asdict(),
+        }
+    )
 
 
 def _mermaid(answer: Impact) -> list[str]:
     lines = [f'n0["{label(_subject(answer))}"]:::changed']
     branches = sorted(_branches(answer), key=lambda branch: branch.depth)
     for number, parent, _, group, consumer in branches[:MOST_DRAWN]:
-        arrow = "-.->" if consumer.reason else "-->"
+        arrow = "-.->" if group == "revalidate" else "-->"
         lines.append(f'n{parent} {arrow} n{number}["{label(consumer.via.label)}"]:::{group}')
     if len(branches) > MOST_DRAWN:
         lines.append(f'n0 -.-> more["and {len(branches) - MOST_DRAWN} more"]:::revalidate')

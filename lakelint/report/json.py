@@ -30,6 +30,8 @@ def render(result: Result, view: View) -> str:
             "existing": len(result.existing),
         },
     }
+    if result.coverage:
+        report["coverage"] = result.coverage._asdict()
     if view.statistics:
         report["statistics"] = [
             {"rule": rule, "severity": severity.value, "count": count}

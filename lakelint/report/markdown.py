@@ -11,7 +11,15 @@ from lakelint.report.evidence import MOST_LISTED, Evidence, consumer_groups, oth
 from lakelint.report.markdown_text import code, prose, row
 from lakelint.report.mermaid import blast_radius
 from lakelint.report.paths import ShowPath, from_working_directory
-from lakelint.report.wording import by_rule, comparison, counted, tally, waived, worst_first
+from lakelint.report.wording import (
+    by_rule,
+    comparison,
+    counted,
+    coverage,
+    tally,
+    waived,
+    worst_first,
+)
 
 MOST_BYTES = 1_000_000  # GitHub drops a step summary of over 1 MiB.
 MOST_UNFOLDED = 10
@@ -63,7 +71,8 @@ class Summary:
         title = "❌ lakelint failed" if result.fails(self._view.fail_on) else "✅ lakelint passed"
         if breaking := sum(change.verdict is Verdict.BREAKING for _, change in self._changes):
             title += f": {counted(breaking, 'breaking change')}"
-        return f"## {title}\n\n{tally(result)} {comparison(result)}".rstrip()
+        facts = filter(None, (tally(result), comparison(result), coverage(result)))
+        return f"## {title}\n\n{' '.join(facts)}"
 
     def _schema_changes(self, room: int) -> str:
         if not self._changes:

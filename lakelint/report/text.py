@@ -8,7 +8,7 @@ from lakelint.report.evidence import Evidence
 from lakelint.report.paths import from_working_directory
 from lakelint.report.secrets import shown_source
 from lakelint.report.terminal import printable, width
-from lakelint.report.wording import by_rule, comparison, tally, waived, waiver_terms
+from lakelint.report.wording import by_rule, comparison, coverage, tally, waived, waiver_terms
 
 # A longer source line is shown as a window that starts a little before the finding.
 WINDOW = 120
@@ -71,7 +71,11 @@ class _Writer:
 
     def summary(self) -> str:
         result = self._result
-        lines = [comparison(result), self._paint(tally(result), BOLD if result.findings else GOOD)]
+        lines = [
+            comparison(result),
+            coverage(result),
+            self._paint(tally(result), BOLD if result.findings else GOOD),
+        ]
         if fixable := sum(bool(finding.fix) for finding in result.findings):
             lines.append(f"[*] {fixable:,} fixable with --fix.")
         return "\n".join([line for line in lines if line])

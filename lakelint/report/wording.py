@@ -56,5 +56,15 @@ def tally(result: Result) -> str:
     return f"{found} in {counted(result.files, 'file')}{f' ({asides})' if asides else ''}."
 
 
+def coverage(result: Result) -> str:
+    """Such as "Analysed 671 of 683 tables, as bigquery."."""
+    if not (result.coverage and result.coverage.tables):
+        return ""
+    tables, analysed, dialects = result.coverage
+    reached = " that the change reaches" if result.base is not None else ""
+    read_as = f", as {', '.join(dialects)}" if dialects else ""
+    return f"Analysed {analysed:,} of {counted(tables, 'table')}{reached}{read_as}."
+
+
 def comparison(result: Result) -> str:
     return f"Compared with commit {result.base[:SHORT_COMMIT]}." if result.base else ""

@@ -14,6 +14,8 @@ from lakelint.selection.waivers import read_waivers, readable_waivers, shortfall
 from lakelint.tree.checkout import Base
 
 SUGGESTED_TERM = timedelta(days=30)
+# These say that part of a change was not checked, so it may hide a break.
+_UNCHECKED = ("change.not-compared", "compile.not-analysed")
 
 
 class ChangeGate:
@@ -40,10 +42,10 @@ class ChangeGate:
         return change._replace(finding=finding and self._advised(finding, change, waivers))
 
     def keep(self, findings: Sequence[Finding]) -> list[Finding]:
-        """Of the findings on what could not be compared, which may hide a break."""
+        """Of the findings that are about no schema change."""
         return [
             found._replace(severity=Severity.ERROR)
-            if self._strict and found.severity is Severity.WARNING
+            if self._strict and found.severity is Severity.WARNING and found.rule in _UNCHECKED
             else found
             for found in self._finding_filter.keep(findings)
         ]

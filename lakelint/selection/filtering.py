@@ -46,7 +46,7 @@ class FindingFilter:
 
     def admit(self, finding: Finding) -> Finding | None:
         """The finding at its set severity, or None if it is turned off or suppressed."""
-        if not self.policy.wants(finding.rule, finding.span.path):
+        if not self.policy.wants(finding.rule, finding.span.path, finding.former_rule):
             return None
         suppressions = self._suppressions(finding.span.path)
         if suppressions and suppressions.cover(finding):

@@ -9,10 +9,10 @@ from lakelint.checks.rules import REGISTRY
 from lakelint.documents import Documents
 from lakelint.findings import Finding
 from lakelint.formats.olc.registry import REGISTRY_FILES
+from lakelint.registry import DATA_SUFFIXES, PROJECT_FILES
 from lakelint.selection.renames import find_renames
-from lakelint.tree.base import DATA_SUFFIXES, with_folders
+from lakelint.tree.base import with_folders
 from lakelint.tree.checkout import Base
-from lakelint.tree.location import PROJECT_FILES
 
 # Identical findings pair up by their surrounding lines first, so that the one left over is the
 # one that was really added. The last round compares no text at all.

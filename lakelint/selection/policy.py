@@ -21,30 +21,35 @@ class Layer(NamedTuple):
     severity: Mapping[str, Severity] = {}
     applies_to: PathTest | None = None  # None for every path.
 
-    def turns_on(self, code: str, was_on: bool) -> bool:
-        ignored = _best(self.ignore, code)
-        return _best(self.select, code) > ignored if self.select else was_on and not ignored
+    def turns_on(self, codes: Sequence[str], was_on: bool) -> bool:
+        ignored = _best(self.ignore, codes)
+        return _best(self.select, codes) > ignored if self.select else was_on and not ignored
 
-    def severity_of(self, code: str, default: Severity) -> Severity:
-        selector = max(self.severity, key=lambda text: specificity(text, code), default="")
-        return self.severity[selector] if specificity(selector, code) else default
+    def severity_of(self, codes: Sequence[str], default: Severity) -> Severity:
+        selector = max(self.severity, key=lambda text: _best([text], codes), default="")
+        return self.severity[selector] if _best([selector], codes) else default
 
 
 class Policy(NamedTuple):
     options: Options = Options()
     layers: tuple[Layer, ...] = ()
-    excludes: PathTest = lambda path: False
 
-    def wants(self, code: str, path: str) -> bool:
+    def excludes(self, path: str) -> bool:
+        return self.options.excludes(path)
+
+    def wants(self, code: str, path: str, former: str = "") -> bool:
+        """`former` is a code that the finding had in an earlier release."""
         on = True
         for layer in self._layers_for(path):
-            on = layer.turns_on(code, on)
+            on = layer.turns_on([code, former or code], on)
         return on and not self.excludes(path)
 
     def graded(self, finding: Finding) -> Finding:
         severity = finding.severity
         for layer in self._layers_for(finding.span.path):
-            severity = layer.severity_of(finding.rule, severity)
+            severity = layer.severity_of(
+                [finding.rule, finding.former_rule or finding.rule], severity
+            )
         return finding if severity is finding.severity else finding._replace(severity=severity)
 
     def narrowed(self, select: Sequence[str], ignore: Sequence[str]) -> "Policy":
@@ -68,5 +73,5 @@ def read_policy(documents: Documents) -> Policy:
     return read_settings(documents[SETTINGS_FILE])
 
 
-def _best(selectors: Sequence[str], code: str) -> int:
-    return max((specificity(selector, code) for selector in selectors), default=0)
+def _best(selectors: Sequence[str], codes: Sequence[str]) -> int:
+    return max((specificity(selector, code) for selector in selectors for code in codes), default=0)

@@ -24,9 +24,9 @@ def read_settings(document: Document) -> Policy:
             dialect=data.get("dialect"),
             extra_pii_words=frozenset(word.lower() for word in pii.get("extra", ())),
             exempt_pii_words=frozenset(word.lower() for word in pii.get("exempt", ())),
+            excludes=path_test(data.get("exclude", ())),
         ),
         layers=tuple(map(_layer, sections.values())),
-        excludes=path_test(data.get("exclude", ())),
     )
 
 

@@ -20,6 +20,8 @@ _ATTEMPT = re.compile(
 )
 _DIRECTIVE = re.compile(r"ignore(-file)?[ \t]*\[([\w.,* \t-]+)\]", re.IGNORECASE)
 _CODE = re.compile(r"[^,\s]+")
+# These also silence the `compile` findings that they once were.
+_ALSO_FOR_COMPILE = ("mesh.unknown-column", "mesh.column-not-produced")
 
 
 class Directive(NamedTuple):
@@ -64,7 +66,8 @@ class Suppressions:
         if not self._covering:
             return False
         blocks = self._outline.blocks_around(finding.span.line)
-        found = self._covering.keys() & [(finding.rule.lower(), block) for block in blocks]
+        codes = (finding.rule.lower(), finding.former_rule)
+        found = self._covering.keys() & [(code, block) for block in blocks for code in codes]
         self._used |= found
         return bool(found)
 
@@ -111,5 +114,8 @@ class Suppressions:
 
 
 def _needs_base(rule: Rule) -> bool:
-    """A change is found against one base and not the next, so its comment is never stale."""
-    return family(rule.code) == "change"
+    """A change is found against one base and not the next, so its comment is never stale.
+
+    The same holds for a fault of compiling, which a change reports only if it is new.
+    """
+    return family(rule.code) in ("change", "compile") or rule.code in _ALSO_FOR_COMPILE

@@ -1,143 +1,348 @@
-"""Binds the names in SQL expressions."""
+"""Binds an expression: the columns that it names, its type, and a fingerprint of its logic."""
 
 from collections.abc import Callable
+from typing import Any
 
 from sqlglot import exp
 
-from lakelint.documents import Place
-from lakelint.model.jobs import UNRESOLVED, Sql
-from lakelint.sql.relations import Excerpt, Origins, Relation, derived, joined, together
-from lakelint.sql.scope import WHOLE_ROW, Scope
-from lakelint.sql.uses import Ledger
+from lakelint.model.diagnostics import TYPE_MISMATCH
+from lakelint.model.sql_text import HOLE
+from lakelint.model.types import canonical
+from lakelint.model.types.model import Member, Type
+from lakelint.sql.columns import (
+    DATE_UNIT,
+    NOT_RESOLVED,
+    bind_column,
+    dotted_name,
+    is_star,
+    subscripts,
+)
+from lakelint.sql.operations import RULES, Call
+from lakelint.sql.relations import (
+    Field,
+    Origin,
+    Origins,
+    Relation,
+    causes,
+    derived,
+    fingerprint,
+    side_by_side,
+)
+from lakelint.sql.schemas import (
+    BOOLEAN,
+    NO_TYPE,
+    NULL,
+    NUMBER,
+    STRING_LITERAL,
+    ValueType,
+    value_type,
+)
+from lakelint.sql.scope import WHOLE_ROW, Match, Scope
+from lakelint.sql.statement import Statement
+from lakelint.sql.usage import COPIED, NAMED
 
-NOT_RESOLVED = "part of its SQL is a template that cannot be resolved"
 BY_PATTERN = "its SQL picks columns by pattern or position"
 
 _KEEP_THE_VALUE = (exp.Cast, exp.Trim, exp.Lower, exp.Upper, exp.Min, exp.Max, exp.AnyValue)
+_STRING, _NUMBER = ValueType(STRING_LITERAL), ValueType(NUMBER)
+_OPERATORS = {"eq": "=", "neq": "<>", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
+_OPERATORS |= {"add": "+", "sub": "-", "mul": "*", "div": "/", "neg": "-"}
+_TYPES: dict[tuple[str, exp.Expr], ValueType] = {}
 
 
 class Expressions:
-    """Records each column that an expression names, and tells what its value comes from."""
-
     def __init__(
-        self,
-        sql: Sql,
-        dialect: str | None,
-        ledger: Ledger,
-        bind_query: Callable[[exp.Expr, Scope], Relation],
+        self, statement: Statement, bind_query: Callable[[exp.Expr, Scope], Relation]
     ) -> None:
-        self.sql = sql
-        self.dialect = dialect
-        self.ledger = ledger
+        self.statement = statement
         self.bind_query = bind_query
+        self.matches: dict[int, Match] = {}  # By the id of each column's node.
+        # Of the expression being bound: what it reads, and its nodes in order.
+        self._origins: list[Origin] = []
+        self._shape: list[str] = []
 
-    def value(self, node: exp.Expr, scope: Scope) -> Origins:
-        """For an expression whose value is kept: a column that is at most tidied stays a copy."""
+    def value(self, node: exp.Expr, scope: Scope) -> Field:
+        """A column that is at most tidied stays a copy of what it reads."""
         while isinstance(node, (exp.Alias, exp.Paren)):
             node = node.this
+        if isinstance(node, (exp.Column, exp.Dot)):
+            names = dotted_name(node)
+            if names and not subscripts(node):
+                field, self.matches[id(node)] = bind_column(self.statement, names, scope, COPIED)
+                return field
+        around = self._origins, self._shape
+        self._origins, self._shape = [], []
+        type = self._visit(node, scope)
+        origins, shape = self._origins, self._shape
+        self._origins, self._shape = around
         inner = node
         while isinstance(inner, _KEEP_THE_VALUE) and not (inner.expression or inner.expressions):
             inner = inner.this
-        if (names := dotted_name(inner)) and not _subscripts(inner):
-            return self.column(names, scope, passed_on=inner is node)
-        return self.read(node, scope)
+        is_copy = inner is not node and bool(dotted_name(inner)) and not subscripts(inner)
+        read = tuple(origins) if is_copy else derived(origins)
+        return Field("", self.statement.sql.at, read, type, fingerprint(shape))
 
-    def read(self, node: exp.Expr, scope: Scope) -> Origins:
-        found: list[Origins] = []
-        pending = [node]  # Not recursive: a long chain of operators is a deep tree.
-        while pending:
-            node = pending.pop()
-            if names := dotted_name(node):
-                found.append(self.column(names, scope))
-                pending += _subscripts(node)
-            elif isinstance(node, exp.Query):
-                found.append(self._subquery(node, scope))
-            elif is_star(node):
-                if not isinstance(node.parent, exp.Count):
-                    row = self.starred(node, scope).everything(WHOLE_ROW)
-                    found.append(self.ledger.use(row, self.spot(node), "*"))
-            else:
-                if doubt := _doubt_about(node):
-                    found.append(self.ledger.use(scope.everything(doubt), self.spot(node), "*"))
-                if isinstance(node, exp.EQ):
-                    self._note_comparison(node, scope)
-                pending += node.iter_expressions(reverse=True)
-        return derived(together(found))
-
-    def column(self, names: list[exp.Expr], scope: Scope, *, passed_on: bool = False) -> Origins:
-        parts = tuple([name.name.lower() for name in names])
-        at = self.spot(names[-1])
-        if UNRESOLVED in parts:
-            return self.ledger.use(scope.everything(NOT_RESOLVED), at, "*")
-        origins = scope.resolve(parts)
-        if origins is None:
-            self.ledger.miss(names[-1].name, at)
-            return ()
-        return self.ledger.use(origins, at, names[-1].name, passed_on=passed_on)
+    def condition(self, node: exp.Expr, scope: Scope) -> str:
+        """For an expression that decides which rows there are. Gives its logic."""
+        value = self.value(node, scope)
+        self.statement.usage.filter_on(value.origins)
+        return value.logic
 
     def starred(self, node: exp.Expr, scope: Scope) -> Relation:
         """The columns of `*`, `table.*` or `struct.*`, before any EXCLUDE."""
         if isinstance(node, exp.Star):
-            return joined(scope.relations)
-        if isinstance(node, exp.Column):
-            if (relation := scope.qualified(node.table.lower())) is not None:
-                return relation
-            return Relation({}, unknown=derived(self.column(list(node.parts[:-1]), scope)))
-        return Relation({}, unknown=self.read(node.this, scope))
+            return side_by_side(scope.relations)
+        if not isinstance(node, exp.Column):
+            return Relation(unknown=derived(self.value(node.this, scope).origins))
+        names: list[exp.Expr] = list(node.parts[:-1])
+        self.statement.accounted.update(name.name.lower() for name in names)
+        if (relation := scope.qualified(node.table.lower())) is not None:
+            return relation
+        return Relation(unknown=derived(bind_column(self.statement, names, scope)[0].origins))
 
-    def spot(self, node: exp.Expr) -> Place | Excerpt:
-        meta = node.meta
-        if "start" not in meta:
-            named = node.find(exp.Identifier)
-            return self.spot(named) if named and named is not node else self.sql.at
-        quotes = int(bool(node.args.get("quoted")))
-        return Excerpt(self.sql, meta["start"] + quotes, meta["end"] + 1 - quotes)
+    def _visit(self, node: exp.Expr, scope: Scope) -> ValueType:
+        special = _SPECIAL.get(type(node))
+        if special:
+            return special(self, node, scope)
+        if isinstance(node, exp.Query):
+            return self._subquery(node, scope)
+        # Not recursive on the left, since a long chain of operators is a deep tree.
+        chain = []
+        while isinstance(node, exp.Binary) and _is_operator(node.this):
+            chain.append(node)
+            node = node.this
+        start = len(self._origins)
+        result = self._operation(node, scope, start, None)
+        for node in reversed(chain):
+            result = self._operation(node, scope, start, result)
+        return result
 
-    def _subquery(self, node: exp.Query, scope: Scope) -> Origins:
+    def _operation(
+        self, node: exp.Expr, scope: Scope, start: int, left: ValueType | None = None
+    ) -> ValueType:
+        shape = self._shape
+        arguments = {"this": [left]} if left else {}
+        for key, value in node.args.items():
+            if isinstance(value, exp.Expr):
+                if not (left and key == "this"):
+                    shape.append(key)
+                    arguments[key] = [self._visit(value, scope)]
+            elif isinstance(value, list):
+                shape.append(key)
+                arguments[key] = [self._item(item, scope) for item in value]
+            elif value is not None and value is not False:
+                shape.append(f"{key}={value}".lower())
+        shape.append(f"){node.key}")
+        rule = RULES.get(type(node))
+        if rule is None:
+            return NO_TYPE
+        result, refusal = rule(Call(node, arguments, self.statement.rules.typing))
+        if refusal:
+            self._refuse(node, refusal, tuple(self._origins[start:]))
+            return NO_TYPE
+        return result
+
+    def _item(self, item: Any, scope: Scope) -> ValueType:
+        if isinstance(item, exp.Expr):
+            return self._visit(item, scope)
+        self._shape.append(str(item))
+        return NO_TYPE
+
+    def _refuse(self, node: exp.Expr, refusal: str, origins: Origins) -> None:
+        statement = self.statement
+        name = statement.written(node).lower() or _OPERATORS.get(node.key, node.key)
+        columns = sorted({column.name.lower() for column in node.find_all(exp.Column)})
+        statement.report(
+            TYPE_MISMATCH,
+            statement.spot(node),
+            f"type mismatch: `{name}` {refusal}",
+            " ".join([name, *columns]),
+            causes(origins),
+            proven=statement.rules.proves_types,
+        )
+
+    def _name(self, names: list[exp.Expr], scope: Scope, node: exp.Expr) -> ValueType:
+        field, self.matches[id(node)] = bind_column(self.statement, names, scope, NAMED)
+        self._origins += field.origins
+        self._shape.append(field.logic)
+        return field.type
+
+    def _column(self, node: exp.Expr, scope: Scope) -> ValueType:
+        if names := dotted_name(node):
+            type = self._name(names, scope, node)
+            for subscript in subscripts(node):
+                self._visit(subscript, scope)
+            return type
+        if is_star(node):
+            return self._star(node, scope)
+        owner = node.this
+        if isinstance(node, exp.Dot) and isinstance(owner, (exp.Identifier, exp.Dot)):
+            # `a.f()` calls a function of the schema `a`, or in DuckDB a method of the column `a`.
+            names = [part for part in owner.dfs() if isinstance(part, exp.Identifier)]
+            if not self.statement.rules.name or self.statement.rules.name == "duckdb":
+                self._maybe_name(names, scope, node)
+        return self._operation(node, scope, len(self._origins))
+
+    def _maybe_name(self, names: list[exp.Expr], scope: Scope, node: exp.Expr) -> None:
+        """A name that is a column if there is one, and otherwise something else."""
+        diagnostics = self.statement.usage.diagnostics
+        count = len(diagnostics)
+        self._name(names, scope, node)
+        del diagnostics[count:]
+
+    def _star(self, node: exp.Expr, scope: Scope) -> ValueType:
+        if isinstance(node.parent, exp.Count):
+            self._shape.append("*")
+            return NO_TYPE
+        relation = self.starred(node, scope)
+        self._shape += [field.logic for field in relation.columns()]
+        return self._use_all(relation.everything(WHOLE_ROW), node)
+
+    def _use_all(self, origins: Origins, node: exp.Expr) -> ValueType:
+        self._origins += self.statement.usage.use(origins, self.statement.spot(node), "*")
+        return NO_TYPE
+
+    def _by_pattern(self, node: exp.Expr, scope: Scope) -> ValueType:
+        self._shape.append(node.sql())
+        if isinstance(node, exp.Parameter) and not node.name.isdigit():
+            return NO_TYPE
+        return self._use_all(scope.everything(BY_PATTERN), node)
+
+    def _subquery(self, node: exp.Expr, scope: Scope) -> ValueType:
         relation = self.bind_query(node, scope)
+        self._shape.append(relation.rows)
         if isinstance(node.parent, exp.Exists):
-            return ()
-        unlisted = self.ledger.use(relation.unlisted(BY_PATTERN), self.spot(node), "*")
-        return together([*(field.origins for field in relation.fields.values()), unlisted])
+            return NO_TYPE
+        fields = relation.columns()
+        self._shape += [field.logic for field in fields]
+        self._origins += [origin for field in fields for origin in field.origins]
+        self._use_all(relation.unlisted(BY_PATTERN), node)
+        return NO_TYPE
 
-    def _note_comparison(self, node: exp.EQ, scope: Scope) -> None:
-        sides = [dotted_name(node.this), dotted_name(node.expression)]
-        if all(sides) and len(scope.relations) > 1:
-            left, right = (self.column(side, scope) for side in sides)
-            self.ledger.compare(self.spot(sides[0][-1]), sides[0][-1].name, left, right)
+    def _call(self, node: exp.Expr, scope: Scope) -> ValueType:
+        if HOLE in node.name:
+            self._use_all(scope.everything(NOT_RESOLVED), node)
+        return self._operation(node, scope, len(self._origins))
+
+    def _dynamic_name(self, node: exp.Expr, scope: Scope) -> ValueType:
+        """Snowflake's IDENTIFIER('name')."""
+        if not node.this.is_string:
+            self._use_all(scope.everything(NOT_RESOLVED), node)
+            return self._operation(node, scope, len(self._origins))
+        names: list[exp.Expr] = [exp.to_identifier(p.strip('"')) for p in node.name.split(".")]
+        names[-1].meta.update(node.this.meta)
+        return self._name(names, scope, node)
+
+    def _literal(self, node: exp.Expr, scope: Scope) -> ValueType:
+        is_string = node.args.get("is_string")
+        self._shape.append(f"'{node.this}" if is_string else str(node.this).lower())
+        if isinstance(node, exp.Literal):
+            return _STRING if is_string else _NUMBER
+        return ValueType(BOOLEAN if isinstance(node, exp.Boolean) else NULL)
+
+    def _word(self, node: exp.Expr, scope: Scope) -> ValueType:
+        """A struct's key, a window's name or a date unit. The parser may take a column for one."""
+        word = node.name.lower()
+        self._shape.append(word)
+        if node.arg_key != "unit" or DATE_UNIT(word) or not word.isidentifier():
+            self.statement.accounted.add(word)
+        else:
+            self._maybe_name([exp.to_identifier(word)], scope, node)
+        return NO_TYPE
+
+    def _bracketed(self, node: exp.Expr, scope: Scope) -> ValueType:
+        return self._visit(node.this, scope)
+
+    def _equality(self, node: exp.Expr, scope: Scope) -> ValueType:
+        result = self._operation(node, scope, len(self._origins))
+        if len(scope.relations) > 1:
+            left, right = (self.matches.get(id(side)) for side in (node.this, node.expression))
+            if left and right and (names := dotted_name(node.this)):
+                at = self.statement.spot(names[-1])
+                self.statement.usage.compare(at, names[-1].name, left.origins, right.origins)
+        return result
+
+    def _cast(self, node: exp.Expr, scope: Scope) -> ValueType:
+        self._visit(node.this, scope)
+        dialect, to = self.statement.dialect, node.args["to"]
+        if (dialect, to) not in _TYPES:
+            written = to.sql(dialect)
+            _TYPES[dialect, to.copy()] = value_type(
+                None if HOLE in written else canonical(written, dialect)
+            )
+        type = _TYPES[dialect, to]
+        self._shape += [f"{node.key}:{type}", str(node.args.get("safe") or "")]
+        for key in ("format", "default"):
+            if extra := node.args.get(key):
+                self._item(extra, scope)
+        return type
+
+    def _struct(self, node: exp.Expr, scope: Scope) -> ValueType:
+        self._operation(node, scope, len(self._origins))
+        names = [
+            item.this.name if isinstance(item, exp.PropertyEQ) else "" for item in node.expressions
+        ]
+        names = [
+            (name or item.output_name).lower()
+            for name, item in zip(names, node.expressions, strict=True)
+        ]
+        # Snowflake's objects give null for a key that they lack.
+        if (
+            not names
+            or "" in names
+            or HOLE in "".join(names)
+            or not self.statement.rules.dotted_members
+        ):
+            return NO_TYPE
+        members = tuple(Member(name, Type("any")) for name in sorted(set(names)))
+        return ValueType("", str(Type("struct", members=members)))
+
+    def _lambda(self, node: exp.Expr, scope: Scope) -> ValueType:
+        """The parser has already told the parameters from the columns in its body."""
+        body = node.this
+        is_json_key = isinstance(body, exp.Literal) or (
+            isinstance(body, (exp.JSONExtract, exp.JSONExtractScalar)) and body.this.is_string
+        )
+        if len(node.expressions) == 1 and not self.statement.rules.lambdas:
+            self._name([node.expressions[0]], scope, node)
+        elif len(node.expressions) == 1 and is_json_key:
+            self._maybe_name([node.expressions[0]], scope, node)
+        self._operation(node, scope, len(self._origins))
+        return NO_TYPE
+
+    def _comprehension(self, node: exp.Expr, scope: Scope) -> ValueType:
+        self._visit(node.args["iterator"], scope)
+        at = self.statement.sql.at
+        variables = filter(None, (node.expression, node.args.get("position")))
+        inner = scope.inner(Relation([Field(variable.name, at, ()) for variable in variables]))
+        for part in filter(None, (node.this, node.args.get("condition"))):
+            self._visit(part, inner)
+        return NO_TYPE
 
 
-def is_star(node: exp.Expr) -> bool:
-    return isinstance(node, exp.Star) or (
-        isinstance(node, (exp.Column, exp.Dot)) and bool(node.is_star)
-    )
+def _is_operator(node: Any) -> bool:
+    return isinstance(node, exp.Binary) and type(node) not in _SPECIAL
 
 
-def dotted_name(node: exp.Expr) -> list[exp.Expr]:
-    """The identifiers of a column and its struct members; empty if this is anything else."""
-    members: list[exp.Expr] = []
-    while not isinstance(node, exp.Column):
-        if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Identifier):
-            members.append(node.expression)
-        elif not (members and isinstance(node, (exp.Paren, exp.Bracket))):
-            return []
-        node = node.this
-    if not isinstance(node.this, exp.Identifier):
-        return []
-    return [*node.parts, *members[::-1]]
-
-
-def _subscripts(node: exp.Expr) -> list[exp.Expr]:
-    found: list[exp.Expr] = []
-    while not isinstance(node, exp.Column):
-        found += node.expressions
-        node = node.this
-    return found
-
-
-def _doubt_about(node: exp.Expr) -> str:
-    if isinstance(node, (exp.Columns, exp.PositionalColumn)):
-        return BY_PATTERN
-    if isinstance(node, exp.Anonymous) and node.name.lower() in (UNRESOLVED, "identifier"):
-        return NOT_RESOLVED
-    return ""
+_SPECIAL: dict[type[exp.Expr], Callable[[Expressions, exp.Expr, Scope], ValueType]] = {
+    exp.Anonymous: Expressions._call,
+    exp.Boolean: Expressions._literal,
+    exp.Cast: Expressions._cast,
+    exp.Column: Expressions._column,
+    exp.Columns: Expressions._by_pattern,
+    exp.Comprehension: Expressions._comprehension,
+    exp.Dot: Expressions._column,
+    exp.DynamicIdentifier: Expressions._dynamic_name,
+    exp.EQ: Expressions._equality,
+    exp.Identifier: Expressions._word,
+    exp.Lambda: Expressions._lambda,
+    exp.Literal: Expressions._literal,
+    exp.Null: Expressions._literal,
+    exp.Parameter: Expressions._by_pattern,
+    exp.Paren: Expressions._bracketed,
+    exp.PositionalColumn: Expressions._by_pattern,
+    exp.Star: Expressions._star,
+    exp.Struct: Expressions._struct,
+    exp.TryCast: Expressions._cast,
+    exp.Var: Expressions._word,
+}

@@ -2,9 +2,10 @@
 
 from sqlglot import exp
 
-from lakelint.model.jobs import COLUMNS_OF, UNRESOLVED
-from lakelint.sql.expressions import NOT_RESOLVED, Expressions
-from lakelint.sql.relations import Field, Relation, joined
+from lakelint.model.sql_text import COLUMNS_OF, HOLE
+from lakelint.sql.columns import NOT_RESOLVED
+from lakelint.sql.expressions import Expressions
+from lakelint.sql.relations import Field, Relation, side_by_side
 from lakelint.sql.scope import Scope
 
 
@@ -15,31 +16,31 @@ def is_generated_list(item: exp.Expr) -> bool:
 
 
 def generated_list(item: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
+    statement = expressions.statement
     query, *arguments = item.expressions
     alias, prefix, suffix, *left_out = texts = [argument.name for argument in arguments]
-    at = expressions.spot(item)
+    at = statement.spot(item)
     hidden = [name.lower().strip('`"') for name in left_out]
-    listed = expressions.bind_query(query, Scope(None, {}))
-    rows = scope.qualified(alias.lower()) or joined(scope.relations)
-    source = listed.passages[0].source if listed.passages else None
+    listed = expressions.bind_query(query, Scope(None, {})).without(hidden)
+    rows = scope.qualified(alias.lower()) or side_by_side(scope.relations)
 
-    if source and UNRESOLVED not in "".join(texts):
+    if listed.stars and HOLE not in "".join(texts):
+        star = listed.stars[0]
         # Taken from that very table, the list follows it as a star does.
-        own = [passage for passage in rows.passages if passage.source is source]
+        own = next((each for each in rows.stars if each.source == star.source), None)
+        if own and not own.hidden and not (prefix or suffix):
+            return Relation([own._replace(at=at)]).without(hidden)
+        fields = []
+        for column in listed.columns():
+            key = column.name.lower()
+            field = rows.find(key) or Field(column.name, at, rows.guess(key))
+            others = tuple(origin for origin in field.origins if origin.source != star.source)
+            statement.usage.use(others, at, column.name)
+            name = prefix + column.name + suffix
+            fields.append(field._replace(name=name, at=at, starred=True))
         if own and not (prefix or suffix):
-            kept = [name for name in own[0].hidden if name not in hidden]
-            fields = {name: rows.fields[name] for name in kept if name in rows.fields}
-            return Relation(fields, (own[0],)).without(hidden)
-        if (names := source.column_names()) is not None:
-            fields = {}
-            for name in (name for name in names if name.lower() not in hidden):
-                origins = rows.origins(name.lower())
-                expressions.ledger.use(
-                    tuple(o for o in origins if o.source is not source), at, name
-                )
-                fields[f"{prefix}{name}{suffix}".lower()] = Field(
-                    prefix + name + suffix, at, origins
-                )
+            return Relation([*fields, own.hiding([*star.schema.columns, *hidden])], ordered=False)
+        if listed.is_closed:
             return Relation(fields)
     unsure = rows.without(hidden).everything(NOT_RESOLVED)
-    return Relation({}, unknown=expressions.ledger.use(unsure, at, "*"))
+    return Relation(unknown=statement.usage.use(unsure, at, "*"))

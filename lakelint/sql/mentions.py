@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 # Only words that cannot be columns. sqlparse also calls `year`, `type` and `user` keywords.
-_RESERVED = frozenset(
+RESERVED = frozenset(
     """all and any as asc between by case cross desc distinct else end except exists false from
     full group having ilike in inner intersect interval is join left like limit not null on or
     order outer over partition qualify right rlike select then true union using when where
@@ -46,10 +46,21 @@ def mentions(text: str) -> Iterator[tuple[str, int, int]]:
             yield token.text, token.start, token.end
 
 
+def dotted_names(text: str) -> Iterator[tuple[str, ...]]:
+    """The lower-cased parts of each name that stands where a table's may."""
+    tokens = _tokens(text)
+    for index, token in enumerate(tokens):
+        if token.kind == _NAME and tokens[index - 1].text in ("from", "join", ","):
+            last = index
+            while tokens[last + 1].text == "." and tokens[last + 2].kind == _NAME:
+                last += 2
+            yield tuple("".join(each.text for each in tokens[index : last + 1]).lower().split("."))
+
+
 def may_mention_more(text: str, names: set[str]) -> bool:
     """Whether SQL may mention anything but these lower-cased names. It does not load the lexer."""
     words = {word for word, call in _WORD_OR_CALL.findall(text.lower()) if word and not call}
-    return not words - names <= _RESERVED
+    return not words - names <= RESERVED
 
 
 def new_columns(text: str) -> set[str]:
@@ -176,7 +187,7 @@ def _tokens(text: str) -> list[_Token]:
             found.append(_Token(_LITERAL, value, start, end))
         elif words := list(_WORD.finditer(text, start, end)):  # ORDER BY is one token.
             for word in words:
-                is_keyword = word[0].lower() in _RESERVED and found[-1].text != "."
+                is_keyword = word[0].lower() in RESERVED and found[-1].text != "."
                 kept = (_KEYWORD, word[0].lower()) if is_keyword else (_NAME, word[0])
                 found.append(_Token(*kept, *word.span()))
         else:

@@ -1,22 +1,40 @@
-"""Parses SQL of a dialect that may not be known, with bounded time and stack."""
+"""Parses SQL with bounded time and stack."""
 
 import logging
+import re
 import threading
+from collections.abc import Iterable
 from functools import cache, lru_cache
+from typing import NamedTuple
 
 from sqlglot import exp
 from sqlglot.dialects.dialect import Dialect
+from sqlglot.errors import ParseError
 from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import Token, TokenType
-
-from lakelint.sql.tokens import even_out
 
 MAX_DEPTH = 60
 MAX_TOKENS = 250_000
 TOO_DEEP = f"its SQL is nested deeper than the limit of {MAX_DEPTH} levels"
+CANNOT_PARSE = "its SQL cannot be parsed"
 # Those that read "x" as a column come first: a use is then never mistaken for a string.
-DIALECTS = ("duckdb", "snowflake", "postgres", "databricks", "bigquery", "tsql")
+DIALECTS = (
+    "duckdb",
+    "snowflake",
+    "postgres",
+    "databricks",
+    "bigquery",
+    "trino",
+    "tsql",
+    "clickhouse",
+)
 
+# Other dialects parse these too, but take a column for a type or a date unit.
+_HINTS = {
+    "tsql": r"\bconvert\s*\(\s*(?:date|int|n?varchar|decimal|float|bit)",
+    "bigquery": r"\b(?:date|timestamp|datetime)_(?:diff|trunc)\s*\((?!\s*')",
+    "snowflake": r"\b(?:dateadd|datediff)\s*\(\s*[a-z]",
+}
 # sqlglot backtracks, exponentially on some nestings, and counts the nodes that it throws away.
 _NODES_PER_TOKEN = 30
 # It reads struct(...) or date(...) twice, first as a type, so each counts as several levels.
@@ -30,23 +48,52 @@ _CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 
 
-class Unparsable(Exception):
-    """The message completes "nothing can be proven because ..."."""
+class Parsed(NamedTuple):
+    dialect: str
+    tokens: list[Token]  # Empty if a quote or comment is never closed.
+    statements: list[exp.Expr]  # Empty if it does not parse.
+    reason: str = ""  # Why it does not.
+    offset: int = 0  # Where the parser stopped.
 
 
-@lru_cache(maxsize=64)
-def parse(text: str, dialect: str | None) -> exp.Expr:
-    """The tree of one statement or expression, in the first dialect that accepts it."""
-    for name in dict.fromkeys((dialect or DIALECTS[0], *DIALECTS)):
-        try:
-            statements = _statements(text, _dialect(name))
-        except Unparsable:
-            raise
-        except Exception:  # Besides its own errors, sqlglot raises built-in ones on odd input.
-            continue
-        if len(statements) == 1 and not isinstance(statements[0], exp.Command):
-            return statements[0]
-    raise Unparsable("its SQL cannot be parsed")
+@lru_cache(maxsize=128)
+def parse(text: str, dialect: str) -> Parsed:
+    """In this dialect or, if that fails, in the first other one that accepts the text."""
+    own = parse_as(text, dialect)
+    if own.reason != CANNOT_PARSE:
+        return own
+    others = (parse_as(text, name) for name in DIALECTS if name != dialect)
+    return next((parsed for parsed in others if parsed.statements), own)
+
+
+def parse_as(text: str, dialect: str) -> Parsed:
+    tokens: list[Token] = []
+    try:
+        tokens = _dialect(dialect).tokenize(text)
+        if reason := _limit_passed(tokens):
+            return Parsed(dialect, tokens, [], reason)
+        trees = _trees(tokens, text, _dialect(dialect))
+    except MemoryError:
+        raise
+    except Exception as error:  # Besides its own errors, sqlglot raises built-in ones on odd input.
+        return Parsed(dialect, tokens, [], CANNOT_PARSE, _offset_of(error, tokens))
+    statements = [tree for tree in trees if tree and not isinstance(tree, exp.Semicolon)]
+    if not statements or any(isinstance(statement, exp.Command) for statement in statements):
+        return Parsed(dialect, tokens, [], CANNOT_PARSE)
+    return Parsed(dialect, tokens, statements)
+
+
+def likeliest_dialect(texts: Iterable[str]) -> str:
+    """The one that parses most of some SQL."""
+    texts = list(texts)
+    hinted = [name for name, hint in _HINTS.items() if re.search(hint, "\n".join(texts), re.I)]
+    failures = {}
+    for name in dict.fromkeys((*hinted, *DIALECTS)):
+        results = (parse(text, name) for text in texts)
+        failures[name] = sum(bool(each.statements) and each.dialect != name for each in results)
+        if not failures[name]:
+            break
+    return min(failures, key=failures.__getitem__)
 
 
 @cache
@@ -54,34 +101,41 @@ def _dialect(name: str) -> Dialect:
     return Dialect.get_or_raise(name)
 
 
-def _statements(text: str, dialect: Dialect) -> list[exp.Expr]:
-    tokens = dialect.tokenize(text)
-    _check_limits(tokens)
-    even_out(tokens, unit_is_last=dialect == "bigquery")
+def _trees(tokens: list[Token], text: str, dialect: Dialect) -> list[exp.Expr | None]:
     parser = dialect.parser(max_nodes=_NODES_PER_TOKEN * len(tokens) + 10_000)
     if len(tokens) <= _TOKENS_FOR_USUAL_STACK:
-        trees = parser.parse(tokens, text)
-    else:
-        from concurrent.futures import ThreadPoolExecutor
+        return parser.parse(tokens, text)
+    from concurrent.futures import ThreadPoolExecutor
 
-        usual = threading.stack_size(2**23 + _STACK_PER_TOKEN * len(tokens))
-        with ThreadPoolExecutor(1) as thread:
+    usual = threading.stack_size(2**23 + _STACK_PER_TOKEN * len(tokens))
+    with ThreadPoolExecutor(1) as thread:
+        try:
             parsing = thread.submit(parser.parse, tokens, text)
+        except RuntimeError as error:
+            raise MemoryError("there is no room for the SQL parser's stack") from error
+        finally:
             threading.stack_size(usual)
-        trees = parsing.result()
-    return [tree for tree in trees if tree and not isinstance(tree, exp.Semicolon)]
+    return parsing.result()
 
 
-def _check_limits(tokens: list[Token]) -> None:
+def _offset_of(error: Exception, tokens: list[Token]) -> int:
+    details = error.errors[0] if isinstance(error, ParseError) and error.errors else {}
+    position = (details.get("line"), details.get("col"))
+    return next((token.start for token in tokens if (token.line, token.col) == position), 0)
+
+
+def _limit_passed(tokens: list[Token]) -> str:
     if len(tokens) > MAX_TOKENS:
-        raise Unparsable(f"its SQL is longer than the limit of {MAX_TOKENS:,} tokens")
+        return f"its SQL is longer than the limit of {MAX_TOKENS:,} tokens"
     depths = [0]
     previous = None
     for token in tokens:
-        if token.token_type in _OPENING:
+        kind = token.token_type
+        if kind in _OPENING:
             depths.append(depths[-1] + (_TYPE_CALL_LEVELS if previous in Parser.TYPE_TOKENS else 1))
             if depths[-1] > MAX_DEPTH:
-                raise Unparsable(TOO_DEEP)
-        elif token.token_type in _CLOSING and len(depths) > 1:
+                return TOO_DEEP
+        elif kind in _CLOSING and len(depths) > 1:
             depths.pop()
-        previous = token.token_type
+        previous = kind
+    return ""

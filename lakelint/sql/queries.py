@@ -1,176 +1,280 @@
 """Binds whole queries: CTEs, SELECTs and set operations."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from sqlglot import exp
 
-from lakelint.model.jobs import Sql
 from lakelint.sql.expressions import BY_PATTERN, Expressions
-from lakelint.sql.parse import TOO_DEEP, Unparsable, parse
-from lakelint.sql.relations import Origins, Relation, doubted, joined, together, unioned
-from lakelint.sql.scope import Scope
+from lakelint.sql.grouping import aggregate_in, check_grouping
+from lakelint.sql.pivots import pivoted, recognized
+from lakelint.sql.relations import (
+    Field,
+    Relation,
+    Star,
+    doubted,
+    fingerprint,
+    side_by_side,
+    together,
+)
+from lakelint.sql.schemas import NO_TYPE, NULL, STRING_LITERAL
+from lakelint.sql.scope import WHOLE_ROW, Scope
 from lakelint.sql.select_list import renamed_by_position, select_list
-from lakelint.sql.sources import FindTable, FromClause, alias_columns
-from lakelint.sql.uses import Ledger
+from lakelint.sql.sources import FromClause, alias_columns
+from lakelint.sql.statement import Statement, Unsupported
+from lakelint.sql.type_checks import as_column
+from lakelint.sql.unions import by_name, by_position, limited_to
 
-BY_POSITION = "a set operation matches the columns of a star by position"
 RECURSIVE = "a recursive query may move it between columns"
+NOT_A_QUERY = "its SQL is not a query that lineage can follow"
 
-_BOUND_FIRST = ("with_", "from_", "joins", "laterals", "expressions", "hint", "into", "pivots")
+_BOUND_FIRST = frozenset(
+    {
+        "with_",
+        "from_",
+        "joins",
+        "laterals",
+        "match",
+        "expressions",
+        "hint",
+        "into",
+        "pivots",
+        "kind",
+    }
+)
 _SEE_OUTPUT_NAMES = ("order", "sort", "distribute", "cluster", "distinct")
+_SEE_ONLY_COLUMNS = ("where", "prewhere", "connect")
 
 
-def bind_query(sql: Sql, dialect: str | None, ledger: Ledger, find_table: FindTable) -> Relation:
-    """Record what a query uses and give its result, or raise `Unparsable`."""
-    with _bounded_depth():
-        return _Binder(sql, dialect, ledger, find_table).query(
-            parse(sql.text, dialect), Scope(None, {})
-        )
-
-
-def bind_expression(
-    sql: Sql, dialect: str | None, ledger: Ledger, find_table: FindTable, rows: Relation
-) -> Origins:
-    """The same for an expression over some rows."""
-    scope = Scope(None, {})
-    scope.add("", rows)
-    scope.any_qualifier = True
-    with _bounded_depth():
-        return _Binder(sql, dialect, ledger, find_table).expressions.value(
-            parse(sql.text, dialect), scope
-        )
-
-
-@contextmanager
-def _bounded_depth() -> Iterator[None]:
-    try:
-        yield
-    except RecursionError:  # Some nesting needs no brackets.
-        raise Unparsable(TOO_DEEP) from None
-
-
-class _Binder:
-    def __init__(
-        self, sql: Sql, dialect: str | None, ledger: Ledger, find_table: FindTable
-    ) -> None:
-        self.expressions = Expressions(sql, dialect, ledger, self.query)
-        self._find_table = find_table
+class Binder:
+    def __init__(self, statement: Statement) -> None:
+        self._statement = statement
+        self.expressions = Expressions(statement, self.query)
 
     def query(self, node: exp.Expr, around: Scope) -> Relation:
-        outer = around if around.relations else around.outer
-        scope = Scope(outer, around.ctes)
-        if clause := node.args.get("with_"):
-            ctes = dict(scope.ctes)
-            scope.ctes = ctes
-            for cte in clause.expressions:
-                ctes[cte.alias.lower()] = self._cte(cte, scope, ctes)
+        relation = self._arm(node, around)
+        if not any(
+            isinstance(p, Field) and p.type.family in (NULL, STRING_LITERAL) for p in relation.parts
+        ):
+            return relation
+        return relation.with_parts(
+            [
+                p if isinstance(p, Star) else p._replace(type=as_column(p.type))
+                for p in relation.parts
+            ]
+        )
 
+    def _arm(self, node: exp.Expr, around: Scope) -> Relation:
+        """Like `query`, but a literal can still take the type of another arm of a union."""
+        outer = around if around.relations or around.aliases else around.outer
+        scope = Scope(outer, around.ctes)
+        scalars = self._ctes(node, scope)
         if isinstance(node, exp.Select):
-            return self._select(node, scope)
+            return self._select(node, scope, scalars)
         if isinstance(node, exp.SetOperation):
             return self._set_operation(node, scope)
         if isinstance(node, exp.Subquery) and not node.args.get("joins"):
-            return self._ordered(node, self.query(node.this, scope), scope)
+            return self._limited(node, self._arm(node.this, scope), scope)
+        if isinstance(node, exp.Pivot):
+            FromClause(scope, self.expressions).add(node.this)
+            return pivoted(node, scope, self.expressions)
         if isinstance(node, (exp.Table, exp.Subquery, exp.Values, exp.Unnest)):
-            self._from(scope).add(node)
-            return joined(scope.relations)
-        raise Unparsable("its SQL is not a query that lineage can follow")
+            clause = FromClause(scope, self.expressions)
+            clause.add(node)
+            return side_by_side(scope.relations).with_rows(*clause.logic)
+        raise Unsupported(NOT_A_QUERY)
 
-    def _from(self, scope: Scope) -> FromClause:
-        return FromClause(scope, self.expressions, self.query, self._find_table)
+    def _ctes(self, node: exp.Expr, scope: Scope) -> list[exp.Expr]:
+        """Put them in scope. Gives ClickHouse's `WITH expression AS name`, which are no tables."""
+        clause = node.args.get("with_")
+        if not clause:
+            return []
+        ctes = dict(scope.ctes)
+        scope.ctes = ctes
+        scalars = [cte for cte in clause.expressions if cte.args.get("scalar")]
+        scope.later_aliases = frozenset(cte.alias.lower() for cte in scalars)
+        for cte in clause.expressions:
+            name = cte.alias.lower()
+            self._statement.accounted.add(name)
+            if not cte.args.get("scalar"):
+                ctes[name] = self._cte(cte, scope, ctes)
+                self._statement.unread_ctes[name] = None
+                self._statement.usage.facts.add(f"cte {name}")
+        return scalars
 
-    def _cte(self, cte: exp.CTE, scope: Scope, ctes: dict[str, Relation]) -> Relation:
+    def _cte(self, cte: exp.Expr, scope: Scope, ctes: dict[str, Relation]) -> Relation:
         def bind(body: exp.Expr) -> Relation:
-            relation = self.query(body, scope)
-            return renamed_by_position(relation, alias_columns(cte), self.expressions)
+            return renamed_by_position(
+                self.query(body, scope), alias_columns(cte), self.expressions
+            )
 
         name, body = cte.alias.lower(), cte.this
-        if not (cte.parent and cte.parent.args.get("recursive") and isinstance(body, exp.Union)):
+        if not isinstance(body, exp.Union) or name in ctes or not _reads_itself(body, name):
             return bind(body)
-        ctes[name] = first = bind(_arms(body)[0])
+        diagnostics = self._statement.usage.diagnostics
+        count = len(diagnostics)
+        first = bind(_arms(body)[0])
+        del diagnostics[count:]
+        untyped = [field._replace(type=NO_TYPE) for field in first.columns()]
+        ctes[name] = first.with_parts([*untyped, *first.remainders()])
         second = bind(body)
-        if second == first:
-            return second
         # What the recursive arm adds to one column, a later round can pass to any other.
         moved = together(
             (o for o in field.origins if o not in first.origins(key))
             for key, field in second.fields.items()
         )
         unsure = doubted(moved, RECURSIVE)
-        fields = {k: f._replace(origins=f.origins + unsure) for k, f in second.fields.items()}
-        return second._replace(fields=fields)
+        logic = [field.logic for field in second.fields.values()]
+        parts = [
+            p if isinstance(p, Star) else p._replace(origins=p.origins + unsure)
+            for p in second.parts
+        ]
+        return second.with_parts(parts).with_rows(*logic)
 
-    def _select(self, node: exp.Select, scope: Scope) -> Relation:
-        clause = self._from(scope)
+    def _select(self, node: exp.Select, scope: Scope, scalars: list[exp.Expr]) -> Relation:
+        expressions, rules = self.expressions, self._statement.rules
+        if rules.aliases_anywhere:
+            scope.later_aliases |= {item.alias.lower() for item in node.expressions if item.alias}
+        logic = self._from(node, scope)
+        for cte in scalars:
+            scope.aliases[cte.alias.lower()] = expressions.value(cte.this, scope)
+        scope.prefers_aliases = rules.aliases_win
+        output = select_list(node.expressions, scope, expressions)
+        if kind := node.args.get("kind"):
+            output = self._as_one_value(output, kind)
+
+        visible = scope.aliases
+        named = {**{key: f for key, f in output.fields.items() if not f.starred}, **visible}
+        for key, value in node.args.items():
+            if value and key not in _BOUND_FIRST:
+                scope.aliases = visible if key in _SEE_ONLY_COLUMNS else named
+                if key == "windows":  # A window cannot read the items that use it.
+                    users = {
+                        item.alias.lower() for item in node.expressions if item.find(exp.Window)
+                    }
+                    scope.aliases = {k: field for k, field in visible.items() if k not in users}
+                scope.prefers_aliases = rules.aliases_win or key in _SEE_OUTPUT_NAMES
+                # A star's column is an output name too, so two tables may have it.
+                scope.allows_ambiguity |= key in _SEE_OUTPUT_NAMES and bool(output.stars)
+                parts = value if isinstance(value, list) else [value]
+                found = [self._clause(p, output, scope) for p in parts if isinstance(p, exp.Expr)]
+                if key != "order" or node.args.get("limit") or node.args.get("distinct"):
+                    logic += [key, *found]
+        check_grouping(node, scope, expressions)
+        rows = logic[0] if len(logic) == 1 else fingerprint(logic)
+        return Relation(output.parts, output.unknown, rows, output.ordered)
+
+    def _from(self, node: exp.Select, scope: Scope) -> list[str]:
+        clause = FromClause(scope, self.expressions)
         if source := node.args.get("from_"):
             clause.add(source.this)
+            # The parser makes CTEs of pipe syntax, whose stages keep the tables' aliases.
+            scope.any_qualifier = source.this.name.startswith("__tmp")
         for join in node.args.get("joins") or []:
             clause.join(join)
         for lateral in node.args.get("laterals") or []:
             clause.add(lateral)
-        relation = select_list(node.expressions, scope, self.expressions)
+        if match := node.args.get("match"):
+            relation = recognized(match, scope, self.expressions)
+            scope.relations = []
+            scope.add(match.alias, relation)
+            clause.logic.append(relation.rows)
+        return clause.logic
 
-        for key, value in node.args.items():
-            if value and key not in _BOUND_FIRST:
-                scope.prefers_aliases = key in _SEE_OUTPUT_NAMES
-                for part in value if isinstance(value, list) else [value]:
-                    if isinstance(part, exp.Expr):
-                        self._clause(part, relation, scope)
-        return relation
+    def _as_one_value(self, output: Relation, kind: str) -> Relation:
+        """BigQuery's SELECT AS VALUE makes a table of the members of a struct."""
+        if kind != "VALUE":
+            return output
+        return Relation(unknown=output.everything(WHOLE_ROW))
 
-    def _clause(self, clause: exp.Expr, output: Relation, scope: Scope) -> None:
-        self.expressions.read(clause, scope)
-        if output.is_closed or not isinstance(clause, (exp.Group, exp.Order)):
-            return
-        terms = [t.this if isinstance(t, exp.Ordered) else t for t in clause.expressions]
-        if any(term.is_int for term in terms):
-            at = self.expressions.spot(terms[0])
-            self.expressions.ledger.use(output.unlisted(BY_PATTERN), at, "*")
+    def _clause(self, clause: exp.Expr, output: Relation, scope: Scope) -> str:
+        """Gives its logic."""
+        usage = self._statement.usage
+        value = self.expressions.value(clause, scope)
+        chosen: list[Field] = []
+        if _takes_all_columns(clause):
+            chosen = [field for field in output.columns() if not _is_aggregate(field, clause)]
+            usage.filter_on(output.unlisted(BY_PATTERN))
+        elif isinstance(clause, (exp.Group, exp.Order)):
+            terms = [t.this if isinstance(t, exp.Ordered) else t for t in clause.expressions]
+            if positions := [int(term.name) for term in terms if term.is_int]:
+                at = self._statement.spot(terms[0])
+                usage.take_by_position(output, at)
+                fields = output.columns()
+                chosen = [fields[n - 1] for n in positions if 0 < n <= len(fields)]
+                if not output.is_closed:
+                    usage.filter_on(usage.use(output.unlisted(BY_PATTERN), at, "*"))
+        parent = clause.parent
+        if not isinstance(clause, exp.Order) or (parent and parent.args.get("limit")):
+            usage.filter_on(together([value.origins, *(field.origins for field in chosen)]))
+        return fingerprint([value.logic, *(field.logic for field in chosen)])
 
     def _set_operation(self, node: exp.SetOperation, scope: Scope) -> Relation:
-        arms = [self.query(arm, scope) for arm in _arms(node)]
-        by_name = node.args.get("by_name")
-        return self._ordered(node, unioned(arms) if by_name else self._stack(node, arms), scope)
+        statement = self._statement
+        nodes = _arms(node)
+        arms = [self._arm(arm, scope) for arm in nodes]
+        if node.args.get("by_name"):
+            relation = by_name(arms)
+            # BigQuery's INNER keeps the columns that all arms have, and LEFT those of the first.
+            deciding = arms if node.kind == "INNER" else arms[:1] if node.side == "LEFT" else []
+            relation = limited_to(relation, deciding)
+        else:
+            spots = [statement.spot(_first_item(arm)) for arm in nodes]
+            relation = by_position(arms, spots, statement.usage, statement.rules)
+        kinds = [(o.key, o.args.get("distinct")) for arm in nodes[1:] if (o := arm.parent)]
+        if any(kind != ("union", False) for kind in kinds):  # It compares whole rows.
+            statement.usage.filter_on(relation.everything(BY_PATTERN))
+            relation = relation.with_rows(str(kinds), *(f.logic for f in relation.columns()))
+        return self._limited(node, relation, scope)
 
-    def _stack(self, node: exp.Expr, arms: list[Relation]) -> Relation:
-        """Match columns by position; the first arm names them."""
-        first = arms[0]
-        starred = [arm for arm in arms if not arm.is_closed]
-        if len({(tuple(arm.fields), arm.passages) for arm in arms}) == 1:
-            return unioned(arms)
-        unlisted = together(arm.unlisted(BY_POSITION) for arm in starred)
-        self.expressions.ledger.use(unlisted, self.expressions.spot(node), "*")
-        if len(starred) == len(arms) and len({tuple(arm.fields) for arm in arms}) == 1:
-            return unioned(arms)
+    def _limited(self, node: exp.Expr, relation: Relation, scope: Scope) -> Relation:
+        """ORDER BY and LIMIT after a set operation or brackets."""
+        clauses = [clause for key in ("order", "limit", "offset") if (clause := node.args.get(key))]
+        if not clauses:
+            return relation
+        scope.add("", relation)
+        scope.any_qualifier = True
+        diagnostics = self._statement.usage.diagnostics
+        count = len(diagnostics)
+        logic = [self._clause(clause, relation, scope) for clause in clauses]
+        del diagnostics[count:]  # Some engines also take the names of the later arms.
+        return relation.with_rows(*logic) if node.args.get("limit") else relation
 
-        if not first.is_closed:
-            unsure = together(arm.everything(BY_POSITION) for arm in arms[1:])
-            fields = {k: f._replace(origins=f.origins + unsure) for k, f in first.fields.items()}
-            passages = tuple(p._replace(mixed=together([p.mixed, unsure])) for p in first.passages)
-            unknown = first.unknown if first.unknown is None else first.unknown + unsure
-            return Relation(fields, passages, unknown)
-        unsure = together(arm.everything(BY_POSITION) for arm in starred)
-        listed = [list(arm.fields.values()) for arm in arms if arm.is_closed]
-        fields = {}
-        for index, (key, field) in enumerate(first.fields.items()):
-            stacked = [arm[index].origins for arm in listed if index < len(arm)]
-            fields[key] = field._replace(origins=together([*stacked, unsure]))
-        return Relation(fields)
 
-    def _ordered(self, node: exp.Expr, relation: Relation, scope: Scope) -> Relation:
-        if order := node.args.get("order"):
-            scope.add("", relation)
-            self._clause(order, relation, scope)
-        return relation
+def _takes_all_columns(clause: exp.Expr) -> bool:
+    is_distinct = isinstance(clause, exp.Distinct) and not clause.args.get("on")
+    return is_distinct or (isinstance(clause, exp.Group) and bool(clause.args.get("all")))
+
+
+def _is_aggregate(field: Field, clause: exp.Expr) -> bool:
+    """For GROUP BY ALL, which groups by each item that is no aggregate."""
+    if not isinstance(clause, exp.Group) or not clause.parent or not field.name:
+        return False
+    items = (item for item in clause.parent.expressions if item.alias == field.name)
+    return any(aggregate_in(item) for item in items)
+
+
+def _first_item(arm: exp.Expr) -> exp.Expr:
+    while isinstance(arm, (exp.Subquery, exp.SetOperation)):
+        arm = arm.this
+    return arm.expressions[0] if arm.expressions else arm
+
+
+def _reads_itself(body: exp.Expr, name: str) -> bool:
+    """Some dialects need no RECURSIVE."""
+    later = body.expression.find_all(exp.Table)
+    is_marked = bool(
+        body.parent and body.parent.parent and body.parent.parent.args.get("recursive")
+    )
+    tables = body.find_all(exp.Table) if is_marked else later
+    return any(table.name.lower() == name and not table.db for table in tables)
 
 
 def _arms(node: exp.SetOperation) -> list[exp.Expr]:
     """The operands of a chain of set operations, which may be thousands long."""
     arms = [node.expression]
     left = node.this
-    while isinstance(left, exp.SetOperation) and left.args.get("by_name") == node.args.get(
-        "by_name"
+    while (
+        isinstance(left, exp.SetOperation)
+        and left.args.get("by_name") == node.args.get("by_name")
+        and not left.args.get("with_")
     ):
         arms.append(left.expression)
         left = left.this

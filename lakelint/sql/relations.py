@@ -1,96 +1,25 @@
 """A set of rows inside a job, and where each of its columns comes from.
 
-A star is never expanded. It stays a passage to the table read, and a name is looked up in that
-table only when two tables could both have it. So a job's lineage costs no more than its text,
-and holds for columns that nobody declared.
+A star stays a star for as long as it can. So a job costs no more than its text, and a name can be
+followed to a table that does not list it: one whose columns are not known, or one that lost it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from enum import IntEnum
-from typing import NamedTuple, Protocol
+from hashlib import blake2b
+from typing import NamedTuple
 
-from lakelint.documents import Place
-from lakelint.model.jobs import Read, Sql, Table
-from lakelint.model.names import TableName
+from lakelint.model.diagnostics import Cause
+from lakelint.model.sql_text import Spot
+from lakelint.sql.schemas import NO_TYPE, Presence, Schema, ValueType
 
 AMBIGUOUS = "the name may be a column of several tables"
-SEVERAL_TABLES = "the name of the table that it reads fits several"
 UNNAMED = "#"  # Starts the key of a column that cannot be referred to.
 
 
-class Presence(IntEnum):
-    """Whether a table has a column."""
-
-    ABSENT = 0
-    UNLIKELY = 1  # Not declared, but the table may be wider than its declaration.
-    UNKNOWN = 2
-    GONE = 3  # The base had it.
-    NEW = 4  # The base did not have it.
-    PRESENT = 5
-
-
-class Excerpt(NamedTuple):
-    """Part of some SQL. Its place is worked out only if it is reported."""
-
-    sql: Sql
-    start: int
-    end: int
-
-
-def place_of(spot: Place | Excerpt) -> Place:
-    if isinstance(spot, Place):
-        return spot
-    if spot.sql.place_of:
-        return spot.sql.place_of(spot.start, spot.end)
-    return spot.sql.at.within(spot.sql.text, spot.start, spot.end)
-
-
-class Tables(Protocol):
-    """What is known of the tables of a tree."""
-
-    def find(self, name: TableName, asked_from: str) -> Sequence[Table]: ...
-
-    def presence(self, table: Table, name: str) -> Presence: ...
-
-    def column_names(self, table: Table) -> list[str] | None: ...
-
-
-class Source:
-    """A table as one step reads it. Which table that is, is not looked up until it matters."""
-
-    __slots__ = ("_asked_from", "_found", "_known", "read")
-
-    def __init__(self, read: Read, asked_from: str, known: Tables) -> None:
-        self.read = read
-        self._asked_from = asked_from
-        self._known = known
-        self._found: Sequence[Table] | None = None
-
-    @property
-    def tables(self) -> Sequence[Table]:
-        if self._found is None:
-            self._found = self._known.find(self.read.table, self._asked_from)
-        return self._found
-
-    @property
-    def doubt(self) -> str:
-        """Why it is not certain that these are the tables meant."""
-        several = not self.read.table.pattern and len({t.names[0] for t in self.tables}) > 1
-        return SEVERAL_TABLES if several else ""
-
-    def presence(self, name: str) -> Presence:
-        found = [self._known.presence(table, name) for table in self.tables]
-        return Presence.GONE if Presence.GONE in found else max(found, default=Presence.UNKNOWN)
-
-    def column_names(self) -> list[str] | None:
-        """All of them, with those that only the base had; None if they are not known."""
-        return self._known.column_names(self.tables[0]) if len(self.tables) == 1 else None
-
-
 class Origin(NamedTuple):
-    """A column of a source that a value depends on."""
+    """A column of one of the job's sources that a value depends on."""
 
-    source: Source
+    source: int
     path: tuple[str, ...]  # The column and its struct members; empty for any column but `hidden`.
     copy: bool = True  # The value is that column's own, at most trimmed, re-cased or cast.
     doubt: str = ""  # Why the dependency is not proven.
@@ -118,124 +47,186 @@ def member_of(origins: Origins, members: tuple[str, ...]) -> Origins:
     return tuple(o._replace(path=o.path + members) if o.copy and o.path else o for o in origins)
 
 
+def causes(*groups: Iterable[Origin]) -> tuple[Cause, ...]:
+    return tuple({(o.source, o.path): None for group in groups for o in group if o.path})
+
+
+def fingerprint(parts: Iterable[str]) -> str:
+    return blake2b("\0".join(parts).encode(errors="surrogatepass"), digest_size=8).hexdigest()
+
+
 class Field(NamedTuple):
-    name: str  # As written.
-    at: Place | Excerpt
+    """A column of a relation, or the value of an expression."""
+
+    name: str  # As written; empty if it has none.
+    at: Spot
     origins: Origins
+    type: ValueType = NO_TYPE
+    logic: str = ""  # The same for two expressions that differ only in layout and local names.
+    certain: bool = True  # False if it has this name only on some branches or engines.
+    quoted: bool = False
+    starred: bool = False  # A star brought it here.
 
 
-class Passage(NamedTuple):
+class Star(NamedTuple):
     """Every column of a source but the hidden ones."""
 
-    source: Source
+    source: int
+    schema: Schema
+    at: Spot
     hidden: frozenset[str] = frozenset()
     unioned: bool = False  # It adds its rows to a column even if another source has that column.
     mixed: Origins = ()  # What a union by position may have put into any of its columns.
 
-    def origins(self, name: str) -> Origins:
-        return (Origin(self.source, (name,)), *self.mixed)
+    def origins(self, key: str) -> Origins:
+        return (Origin(self.source, (key,)), *self.mixed)
 
-    def hiding(self, names: frozenset[str]) -> "Passage":
-        return Passage(self.source, self.hidden | names, self.unioned, self.mixed)
+    def field(self, key: str) -> Field:
+        name, type, certain, quoted = self.schema.columns[key]
+        return Field(name, self.at, self.origins(key), type, key, certain, quoted, True)
+
+    def presence(self, key: str) -> Presence:
+        return Presence.ABSENT if key in self.schema.excluded else self.schema.others
+
+    def hiding(self, keys: Iterable[str]) -> "Star":
+        return self._replace(hidden=self.hidden.union(keys))
 
 
-class Relation(NamedTuple):
-    fields: Mapping[str, Field]  # By lower-cased name, in order.
-    passages: tuple[Passage, ...] = ()
-    unknown: Origins | None = None  # It has columns of unknown names too, made from these.
+class Relation:
+    __slots__ = ("fields", "ordered", "parts", "rows", "stars", "unknown")
+
+    def __init__(
+        self,
+        parts: Sequence[Field | Star] = (),
+        unknown: Origins | None = None,
+        rows: str = "",
+        ordered: bool = True,
+    ) -> None:
+        self.parts = parts
+        self.unknown = unknown  # It has columns of unknown names too, made from these.
+        self.rows = rows  # Like a field's `logic`, for whatever decides which rows it has.
+        self.ordered = ordered  # The number and order of its known columns are certain.
+        self.stars = [part for part in parts if isinstance(part, Star)]
+        self.fields = {
+            p.name.lower(): p for p in reversed(parts) if isinstance(p, Field) and p.name
+        }
+
+    def with_parts(self, parts: Sequence[Field | Star]) -> "Relation":
+        return Relation(parts, self.unknown, self.rows, self.ordered)
+
+    def with_rows(self, *logic: str) -> "Relation":
+        return Relation(self.parts, self.unknown, fingerprint([self.rows, *logic]), self.ordered)
+
+    def with_unknown(self, origins: Origins) -> "Relation":
+        return Relation(self.parts, together([self.unknown or (), origins]), self.rows, False)
 
     @property
     def is_closed(self) -> bool:
-        return not self.passages and self.unknown is None
+        """Whether all of its columns are known."""
+        return self.unknown is None and not any(star.schema.others for star in self.stars)
 
-    def presence(self, name: str) -> Presence:
-        if name in self.fields:
-            return Presence.PRESENT
-        least = Presence.ABSENT if self.unknown is None else Presence.UNKNOWN
-        return max([least, *(p.source.presence(name) for p in self._open_to(name))])
+    @property
+    def has_positions(self) -> bool:
+        return self.is_closed and self.ordered and all(s.schema.ordered for s in self.stars)
 
-    def origins(self, name: str) -> Origins:
-        if name in self.fields:
-            return self.fields[name].origins
-        passages = self._open_to(name)
-        if len(passages) == 1 and self.unknown is None:
-            return passages[0].origins(name)
+    def find(self, key: str) -> Field | None:
+        """A column that it is known to have."""
+        if key in self.fields:
+            return self.fields[key]
+        for star in self.stars:
+            if key in star.schema.columns and key not in star.hidden:
+                return star.field(key)
+        return None
 
-        ranked = [(passage.source.presence(name), passage) for passage in passages]
-        known = [(presence, passage) for presence, passage in ranked if presence >= Presence.GONE]
-        if not known:
-            possible = [passage.origins(name) for presence, passage in ranked if presence]
-            if len(possible) == 1 and self.unknown is None:
-                return possible[0]
-            return doubted(together(possible), AMBIGUOUS) + (self.unknown or ())
-        # The first source that has it gives it, unless the column has moved to another.
-        presence, chosen = known[0]
-        if presence is Presence.GONE and not chosen.unioned:
-            chosen = next((p for presence, p in known if presence is Presence.NEW), chosen)
-        givers = [p for rank, p in ranked if p is chosen or (rank and p.unioned and chosen.unioned)]
-        return together(passage.origins(name) for passage in givers)
+    def presence(self, key: str) -> Presence:
+        """For a name that `find` does not find."""
+        if self.unknown is not None:
+            return Presence.UNKNOWN
+        ranks = [star.presence(key) for star in self.stars if key not in star.hidden]
+        return max(ranks, default=Presence.ABSENT)
+
+    def guess(self, key: str) -> Origins:
+        """Where a name that `find` does not find comes from, or would if it were there."""
+        return guess([self], key)
+
+    def origins(self, key: str) -> Origins:
+        field = self.find(key)
+        return field.origins if field else self.guess(key)
+
+    def columns(self) -> list[Field]:
+        """The known ones, in order."""
+        found = []
+        for part in self.parts:
+            if isinstance(part, Field):
+                found.append(part)
+            else:
+                found += [part.field(key) for key in part.schema.columns if key not in part.hidden]
+        return found
+
+    def remainders(self) -> list[Star]:
+        """Its stars, for the names that are not among `columns`."""
+        return [star.hiding(star.schema.columns) for star in self.stars]
 
     def everything(self, doubt: str) -> Origins:
         """What a value may depend on if it may read any column."""
-        named = (origin for field in self.fields.values() for origin in field.origins)
+        named = (o for part in self.parts if isinstance(part, Field) for o in part.origins)
         return derived(doubted((*named, *self.unlisted(doubt)), doubt))
 
     def unlisted(self, doubt: str) -> Origins:
-        """Like `everything`, for the columns that are not in `fields`."""
-        passed = (Origin(p.source, (), False, doubt, p.hidden) for p in self.passages)
-        return together([passed, *(p.mixed for p in self.passages), self.unknown or ()])
+        """Like `everything`, for the columns that only its stars give."""
+        passed = (Origin(star.source, (), False, doubt, star.hidden) for star in self.stars)
+        return together([passed, *(star.mixed for star in self.stars), self.unknown or ()])
 
-    def without(self, names: Iterable[str]) -> "Relation":
-        hidden = frozenset(names)
+    def without(self, keys: Iterable[str]) -> "Relation":
+        hidden = frozenset(keys)
         if not hidden:
             return self
-        return Relation(
-            {key: field for key, field in self.fields.items() if key not in hidden},
-            tuple(passage.hiding(hidden) for passage in self.passages),
-            self.unknown,
-        )
+        kept = (p for p in self.parts if isinstance(p, Star) or p.name.lower() not in hidden)
+        return self.with_parts([p.hiding(hidden) if isinstance(p, Star) else p for p in kept])
 
     def overwritten(self, fields: Mapping[str, Field]) -> "Relation":
+        """Each field takes the position of the column with that key, or else comes last."""
         if not fields:
             return self
-        passages = tuple(passage.hiding(frozenset(fields)) for passage in self.passages)
-        return Relation({**self.fields, **fields}, passages, self.unknown)
+        parts = self.parts
+        if any(key not in self.fields and self.find(key) for key in fields):
+            parts = [*self.columns(), *self.remainders()]
+        waiting = dict(fields)
+        taken = {*fields, *(field.name.lower() for field in fields.values())}
+        placed = [
+            part.hiding(taken) if isinstance(part, Star) else waiting.pop(part.name.lower(), part)
+            for part in parts
+        ]
+        return self.with_parts([*placed, *waiting.values()])
 
-    def _open_to(self, name: str) -> list[Passage]:
-        return [passage for passage in self.passages if name not in passage.hidden]
+
+ANYTHING = Relation(unknown=())
 
 
-ANYTHING = Relation({}, unknown=())
+def guess(relations: Sequence[Relation], key: str) -> Origins:
+    """For a name that none of some joined relations is known to have."""
+    stars = [star for relation in relations for star in relation.stars if key not in star.hidden]
+    unknown = [relation.unknown for relation in relations if relation.unknown is not None]
+    open_stars = [star for star in stars if star.presence(key) is Presence.UNKNOWN]
+    if not unknown and (not open_stars or all(star.unioned for star in stars)):
+        return together(star.origins(key) for star in stars)
+    sole = open_stars[0] if len(open_stars) == 1 and not unknown else None
+    found = (s.origins(key) if s is sole else doubted(s.origins(key), AMBIGUOUS) for s in stars)
+    return together([*found, *unknown])
 
 
-def joined(relations: Sequence[Relation]) -> Relation:
-    """Side by side. A shared name comes from the first relation that has it."""
+def side_by_side(relations: Sequence[Relation]) -> Relation:
+    """All the columns of each, as a star over a join gives them."""
     if len(relations) == 1:
         return relations[0]
-    fields: dict[str, Field] = {}
-    passages: dict[Passage, None] = {}
-    for relation in relations:
-        before = Relation(fields, tuple(passages))
-        for key, field in relation.fields.items():
-            shadowed = before.presence(key) >= Presence.GONE
-            fields[f"{UNNAMED}{len(fields)}" if shadowed else key] = field
-        passages.update(dict.fromkeys(relation.passages))
-    return Relation(fields, tuple(passages), _unknown_of(relations))
+    return Relation(
+        [part for relation in relations for part in relation.parts],
+        unknown_of(relations),
+        fingerprint(relation.rows for relation in relations),
+        all(relation.ordered for relation in relations),
+    )
 
 
-def unioned(relations: Sequence[Relation]) -> Relation:
-    """One below the other, with columns matched by name."""
-    named = {key: field for relation in relations[::-1] for key, field in relation.fields.items()}
-    order = {key: None for relation in relations for key in relation.fields}
-    fields = {
-        key: named[key]._replace(origins=together(r.origins(key) for r in relations))
-        for key in order
-    }
-    hidden = frozenset(fields)
-    passages = {p.hiding(hidden)._replace(unioned=True): 0 for r in relations for p in r.passages}
-    return Relation(fields, tuple(passages), _unknown_of(relations))
-
-
-def _unknown_of(relations: Sequence[Relation]) -> Origins | None:
+def unknown_of(relations: Sequence[Relation]) -> Origins | None:
     unknown = [relation.unknown for relation in relations if relation.unknown is not None]
     return together(unknown) if unknown else None

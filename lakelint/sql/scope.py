@@ -1,18 +1,35 @@
 """Which relation a name in SQL belongs to."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from lakelint.sql.relations import (
     AMBIGUOUS,
+    Field,
     Origins,
-    Presence,
     Relation,
     doubted,
+    guess,
     member_of,
     together,
 )
+from lakelint.sql.schemas import NO_TYPE, Presence
 
 WHOLE_ROW = "its SQL reads whole rows"
+FROM_OUTSIDE = "without the column, its subquery takes the name from the outer query"
+
+
+class Match(NamedTuple):
+    """What a name stands for."""
+
+    origins: Origins
+    field: Field | None = None  # None unless it is certainly this one.
+    part: int = 0  # Which part of a dotted name is the column. Those after it are members.
+    position: int = 0  # Of its relation in the FROM clause.
+    lacking: Sequence[Relation] = ()  # Where it was looked for, if it was not found.
+    rivals: Sequence[Field] = ()  # The columns between which it is ambiguous.
+    is_local: bool = False  # It is a column of this very query's FROM clause.
+    beside: Sequence[Relation] = ()  # For a bare name, the joined relations that may have it too.
 
 
 class Scope:
@@ -23,74 +40,120 @@ class Scope:
         self.ctes = ctes
         self.relations: list[Relation] = []
         self.by_alias: dict[str, Relation] = {}
-        self.select_aliases: dict[str, Origins] = {}
+        self.shared: list[str] = []  # The columns of USING.
+        self.aliases: dict[str, Field] = {}  # Those of the select list that can be read here.
         self.prefers_aliases = False  # As ORDER BY does.
+        # Aliases that a name may mean, though they are not bound yet.
+        self.later_aliases: frozenset[str] = frozenset()
         self.any_qualifier = False  # A lone expression may call its rows anything.
+        self.allows_ambiguity = False
+        self.has_table = False  # One of its relations is a stored table, which may have a key.
 
     def add(self, alias: str, relation: Relation) -> None:
         self.relations.append(relation)
         if alias:
             self.by_alias[alias.lower()] = relation
 
+    def inner(self, relation: Relation) -> "Scope":
+        scope = Scope(self, self.ctes)
+        scope.add("", relation)
+        return scope
+
     def qualified(self, alias: str) -> Relation | None:
-        return next((s.by_alias[alias] for s in self._outwards() if alias in s.by_alias), None)
+        scope: Scope | None = self
+        while scope and alias not in scope.by_alias:
+            scope = scope.outer
+        return scope.by_alias[alias] if scope else None
 
     def everything(self, doubt: str) -> Origins:
-        return together(r.everything(doubt) for scope in self._outwards() for r in scope.relations)
+        return together(r.everything(doubt) for scope in self.outwards() for r in scope.relations)
 
-    def resolve(self, parts: tuple[str, ...]) -> Origins | None:
-        """The origins of a dotted name, or None if no relation can have it."""
-        # The alias may follow a schema and a catalog; what follows the column is its members.
-        for index in range(min(len(parts) - 1, 3)):
-            relation = self.qualified(parts[index])
-            if relation is None or (index and self._is_column(parts[0])):
-                continue
-            name = parts[index + 1]
-            if origins := relation.origins(name):
-                return member_of(origins, parts[index + 2 :])
-            if relation.presence(name):
-                return ()
-        if self.any_qualifier and len(parts) > 1 and not self._is_column(parts[0]):
-            parts = parts[1:]
-        row = self.qualified(parts[0])
-        if row is not None and not self._is_column(parts[0]):
-            if len(parts) > 1:
-                return None
-            if parts[0] not in self.select_aliases:
-                return row.everything(WHOLE_ROW)
-        found = self._unqualified(parts[0])
-        return found and member_of(found, parts[1:])
-
-    def _unqualified(self, name: str) -> Origins | None:
-        if name in self.select_aliases:
-            if self.prefers_aliases:
-                return self.select_aliases[name]
-        elif len(self.relations) == 1 and self.outer is None:
-            relation = self.relations[0]
-            return relation.origins(name) or (() if relation.presence(name) else None)
-
-        possible: list[tuple[Presence, Relation]] = []
-        for scope in self._outwards():
-            ranked = [(relation.presence(name), relation) for relation in scope.relations]
-            best = min(max((rank for rank, _ in ranked), default=0), Presence.NEW)
-            if best >= Presence.GONE:
-                found = together(r.origins(name) for rank, r in ranked if rank >= best)
-                nearer = [r.origins(name) for rank, r in possible if rank is Presence.UNKNOWN]
-                return doubted(together([found, *nearer]), AMBIGUOUS) if nearer else found
-            possible += [(rank, relation) for rank, relation in ranked if rank]
-            if name in scope.select_aliases:
-                others = [r.origins(name) for rank, r in possible if rank is Presence.UNKNOWN]
-                return scope.select_aliases[name] + doubted(together(others), AMBIGUOUS)
-        if not possible:
-            return None
-        found = together(relation.origins(name) for _, relation in possible)
-        return doubted(found, AMBIGUOUS) if len(possible) > 1 else found
-
-    def _is_column(self, name: str) -> bool:
-        return any(r.presence(name) >= Presence.GONE for s in self._outwards() for r in s.relations)
-
-    def _outwards(self) -> Iterator["Scope"]:
+    def outwards(self) -> Iterator["Scope"]:
         scope: Scope | None = self
         while scope:
             yield scope
             scope = scope.outer
+
+    def resolve(self, parts: tuple[str, ...]) -> Match:
+        if len(parts) == 1:
+            if (row := self.qualified(parts[0])) is not None and not self._is_column(parts[0]):
+                # The table may have a column of its own name.
+                named = self._bare(parts[0]).origins if not row.is_closed else ()
+                return Match(together([named, row.everything(WHOLE_ROW)]))
+            return self._bare(parts[0])
+        # The alias may follow a schema and a catalog; what follows the column is its members.
+        for index in range(min(len(parts) - 1, 3)):
+            relation = self.qualified(parts[index])
+            if relation is None:
+                continue
+            field = relation.find(parts[index + 1])
+            if (index or not field) and self._is_column(parts[0]):
+                break
+            if field is None:
+                return self._not_in(parts[index], parts[index + 1])._replace(part=index + 1)
+            is_local = parts[index] in self.by_alias
+            position = list(self.by_alias).index(parts[index]) if is_local else 0
+            return Match(field.origins, field, index + 1, position, is_local=is_local)
+        if self.any_qualifier and not self._is_column(parts[0]):
+            # The first part is a qualifier, or a struct that the rows are not known to have.
+            match = self._bare(parts[1])
+            named = member_of(match.origins, parts[2:])
+            struct = () if match.field else member_of(self._bare(parts[0]).origins, parts[1:])
+            return match._replace(origins=together([named, struct]), part=len(parts) - 1)
+        return self._bare(parts[0])
+
+    def _not_in(self, alias: str, key: str) -> Match:
+        """Some engines go on to an outer table of the same alias."""
+        namesakes = [scope.by_alias[alias] for scope in self.outwards() if alias in scope.by_alias]
+        if field := next(filter(None, (relation.find(key) for relation in namesakes)), None):
+            return Match(together([namesakes[0].guess(key), doubted(field.origins, AMBIGUOUS)]))
+        return Match(namesakes[0].guess(key), lacking=namesakes, is_local=alias in self.by_alias)
+
+    def _bare(self, key: str) -> Match:
+        if self.prefers_aliases and key in self.aliases:
+            return Match(self.aliases[key].origins, self.aliases[key])
+        passed: list[Relation] = []
+        for scope in self.outwards():
+            found = [(n, f) for n, r in enumerate(scope.relations) if (f := r.find(key))]
+            if found:
+                return self._found(key, found, scope, passed)
+            passed += scope.relations
+            if key in scope.aliases or key in scope.later_aliases:
+                alias = scope.aliases.get(key)
+                nearer = _open_to(passed, key)
+                unsure = doubted(guess(nearer, key), AMBIGUOUS)
+                origins = together([alias.origins if alias else (), unsure])
+                return Match(origins, alias._replace(type=NO_TYPE) if alias and nearer else alias)
+        beside = _open_to(passed, key) if len(passed) > 1 else ()
+        lacking = passed or [Relation()]
+        return Match(guess(passed, key), lacking=lacking, is_local=not self.outer, beside=beside)
+
+    def _found(
+        self, key: str, found: list[tuple[int, Field]], scope: "Scope", passed: list[Relation]
+    ) -> Match:
+        position, field = found[0]
+        if nearer := _open_to(passed, key):
+            either = [guess(nearer, key), *(field.origins for _, field in found)]
+            return Match(doubted(together(either), AMBIGUOUS))
+        if passed:  # It would mean the subquery's own column, if that had one.
+            inner = doubted(guess(passed, key), FROM_OUTSIDE)
+            found = [(n, f._replace(origins=f.origins + inner)) for n, f in found]
+            field = found[0][1]
+        if len(found) == 1:
+            others = [r for n, r in enumerate(scope.relations) if n != position]
+            beside = _open_to(others, key) if others and scope is self else ()
+            return Match(field.origins, field, 0, position, is_local=scope is self, beside=beside)
+        rivals = [field for _, field in found if field.certain]
+        is_settled = scope.allows_ambiguity or key in scope.aliases or key in scope.later_aliases
+        origins = together(field.origins for _, field in found)
+        return Match(origins, rivals=() if is_settled or len(rivals) < 2 else rivals)
+
+    def _is_column(self, key: str) -> bool:
+        return any(
+            key in scope.aliases or any(relation.find(key) for relation in scope.relations)
+            for scope in self.outwards()
+        )
+
+
+def _open_to(relations: list[Relation], key: str) -> list[Relation]:
+    return [relation for relation in relations if relation.presence(key) is Presence.UNKNOWN]

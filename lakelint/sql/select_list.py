@@ -1,36 +1,49 @@
 """The columns that a SELECT gives."""
 
+import re
+
 from sqlglot import exp
 
-from lakelint.model.jobs import UNRESOLVED
-from lakelint.sql.expressions import BY_PATTERN, Expressions, dotted_name, is_star
+from lakelint.model.sql_text import HOLE
+from lakelint.sql.columns import bind_column, dotted_name, is_star
+from lakelint.sql.expressions import BY_PATTERN, Expressions
 from lakelint.sql.generated import generated_list, is_generated_list
-from lakelint.sql.relations import UNNAMED, Field, Origins, Relation, joined, together
+from lakelint.sql.relations import Field, Origins, Relation, Star, together
 from lakelint.sql.scope import Scope
+from lakelint.sql.usage import COPIED, NAMED
 
 
 def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -> Relation:
-    fields: dict[str, Field] = {}
-    stars: list[Relation] = []
+    statement = expressions.statement
+    rules = statement.rules
+    parts: list[Field | Star] = []
+    unknown: list[Origins] = []
+    ordered = True
+    aliases: dict[str, Field] = {}
+    later = scope.later_aliases
     for item in items:
         if is_star(item) or is_generated_list(item):
             star = (_star if is_star(item) else generated_list)(item, scope, expressions)
-            for key, field in star.fields.items():
-                fields[_free_key(key, fields)] = field
-            stars.append(star._replace(fields={}))
+            parts += star.parts
+            unknown += [] if star.unknown is None else [star.unknown]
+            ordered = ordered and star.ordered
             continue
-        origins = expressions.value(item, scope)
+        # An item cannot read its own alias.
+        own = item.alias_or_name.lower() if later else ""
+        scope.later_aliases = later - {own} if own in later else later
+        value = expressions.value(item, scope)
         if _is_several_columns(item):
-            stars.append(Relation({}, unknown=origins))
+            unknown.append(value.origins)
             continue
-        for name in _output_names(item):
-            text = name.name if name else ""
-            at = expressions.spot(name or item)
-            fields[_free_key(text.lower(), fields)] = Field(text, at, origins)
+        for field in _named(item, value, expressions):
+            parts.append(field)
             if isinstance(item, exp.Alias):
-                scope.select_aliases[text.lower()] = origins
-    rest = joined(stars)
-    return Relation(fields, rest.passages, rest.unknown)
+                aliases[field.name.lower()] = field
+                if rules.lateral_aliases:
+                    scope.aliases[field.name.lower()] = field
+    scope.later_aliases = frozenset()
+    scope.aliases.update(aliases if rules.lateral_aliases else {})
+    return Relation(parts, together(unknown) if unknown else None, ordered=ordered)
 
 
 def renamed_by_position(
@@ -39,75 +52,140 @@ def renamed_by_position(
     """Apply the column list of `AS alias(a, b)`."""
     if not names:
         return relation
-    old = list(relation.fields.items())
-    origins = [field.origins for _, field in old]
-    if not relation.is_closed:
-        unsure = relation.everything(BY_PATTERN)
-        origins = [expressions.ledger.use(unsure, expressions.spot(names[0]), "*")] * len(names)
-    origins += [()] * (len(names) - len(origins))
-    fields = {
-        name.name.lower(): Field(name.name, expressions.spot(name), given)
-        for name, given in zip(names, origins, strict=False)
-    }
-    for key, field in old[len(names) :]:
-        fields[_free_key(key, fields)] = field
-    return Relation(fields, relation.passages, relation.unknown)
+    statement = expressions.statement
+    statement.accounted.update(name.name.lower() for name in names)
+    at = statement.spot(names[0])
+    statement.usage.take_by_position(relation, at)
+    old = relation.columns()
+    if not relation.has_positions:
+        unsure = statement.usage.use(relation.everything(BY_PATTERN), at, "*")
+        new = [
+            Field(name.name, statement.spot(name), unsure, logic=relation.rows) for name in names
+        ]
+        kept = [field._replace(certain=False) for field in old]
+        rest = relation.with_parts([*kept, *relation.remainders()])
+        return rest.overwritten({field.name.lower(): field for field in new}).with_unknown(())
+    old += [Field("", at, ())] * (len(names) - len(old))
+    new = [
+        field._replace(name=name.name, at=statement.spot(name), certain=True, starred=False)
+        for name, field in zip(names, old, strict=False)
+    ]
+    parts = [*new, *old[len(names) :]]
+    if any(HOLE in name.name for name in names):
+        return relation.with_parts(parts).with_unknown(relation.everything(BY_PATTERN))
+    return relation.with_parts(parts)
 
 
 def _star(item: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
-    relation = expressions.starred(item, scope)
+    statement = expressions.statement
     star = item if isinstance(item, exp.Star) else item.find(exp.Star)
     assert star is not None
-    if star.args.get("ilike"):
-        return Relation({}, unknown=relation.everything(BY_PATTERN))
+    at = statement.spot(star)
+    whole = expressions.starred(item, scope)
+    if star is item and scope.shared:
+        whole = _shared_first(whole, scope.shared, statement.rules.using_first)
+    relation = whole.with_parts(
+        [p._replace(at=at) if isinstance(p, Star) or p.starred else p for p in whole.parts]
+    )
 
-    def named(column: exp.Expr, *, passed_on: bool = False) -> Origins:
+    def named(column: exp.Expr, how: str = NAMED) -> Field:
         # An unqualified name is one of the starred columns, not of any other table in scope.
         own = Scope(None, {})
-        own.add("", relation)
+        own.add("", whole)
         names = dotted_name(column) or [column]
-        return expressions.column(names, scope if names[1:] else own, passed_on=passed_on)
+        return bind_column(statement, names, scope if names[1:] else own, how)[0]
 
     removed: list[str] = []
-    written: dict[str, Field] = {}
     for column in star.args.get("except_") or []:
         named(column)
         if len(scope.relations) < 2 or not column.args.get("table") or star is not item:
             removed.append(column.name.lower())
+        else:  # It leaves out one table's column of that name.
+            relation = _unsure_of(relation, column.name.lower())
+    written: dict[str, Field] = {}
     for alias in star.args.get("replace") or []:
         new = alias.args["alias"]
-        origins = expressions.value(alias, scope)
         named(new)
-        written[new.name.lower()] = Field(new.name, expressions.spot(new), origins)
+        value = expressions.value(alias, scope)
+        written[new.name.lower()] = value._replace(name=new.name, at=statement.spot(new))
     for alias in star.args.get("rename") or []:
-        new = alias.args["alias"]
-        origins = named(alias.this, passed_on=True)
-        removed.append(alias.this.name.lower())
-        written[new.name.lower()] = Field(new.name, expressions.spot(new), origins)
-    if UNRESOLVED in removed:
-        return Relation({}, relation.passages, together([relation.everything(BY_PATTERN)]))
+        new, value = alias.args["alias"], named(alias.this, COPIED)
+        statement.accounted.add(new.name.lower())
+        written[alias.this.name.lower()] = value._replace(name=new.name, at=statement.spot(new))
+    if pattern := star.args.get("ilike"):
+        relation = _matching(relation, pattern.name)
+    if any(HOLE in key for key in (*removed, *written)):
+        return Relation(relation.remainders(), relation.everything(BY_PATTERN), ordered=False)
     return relation.without(removed).overwritten(written)
+
+
+def _shared_first(relation: Relation, shared: list[str], is_first: bool | None) -> Relation:
+    if is_first is False or not relation.is_closed:
+        return relation
+    fields = relation.columns()
+    moved = sorted(
+        fields, key=lambda f: shared.index(k) if (k := f.name.lower()) in shared else 1e9
+    )
+    if moved == fields:
+        return relation
+    return Relation([*moved, *relation.remainders()], None, relation.rows, bool(is_first))
+
+
+def _unsure_of(relation: Relation, key: str) -> Relation:
+    fields = [f._replace(certain=False) if f.name.lower() == key else f for f in relation.columns()]
+    return Relation([*fields, *relation.remainders()], relation.unknown, relation.rows, False)
+
+
+def _matching(relation: Relation, like: str) -> Relation:
+    if HOLE in like or "\\" in like or like.count("%") > 3 or not relation.is_closed:
+        return Relation(unknown=relation.everything(BY_PATTERN))
+    pattern = re.compile(re.escape(like).replace("%", ".*").replace("_", "."), re.IGNORECASE)
+    fields = [field for field in relation.columns() if pattern.fullmatch(field.name)]
+    return relation.with_parts([*fields, *relation.remainders()])
 
 
 def _is_several_columns(item: exp.Expr) -> bool:
     if isinstance(item, exp.Alias):
-        return UNRESOLVED in item.alias.lower()
-    if isinstance(item, (exp.Column, exp.Anonymous)) and UNRESOLVED in item.name.lower():
+        return HOLE in item.alias or isinstance(item.this, exp.Columns) or _unnests(item.this)
+    if isinstance(item, exp.Column):
+        return HOLE in item.name
+    if isinstance(item, (exp.Explode, exp.Inline, exp.Apply)) or HOLE in item.name:
         return True
-    return isinstance(item, (exp.Explode, exp.Inline)) or item.find(exp.Columns) is not None
+    return not isinstance(item, exp.Aliases) and item.find(exp.Columns) is not None
 
 
-def _output_names(item: exp.Expr) -> list[exp.Expr | None]:
-    if isinstance(item, exp.Alias):
-        return [item.args["alias"]]
-    if isinstance(item, exp.Aliases):
-        return list(item.aliases)
-    while isinstance(item, (exp.Paren, exp.Cast)):
+def _unnests(node: exp.Expr) -> bool:
+    """DuckDB's UNNEST of a struct gives its members, whatever the alias."""
+    return type(node) is exp.Explode and (
+        bool(node.expressions) or isinstance(node.this, exp.Struct)
+    )
+
+
+def _named(item: exp.Expr, value: Field, expressions: Expressions) -> list[Field]:
+    statement = expressions.statement
+    if isinstance(item, (exp.Alias, exp.Aliases)):
+        names = [item.args["alias"]] if isinstance(item, exp.Alias) else item.aliases
+        statement.accounted.update(name.name.lower() for name in names)
+        origins, type, logic = value.origins, value.type, value.logic
+        return [
+            Field(n.name, statement.spot(n), origins, type, logic, True, bool(n.args.get("quoted")))
+            for n in names
+        ]
+    if value.name:
+        return [value]
+    # Engines differ in what they call an expression.
+    while isinstance(item, (exp.Paren, exp.Cast, exp.Window, exp.Filter, exp.Bracket)):
         item = item.this
-    return [names[-1] if (names := dotted_name(item)) else None]
-
-
-def _free_key(key: str, fields: dict[str, Field]) -> str:
-    """A column with no name, or a repeated one, still takes up a position."""
-    taken = not key or key in fields or key.startswith(UNNAMED)
-    return f"{UNNAMED}{len(fields)}" if taken else key
+    if names := dotted_name(item):
+        name = names[-1].name
+    elif isinstance(item, exp.JSONExtract):  # Databricks takes the last key of the path.
+        name = next((key.name for key in item.expression.expressions[::-1]), "")
+    elif isinstance(item, exp.Dot):
+        name = item.name
+    elif isinstance(item, exp.Func) and statement.rules.names_calls:
+        name = statement.written(item) or item.sql_name()
+    elif isinstance(item, exp.Subquery) and statement.rules.names_calls:
+        name = item.alias or next((each.output_name for each in item.selects), "")
+    else:
+        name = ""
+    return [value._replace(name=name, at=statement.spot(item), certain=False)]

@@ -1,161 +1,237 @@
 """The relations that a FROM clause puts in scope."""
 
-from collections.abc import Callable
-
 from sqlglot import exp
 
-from lakelint.model.jobs import UNRESOLVED
-from lakelint.sql.expressions import NOT_RESOLVED, Expressions
-from lakelint.sql.relations import Field, Relation, derived, doubted, joined, together
+from lakelint.model.diagnostics import TYPE_MISMATCH
+from lakelint.model.sql_text import HOLE
+from lakelint.sql.columns import bind_column
+from lakelint.sql.expressions import Expressions
+from lakelint.sql.pivots import pivoted
+from lakelint.sql.relations import (
+    ANYTHING,
+    Field,
+    Relation,
+    causes,
+    derived,
+    doubted,
+    fingerprint,
+    side_by_side,
+    together,
+)
 from lakelint.sql.scope import Scope
 from lakelint.sql.select_list import renamed_by_position
+from lakelint.sql.type_checks import EQUALITY, clash
 
 NATURAL_JOIN = "a NATURAL JOIN compares whichever columns share a name"
 TABLE_FUNCTION = "its SQL passes the column to a table function"
 
-# Gives the relation for the parts of a table's name.
-FindTable = Callable[[tuple[str, ...]], Relation]
-
 
 class FromClause:
-    def __init__(
-        self,
-        scope: Scope,
-        expressions: Expressions,
-        bind_query: Callable[[exp.Expr, Scope], Relation],
-        find_table: FindTable,
-    ) -> None:
+    def __init__(self, scope: Scope, expressions: Expressions) -> None:
         self._scope = scope
         self._expressions = expressions
-        self._bind_query = bind_query
-        self._find_table = find_table
+        self._statement = expressions.statement
+        self.logic: list[str] = []  # Of its tables, joins and conditions.
 
     def add(self, node: exp.Expr) -> None:
         """Put a table, subquery or table function in scope, with the joins written on it."""
+        if isinstance(node, exp.Final):
+            self.logic.append("final")
+            node = node.this
         if isinstance(node, exp.Subquery) and _is_bracketed_join(node.this) and not node.alias:
             self.add(node.this)
         else:
             alias = node.alias or (node.name if isinstance(node, exp.Table) else "")
-            self._scope.add(alias, self._relation(node))
+            relation = self._relation(node)
+            self._statement.accounted.add(alias.lower())
+            # BigQuery's `project.dataset.table` in one pair of quotes goes by its last part.
+            self._scope.add(alias if node.alias else alias.rpartition(".")[2], relation)
+            self.logic.append(relation.rows)
+        if sample := node.args.get("sample"):
+            self.logic.append(sample.sql())
         self._pivot(node)
         for join in node.args.get("joins") or []:
             self.join(join)
 
     def join(self, join: exp.Join) -> None:
-        scope, expressions = self._scope, self._expressions
+        scope = self._scope
+        if join.kind == "ARRAY":
+            self._array_join(join)
+            return
         count = len(scope.relations)
         self.add(join.this)
-        left, right = scope.relations[:count], joined(scope.relations[count:])
+        left, right = scope.relations[:count], side_by_side(scope.relations[count:])
         shared = [self._using(name, left, right) for name in join.args.get("using") or []]
         if join.method == "NATURAL":
-            self._natural(join, joined(left), right)
+            shared = self._natural(join, side_by_side(left), right)
+        kind = "" if join.kind in ("INNER", "OUTER", "CROSS") else join.kind
+        self.logic += [join.side, kind, join.method, *shared]
         for clause in ("on", "match_condition"):
             if condition := join.args.get(clause):
-                expressions.read(condition, scope)
+                self.logic.append(self._expressions.condition(condition, scope))
         if join.kind in ("SEMI", "ANTI"):
             del scope.relations[count:]
         elif shared:
             # A star gives a USING column once; a qualified name still reaches either side.
             scope.relations[count:] = [right.without(shared)]
+            scope.shared = [*shared, *scope.shared]
         self._pivot(join)
 
     def _using(self, column: exp.Expr, left: list[Relation], right: Relation) -> str:
-        name, at = column.name.lower(), self._expressions.spot(column)
-        ledger = self._expressions.ledger
-        if name == UNRESOLVED:
-            ledger.use(self._scope.everything(NOT_RESOLVED), at, "*")
-            return name
-        sides = [ledger.use(side.origins(name), at, column.name) for side in (joined(left), right)]
-        ledger.compare(at, column.name, *sides)
-        return name
+        statement = self._statement
+        name = column.this if isinstance(column, exp.Column) else column
+        sides = []
+        for relations in (left, [right]):
+            side = Scope(None, {})
+            side.relations, side.allows_ambiguity = relations, True
+            sides.append(bind_column(statement, [name], side)[0])
+        origins = together(side.origins for side in sides)
+        statement.usage.filter_on(origins)
+        statement.usage.compare(sides[0].at, name.name, *(side.origins for side in sides))
+        self.logic += [side.logic for side in sides]
+        if pair := clash(statement.rules.typing, EQUALITY, [side.type for side in sides]):
+            message = f"type mismatch: `using` cannot mix {pair[0]} and {pair[1]}"
+            subject, proven = f"using {name.name.lower()}", statement.rules.proves_types
+            statement.report(
+                TYPE_MISMATCH, sides[0].at, message, subject, causes(origins), proven=proven
+            )
+        if HOLE in name.name:
+            self._merge_unknown_columns()
+        return str(name.name.lower())
 
-    def _natural(self, join: exp.Join, left: Relation, right: Relation) -> None:
+    def _natural(self, join: exp.Join, left: Relation, right: Relation) -> list[str]:
         origins = together(side.everything(NATURAL_JOIN) for side in (left, right))
-        self._expressions.ledger.use(origins, self._expressions.spot(join), "*")
+        usage = self._statement.usage
+        usage.filter_on(usage.use(origins, self._statement.spot(join), "*"))
+        return [key for field in right.columns() if left.find(key := field.name.lower())]
+
+    def _merge_unknown_columns(self) -> None:
+        self._scope.allows_ambiguity = True
+        self._scope.add("", ANYTHING)
+
+    def _array_join(self, join: exp.Join) -> None:
+        """ClickHouse: each array becomes a column of its elements."""
+        fields = []
+        for item in (join.this, *join.expressions):
+            value = self._expressions.value(item, self._scope)
+            self._statement.usage.filter_on(value.origins)
+            self._statement.accounted.add(item.alias.lower())
+            self.logic.append(value.logic)
+            fields.append(Field(item.alias, value.at, derived(value.origins), logic=value.logic))
+        self._scope.add("", Relation([field for field in fields if field.name], ordered=False))
 
     def _relation(self, node: exp.Expr) -> Relation:
+        scope, bind_query = self._scope, self._expressions.bind_query
         columns = alias_columns(node)
         if isinstance(node, exp.Table) and isinstance(node.this, (exp.Identifier, exp.Dot)):
             relation = self._table(node)
         elif isinstance(node, (exp.Subquery, exp.Lateral)) and isinstance(node.this, exp.Query):
             # DuckDB lets any subquery see the tables before it, with or without LATERAL.
-            scope = self._scope
-            outer = scope if scope.relations else Scope(scope.outer, scope.ctes)
-            relation = self._bind_query(node.this, outer)
+            sees_them = self._statement.rules.name in ("", "duckdb") or isinstance(
+                node, exp.Lateral
+            )
+            outer = scope if scope.relations and sees_them else Scope(scope.outer, scope.ctes)
+            relation = bind_query(node.this, outer)
         elif isinstance(node, exp.Subquery):
-            relation = self._bind_query(node.this, Scope(self._scope.outer, self._scope.ctes))
+            relation = bind_query(node.this, Scope(scope.outer, scope.ctes))
         else:
             return self._function(node, columns)
         return renamed_by_position(relation, columns, self._expressions)
 
     def _table(self, node: exp.Table) -> Relation:
-        names = list(node.parts)
-        parts = tuple(name.name.lower() for name in names)
-        if len(parts) == 1 and parts[0] in self._scope.ctes:
-            return self._scope.ctes[parts[0]]
-        if len(parts) > 1 and parts[0] in self._scope.by_alias:  # FROM t, t.items
-            origins = self._expressions.column(names, self._scope)
-            return Relation({}, unknown=derived(origins))
-        return self._find_table(parts)
+        scope, statement = self._scope, self._statement
+        names: list[exp.Expr] = list(node.parts)
+        parts = table_parts(node)
+        statement.accounted.update(parts)
+        if len(parts) == 1 and parts[0] in scope.ctes:
+            statement.unread_ctes.pop(parts[0], None)
+            return scope.ctes[parts[0]]
+        if (
+            len(names) > 1
+            and scope.qualified(parts[0]) is not None
+            and statement.rules.dotted_members
+        ):
+            return self._elements(names)  # FROM t, t.items
+        scope.has_table = True
+        relation = statement.find_table(parts, statement.spot(names[-1]))
+        if relation is not None:
+            statement.tables.append(relation)
+            return relation
+        if len(parts) == 1 and not scope.relations and not scope.outer:
+            statement.bare_tables.append(node)
+        elif len(parts) == 1:  # BigQuery and Redshift take an array's bare name here.
+            if scope.resolve(parts).field:
+                return self._elements(names)
+            statement.bare_tables.append(node)
+        return Relation(unknown=(), rows=".".join(parts))
+
+    def _elements(self, names: list[exp.Expr]) -> Relation:
+        diagnostics = self._statement.usage.diagnostics
+        count = len(diagnostics)
+        array = bind_column(self._statement, names, self._scope)[0]
+        del diagnostics[count:]  # It may be a table after all, in a schema named like an alias.
+        self._statement.usage.filter_on(array.origins)
+        return Relation(unknown=derived(array.origins), rows=array.logic)
 
     def _function(self, node: exp.Expr, columns: list[exp.Expr]) -> Relation:
         """UNNEST, LATERAL VIEW, VALUES and the like: rows made from their arguments."""
-        expressions = self._expressions
+        expressions, statement = self._expressions, self._statement
         call = node.this if isinstance(node, (exp.Table, exp.Lateral)) else node
-        if isinstance(call, exp.Unnest) and len(call.expressions) == 1:
-            origins = expressions.value(call.expressions[0], self._scope)
-        elif type(call) is exp.Explode and len(columns) == 1:
-            origins = expressions.value(call.this, self._scope)
+        diagnostics = statement.usage.diagnostics
+        count = len(diagnostics)
+        if isinstance(call, (exp.Unnest, exp.Values)):
+            values = [expressions.value(item, self._scope) for item in call.expressions]
         else:
-            origins = expressions.read(call, self._scope)
-            if any(part.name.lower() == UNRESOLVED for part in call.find_all(exp.Anonymous)):
-                return self._find_table((UNRESOLVED,))
+            is_single = type(call) is exp.Explode and len(columns) == 1
+            values = [expressions.value(call.this if is_single else call, self._scope)]
+            if not isinstance(call, exp.Explode):  # Its arguments may name tables or options.
+                del diagnostics[count:]
+        origins = together(value.origins for value in values)
+        logic = fingerprint(value.logic for value in values)
+        statement.usage.filter_on(origins)
+        if HOLE in call.name:
+            return statement.find_table((HOLE,), statement.spot(node)) or ANYTHING
 
         # BigQuery's UNNEST also gives the members of an array of structs by their bare names.
-        open_ended = not columns or (not node.alias and not _gives_scalars(call))
-        if not columns and node.alias and isinstance(call, exp.Unnest):
+        is_open = not columns or (not node.alias and not _gives_scalars(call))
+        is_open |= not isinstance(call, (exp.Unnest, exp.Values, exp.Explode))
+        is_open |= (
+            any(HOLE in column.name for column in columns) or statement.dialect == "snowflake"
+        )
+        if not columns and node.alias and not isinstance(call, exp.Values):
             columns = [node.args["alias"].this]
         if isinstance(offset := call.args.get("offset"), exp.Identifier):
             columns = [*columns, offset]
-        fields = {c.name.lower(): Field(c.name, expressions.spot(c), origins) for c in columns}
-        unknown = derived(doubted(origins, TABLE_FUNCTION)) if open_ended else None
-        return Relation(fields, unknown=unknown)
+        statement.accounted.update(column.name.lower() for column in columns)
+        certain = bool(alias_columns(node)) and not is_open
+        fields = [
+            Field(c.name, statement.spot(c), origins, logic=f"{logic}{n}", certain=certain)
+            for n, c in enumerate(columns)
+        ]
+        unknown = derived(doubted(origins, TABLE_FUNCTION)) if is_open else None
+        # A column list may name only the first columns.
+        is_whole = isinstance(call, exp.Values) and len(call.expressions[0].expressions) == len(
+            fields
+        )
+        return Relation(fields, unknown, logic, ordered=is_whole)
 
     def _pivot(self, node: exp.Expr) -> None:
         """PIVOT and UNPIVOT replace what is in scope with one relation."""
         for pivot in node.args.get("pivots") or []:
             scope = self._scope
             whole = isinstance(node, exp.Join)
-            inputs = scope.relations if whole else scope.relations[-1:]
             inner = Scope(None, scope.ctes)
-            inner.relations, inner.by_alias = inputs, scope.by_alias
-            relation = self._pivoted(pivot, inner)
+            inner.relations = scope.relations if whole else scope.relations[-1:]
+            inner.by_alias = scope.by_alias
+            relation = pivoted(pivot, inner, self._expressions)
+            relation = renamed_by_position(relation, alias_columns(pivot), self._expressions)
             scope.relations = [] if whole else scope.relations[:-1]
             scope.add(pivot.alias or node.alias_or_name, relation)
+            self.logic.append(relation.rows)
 
-    def _pivoted(self, pivot: exp.Pivot, scope: Scope) -> Relation:
-        expressions = self._expressions
-        lists = [field for field in pivot.fields if isinstance(field, exp.In)]
-        names = [field.this for field in lists]
-        values = [value for field in lists for value in field.expressions]
-        if pivot.args.get("unpivot"):
-            read = values
-            made = [
-                n for part in (*pivot.expressions, *names) for n in part.find_all(exp.Identifier)
-            ]
-        else:
-            read = [*pivot.expressions, *names]
-            made = pivot.args.get("columns") or []
-        origins = together(expressions.read(part, scope) for part in read)
-        consumed = [column.name.lower() for part in read for column in part.find_all(exp.Column)]
-        fields = {n.name.lower(): Field(n.name, expressions.spot(pivot), origins) for n in made}
-        relation = joined(scope.relations).without(consumed).overwritten(fields)
-        listed = all(UNRESOLVED not in value.sql().lower() for value in values)
-        # BigQuery names a column total_q1 where others name it q1_total.
-        named = expressions.dialect or pivot.unpivot or not any(a.alias for a in pivot.expressions)
-        if values and made and listed and named and not pivot.find(exp.PivotAny, exp.Query):
-            return renamed_by_position(relation, alias_columns(pivot), expressions)
-        return relation._replace(unknown=together([relation.unknown or (), origins]))
+
+def table_parts(table: exp.Table) -> tuple[str, ...]:
+    return tuple(".".join(part.name for part in table.parts).lower().split("."))
 
 
 def alias_columns(node: exp.Expr) -> list[exp.Expr]:
@@ -166,10 +242,15 @@ def alias_columns(node: exp.Expr) -> list[exp.Expr]:
 def _gives_scalars(call: exp.Expr) -> bool:
     if not isinstance(call, exp.Unnest):
         return True
-    return all(isinstance(a, exp.Func) and not a.find(exp.Struct) for a in call.expressions)
+    scalar = (exp.Split, exp.GenerateSeries, exp.GenerateDateArray)
+    return all(
+        isinstance(a, scalar)
+        or (isinstance(a, exp.Array) and all(isinstance(i, exp.Literal) for i in a.expressions))
+        for a in call.expressions
+    )
 
 
 def _is_bracketed_join(node: exp.Expr) -> bool:
-    return isinstance(node, exp.Table) or (
-        isinstance(node, exp.Subquery) and bool(node.args.get("joins") or node.alias)
-    )
+    while isinstance(node, exp.Subquery) and not (node.args.get("joins") or node.alias):
+        node = node.this
+    return isinstance(node, (exp.Table, exp.Subquery))

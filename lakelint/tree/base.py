@@ -7,8 +7,6 @@ from enum import Enum
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_LINK_HOPS = 40
-# What the checks look for anywhere; inside a print or a dbt project, other files matter too.
-DATA_SUFFIXES = (".yaml", ".yml", ".json", ".sql")
 
 
 class Kind(Enum):
@@ -73,15 +71,15 @@ class Tree(ABC):
                 pending += target.split("/")[::-1]
         return resolved
 
-    def read(self, path: str) -> bytes:
-        """The bytes of a file, following only the links that stay inside the tree."""
+    def read(self, path: str, most: int | None = None) -> bytes:
+        """The bytes of a file, or only its first. Links are followed while they stay inside."""
         real = self.resolve(path)
         if real is None:
             raise Unreadable("it is a link that loops or leaves the repository")
         kind = self.kind(real)
         if kind is not Kind.FILE:
             raise Unreadable("it does not exist" if kind is None else "it is not a regular file")
-        content = self.content(real)
+        content = self.content(real)[:most]
         if len(content) > MAX_FILE_BYTES:
             raise Unreadable(f"it is larger than the limit of {MAX_FILE_BYTES // 2**20} MiB")
         return content

@@ -10,7 +10,8 @@ from functools import cached_property
 from dulwich.object_store import DiskObjectStore
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import DATA_SUFFIXES, Kind, Tree, is_within
+from lakelint.registry import READ_SUFFIXES
+from lakelint.tree.base import Kind, Tree, is_within
 from lakelint.tree.checkout import Checkout, with_paths_checked
 from lakelint.tree.dulwich_repository import DulwichRepository
 from lakelint.tree.history import split_revision
@@ -24,8 +25,6 @@ from lakelint.tree.remote import Remote, Server
 _FULL_ID = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
 # How much more history to get, each time a merge base is not yet certain. None is all of it.
 _DEPTHS = (50, 1000, None)
-# With what prints and dbt projects hold besides. Other files, however large, stay on the server.
-_READ_SUFFIXES = (*DATA_SUFFIXES, ".md", ".txt", ".csv", ".py", ".jinja", ".jinja2", ".j2")
 
 
 @contextmanager
@@ -118,11 +117,12 @@ class Clone:
         return [*files.items(), *self._repository.left_out().items()]
 
     def _fetch_files(self, files: Iterable[tuple[str, Entry]]) -> None:
+        # Other files, however large, stay on the server.
         needed = {
             entry.id
             for path, entry in files
             if entry.kind is Kind.LINK
-            or (entry.kind is Kind.FILE and path.lower().endswith(_READ_SUFFIXES))
+            or (entry.kind is Kind.FILE and path.lower().endswith(READ_SUFFIXES))
         }
         if missing := [blob for blob in sorted(needed) if blob not in self._repository.objects]:
             self._remote.fetch(missing)

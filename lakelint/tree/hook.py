@@ -4,9 +4,10 @@ import os
 from collections.abc import Sequence
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import DATA_SUFFIXES, Tree, is_within, with_folders
+from lakelint.registry import DATA_SUFFIXES, PROJECT_FILES
+from lakelint.tree.base import Tree, is_within, with_folders
 from lakelint.tree.checkout import Checkout
-from lakelint.tree.location import PROJECT_FILES, locate
+from lakelint.tree.location import locate
 from lakelint.tree.pairing import in_commit, in_index, on_disk
 from lakelint.tree.project import ProjectTree, TrackedTree
 from lakelint.tree.push import push_base

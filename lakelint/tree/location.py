@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lakelint.errors import CannotRun
+from lakelint.registry import PROJECT_FILES
 from lakelint.tree.base import is_within
 
 _SETTINGS = ".lakelint.yaml"
 # Files that govern what lies below them.
-PROJECT_FILES = ("manifest.yaml", "dbt_project.yml")
 _GOVERNING = ("_domain.yaml", "_domain.yml", "_system.yaml", "_system.yml", *PROJECT_FILES)
 
 

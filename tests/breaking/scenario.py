@@ -2,8 +2,9 @@
 
 import json
 
+from lakelint.checks import compile
 from lakelint.checks.breaking import run
-from lakelint.checks.context import Context
+from lakelint.checks.context import Context, Options
 from lakelint.documents import Documents
 from lakelint.tree.checkout import Base
 from tests.memory_tree import MemoryTree
@@ -34,6 +35,20 @@ def judge(base, edits):
     head = {path: text for path, text in {**base, **edits}.items() if text is not None}
     revision = Base(MemoryTree(base), "base", lambda suffixes: sorted(edits))
     return run(Context(Documents(MemoryTree(head)), base=revision))
+
+
+def compiled(files, **options):
+    return compile.run(Context(Documents(MemoryTree(files)), options=Options(**options)))
+
+
+def faults(files, **options):
+    """The code and the file of each finding of `compile`."""
+    found = compiled(files, **options).findings
+    return [(finding.rule.removeprefix("compile."), finding.span.path) for finding in found]
+
+
+def catalog_of(files):
+    return Context(Documents(MemoryTree(files))).graph.catalog
 
 
 def standing(change):

@@ -85,10 +85,12 @@ def test_a_wrong_type_at_any_key_of_a_registry_is_never_a_crash():
             assert "contract.registry-shape" in found, wrong
 
 
-def test_a_mesh_large_enough_for_workers_is_reported_whole(project):
+def test_a_large_mesh_is_reported_whole(project):
     write_mesh(project.root, 200)
     unmade = "transformations: [{sql: 'SELECT 1 AS order_id, 2 AS total'}]"
     project.write({"z.yaml": contract(unmade)})
-    report = project.report("contracts")
+    report = project.report("check")
     assert report["summary"]["files"] == len(list(project.root.rglob("*.yaml")))
-    assert report["findings"][-1]["rule"].startswith("mesh.")
+    assert {f["rule"] for f in report["findings"] if f["path"] == "z.yaml"} >= {
+        "compile.contract-mismatch"
+    }

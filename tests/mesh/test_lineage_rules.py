@@ -3,7 +3,7 @@ import pytest
 from lakelint.checks.context import Context
 from lakelint.checks.contracts import run
 from lakelint.documents import Documents
-from tests.breaking.scenario import contract
+from tests.breaking.scenario import contract, faults
 from tests.memory_tree import MemoryTree
 
 TAGGED = {"type": "string", "pii": True}
@@ -50,7 +50,7 @@ def test_a_tag_is_followed_through_a_table_that_does_not_declare_it():
     ("more", "expected"),
     [
         ({}, ["column-not-produced"]),
-        ({"sql": "SELECT id FROM source"}, ["column-not-produced"]),
+        ({"sql": "SELECT id FROM source"}, []),  # That is certain, so it is for `compile`.
         ({"sql": "SELECT id, extra FROM source"}, ["column-not-produced"]),
         ({"sql": "SELECT id, 1 AS extra FROM source"}, []),
         ({"external_logic": CODE}, []),
@@ -81,9 +81,10 @@ def test_a_name_that_is_no_column(more):
     assert "amont" in finding.source
 
 
-def test_a_key_that_the_last_step_does_not_give():
+def test_a_key_that_the_last_step_does_not_give_is_for_compile():
     files = contract("t", "id", "outside", sql="SELECT id FROM source", primary_key=["day"])
-    assert codes(files) == ["unknown-column"]
+    assert codes(files) == []
+    assert faults(files) == [("unknown-column", "t.yaml")]
 
 
 def test_words_of_another_dialect_are_not_taken_for_columns():

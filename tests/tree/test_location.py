@@ -18,7 +18,7 @@ from tests.tree.helpers import changed, files, walked
 def test_a_subfolder_is_the_scope_and_the_repository_the_root(project, monkeypatch):
     project.commit({"a/b/x.yaml": "", "y.yaml": ""})
     monkeypatch.chdir("a")
-    assert open_checkout([])[::2] == (str(project.root), ("a",))
+    assert open_checkout([])[:3:2] == (str(project.root), ("a",))
     assert open_checkout(["b/", "../y.yaml", "."]).scope == ("a/b", "y.yaml", "a")
 
 
@@ -63,10 +63,10 @@ def test_git_dir_names_a_repository_kept_elsewhere(project, tmp_path, monkeypatc
 def test_without_git_the_root_holds_what_governs_the_paths(project, monkeypatch, marker):
     project.write({f"a/{marker}": "", "a/b/c/x.yaml": ""})
     monkeypatch.chdir("a/b/c")
-    assert open_checkout([])[::2] == (str(project.root / "a"), ("b/c",))
+    assert open_checkout([])[:3:2] == (str(project.root / "a"), ("b/c",))
     monkeypatch.chdir("/")
     checkout = open_checkout([str(project.root / "a/b/c/x.yaml")])
-    assert checkout[::2] == (str(project.root / "a"), ("b/c/x.yaml",))
+    assert checkout[:3:2] == (str(project.root / "a"), ("b/c/x.yaml",))
 
 
 def test_without_git_the_nearest_settings_end_the_search(project):
@@ -97,7 +97,7 @@ def test_paths_go_through_linked_folders(project, tmp_path):
     (project.root / "alias").symlink_to("real")
     (tmp_path / "door").symlink_to(project.root)
     checkout = open_checkout(["alias", "alias/x.yaml", str(tmp_path / "door/real")])
-    assert checkout[::2] == (str(project.root), ("real", "real/x.yaml", "real"))
+    assert checkout[:3:2] == (str(project.root), ("real", "real/x.yaml", "real"))
 
 
 def test_a_link_out_of_the_repository_is_not_read(project, tmp_path):

@@ -1,4 +1,4 @@
-"""The kinds of change that are not compatible."""
+"""The kinds of change."""
 
 from lakelint.checks.rules import Rule, declare
 from lakelint.findings import Severity
@@ -65,6 +65,31 @@ KEY_CHANGED = _kind(
     "A row may now stand for something else, so joins and merges on the old key can repeat rows.",
     "check the joins and merges that rely on the old key",
 )
+COLUMN_ADDED = _kind(
+    "column-added",
+    "An added column stops something from building",
+    Severity.ERROR,
+    """An added column is compatible, unless it makes a name ambiguous or repeated downstream,
+    changes the width of a union, or reaches an enforced contract through a star. In an incremental
+    model or a snapshot it is a warning, since the stored rows lack the column.""",
+    "qualify the name or list the columns in each consumer, in the same change",
+)
+TYPE_WIDENED = _kind(
+    "type-widened",
+    "A widened type stops something from building",
+    Severity.ERROR,
+    """A type that holds every value of the old one is compatible, unless a consumer does something
+    that the new type does not allow, such as the sum of a number that is now text.""",
+    "cast the column in each consumer, in the same change",
+)
+COLUMNS_REORDERED = _kind(
+    "columns-reordered",
+    "Columns that are taken by position are reordered",
+    Severity.ERROR,
+    """A consumer takes the columns by position, as a union of stars does. It is an error if that no
+    longer builds. Otherwise it is a warning, since values may land in other columns.""",
+    "keep the order, or list the columns by name in each consumer",
+)
 NOT_COMPARED = declare(
     "change.not-compared",
     "A table's schema could not be compared",
@@ -86,5 +111,8 @@ RULE_FOR_KIND = {
         MADE_NULLABLE,
         MADE_REQUIRED,
         KEY_CHANGED,
+        COLUMN_ADDED,
+        TYPE_WIDENED,
+        COLUMNS_REORDERED,
     )
 }

@@ -1,11 +1,15 @@
 """Sorts the jobs that a column reaches into the three lists of a report."""
 
-from collections.abc import Hashable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
 from lakelint.documents import Documents
 from lakelint.findings.change import Consumer, Hop
-from lakelint.graph.trace import Reach, Stop
+from lakelint.graph.walk import Hit, Visit
+from lakelint.model.jobs import Job
+
+BROKEN, IMPACTED, REVALIDATE = range(3)
 
 
 class Consumers(NamedTuple):
@@ -14,40 +18,53 @@ class Consumers(NamedTuple):
     revalidate: tuple[Consumer, ...] = ()
 
 
-def sort_consumers(reaches: Sequence[Reach], documents: Documents) -> Consumers:
-    """Each is in one list only, the worst that it qualifies for."""
-    hops: dict[Stop, Hop] = {}
-    tiers: list[list[tuple[Hashable, Consumer]]] = [[], [], []]
+def sort_consumers(
+    hits: Sequence[Hit],
+    documents: Documents,
+    failing: Collection[Job] = (),
+    is_new: Callable[[Job], bool] = lambda job: False,
+) -> Consumers:
+    """Each is in one list only, the worst that it qualifies for. `failing` jobs are broken."""
+    hops: dict[Visit, Hop] = {}
+    tiers: list[dict[Hashable, tuple[Hashable, Consumer]]] = [{}, {}, {}]
     worst: dict[Hashable, int] = {}
-    for reach in reaches:
-        tier = 2 if reach.doubt else min(reach.read_from.depth, 1)
-        stop = reach.written_to
-        via = _hop(stop, hops) if stop else Hop(reach.job.name, _hop(reach.read_from, hops))
-        span = documents.locate(reach.at)
-        consumer = Consumer(reach.job.name, span, reach.node, reach.reference, via, reach.doubt)
-        unit = _unit(reach)
-        tiers[tier].append((unit, consumer))
+    files = defaultdict(set)
+    for hit in hits:
+        files[hit.job.name].add(hit.job.path)
+    for hit in hits:
+        job, visit = hit.job, hit.written_to
+        tier = (
+            BROKEN if job in failing else REVALIDATE if hit.doubt else min(hit.read_from.depth, 1)
+        )
+        via = _hop(visit, hops) if visit else Hop(job.name, _hop(hit.read_from, hops))
+        # Waivers list names, and one must not cover a namesake that nobody has reviewed.
+        name = f"{job.name} ({job.path})" if len(files[job.name]) > 1 and is_new(job) else job.name
+        reason = hit.doubt or (hit.by_name and f"matched by name, since {hit.by_name}")
+        consumer = Consumer(name, documents.locate(hit.at), hit.node, hit.reference, via, reason)
+        unit = _unit(hit)
+        # A package's file is compiled in each project that installs it.
+        tiers[tier].setdefault((name, consumer.span), (unit, consumer))
         worst[unit] = min(tier, worst.get(unit, tier))
     return Consumers(
         *(
-            tuple(consumer for unit, consumer in consumers if worst[unit] == tier)
+            tuple(consumer for unit, consumer in consumers.values() if worst[unit] == tier)
             for tier, consumers in enumerate(tiers)
         )
     )
 
 
-def _unit(reach: Reach) -> Hashable:
+def _unit(hit: Hit) -> Hashable:
     """A file counts as one consumer, unless it only collects the tests or dashboards of others."""
-    is_collected = reach.job.observer and reach.job.path != reach.read_from.table.at.path
-    return reach.job if is_collected else reach.at.path
+    is_collected = hit.job.observer and hit.job.path != hit.read_from.table.at.path
+    return (hit.job.path, hit.job.name, hit.node) if is_collected else hit.at.path
 
 
-def _hop(last: Stop, hops: dict[Stop, Hop]) -> Hop:
+def _hop(last: Visit, hops: dict[Visit, Hop]) -> Hop:
     missing = []
-    stop: Stop | None = last
-    while stop and stop not in hops:
-        missing.append(stop)
-        stop = stop.previous
-    for stop in reversed(missing):
-        hops[stop] = Hop(stop.label, hops[stop.previous] if stop.previous else None)
+    visit: Visit | None = last
+    while visit and visit not in hops:
+        missing.append(visit)
+        visit = visit.previous
+    for visit in reversed(missing):
+        hops[visit] = Hop(visit.label, hops[visit.previous] if visit.previous else None)
     return hops[last]

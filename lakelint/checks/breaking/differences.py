@@ -5,11 +5,13 @@ import json
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lakelint.checks.breaking.columns import Columns, Listed
 from lakelint.documents import Place
-from lakelint.graph.graph import Schema
-from lakelint.model.jobs import UNRESOLVED, Column, Table
+from lakelint.model.jobs import Table
+from lakelint.model.sql_text import HOLE
 from lakelint.model.types import compare_types
 from lakelint.model.types.hashed import hashed_spelling
+from lakelint.sql.schemas import NO_TYPE
 
 MAX_RENAME_PAIRS = 10_000
 SIMILAR_ENOUGH = 0.55
@@ -24,6 +26,7 @@ class Difference(NamedTuple):
     after: str
     at: Place
     renamed_to: str = ""
+    is_inferred: bool = False  # Its types follow from the SQL, and are no promise.
 
     @property
     def hash(self) -> str:
@@ -34,22 +37,27 @@ class Difference(NamedTuple):
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
-def compare(old: Table, new: Table, before: Schema, after: Schema) -> Iterator[Difference]:
-    added = {key: column for key, column in after.columns.items() if key not in before.columns}
+def compare(old: Table, new: Table, before: Columns, after: Columns) -> Iterator[Difference]:
+    # Where columns are declared, those that are not only count when they go.
+    added = {
+        key: column
+        for key, column in after.by_key.items()
+        if _is_listed(key, after) and not _is_listed(key, before)
+    }
     removed = _removed(before, after)
     renames = _renames(removed, added)
-    neighbours = _surviving_neighbours(before, after) if removed else {}
+    neighbours = _surviving_neighbours(before, after, removed) if removed else {}
     for key, column in removed.items():
-        kind, renamed = "column_removed", renames.get(key, "")
-        at = added[renamed.lower()].at if renamed else neighbours.get(key)
-        at = at or new.columns_at or new.at
-        yield Difference(new, kind, column.name, (key,), column.type or "", "", at, renamed)
-    for key, column in after.columns.items():
-        if key in before.columns:
-            yield from _compare_column(new, before.columns[key], column)
-        elif not before.gaps:
-            kind = "column_added"
-            yield Difference(new, kind, column.name, (key,), "", column.type or "", column.at)
+        renamed = renames.get(key, "")
+        near = added[renamed.lower()] if renamed else neighbours.get(key)
+        at = near.at if near else new.columns_at or new.at
+        yield Difference(new, "column_removed", column.name, (key,), _type(column), "", at, renamed)
+    for key, column in after.by_key.items():
+        if key in added and not before.gaps:
+            yield Difference(new, "column_added", column.name, (key,), "", _type(column), column.at)
+        elif key in before.by_key and key not in removed:
+            is_same_dialect = before.dialect == after.dialect
+            yield from _compare_column(new, before.by_key[key], column, is_same_dialect)
 
     old_key, new_key = (", ".join(sorted({n.text.lower() for n in t.key})) for t in (old, new))
     if old_key != new_key and old.columns is not None and new.columns is not None:
@@ -57,61 +65,110 @@ def compare(old: Table, new: Table, before: Schema, after: Schema) -> Iterator[D
         yield Difference(new, "key_changed", None, (), old_key, new_key, at)
 
 
-def uncompared(before: Schema, after: Schema) -> str:
+def reordered(table: Table, before: Columns, after: Columns) -> Difference | None:
+    old, new = (
+        [k for k in a.by_key if k in b.by_key] for a, b in ((before, after), (after, before))
+    )
+    moved = [(a, b) for a, b in zip(old, new, strict=True) if a != b]
+    if not moved:
+        return None
+    was, now = (", ".join(keys) for keys in zip(*moved, strict=True))
+    return Difference(table, "columns_reordered", None, (), was, now, after.by_key[moved[0][1]].at)
+
+
+def uncompared(before: Columns, after: Columns) -> str:
     """Why a column may have gone without `compare` seeing it; empty if none can have."""
-    removed = _removed(before, after)
-    seen = after.columns.keys() | removed.keys()
-    unseen = [column.name for key, column in before.columns.items() if key not in seen]
+    seen = after.by_key.keys() | _removed(before, after).keys()
+    unseen = [c.name for key, c in before.by_key.items() if key not in seen]
     if unseen:
-        return f"it may no longer have {', '.join(f'`{name}`' for name in unseen[:5])}"
-    if UNRESOLVED in before.gaps:
+        names = ", ".join(f"`{name}`" for name in unseen[:5])
+        return f"its columns are no longer all known, and may not include {names}"
+    if HOLE in before.gaps:
         return "some of its columns come from code that cannot be followed"
     if lost := before.gaps - after.gaps:
         return f"it no longer passes on all of {min(lost)}, whose columns are not known"
     return ""
 
 
-def _removed(before: Schema, after: Schema) -> dict[str, Column]:
+def _is_listed(key: str, columns: Columns) -> bool:
+    column = columns.by_key.get(key)
+    return column is not None and (column.declared is not None or not columns.is_declared)
+
+
+def _type(column: Listed) -> str:
+    """Only a declared type goes into a hash."""
+    return (column.declared and column.declared.type) or ""
+
+
+def _removed(before: Columns, after: Columns) -> dict[str, Listed]:
     """A column that is missing from an incomplete list is removed only if that list says so."""
     removed = {
         key: column
-        for key, column in before.columns.items()
-        if key not in after.columns and (not after.gaps or key in after.excluded)
+        for key, column in before.by_key.items()
+        if (key not in after.by_key and (not after.gaps or key in after.excluded))
+        or (column.declared and after.is_declared and not _is_listed(key, after))
     }
-    if before.gaps and before.gaps == after.gaps and UNRESOLVED not in after.gaps:
+    if before.gaps and before.gaps == after.gaps and HOLE not in after.gaps:
         for key in sorted(after.excluded - before.excluded - removed.keys()):
-            removed[key] = Column(key, Place(""))
+            removed[key] = Listed(key, Place(""), NO_TYPE)
     return removed
 
 
-def _compare_column(table: Table, old: Column, new: Column) -> Iterator[Difference]:
-    key = new.name.lower()
-    spelled_alike = old.spelling is not None and old.spelling == new.spelling
-    if old.type and new.type and old.type != new.type and not spelled_alike:
-        for member, kind, before, after in compare_types(old.type, new.type):
-            name = ".".join([new.name, *member])
-            yield Difference(table, kind, name, (key, *member), before, after, new.at)
-    if None not in (old.required, new.required) and old.required != new.required:
-        before, after = ("required" if c.required else "nullable" for c in (old, new))
+def _compare_column(
+    table: Table, old: Listed, new: Listed, is_same_dialect: bool
+) -> Iterator[Difference]:
+    key, was, now = new.name.lower(), old.declared, new.declared
+    if not (was and now and was.type and now.type):
+        # With the same expression, the type changed upstream and is reported there.
+        if was or now or old.logic != new.logic:
+            yield from _compare_inferred(table, old, new)
+    elif was.type != now.type and (
+        is_same_dialect or was.spelling != now.spelling or not was.spelling
+    ):
+        yield from _type_differences(table, new, was.type, now.type)
+    if was is None or now is None:
+        return
+    if None not in (was.required, now.required) and was.required != now.required:
+        before, after = ("required" if c.required else "nullable" for c in (was, now))
         yield Difference(table, f"made_{after}", new.name, (key,), before, after, new.at)
-    if old.unique and not new.unique and [name.text.lower() for name in table.key] != [key]:
+    if was.unique and not now.unique and [name.text.lower() for name in table.key] != [key]:
         yield Difference(table, "key_changed", new.name, (key,), "unique", "", new.at)
 
 
-def _surviving_neighbours(before: Schema, after: Schema) -> dict[str, Place]:
+def _compare_inferred(table: Table, old: Listed, new: Listed) -> Iterator[Difference]:
+    was, now = old.type, new.type
+    if was.family and now.family and was.family != now.family:
+        path = (new.name.lower(),)
+        found = [Difference(table, "type_changed", new.name, path, str(was), str(now), new.at)]
+    elif was.exact and now.exact:
+        found = list(_type_differences(table, new, was.exact, now.exact))
+    else:
+        found = []
+    return (each._replace(is_inferred=True) for each in found)
+
+
+def _type_differences(table: Table, column: Listed, was: str, now: str) -> Iterator[Difference]:
+    for member, kind, before, after in compare_types(was, now):
+        name, path = ".".join([column.name, *member]), (column.name.lower(), *member)
+        yield Difference(table, kind, name, path, before, after, column.at)
+
+
+def _surviving_neighbours(
+    before: Columns, after: Columns, removed: dict[str, Listed]
+) -> dict[str, Listed]:
     """For each removed column, the one that followed it, or else the one before it."""
-    neighbours: dict[str, Place] = {}
-    for keys in (list(before.columns), reversed(before.columns)):
+    neighbours: dict[str, Listed] = {}
+    for keys in (list(before.by_key), reversed(before.by_key)):
         nearest = None
         for key in keys:
-            if key in after.columns:
-                nearest = after.columns[key].at
+            if key not in removed and _is_listed(key, after):
+                nearest = after.by_key[key]
             elif nearest:
                 neighbours[key] = nearest
     return neighbours
 
 
-def _renames(removed: dict[str, Column], added: dict[str, Column]) -> dict[str, str]:
+def _renames(removed: dict[str, Listed], added: dict[str, Listed]) -> dict[str, str]:
     if not 0 < len(removed) * len(added) <= MAX_RENAME_PAIRS:
         return {}
     from difflib import get_close_matches

@@ -1,37 +1,37 @@
 """Who reads a table or a column, before anyone changes it."""
 
+from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.breaking.consumers import sort_consumers
+from lakelint.checks.compile.findings import coverage_of
 from lakelint.checks.context import Context
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.errors import CannotRun
 from lakelint.findings.change import Impact
-from lakelint.formats.readers import open_readers
-from lakelint.graph.catalog import Catalog
-from lakelint.graph.graph import Lineage
-from lakelint.graph.trace import Tracer
+from lakelint.graph.graph import Graph
+from lakelint.graph.walk import Visit, Walker
 from lakelint.model.jobs import Table
-from lakelint.sql.relations import Presence
+from lakelint.sql.schemas import Presence
 
 MAX_LISTED = 5
 
 
 def impact(context: Context, target: str) -> Impact:
     """`target` is TABLE or TABLE.COLUMN, where TABLE is a name, a storage path or a file."""
-    documents = context.documents
-    lineage = Lineage(Catalog(open_readers(documents)), context.options.dialect)
-    table, path = _find(target, lineage)
-    identity = table.names[0]
-    variants = [each for each in lineage.catalog.writer if each.names[0] == identity]
-    consumers = sort_consumers(Tracer(lineage).trace(variants, path).reaches, documents)
-    faults = dict.fromkeys(lineage.catalog.faults.values())
+    documents, graph = context.documents, context.graph
+    table, path = _find(target, graph)
+    variants = [each for each in graph.catalog.writer if each.names[0] == table.names[0]]
+    walk = Walker(graph).downstream([Visit(each, path) for each in variants], by_name=True)
+    consumers = sort_consumers(walk.hits, documents)
+    faults = dict.fromkeys(fault for found in graph.catalog.faults.values() for fault in found)
     unread = tuple((documents.locate(place), message) for place, message in faults)
-    column = lineage.schema(table).columns.get(path[0]) if path else None
+    column = columns_of(graph, table).by_key.get(path[0]) if path else None
     span = documents.locate(column.at if column else table.at)
-    return Impact(table.label, ".".join(path) or None, span, *consumers, unread)
+    coverage = coverage_of([graph.catalog.writer[table], *(hit.job for hit in walk.hits)], context)
+    return Impact(table.label, ".".join(path) or None, span, *consumers, unread, coverage)
 
 
-def _find(target: str, lineage: Lineage) -> tuple[Table, tuple[str, ...]]:
-    tables = lineage.catalog.all_tables()
+def _find(target: str, graph: Graph) -> tuple[Table, tuple[str, ...]]:
+    tables = graph.catalog.tables()
     parts = target.lower().replace("\\", "/").split(".")
     for split in range(len(parts), 0, -1):
         name, path = ".".join(parts[:split]), tuple(parts[split:])
@@ -41,13 +41,13 @@ def _find(target: str, lineage: Lineage) -> tuple[Table, tuple[str, ...]]:
             files = ", ".join(sorted(table.at.path for table in found.values())[:MAX_LISTED])
             raise CannotRun(f"{name} fits several tables; qualify it or name its file: {files}")
         for table in exact or found.values():
-            _require_column(table, path, lineage)
+            _require_column(table, path, graph)
             return table, path
 
     labels = [table.label.lower() for table in tables]
     labels += [label.rpartition(".")[2] for label in labels]
     alike = closest(".".join(parts), labels) or closest(".".join(parts[:-1]), labels)
-    unread = "".join(f"\n{path}: {f.message}" for path, f in lineage.catalog.faults.items())
+    unread = "".join(f"\n{path}: {f[0].message}" for path, f in graph.catalog.faults.items())
     raise CannotRun(f"no table is called {target}{did_you_mean(alike)}{unread}")
 
 
@@ -59,7 +59,8 @@ def _is_called(table: Table, name: str) -> bool:
     )
 
 
-def _require_column(table: Table, path: tuple[str, ...], lineage: Lineage) -> None:
-    if path and lineage.presence(table, path[0]) < Presence.UNKNOWN:
-        alike = closest(path[0], lineage.schema(table).columns)
+def _require_column(table: Table, path: tuple[str, ...], graph: Graph) -> None:
+    schema = graph.schema(table)
+    if path and path[0] not in schema.columns and schema.others is not Presence.UNKNOWN:
+        alike = closest(path[0], schema.columns)
         raise CannotRun(f"{table.label} has no column `{path[0]}`{did_you_mean(alike)}")

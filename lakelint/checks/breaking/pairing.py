@@ -1,7 +1,7 @@
 """Matches each table of the base with what became of it. Files and node ids do not count."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 from lakelint.graph.catalog import Catalog, fit
@@ -15,41 +15,57 @@ class Pair(NamedTuple):
     lost_names: Sequence[TableName] = ()  # Those that no longer lead to it.
 
 
-def pair_tables(before: Sequence[Table], after: Sequence[Table], head: Catalog) -> Iterator[Pair]:
-    """Pair the tables that the changed files define at the base and at the head."""
-    unpaired: dict[TableName, list[Table]] = defaultdict(list)
-    for table in after:
-        unpaired[table.names[0]].append(table)
+# Where several jobs write one table, those that are most alike pair off first.
+_LIKENESSES: tuple[Callable[[Table], Hashable], ...] = (
+    id,
+    lambda table: (*table.names[:2], table.at.path),
+    lambda table: (table.names[0], table.at.path),
+    lambda table: tuple(table.names[:2]),
+    lambda table: table.names[0],
+)
+
+
+def pair_tables(
+    before: Sequence[Table], after: Sequence[Table], head: Catalog, excludes: Callable[[str], bool]
+) -> Iterator[Pair]:
+    """An excluded file, such as a fixture, takes the place of no table but its own."""
+
+    def successors(name: TableName) -> list[Table]:
+        return [table for table in head.written_as(name) if not excludes(table.at.path)]
+
     known = {table.names[0] for table in before}
-
-    # Where several jobs write one table, those that stayed in their file pair off first.
-    moved = []
-    for old in before:
-        writers = unpaired[old.names[0]]
-        new = next((table for table in writers if table.at.path == old.at.path), None)
-        if new is None:
-            moved.append(old)
-        else:
-            writers.remove(new)
-            yield from _pairs(old, new, head)
-
     newcomers = {table for table in after if table.names[0] not in known}
-    for old in moved:
-        identity = old.names[0]
-        if unpaired[identity]:
-            yield from _pairs(old, unpaired[identity].pop(0), head)
-        elif not any(table.names[0] == identity for table in head.written_as(identity)):
-            alike = (t for name in old.names for t in head.written_as(name) if t in newcomers)
-            new = next(alike, None)
-            yield from _pairs(old, new, head) if new else [Pair(old, None, old.names)]
+    for likeness in _LIKENESSES:
+        waiting = defaultdict(list)
+        for table in reversed(after):
+            waiting[likeness(table), excludes(table.at.path)].append(table)
+        unpaired = []
+        for old in before:
+            if twins := waiting[likeness(old), excludes(old.at.path)]:
+                yield from _pairs(old, twins.pop(), successors)
+            else:
+                unpaired.append(old)
+        before, after = unpaired, [table for twins in waiting.values() for table in twins[::-1]]
+
+    for old in before:
+        # Another job may go on writing it, or it may have a new name and keep an old one.
+        same = (t for t in successors(old.names[0]) if t.names[0] == old.names[0])
+        alike = (t for name in old.names for t in successors(name) if t in newcomers)
+        new = next(same, None) or next(alike, None)
+        yield from _pairs(old, new, successors) if new else _pairs(old, None, successors)
 
 
-def _pairs(old: Table, new: Table, head: Catalog) -> Iterator[Pair]:
+def _pairs(
+    old: Table, new: Table | None, successors: Callable[[TableName], list[Table]]
+) -> Iterator[Pair]:
     """A name that has passed to another table is not lost, but its readers get that one now."""
+    if old is new:
+        yield Pair(old, new)
+        return
     heirs = {
-        name: [table for table in head.written_as(name) if name in table.names]
+        name: [table for table in successors(name) if name in table.names]
         for name in old.names
-        if not fit(name, new)
+        if new is None or not fit(name, new)
     }
     yield Pair(old, new, [name for name, tables in heirs.items() if not tables])
     for heir in dict.fromkeys(table for tables in heirs.values() for table in tables):

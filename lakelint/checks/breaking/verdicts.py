@@ -1,26 +1,38 @@
 """Turns a difference and its consumers into a verdict and a finding."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
 from lakelint.checks.breaking.consumers import Consumers, sort_consumers
 from lakelint.checks.breaking.differences import Difference
+from lakelint.checks.breaking.failures import Failures
+from lakelint.checks.context import Context
+from lakelint.checks.prints import open_evidence
 from lakelint.checks.rules import Problem
-from lakelint.documents import Documents, Span
+from lakelint.documents import Span
 from lakelint.findings import Finding, Related, Severity
 from lakelint.findings.change import Change, Consumer, Verdict, some_names
-from lakelint.graph.trace import Trace, Tracer
+from lakelint.graph.comparison import Comparison
+from lakelint.graph.walk import Hit, Visit, Walk, Walker
+from lakelint.model.jobs import Job, Table
+from lakelint.model.sql_text import place_of
 
 if TYPE_CHECKING:
-    from lakelint.checks.prints.profile import Profile
+    from lakelint.checks.prints.evidence import Evidence
 
 MAX_NAMED = 3
+FROM_A_PACKAGE = "the change also alters the packages, one of which may now have the table"
+BY_POSITION = "it takes the columns by position"
 
-_BREAKS_A_USER = ("column_removed", "type_narrowed", "type_changed", "asset_removed")
+_REMOVALS = ("column_removed", "asset_removed")
+_BREAKS_A_USER = (*_REMOVALS, "type_narrowed", "type_changed")
+_COMPATIBLE = ("column_added", "type_widened")
 _WORDING = {
     "column_added": "{table} adds `{column}`",
     "column_removed": "{table} removes `{column}`",
+    "columns_reordered": "{table} reorders its columns from ({before}) to ({after})",
     "type_widened": "{table} widens `{column}` from {before} to {after}",
     "type_narrowed": "{table} narrows `{column}` from {before} to {after}",
     "type_changed": "{table} changes `{column}` from {before} to {after}",
@@ -32,84 +44,200 @@ _WORDING = {
 _NOT_UNIQUE = "{table} no longer promises that `{column}` is unique"
 
 
-def judge(
-    alike: Sequence[Difference], tracer: Tracer, documents: Documents, profile: "Profile | None"
-) -> Change:
-    """Judge one edit, which is `alike` in each variant of its table.
+class Judge:
+    def __init__(self, context: Context, comparison: Comparison, removed: dict[Table, Job]) -> None:
+        """`removed` has the job that each removed table had at the base."""
+        self._context = context
+        self._documents = context.documents
+        self._comparison = comparison
+        self._removed = removed
+        self.failures = Failures(comparison)
+        self._walker = Walker(comparison.head, list(removed), self.failures.lacking)
+        self.unread: dict[str, None] = {}  # The files that may hold a use, and cannot be read.
+        self._warned: set[tuple[str, str]] = set()
 
-    `profile` is what a print measured, where the stored rows can settle the verdict.
-    """
-    difference, tables = alike[0], [each.table for each in alike]
-    kind = difference.kind
-    change = _compatible(difference, documents)
-    if kind not in RULE_FOR_KIND:
-        return change
-    evidence: list[Related] = []
-    measured = profile.columns.get(difference.path[0]) if profile else None
-    if profile and measured and (measured.nulls or (measured.nulls == 0 and profile.is_full)):
-        change = change._replace(message=f"{change.message}; {profile.nulls_found(measured)}")
-        if not measured.nulls:
+    def judge(self, alike: Sequence[Difference], aliases: Sequence[tuple[str, ...]] = ()) -> Change:
+        """Judge one edit, which is `alike` in each variant of its table."""
+        difference, kind = alike[0], alike[0].kind
+        change = self._compatible(difference)
+        evidence = self._nulls_measured(difference)
+        if evidence:
+            change = change._replace(message=f"{change.message}; {evidence[0]}")
+            if evidence[1] is None:
+                return change
+        needs_walk = kind != "key_changed" and (kind not in _COMPATIBLE or self.failures)
+        walk = self._walk(alike, aliases) if needs_walk else Walk([], {})
+        failures = list(self.failures.caused_by(kind, walk))
+        failing = {hit.job: hit for hit, is_error in failures if is_error}
+        hits = self._hits(difference, walk, failures)
+        if kind in _REMOVALS:  # A use that is proven already says how far down it is.
+            failing = {job: hit for job, hit in failing.items() if hit in hits}
+        consumers = sort_consumers(hits, self._documents, failing, self._is_new)
+        users = [*consumers.broken, *consumers.impacted]
+        is_promise = kind in _REMOVALS or not difference.is_inferred
+        stored = self.stored_rows_note(difference)
+        if evidence or failing or (users and kind in _BREAKS_A_USER and is_promise):
+            verdict, severity = Verdict.BREAKING, Severity.ERROR
+        elif kind in _COMPATIBLE and not (failures or stored):
             return change
-        evidence = [Related(documents.locate(measured.at / "null_count"), "counted here")]
+        else:
+            tables = (difference.table, *(table for table, _ in walk.visits))
+            is_routine = kind in _BREAKS_A_USER and all(table.internal for table in tables)
+            is_routine = is_routine and not stored and not (is_promise and hits)
+            verdict, severity = (
+                Verdict.POSSIBLY_BREAKING,
+                Severity.NOTE if is_routine else Severity.WARNING,
+            )
+        reach = self._reach(difference, walk, consumers, list(failing.values()))
+        message = change.message + reach + (f"; {stored}" if stored and not failing else "")
+        change = change._replace(verdict=verdict, message=message, **consumers._asdict())
+        finding = self._finding(change, severity, difference, hits)
+        counted = [evidence[1]] if evidence and evidence[1] else []
+        return change._replace(finding=finding._replace(related=(*counted, *finding.related)))
 
-    trace = Trace([], {*tables}) if kind == "key_changed" else tracer.trace(tables, difference.path)
-    consumers = sort_consumers(trace.reaches, documents)
-    users = [*consumers.broken, *consumers.impacted]
-    if evidence or (users and kind in _BREAKS_A_USER):
-        verdict, severity = Verdict.BREAKING, Severity.ERROR
-    else:
-        routine = kind in _BREAKS_A_USER and not trace.reaches
-        routine = routine and all(table.internal for table in trace.tables)
-        verdict, severity = (
-            Verdict.POSSIBLY_BREAKING,
-            Severity.NOTE if routine else Severity.WARNING,
+    def judge_inherited(self, difference: Difference) -> Change | None:
+        """A change that a star brings is reported upstream, but stored rows make it news here."""
+        if not (stored := self.stored_rows_note(difference)):
+            return None
+        change = self._compatible(difference)
+        change = change._replace(
+            verdict=Verdict.POSSIBLY_BREAKING, message=f"{change.message}; {stored}"
         )
-    reach = "" if kind == "key_changed" else _reach(users, consumers, tracer)
-    message = change.message + reach
-    change = change._replace(verdict=verdict, message=message, **consumers._asdict())
-    finding = _finding(change, severity, difference, trace, documents)
-    return change._replace(finding=finding._replace(related=(*evidence, *finding.related)))
+        return change._replace(finding=self._finding(change, Severity.WARNING, difference, []))
 
+    def stored_rows_note(self, difference: Difference) -> str:
+        """What the next run does to a table that keeps its rows. Said once for each table."""
+        table, kind = difference.table, difference.kind
+        note = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
+        if not note or (table.at.path, kind) in self._warned:
+            return ""
+        self._warned.add((table.at.path, kind))
+        return note
 
-def _compatible(difference: Difference, documents: Documents) -> Change:
-    table, kind, column, _, before, after, at, renamed_to = difference
-    wording = _NOT_UNIQUE if kind == "key_changed" and column else _WORDING[kind]
-    message = wording.format(table=table.label, column=column, before=before, after=after)
-    if renamed_to:
-        message += f" (renamed to `{renamed_to}`?)"
-    span = Span(at.path, 1, 1, 2) if documents[at.path].read_fault else documents.locate(at)
-    verdict = Verdict.COMPATIBLE
-    return Change(table.label, span, column, kind, before, after, difference.hash, verdict, message)
+    def takes_by_position(self, tables: Sequence[Table]) -> list[Hit]:
+        """The jobs that depend on the order of a table's columns, directly or behind stars."""
+        graph, hits = self._comparison.head, []
+        visits = [Visit(table, ()) for table in tables]
+        seen = set(tables)
+        for visit in visits:
+            for job, source, _, _ in self._walker.readers(visit.table):
+                compiled = graph.compiled(job)
+                if use := compiled.by_position.get(source):
+                    hits.append(Hit(job, use.node, place_of(use.at), "*", BY_POSITION, visit))
+                for table, output in zip(job.tables, compiled.outputs, strict=True):
+                    if table not in seen and any(star.source == source for star in output.stars):
+                        seen.add(table)
+                        visits.append(Visit(table, (), previous=visit))
+        return hits
 
+    def _walk(self, alike: Sequence[Difference], aliases: Sequence[tuple[str, ...]]) -> Walk:
+        first = alike[0]
+        paths = [first.path, *aliases]
+        if first.kind == "columns_reordered":
+            paths = [(key,) for key in first.before.split(", ")]
+        starts = [Visit(each.table, path) for each in alike for path in paths]
+        walk = self._walker.downstream(starts, by_name=first.kind == "column_removed")
+        if first.kind == "asset_removed":
+            self.failures.explain_removal(first.table, walk)
+        return walk
 
-def _reach(users: Sequence[Consumer], consumers: Consumers, tracer: Tracer) -> str:
-    if users:
-        return f"; used by {_names(users)}"
-    if consumers.revalidate:
-        return f"; no use is proven, but {_names(consumers.revalidate)} may depend on it"
-    if tracer.met_unreadable_file:
-        return "; no use is proven, but a file that may hold one cannot be read"
-    return "; nothing in this repository uses it"
+    def _hits(
+        self, difference: Difference, walk: Walk, failures: list[tuple[Hit, bool]]
+    ) -> list[Hit]:
+        hits = walk.hits
+        if difference.kind == "columns_reordered":
+            hits = self.takes_by_position([difference.table])
+        elif difference.kind in _COMPATIBLE:
+            hits = []
+        elif difference.kind == "asset_removed":
+            packages = self._removed[difference.table].packages
+            hits = [
+                hit._replace(doubt=FROM_A_PACKAGE)
+                if hit.job.packages not in ("", packages)
+                else hit
+                for hit in hits
+            ]
+        by_job = {hit.job: hit for hit in hits}
+        for hit, is_error in failures:
+            known = by_job.get(hit.job)
+            if difference.kind not in _REMOVALS or known is None or known.doubt:
+                by_job[hit.job] = hit if is_error else hit._replace(doubt=hit.fault)
+        return list(by_job.values())
+
+    def _is_new(self, job: Job) -> bool:
+        return (
+            not self._comparison.base.catalog.in_file(job.path)
+            and job.path in self._context.changed
+        )
+
+    def _nulls_measured(self, difference: Difference) -> tuple[str, Related | None] | None:
+        """Where a print settles the verdict: what it found, and where if it found nulls."""
+        if difference.kind != "made_required" or len(difference.path) != 1 or not self._evidence:
+            return None
+        profile = self._evidence.profile(difference.table)
+        measured = profile.columns.get(difference.path[0]) if profile else None
+        if not (
+            profile and measured and (measured.nulls or (measured.nulls == 0 and profile.is_full))
+        ):
+            return None
+        counted = Related(self._documents.locate(measured.at / "null_count"), "counted here")
+        return profile.nulls_found(measured), counted if measured.nulls else None
+
+    @cached_property
+    def _evidence(self) -> "Evidence | None":
+        return open_evidence(self._context)
+
+    def _compatible(self, difference: Difference) -> Change:
+        table, kind, column, _, before, after, at, renamed_to, _ = difference
+        wording = _NOT_UNIQUE if kind == "key_changed" and column else _WORDING[kind]
+        message = wording.format(table=table.label, column=column, before=before, after=after)
+        if renamed_to:
+            message += f" (renamed to `{renamed_to}`?)"
+        documents = self._documents
+        span = Span(at.path, 1, 1, 2) if documents[at.path].read_fault else documents.locate(at)
+        verdict = Verdict.COMPATIBLE
+        return Change(
+            table.label, span, column, kind, before, after, difference.hash, verdict, message
+        )
+
+    def _reach(
+        self, difference: Difference, walk: Walk, consumers: Consumers, failing: list[Hit]
+    ) -> str:
+        if failing:
+            return f"; it breaks {_names(consumers.broken)} ({failing[0].fault})"
+        if difference.kind == "key_changed" or (
+            difference.kind in _COMPATIBLE and not consumers.revalidate
+        ):
+            return ""
+        catalog = self._comparison.head.catalog
+        names = (name for table, _ in walk.visits for name in table.names)
+        units = catalog.may_read(names) if catalog.faults else ()
+        unread = [unit[1] for unit in units if catalog.outlines[unit].has_faults]
+        self.unread.update(dict.fromkeys(unread))
+        if users := [*consumers.broken, *consumers.impacted]:
+            return f"; used by {_names(users)}"
+        if consumers.revalidate:
+            return f"; no use is proven, but {_names(consumers.revalidate)} may depend on it"
+        if unread:
+            return "; no use is proven, but a file that may hold one cannot be read"
+        return "; nothing in this repository uses it"
+
+    def _finding(
+        self, change: Change, severity: Severity, difference: Difference, hits: Sequence[Hit]
+    ) -> Finding:
+        at = difference.at
+        deleted = self._documents[at.path].read_fault is not None
+        if deleted and hits:
+            at = min(hits, key=lambda hit: bool(hit.doubt)).at
+        problem = Problem(at, change.message, severity=severity, hide_source=deleted and not hits)
+        related = [
+            *(Related(c.span, f"broken: {c.name} uses `{c.reference}`") for c in change.broken),
+            *(Related(c.span, f"impacted: {c.name} uses `{c.reference}`") for c in change.impacted),
+            *(Related(c.span, f"revalidate {c.name}: {c.reason}") for c in change.revalidate),
+        ]
+        finding = RULE_FOR_KIND[change.kind].finding(problem, self._documents)
+        return finding._replace(related=tuple(related), subject=change.hash)
 
 
 def _names(consumers: Sequence[Consumer]) -> str:
     return some_names(list(dict.fromkeys(consumer.name for consumer in consumers)), MAX_NAMED)
-
-
-def _finding(
-    change: Change, severity: Severity, difference: Difference, trace: Trace, documents: Documents
-) -> Finding:
-    at = difference.at
-    deleted = documents[at.path].read_fault is not None
-    if deleted and trace.reaches:
-        at = min(trace.reaches, key=lambda reach: bool(reach.doubt)).at
-    problem = Problem(
-        at, change.message, severity=severity, hide_source=deleted and not trace.reaches
-    )
-    related = [
-        *(Related(c.span, f"broken: {c.name} uses `{c.reference}`") for c in change.broken),
-        *(Related(c.span, f"impacted: {c.name} uses `{c.reference}`") for c in change.impacted),
-        *(Related(c.span, f"revalidate {c.name}: {c.reason}") for c in change.revalidate),
-    ]
-    finding = RULE_FOR_KIND[change.kind].finding(problem, documents)
-    return finding._replace(related=tuple(related), subject=change.hash)

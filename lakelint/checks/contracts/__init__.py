@@ -15,7 +15,6 @@ from lakelint.checks.contracts.rule_sets import (
     settings_rule,
     table_rule,
 )
-from lakelint.checks.contracts.sharing import share_out
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.documents import Fault
 from lakelint.findings import Finding
@@ -31,13 +30,10 @@ def run(context: Context) -> Outcome:
     paths = finder.reach(context.scope)
     paths += contracts_among(context.documents, context.files((".json",)))
 
-    def check(path: str) -> Outcome:
-        with working_on(path):
-            return _check_file(path, finder, mesh, context)
-
     outcomes = []
-    for outcome in share_out(check, paths, context.documents, mesh.index_tree):
-        outcomes.append(outcome)
+    for path in paths:
+        with working_on(path):
+            outcomes.append(_check_file(path, finder, mesh, context))
         context.progress(len(outcomes), len(paths))
     return _merged(outcomes)
 

@@ -4,7 +4,6 @@ from typing import TYPE_CHECKING
 
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.prints.discovery import find_configs, find_prints
-from lakelint.documents import Documents
 
 if TYPE_CHECKING:
     from lakelint.checks.prints.evidence import Evidence
@@ -20,11 +19,11 @@ def run(context: Context) -> Outcome:
     return check_prints(context, prints, configs)
 
 
-def open_evidence(documents: Documents) -> "Evidence | None":
+def open_evidence(context: Context) -> "Evidence | None":
     """What prints measured, for the other checks. None if the tree has no print."""
-    roots = find_prints(documents.tree)
+    roots = find_prints(context.documents.tree)
     if not roots:
         return None
     from lakelint.checks.prints.evidence import Evidence
 
-    return Evidence(documents, roots)
+    return Evidence(context.documents, context.graph.catalog, roots)

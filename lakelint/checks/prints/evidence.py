@@ -7,12 +7,9 @@ from typing import NamedTuple
 from lakelint.checks.prints.folder import PrintFolder
 from lakelint.checks.prints.profile import Profile, read_profile
 from lakelint.documents import Documents
-from lakelint.formats.readers import open_readers
-from lakelint.graph.catalog import Catalog, fit
+from lakelint.graph.catalog import QUALIFIED, Catalog, fit
 from lakelint.model.jobs import Table
 from lakelint.model.names import TableName, closeness
-
-_QUALIFIED = 2  # The table's own name agrees, and so does a schema or database.
 
 
 class _Printed(NamedTuple):
@@ -21,8 +18,8 @@ class _Printed(NamedTuple):
 
 
 class Evidence:
-    def __init__(self, documents: Documents, roots: Iterable[str]) -> None:
-        self.catalog = Catalog(open_readers(documents))
+    def __init__(self, documents: Documents, catalog: Catalog, roots: Iterable[str]) -> None:
+        self._catalog = catalog
         self._printed: dict[str, list[_Printed]] = defaultdict(list)
         for root in roots:
             home = PrintFolder(documents.tree, root)
@@ -37,18 +34,18 @@ class Evidence:
         if scores.count(best) != 1 or not (best or table.qualifiers_guessed):
             return None
         name, home = namesakes[scores.index(best)]
-        if self._has_rival(table, name if best >= _QUALIFIED else TableName((name.last,))):
+        if self._has_rival(table, name if best >= QUALIFIED else TableName((name.last,))):
             return None
         profile = read_profile(home, str(name))
-        return profile if profile and (best >= _QUALIFIED or _resembles(table, profile)) else None
+        return profile if profile and (best >= QUALIFIED or _resembles(table, profile)) else None
 
     def _has_rival(self, table: Table, name: TableName) -> bool:
         """Whether the name fits some other table as well."""
         return any(
             other.at != table.at
             and fit(name, other) >= fit(name, table)
-            and closeness(other.names[0], table.names[0]) < _QUALIFIED
-            for other in self.catalog.written_as(name)
+            and closeness(other.names[0], table.names[0]) < QUALIFIED
+            for other in self._catalog.written_as(name)
         )
 
 

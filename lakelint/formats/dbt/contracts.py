@@ -1,24 +1,28 @@
-"""The columns that a model's contract or a seed's header declares."""
+"""The columns that a model's contract declares."""
 
-import csv
-import io
 import re
 from collections import defaultdict
 
 from lakelint.documents import Place
 from lakelint.documents.node import Node
 from lakelint.formats.dbt.properties import Entry
-from lakelint.model.jobs import Column, Name
+from lakelint.model.jobs import Column
+from lakelint.model.sql_text import Name
 from lakelint.model.types import canonical
 
 _MAX_NESTING = 15  # BigQuery's own.
 
+# That of a profile beside the project, which waiver hashes depend on; and that of the SQL.
+Dialects = tuple[str | None, str | None]
 
-def contract_columns(entry: Entry, dialect: str | None) -> list[Column]:
+
+def contract_columns(entry: Entry, dialects: Dialects) -> list[Column]:
     columns = [(column["name"].text, column) for column in entry.columns() if column["name"]]
     required = {name.text.lower() for name in constrained(entry, "not_null")}
     return [
-        _typed(name, column["name"].at, kind, dialect)._replace(required=name.lower() in required)
+        typed_column(name, column["name"].at, kind, dialects)._replace(
+            required=name.lower() in required
+        )
         for name, column, kind in _nested(columns, 0)
     ]
 
@@ -36,25 +40,11 @@ def constrained(entry: Entry, kind: str) -> list[Name]:
     return [Name(name.text, name.at) for name in names]
 
 
-def seed_columns(
-    text: str, path: str, delimiter: str, types: Node, dialect: str | None
-) -> list[Column]:
-    """Raises `csv.Error` if there is no header."""
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter[:1] or ",")
-    header = next(filter(None, rows), None)
-    if header is None:
-        raise csv.Error("the file is empty")
-    declared = {member.key.lower(): member.text for member in types.members()}
-    names = [name.strip() for name in header if name.strip()]
-    return [
-        _typed(n, Place(path, word=n, offset=0), declared.get(n.lower()), dialect) for n in names
-    ]
-
-
-def _typed(name: str, at: Place, written: str | None, dialect: str | None) -> Column:
+def typed_column(name: str, at: Place, written: str | None, dialects: Dialects) -> Column:
     if not written or "{" in written:  # A template's type depends on the target.
         return Column(name, at)
-    return Column(name, at, canonical(written, dialect), spelling=canonical(written))
+    type, stored_as = (canonical(written, dialect) for dialect in dialects)
+    return Column(name, at, type, spelling=canonical(written), stored_as=stored_as)
 
 
 def _nested(columns: list[tuple[str, Node]], depth: int) -> list[tuple[str, Node, str | None]]:

@@ -1,178 +1,182 @@
-"""Turns a resource into a job of the dataset model."""
+"""Turns a resource into a job."""
 
-import csv
 import re
 from collections.abc import Iterator
-from functools import partial
 
-from lakelint.documents import YAML_SUFFIXES, Fault, Place
-from lakelint.formats.dbt.contracts import constrained, contract_columns, seed_columns
-from lakelint.formats.dbt.naming import Naming
-from lakelint.formats.dbt.references import Reference
-from lakelint.formats.dbt.resources import BUILT_KINDS, Resource
+from lakelint.documents import YAML_SUFFIXES, Place
+from lakelint.documents.node import Node
+from lakelint.formats.dbt.package import query, sql_of
+from lakelint.formats.dbt.properties import BUILT_KINDS
+from lakelint.formats.dbt.resources import Resource
+from lakelint.formats.dbt.tables import RESULT, group_of, label_of, tables_of
 from lakelint.formats.dbt.templates.text import Text
-from lakelint.model.jobs import (
-    Assign,
-    Column,
-    Combine,
-    Job,
-    Name,
-    Opaque,
-    Query,
-    Read,
-    Sql,
-    Step,
-    Table,
-    Transform,
-)
-from lakelint.model.names import TableName
+from lakelint.model.diagnostics import DEFINED_TWICE, Diagnostic
+from lakelint.model.jobs import Assign, Job, Opaque, Query, Step, Transform
+from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
 
-RESULT = "result"
 NOT_FOLLOWED = "its code cannot be followed"
-ANY_TABLE = "a template works out which table it reads"
 
 _SNAPSHOT_COLUMNS = ("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")
-_LAYOUT = ("cluster_by", "partition_by", "partition_by.field")
-_SETTINGS_THAT_NAME_COLUMNS = {
-    "table": _LAYOUT,
-    "incremental": ("unique_key", *_LAYOUT),
-    "snapshot": ("unique_key", "updated_at", "check_cols"),
+_STORED = ("table", "incremental", "snapshot", "materialized_view", "dynamic_table")
+_ANY_ADAPTER = None
+# Each setting that names columns: for which materializations, and on which adapters it counts.
+_COLUMN_SETTINGS: dict[str, tuple[tuple[str, ...], tuple[str, ...] | None]] = {
+    "unique_key": (("incremental", "snapshot"), _ANY_ADAPTER),
+    "updated_at": (("snapshot",), _ANY_ADAPTER),
+    "check_cols": (("snapshot",), _ANY_ADAPTER),
+    "merge_update_columns": (("incremental",), ("snowflake", "bigquery", "databricks", "spark")),
+    "incremental_predicates": (("incremental",), ()),
+    "event_time": (("incremental", "table", "view"), ()),
+    "cluster_by": (_STORED, ("snowflake", "bigquery")),
+    "liquid_clustered_by": (_STORED, ("databricks",)),
+    "partition_by": (_STORED, ("bigquery", "databricks", "spark")),
+    "indexes": (_STORED, ("postgres",)),
+    "sort": (_STORED, ("redshift",)),
+    "dist": (_STORED, ("redshift",)),
 }
-_SPELLED_OUT_TABLE = re.compile(r"""(?i)(?:from|join)\s+(?!lakelint_)([\w`"-]+(?:\.[\w`"-]+)+)""")
+_NO_COLUMN = ("", "all", "auto", "even")
+_WITHOUT_KEY = ("append", "insert_overwrite", "microbatch", "replace_where")
+# These adapters do not put a view's query in brackets; the others put none at all.
+_BARE_VIEWS = ("bigquery", "trino", "athena")
+_NEVER_BRACKETED = ("databricks", "spark", "fabric", "sqlserver", "synapse", "tsql", "clickhouse")
+_MAY_NAME_COLUMNS = re.compile(
+    r"(?i)\s*(?:delete|update|insert|select|with|merge|create\s[\w\s]*index|optimize|comment\s+on\s+column"
+    r"|alter\s+table\s+\S+\s+(?:add|alter|modify|cluster))\b"
+).match
 
 
-def job_of(resource: Resource, naming: Naming) -> Job:
-    library = naming.libraries[resource.project]
-    expansion = resource.expansion
-    queries = (*expansion.queries, *expansion.side_queries)
-    spelled = {name for sql in queries for name in _SPELLED_OUT_TABLE.findall(sql)}
-    is_built = resource.kind in BUILT_KINDS
-    return Job(
-        name=_label(resource, resource.entry.version),
-        path=resource.at.path,
-        steps=[] if resource.kind == "seeds" else list(_steps(resource, naming)),
-        tables=list(_tables(resource, naming)) if is_built else [],
-        mentions=[name for text in sorted(spelled) if (name := _stored_table((text,)))],
-        dialect=library.dialect,
-        observer=not is_built,
+def job_of(resource: Resource) -> Job:
+    package = resource.package
+    job = package.job(
+        label_of(resource, resource.entry.version),
+        resource.at.path,
+        [] if resource.kind == "seeds" else list(_steps(resource)),
+        list(tables_of(resource)) if resource.kind in BUILT_KINDS else [],
+        [*package.unknown_macros(resource.expansion, resource.at), *_described_twice(resource)],
     )
+    job.group = group_of(resource)
+    return job
 
 
-def read_steps(names: list[TableName], node: str, at: Place, into: str) -> Iterator[Step]:
-    """For the names that `Naming.asked` gives."""
-    table, *declarations = names
-    for declaration in declarations:
-        yield Read(node, at, "", declaration)
-    yield Read(node, at, into, table, loads=not table.pattern)
-    if table.pattern:
-        yield Opaque(node, at, into, [into], ANY_TABLE)
+def _described_twice(resource: Resource) -> Iterator[Diagnostic]:
+    first, *others = sorted(resource.entries, key=lambda entry: entry.node.path) or [resource.entry]
+    for entry in others:
+        if entry.section == first.section and entry.version == first.version:
+            message = f"{resource.name} is described twice: here and in {first.node.path}"
+            yield Diagnostic(
+                DEFINED_TWICE, entry.node["name"].at, message, f"entry {resource.name}"
+            )
 
 
-def _steps(resource: Resource, naming: Naming) -> Iterator[Step]:
-    expansion, at = resource.expansion, resource.at
-    own = Reference("ref", (resource.name,), resource.entry.version, 0)
-    for name, reference in expansion.references.items():
-        called = own if reference.kind == "this" else reference
-        names = naming.asked(resource.project, called, at.path)
-        yield from read_steps(names, reference.kind, resource.place(reference.offset), name)
-
-    relations = {name: name for name in expansion.references}
-    branches = [f"branch {number}" for number in range(len(expansion.queries))]
-    for into, text in zip(branches, expansion.queries, strict=True):
-        yield Query("sql", at, into, _sql(resource, text), relations, _stored_table)
-    for text in expansion.side_queries:
-        yield Query("sql", at, "", _sql(resource, text), relations, _stored_table)
-    for offset, reason, given in {d[1:]: d for d in reversed(expansion.doubts)}.values():
-        yield Opaque("macro", resource.place(offset), "", given or list(relations), reason)
-    if branches:
-        yield Combine("sql", at, RESULT, branches, union=True)
-        if expansion.has_other_columns:
-            yield Transform("sql", at, RESULT, RESULT, adds_unknown=True)
+def _steps(resource: Resource) -> Iterator[Step]:
+    package, expansion, at = resource.package, resource.expansion, resource.at
+    # Where a model is enabled only in some runs, what it reads may be too.
+    severity = (
+        "" if resource.is_enabled is None else "warning" if resource.kind == "tests" else "error"
+    )
+    reads = list(package.reads(expansion, at, resource.reference, severity))
+    for read in reads:
+        is_first = read.node == "ref" and read.into in expansion.unavoidable and bool(severity)
+        yield read._replace(runs_after=is_first and resource.kind in BUILT_KINDS)
+    if resource.is_python or not expansion.queries:
+        yield Opaque("code", at, RESULT, list(expansion.references), NOT_FOLLOWED, resource.words)
     else:
-        yield Opaque("code", at, RESULT, list(relations), NOT_FOLLOWED)
-
+        yield _query(resource, expansion.queries, RESULT)
+    if expansion.has_other_columns:
+        yield Transform("sql", at, RESULT, RESULT, adds_unknown=True)
     if resource.kind == "snapshots":
-        made = [Assign(Name(name, at)) for name in _SNAPSHOT_COLUMNS]
+        made = [Assign(Name(name, at)) for name in _snapshot_columns(resource)]
         yield Transform("snapshot", at, RESULT, RESULT, made)
+
+    # Now that the model's own columns are known, so are those of `this`.
+    yield from (read for read in reads if read.node == "this")
+    if expansion.incremental_queries and resource.materialized not in (
+        "table",
+        "view",
+        "ephemeral",
+    ):
+        yield _query(resource, expansion.incremental_queries, "")
+    yield from package.side_steps(expansion, at)
     if named := list(_named_by_settings(resource)):
-        yield Read("config", at, "own", naming.asked(resource.project, own, at.path)[0])
-        yield Transform("config", at, "", "own", uses=named)
+        yield from package.naming.own_read(resource.reference, "config", at, "own")
+        for uses, is_proof in named:
+            yield Transform("config", at, "", "own", uses=uses, proves_faults=is_proof)
 
 
-def _named_by_settings(resource: Resource) -> Iterator[Sql]:
-    """The model's own columns that it cannot be built without."""
-    root, at = resource.roots[0], resource.at
-    kind = (
-        "snapshot" if resource.kind == "snapshots" else resource.setting(root, "materialized").word
+def _query(resource: Resource, texts: list[Text], into: str) -> Query:
+    step = query(texts, resource.expansion, resource.at, into)
+    adapter, materialized = resource.package.root.adapter, resource.materialized
+    wrapped = resource.kind == "tests" or materialized in ("ephemeral", "snapshot")
+    if adapter not in _NEVER_BRACKETED and materialized in ("table", "incremental", "view"):
+        wrapped = materialized != "view" or adapter not in _BARE_VIEWS
+    # dbt does not run an analysis, and another materialization may take any text as its model.
+    is_query = materialized in ("", "view", "ephemeral", *_STORED)
+    is_run = resource.kind not in ("analyses", "functions") and is_query
+    return step._replace(wrapped=wrapped, proves_faults=step.proves_faults and is_run)
+
+
+def _snapshot_columns(resource: Resource) -> list[str]:
+    config = resource.config
+    names = [
+        *_SNAPSHOT_COLUMNS,
+        *["dbt_is_deleted"] * (config.text("hard_deletes") == "new_record"),
+    ]
+    return [config["snapshot_meta_column_names"][name].text or name for name in names]
+
+
+def _named_by_settings(resource: Resource) -> Iterator[tuple[list[Name | Sql], bool]]:
+    """The model's own columns that each setting names, and whether it certainly takes effect."""
+    config, materialized = resource.config, resource.materialized
+    strategy = config.text("incremental_strategy")
+    for key, (kinds, adapters) in _COLUMN_SETTINGS.items():
+        if not config[key] or materialized not in kinds:
+            continue
+        if key == "unique_key" and materialized == "incremental" and strategy in _WITHOUT_KEY:
+            continue
+        if key == ("updated_at" if config.text("strategy") == "check" else "check_cols"):
+            continue
+        items = [
+            item
+            for each in config[key].items()
+            for item in (each.first("field", "columns") if each.mapping else each).items()
+            if item.word not in _NO_COLUMN and "{" not in item.text and HOLE not in item.text
+        ]
+        is_proof = adapters is None or resource.package.root.adapter in adapters
+        yield [use for item in items for use in _uses(item, resource.at)], is_proof
+
+
+def _uses(item: Node, at: Place) -> list[Name | Sql]:
+    in_yaml = item.path.lower().endswith(YAML_SUFFIXES)
+    sql = (
+        Sql(item.text, item.at)
+        if in_yaml
+        else sql_of(item.value if isinstance(item.value, str) else item.text, at)
     )
-    for keys in _SETTINGS_THAT_NAME_COLUMNS.get(kind, ()):
-        for item in resource.setting(root, *keys.split(".")).items():
-            if item.text in ("", "all") or "{" in item.text:
-                continue
-            if isinstance(item.value, Text):
-                yield _sql(resource, item.value)
-            elif item.path.lower().endswith(YAML_SUFFIXES):
-                yield Sql(item.text, item.at)
-            else:
-                yield Sql(item.text, at, lambda start, end: at)
+    if re.fullmatch(r"\s*\w+(?:\s*,\s*\w+)+\s*", sql.text):
+        return [Name(word[0], sql.place_of(*word.span())) for word in re.finditer(r"\w+", sql.text)]
+    return [column_or_sql(sql)]
 
 
-def _sql(resource: Resource, text: Text) -> Sql:
-    at = resource.at
-    return Sql(text, at, (lambda start, end: at) if at.keys else partial(text.place_of, at.path))
-
-
-def _stored_table(parts: tuple[str, ...]) -> TableName | None:
-    """A table that SQL names as the warehouse does."""
-    split = tuple(part.strip('`"') for part in ".".join(parts).lower().split("."))
-    return TableName(split) if len(split) > 1 else None
-
-
-def _tables(resource: Resource, naming: Naming) -> Iterator[Table]:
-    entry = resource.entry
-    columns = _declared_columns(resource, naming.libraries[resource.project].dialect)
-    contracted = columns is not None and resource.kind != "seeds"
-    accesses = [entry.setting("access"), *(resource.setting(r, "access") for r in resource.roots)]
-    is_public = any(access.word == "public" for access in accesses)
-
-    # The latest version is also the table of the bare name, which another version may take over.
-    for version in [entry.version, *([""] if entry.version and entry.is_latest else [])]:
-        stored = naming.stored_names(resource) if version == entry.version else []
-        yield Table(
-            label=_label(resource, version),
-            names=[*naming.ref_names(resource, version), *stored],
-            at=resource.at,
-            relation=None if resource.kind == "seeds" else RESULT,
-            columns=columns,
-            columns_at=entry.setting("columns").at if contracted else None,
-            key=constrained(entry, "primary_key") if contracted else (),
-            inferred=columns is None and resource.kind != "seeds",
-            keeps_undeclared=False,
-            internal=not (contracted or is_public),
-            outlives_job=True,
-        )
-
-
-def _declared_columns(resource: Resource, dialect: str | None) -> list[Column] | None:
-    if resource.kind != "seeds":
-        contracts = (resource.setting(root, "contract", "enforced") for root in resource.roots)
-        enforced = any(contract.flag for contract in contracts)
-        return (contract_columns(resource.entry, dialect) or None) if enforced else None
-    project, path = resource.project, resource.at.path
-    delimiter, types = (
-        resource.setting(resource.roots[0], k) for k in ("delimiter", "column_types")
-    )
-    text = project.text(path)
-    try:
-        return (
-            None
-            if path in project.faults
-            else seed_columns(text, path, delimiter.text, types, dialect)
-        )
-    except (csv.Error, ValueError) as error:
-        project.faults.setdefault(path, Fault(Place(path), f"cannot read the header: {error}"))
-        return None
-
-
-def _label(resource: Resource, version: str) -> str:
-    return f"{resource.name}.v{version}" if version else resource.name
+def hooks_of(resource: Resource) -> Iterator[Job]:
+    """One job for all of a resource's hooks that may name a column."""
+    package = resource.package
+    steps: list[Step] = []
+    for hook in resource.config.hooks():
+        in_yaml = hook.path.lower().endswith(YAML_SUFFIXES)
+        at = hook.at if in_yaml else Place(resource.at.path, word=str(hook.keys[0]), offset=0)
+        if not isinstance(hook.value, str) or not ("{" in hook.text or "lakelint_" in hook.text):
+            continue
+        faults = len(package.faults)
+        expansion = package.expand(hook.text, at, resource.stem)
+        del package.faults[faults:]  # Its text may be only part of what dbt gets.
+        if "{" not in hook.text:  # The model's own template has already worked it out.
+            expansion.references = resource.expansion.references
+        texts = [text for text in expansion.queries if _MAY_NAME_COLUMNS(text)]
+        if texts and expansion.references:
+            steps += package.reads(expansion, at, resource.reference, "")
+            steps += [
+                query([text], expansion, at, "")._replace(node="hook", proves_faults=False)
+                for text in texts
+            ]
+    if steps:
+        yield package.job(label_of(resource, resource.entry.version), resource.at.path, steps)

@@ -1,25 +1,34 @@
-"""The macros and variables that a project's templates can use, found without parsing them."""
+"""The macros and variables that a template can use. Macros are found without parsing them."""
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache, cached_property
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
-from lakelint.documents.node import NOTHING, Node
-from lakelint.formats.dbt.project import Project
-from lakelint.formats.dbt.references import has_computed_call
-from lakelint.formats.dbt.words import Words
+from lakelint.cache.revision import Revision, per_run, stored
+from lakelint.documents import Fault, Place
+from lakelint.documents.node import NOTHING
+from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.project import Project, files_of, text_fault
+from lakelint.formats.dbt.roots import Root
 
 _PACKAGES_WITH_STANDINS = ("", "dbt", "dbt_utils", "dbt_date", "fivetran_utils")
+_DBTS_OBJECTS = frozenset(
+    """adapter api builtins config context dbt exceptions flags graph invocation_args_dict model
+    modules run_started_at target this validation var dbt_metadata_envs selected_resources
+    dbt_version invocation_id schema database""".split()  # noqa: SIM905
+)
 _TAG = re.compile(
-    r"\{#.*?(?:#\}|\Z)|\{%[-+]?\s*(?:(macro|snapshot)\s+(\w+)|(end)(?:macro|snapshot)\s*[-+]?%\})",
-    re.DOTALL,
+    r"""\{\#.*?(?:\#\}|\Z)
+    | \{%[-+]?\s*(?:(macro|snapshot|test)\s+(\w+) | (end)(?:macro|snapshot|test)\s*[-+]?%\})""",
+    re.DOTALL | re.VERBOSE,
 )
 
 
 class Block(NamedTuple):
-    """A macro or snapshot, with its tags."""
+    """A macro, generic test or snapshot, with its tags."""
 
     name: str
     start: int
@@ -28,79 +37,131 @@ class Block(NamedTuple):
 
 def blocks(text: str) -> Iterator[Block]:
     opened: list[re.Match[str]] = []
+
+    def block(first: re.Match[str], end: int) -> Block:
+        name = f"test_{first[2]}" if first[1] == "test" else first[2]
+        return Block(name, first.start(), text[first.start() : end])
+
     for tag in _TAG.finditer(text):
         if tag[1]:
             opened.append(tag)
         elif tag[3] and opened and (first := opened.pop()) and not opened:
-            yield Block(first[2], first.start(), text[first.start() : tag.end()])
+            yield block(first, tag.end())
     for first in opened[:1]:  # Parsing it will tell what is wrong.
-        yield Block(first[2], first.start(), text[first.start() :])
+        yield block(first, len(text))
+
+
+@per_run
+def blocks_in(revision: Revision, path: str) -> list[Block]:
+    return list(blocks(revision.document(path).text))
+
+
+@stored
+def _names_in(revision: Revision, path: str) -> list[str]:
+    return [block.name for block in blocks_in(revision, path)]
+
+
+@per_run
+def macro_files(revision: Revision, folder: str) -> dict[str, list[str]]:
+    """A project's files that define each macro."""
+    found = defaultdict(list)
+    for path in _macro_paths(revision, folder):
+        for name in _names_in(revision, path):
+            found[name].append(path)
+    return dict(found)
+
+
+@stored
+def _macro_paths(revision: Revision, folder: str) -> list[str]:
+    return files_of(revision, folder).get("macros", [])
+
+
+@stored
+def _macro_source(revision: Revision, folder: str, name: str) -> str:
+    """Empty if the project has no such macro."""
+    paths = macro_files(revision, folder).get(name, ())
+    found = (
+        block.text for path in paths for block in blocks_in(revision, path) if block.name == name
+    )
+    return next(found, "")
+
+
+@stored
+def macro_faults(revision: Revision, path: str) -> list[Fault]:
+    from lakelint.formats.dbt.templates.syntax import parse_template
+
+    if fault := text_fault(revision.document(path)):
+        return [fault]
+    for block in blocks_in(revision, path):
+        try:
+            parse_template(block.text)
+        except Malformed as error:
+            return [template_fault(Place(path, offset=block.start + error.offset), error)]
+    return []
+
+
+def template_fault(at: Place, error: Malformed) -> Fault:
+    return Fault(at, f"cannot read the template: {error.message}")
 
 
 class Macros:
-    """As one project sees them."""
+    """What the templates of one package see, in one root's run."""
 
-    def __init__(self, project: Project, defined_by: Callable[[Project], dict[str, str]]) -> None:
-        self._project = project
-        self._defined_by = defined_by
+    def __init__(self, revision: Revision, root: Root, package: Project) -> None:
+        self.adapter = root.adapter
+        self._revision = revision
+        self._root = root
+        self._package = package
 
     def variable(self, name: str, default: Any) -> Any:
-        declared = self._project.variable(name)
+        declared = self._root.variable(name, self._package)
         return default if declared is NOTHING else declared.value
 
     def macro(self, name: str, nearest: str) -> tuple[str, str] | None:
         package, _, name = name.rpartition(".")
-        project = self._project
-        owners = [each for each in project.family if each.name == (package or nearest)]
-        for owner in owners if package else (*owners, project, *project.installers):
-            if source := self._defined_by(owner).get(name):
+        root = self._root
+        named = root.by_name.get(package or nearest)
+        for owner in filter(None, [named] if package else [self._package, root.project, named]):
+            if source := _macro_source(self._revision, owner.folder, name):
                 return source, owner.name
         if package in _PACKAGES_WITH_STANDINS:
-            source = _standins().get(name.removeprefix("default__"))
+            source = _standins().get(name.removeprefix("default__"), "")
             return (source, "") if source else None
         return None
 
-    def naming(self, table: str) -> set[str]:
-        """The macros and variables by which a template may name a table without spelling it."""
-        return self.with_callers(self._snippets.holding(table))
+    def dispatch_order(self, namespace: str) -> list[str]:
+        root = self._root.project
+        for entry in root.settings["dispatch"].items():
+            if entry["macro_namespace"].text == namespace:
+                return entry["search_order"].texts()
+        return [root.name, namespace] if namespace else [self._package.name, root.name]
 
-    def computing(self, kind: str) -> set[str]:
-        """Those by which it may call `ref` or `source` with any name."""
-        texts = self._snippets.texts
-        return self.with_callers(n for n, text in texts.items() if has_computed_call(kind, text))
+    def may_define(self, name: str) -> bool:
+        package, _, macro = name.rpartition(".")
+        root = self._root
+        if not package:
+            return macro in _builtin_names() or "__" in macro or root.is_installed
+        if package in root.by_name:
+            return False
+        is_dbts = package in _DBTS_OBJECTS or package in _PACKAGES_WITH_STANDINS
+        return is_dbts or root.is_installed or bool(root.outside_packages)
 
-    def with_callers(self, names: Iterable[str]) -> set[str]:
-        found: set[str] = set()
-        pending = list(names)
-        while pending:
-            if (name := pending.pop()) not in found:
-                found.add(name)
-                pending += [*self._snippets.holding(name), name.partition("__")[2] or name]
-        return found
-
-    @cached_property
-    def _snippets(self) -> Words[str]:
-        texts: dict[str, str] = {}
-        for project in self._project.family:
-            variables = variables_of(project.settings)
-            for name, text in (*self._defined_by(project).items(), *variables):
-                texts[name] = f"{texts.get(name, '')}\n{text}"
-        return Words(texts)
+    def names(self) -> list[str]:
+        """For suggestions."""
+        owners = dict.fromkeys((self._package, self._root.project))
+        return [name for owner in owners for name in macro_files(self._revision, owner.folder)]
 
 
-def macros_of(project: Project) -> dict[str, str]:
-    texts = map(project.text, project.files("macros"))
-    return {block.name: block.text for text in texts for block in blocks(text)}
-
-
-def variables_of(settings: Node) -> Iterator[tuple[str, str]]:
-    """A mapping is either one variable or those of a package."""
-    for member in settings["vars"].members():
-        for variable in (member, *member.members()):
-            yield variable.key, str(variable.value)
+def _packaged(name: str) -> str:
+    with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
+        return file.read()
 
 
 @cache
 def _standins() -> dict[str, str]:
-    with open(os.path.join(os.path.dirname(__file__), "standins.sql"), encoding="utf-8") as file:
-        return {block.name: block.text for block in blocks(file.read())}
+    return {block.name: block.text for block in blocks(_packaged("standins.sql"))}
+
+
+@cache
+def _builtin_names() -> frozenset[str]:
+    return frozenset(_packaged("builtin_macros.txt").partition("\n")[2].split())

@@ -1,127 +1,188 @@
 """The names under which dbt's tables are offered and asked for."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from glob import escape
 
-from lakelint.documents.node import Node
-from lakelint.formats.dbt.library import Library
+from lakelint.cache.revision import Revision, per_run, stored
+from lakelint.documents import Place
+from lakelint.formats.dbt.config import Config
+from lakelint.formats.dbt.macros import Macros
 from lakelint.formats.dbt.project import Project
-from lakelint.formats.dbt.properties import Entry
-from lakelint.formats.dbt.references import REFS, SOURCES, UNPLACED, Reference
-from lakelint.formats.dbt.resources import Resource
-from lakelint.model.jobs import UNRESOLVED
+from lakelint.formats.dbt.properties import entries_in, properties_files
+from lakelint.formats.dbt.roots import Root, root_in
+from lakelint.formats.dbt.templates.references import Reference
+from lakelint.model.jobs import Read
 from lakelint.model.names import TableName, closeness
+from lakelint.model.sql_text import HOLE
+
+# Spaces of names. The first two are identities: the project's key, then the model or the source.
+REFS = "dbt-ref"
+SOURCES = "dbt-source"
+# Within one run: the root's folder, the package's folder, then the model or the source.
+RUN_REFS = "dbt-run-ref"
+RUN_SOURCES = "dbt-run-source"
+UNPLACED = "dbt-unplaced"  # The asking root, and another's table whose schema is not known.
+
+ANY_TABLE = "a template works out which table it reads"
+_ANY_PACKAGE = "/"
 
 
 class Naming:
-    def __init__(self, libraries: dict[Project, Library]) -> None:
-        self.libraries = libraries
+    """For one package, in one root's run."""
 
-    def ref_names(self, resource: Resource, version: str) -> list[TableName]:
-        """One for each project that can `ref` it, which is any that runs with it and has no
-        model of the same name."""
-        project, name = resource.project, resource.name
-        running = {member for root in resource.roots for member in (root, *root.packages)}
-        askers = [
-            asker
-            for asker in project.family
-            if asker is project or (asker in running and not self._has_own(asker, name))
+    def __init__(self, revision: Revision, root: Root, package: Project) -> None:
+        self._revision = revision
+        self._root = root
+        self._package = package
+
+    def ref_names(self, name: str, version: str) -> list[TableName]:
+        identity = TableName(_versioned(self._root.keys[self._package.folder], version, name), REFS)
+        return [
+            identity,
+            *(self._in_run(f, name, version) for f in (self._package.folder, _ANY_PACKAGE)),
         ]
-        return [TableName(_ref_parts(asker.key, version, name), REFS) for asker in askers]
 
-    def source_names(self, project: Project, entry: Entry) -> list[TableName]:
-        parts = (entry.part_of["name"].text, entry.name)
-        return [TableName((asker.key, *parts), SOURCES) for asker in project.family]
+    def source_names(self, source: str, table: str) -> list[TableName]:
+        root, package = self._root, self._package
+        return [
+            TableName((root.keys[package.folder], source, table), SOURCES),
+            TableName((root.folder, package.folder, source, table), RUN_SOURCES),
+            TableName((root.folder, _ANY_PACKAGE, source, table), RUN_SOURCES),
+        ]
 
-    def asked(self, project: Project, reference: Reference, beside: str) -> list[TableName]:
-        """The table that a call reads; then, for a source, its declaration."""
-        *qualifier, name = reference.names
-        if reference.kind != "source":
-            key = self._key_of(qualifier[0], project) if qualifier else project.key
-            return [_maybe_pattern(_ref_parts(key, reference.version, name), REFS)]
-        declaration = _maybe_pattern((project.key, ".".join(qualifier), name), SOURCES)
-        for member in project.family if not declaration.pattern else ():
-            if entry := self.libraries[member].source(declaration.parts[1], name, beside):
-                return [self.stored_source(member, entry), declaration]
-        return [declaration]
+    def own_read(self, reference: Reference, node: str, at: Place, into: str) -> list[Read]:
+        """For a model or a source of this very package."""
+        if reference.kind == "source":
+            return self.reads(reference, node, at, into, "")
+        name = self._in_run(self._package.folder, reference.names[-1], reference.version)
+        return [Read(node, at, into, name)]
 
-    def stored_source(self, project: Project, entry: Entry) -> TableName:
-        text, source = self.libraries[project].setting_text, entry.part_of
-        return _stored(
-            text(source.first("database", "project")),
-            text(source.first("schema", "dataset")) or source["name"].text,
-            text(entry.node["identifier"]) or entry.name,
-        )
+    def reads(
+        self, call: Reference, node: str, at: Place, into: str, if_missing: str
+    ) -> list[Read]:
+        """The steps for a call of `ref` or `source`. The last one makes `into`."""
+        root = self._root
+        *qualifier, name = call.names
+        read = Read(node, at, into, TableName(()), written=str(call))
+        if HOLE in "".join((*call.names, call.version)):
+            parts = call.names if call.kind == "source" else (name,)
+            globs = (
+                escape(root.folder),
+                _ANY_PACKAGE,
+                "**",
+                *(escape(p).replace(HOLE, "*") for p in parts),
+            )
+            table = TableName(globs, RUN_SOURCES if call.kind == "source" else RUN_REFS, True)
+            return [read._replace(table=table, loads=False, doubt=ANY_TABLE, written="")]
+        packages = dict.fromkeys((root.folder, self._package.folder, _ANY_PACKAGE))
+        if_missing = "" if root.is_open else if_missing
+        if call.kind == "source":
+            first, *others = (
+                TableName((root.folder, p, *call.names), RUN_SOURCES) for p in packages
+            )
+            declared = read._replace(table=first, otherwise=others, if_missing=if_missing)
+            stored = stored_source(self._revision, root.folder, *call.names)
+            if stored is None:
+                return [declared]
+            return [
+                declared._replace(into=""),
+                read._replace(table=stored, otherwise=declared.names),
+            ]
+        if qualifier and qualifier[0] not in root.by_name:
+            table = TableName(_versioned(qualifier[0], call.version, name), REFS)
+            is_outside = root.outside_packages or root.project.has_mesh
+            is_here = qualifier[0] in root.keys.values() or not is_outside
+            return [read._replace(table=table, if_missing=if_missing if is_here else "")]
+        folders = [root.by_name[qualifier[0]].folder] if qualifier else packages
+        first, *others = (self._in_run(folder, name, call.version) for folder in folders)
+        return [read._replace(table=first, otherwise=others, if_missing=if_missing)]
 
-    def stored_names(self, resource: Resource) -> list[TableName]:
+    def stored_names(
+        self, alias: str, config: Config, macros: Macros, *, is_seed: bool
+    ) -> Iterator[TableName]:
         """What the warehouse calls it. That depends on a profile, which may not be in the tree."""
-        names = (name for root in resource.roots for name in self._stored_by(resource, root))
-        return list(dict.fromkeys(names))
+        root = self._root
 
-    def _stored_by(self, resource: Resource, root: Project) -> Iterator[TableName]:
-        library = self.libraries[root]
+        def of_target(key: str) -> str:
+            return root.rendered(root.target.get(key, ""), root.project)
 
-        def setting(*keys: str) -> str:
-            given = (resource.setting(root, key) for key in keys)
-            return library.setting_text(next(filter(None, given), Node(None, "")))
-
-        if setting("materialized") == "ephemeral":
+        database = config.text("database", "project", "target_database") or of_target("database")
+        if fixed := config.text("target_schema"):
+            yield stored_name(database, fixed, alias)
             return
-        version = resource.entry.version
-        alias = setting("alias") or resource.name + (f"_v{version}" if version else "")
-        database = setting("database", "project", "target_database") or library.setting_text(
-            root.target.first("database", "dbname", "project", "catalog")
-        )
-        if fixed := setting("target_schema"):
-            yield _stored(database, fixed, alias)
-            return
-        custom = setting("schema", "dataset")
-        default = library.setting_text(root.target.first("schema", "dataset"))
-        own_rule = library.macros.macro("generate_schema_name", root.name)
+        custom, default = config.text("schema", "dataset"), of_target("schema")
+        has_own_rule = macros.macro("generate_schema_name", root.project.name) is not None
         if default:
-            yield _stored(database, f"{default}_{custom}" if custom else default, alias)
-        guesses = [custom] if custom and (own_rule or not default) else []
+            yield stored_name(database, f"{default}_{custom}" if custom else default, alias)
+        guesses = [custom] if custom and (has_own_rule or not default) else []
         if not default:
-            guesses.append(f"{root.name}_{custom}" if custom else root.name)
-            if not (custom and own_rule):
-                strangers = (each for each in self.libraries if each not in root.family)
-                yield from (TableName((each.key, alias.lower()), UNPLACED) for each in strangers)
-        for guess in (_stored(database, schema, alias) for schema in guesses):
+            guesses.append(f"{root.project.name}_{custom}" if custom else root.project.name)
+            if not (custom and has_own_rule):
+                yield from (
+                    TableName((other, alias.lower()), UNPLACED) for other in root.other_roots
+                )
+        for guess in (stored_name(database, schema, alias) for schema in guesses):
             # A model is often named after the raw table that it is built from.
-            if resource.kind == "seeds" or not self._is_source(resource.project, guess):
+            sources = () if is_seed else _sources_called(self._revision, root.folder, guess.last)
+            if not any(closeness(source, guess) for source in sources):
                 yield guess
 
-    def sources_called(self, project: Project, identifier: str) -> Iterator[Entry]:
-        properties = self.libraries[project].properties
-        for entry in properties.mentioning(identifier, lambda text: "sources" in text):
-            if entry.section == "sources" and self.stored_source(project, entry).last == identifier:
-                yield entry
+    def _in_run(self, package: str, name: str, version: str) -> TableName:
+        return TableName((self._root.folder, *_versioned(package, version, name)), RUN_REFS)
 
-    def _is_source(self, project: Project, name: TableName) -> bool:
-        return any(
-            closeness(self.stored_source(member, entry), name)
-            for member in project.family
-            for entry in self.sources_called(member, name.last)
+
+@stored
+def _sources_in(revision: Revision, path: str) -> list[tuple[str, ...]]:
+    """Each table's source and name; then its database, schema and identifier as written."""
+    return [
+        (
+            *(source["name"].text, table["name"].text),
+            *(
+                source.first(*keys).text
+                for keys in (("database", "project"), ("schema", "dataset"))
+            ),
+            table["identifier"].text,
         )
-
-    def _has_own(self, project: Project, name: str) -> bool:
-        library = self.libraries[project]
-        files = project.files_named(name)
-        return any(found.roots for path in files for found in library.in_file(path))
-
-    def _key_of(self, name: str, asker: Project) -> str:
-        return next((p.key for p in (*asker.family, *self.libraries) if p.name == name), name)
+        for section, table, source in entries_in(revision, path)
+        if section == "sources"
+    ]
 
 
-def _ref_parts(project: str, version: str, name: str) -> tuple[str, ...]:
-    return (project, f"v{version}", name) if version else (project, name)
+@per_run
+def _stored_sources(revision: Revision, folder: str) -> dict[tuple[str, str], TableName]:
+    root = root_in(revision, folder)
+    found: dict[tuple[str, str], TableName] = {}
+    for package in root.members:
+        for path in properties_files(revision, package.folder):
+            for source, table, *written in _sources_in(revision, path):
+                database, schema, identifier = (root.rendered(text, package) for text in written)
+                name = stored_name(database, schema or source, identifier or table)
+                found.setdefault((source, table), name._replace(pattern="*" in name.last))
+    return found
 
 
-def _stored(*parts: str) -> TableName:
-    return TableName(tuple(part.strip('`"[]').lower() for part in parts if part))
+@stored
+def stored_source(revision: Revision, folder: str, source: str, table: str) -> TableName | None:
+    return _stored_sources(revision, folder).get((source, table))
 
 
-def _maybe_pattern(parts: tuple[str, ...], space: str) -> TableName:
-    if not any(UNRESOLVED in part for part in parts):
-        return TableName(parts, space)
-    return TableName(tuple(escape(part).replace(UNRESOLVED, "*") for part in parts), space, True)
+@per_run
+def _sources_by_identifier(revision: Revision, folder: str) -> dict[str, list[TableName]]:
+    found = defaultdict(list)
+    for name in _stored_sources(revision, folder).values():
+        found[name.last].append(name)
+    return dict(found)
+
+
+@stored
+def _sources_called(revision: Revision, folder: str, identifier: str) -> list[TableName]:
+    return _sources_by_identifier(revision, folder).get(identifier, [])
+
+
+def _versioned(owner: str, version: str, name: str) -> tuple[str, ...]:
+    return (owner, f"v{version}", name) if version else (owner, name)
+
+
+def stored_name(*parts: str) -> TableName:
+    return TableName(tuple(part.strip('`"[]').lower() for part in parts if part) or ("",))

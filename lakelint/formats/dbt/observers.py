@@ -1,150 +1,185 @@
-"""The consumers that properties files declare: tests, exposures and semantic models."""
+"""What properties files declare besides tests: sources, exposures, unit tests, metrics and keys."""
 
 from collections.abc import Iterator, Sequence
 
 from lakelint.documents.node import NOTHING, Node
-from lakelint.formats.dbt.jobs import read_steps
-from lakelint.formats.dbt.library import Library
-from lakelint.formats.dbt.naming import Naming
+from lakelint.formats.dbt.config import Config
+from lakelint.formats.dbt.generic_tests import tests_of
+from lakelint.formats.dbt.naming import UNPLACED, stored_source
+from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.project import file_named
 from lakelint.formats.dbt.properties import Entry
-from lakelint.formats.dbt.references import UNPLACED, Reference
-from lakelint.formats.dbt.resources import BUILT_KINDS
-from lakelint.model.jobs import Job, Name, Opaque, Read, Sql, Step, Table, Transform
+from lakelint.formats.dbt.seeds import csv_columns
+from lakelint.formats.dbt.templates.references import Reference
+from lakelint.model.jobs import Column, Job, Opaque, Read, Step, Table, Transform
 from lakelint.model.names import TableName
+from lakelint.model.sql_text import Name, Sql, column_or_sql
 
 EXPOSED = "an exposure does not say which columns it reads"
-UNKNOWN_TEST = "a custom test may read any column of its model"
 MAYBE_THE_SAME = "no profile says which schema the model is built in, so this source may be it"
 
-# The arguments, of dbt's own tests and those of dbt_utils and dbt_expectations, that hold columns.
-_OWN_COLUMNS = frozenset(
-    """column_name column_names columns combination_of_columns column_list compare_columns field
-    group_by group_by_columns partition_by column_A column_B lower_bound_column upper_bound_column
-    sort_column timestamp_column date_col expression row_condition from_condition where""".split()  # noqa: SIM905
-)
-_OTHER_TABLE = ("to", "compare_model")
-_OTHER_COLUMNS = ("field", "to_condition", "compare_columns", "compare_expression")
-_COUNTS_ROWS = ("rowcount", "row_count", "fewer_rows")
+
+def declared_by(package: Package, entry: Entry) -> Iterator[Job]:
+    """For an entry that describes no file."""
+    route = [
+        *package.project.route(entry.node.path),
+        *filter(None, [entry.part_of["name"].text]),
+        entry.name,
+    ]
+    config = Config(
+        package.root,
+        package.project,
+        entry.section,
+        route,
+        [entry.part_of["config"], entry.node["config"]],
+    )
+    if config.is_enabled is not False and entry.section in _SECTIONS:
+        yield from _SECTIONS[entry.section](package, entry, config)
 
 
-class Observers:
-    def __init__(self, library: Library, naming: Naming) -> None:
-        self._library = library
-        self._naming = naming
-
-    def declared_by(self, entry: Entry) -> Iterator[Job]:
-        if entry.setting("config", "enabled").flag is False and entry.section not in BUILT_KINDS:
-            return
-        match entry.section:
-            case "exposures":
-                yield from self._exposure(entry)
-            case "unit_tests":
-                yield from self._unit_test(entry)
-            case "semantic_models":
-                yield from self._semantic_model(entry)
-            case "sources":
-                names = (entry.part_of["name"].text, entry.name)
-                yield self._declaration(entry)
-                yield from self._tests(entry, Reference("source", names, "", 0))
-            case _ if any(found.roots for found in self._library.described_by(entry)):
-                yield from self._tests(entry, Reference("ref", (entry.name,), entry.version, 0))
-
-    def _declaration(self, entry: Entry) -> Job:
-        """A source's documented columns are not its schema, but its name can be taken away."""
-        project, at = self._library.project, entry.node["name"].at
-        label = f"source {entry.part_of['name'].text}.{entry.name}"
-        stored = self._naming.stored_source(project, entry)
-        maybe = TableName((project.key, stored.last), UNPLACED)
-        steps: list[Step] = [
-            Read(entry.node.label, at, "model", maybe, loads=False),
-            Opaque(entry.node.label, at, "", ["model"], MAYBE_THE_SAME),
+def around_model(
+    package: Package, entry: Entry, model: Reference, *, has_contract: bool
+) -> Iterator[Job]:
+    """What a model's own entry declares besides its tests."""
+    node = entry.node
+    steps: list[Step]
+    if node["semantic_model"] and node["semantic_model"]["enabled"].flag is not False:
+        parts = [
+            column["name"] for column in entry.columns() if column.first("entity", "dimension")
         ]
-        table = Table(label, self._naming.source_names(project, entry), at, internal=True)
-        return Job(label, at.path, steps, [table], observer=True)
-
-    def _tests(self, entry: Entry, subject: Reference) -> Iterator[Job]:
-        for test in (entry.setting("data_tests") or entry.setting("tests")).items():
-            yield from self._test(test, subject, NOTHING)
-        for column in entry.columns():
-            for test in column.first("data_tests", "tests").items():
-                yield from self._test(test, subject, column)
-
-    def _test(self, test: Node, subject: Reference, column: Node) -> Iterator[Job]:
-        body = test if test["test_name"] else next(iter(test.members()), NOTHING)
-        kind = test.text or test["test_name"].text or (body.key if body.keys else "")
-        given = {
-            m.key: m for part in (body, body["arguments"], body["config"]) for m in part.members()
-        }
-        if given.get("enabled", NOTHING).flag is False:
-            return
-        other = next((given[key] for key in _OTHER_TABLE if key in given), NOTHING)
-        if column:
-            given.pop("expression", None)  # There it is only the end of a condition.
-        theirs = [given[key] for key in _OTHER_COLUMNS if key in given and other]
-        own = [node for key, node in given.items() if key in _OWN_COLUMNS]
-        uses = _uses([node for node in own if not (other and node.key == "field")])
-        if column["name"]:
-            name = column["name"]
-            is_name = column["quote"].flag or "(" not in name.text
-            uses.insert(
-                0, Name(name.text.strip('`"'), name.at) if is_name else Sql(name.text, name.at)
+        derived = node["derived_semantics"]
+        parts += [
+            each["expr"] for key in ("dimensions", "entities") for each in derived[key].items()
+        ]
+        parts += [m.first("expr", "name") for m in node["metrics"].items() if m["agg"]]
+        steps = [
+            *package.naming.own_read(model, node.label, node.at, "own"),
+            _use(node, "own", parts),
+        ]
+        yield package.job(f"semantic model {entry.name}", node.path, steps)
+    holders = [*entry.columns(), node] if has_contract else []
+    for constraint in (each for holder in holders for each in holder["constraints"].items()):
+        if target := package.reference_in(constraint["to"]):
+            steps = _reads(
+                package, target, constraint["to"], _columns([constraint["to_columns"]]), "error"
             )
-
-        steps = self._reads(subject, test, uses)
-        if not uses and not any(word in kind for word in _COUNTS_ROWS):
-            steps.append(Opaque(test.label, test.at, "", [test.label], UNKNOWN_TEST))
-        if other and (reference := self._library.reference_in(other)):
-            steps += self._reads(reference, other, _uses(theirs))
-        tested = ".".join(filter(None, (subject.names[-1], column["name"].text)))
-        yield self._job(f"{kind} test of {tested}", test, steps)
-
-    def _exposure(self, entry: Entry) -> Iterator[Job]:
-        steps: list[Step] = []
-        for node in entry.node["depends_on"].items():
-            if reference := self._library.reference_in(node):
-                steps += self._reads(reference, node, ())
-                steps.append(Opaque(node.label, node.at, "", [node.label], EXPOSED))
-        yield self._job(f"exposure {entry.name}", entry.node, steps)
-
-    def _unit_test(self, entry: Entry) -> Iterator[Job]:
-        node = entry.node
-        versions = [found.entry.version for found in self._library.named(node["model"].text)]
-        tested = Reference("ref", (node["model"].text,), "", 0)
-        expected = _fixture_columns(node["expect"]) if not any(versions) else []
-        steps = self._reads(tested, node["model"], expected)
-        for given in node["given"].items():
-            reference = self._library.reference_in(given["input"])
-            if reference and reference.kind != "this":
-                steps += self._reads(reference, given["input"], _fixture_columns(given))
-        yield self._job(f"unit test {entry.name}", node, steps)
-
-    def _semantic_model(self, entry: Entry) -> Iterator[Job]:
-        node = entry.node
-        if reference := self._library.reference_in(node["model"]):
-            parts = (i for key in ("entities", "dimensions", "measures") for i in node[key].items())
-            uses = _uses([part.first("expr", "name") for part in parts])
-            steps = self._reads(reference, node["model"], uses)
-            yield self._job(f"semantic model {entry.name}", node, steps)
-
-    def _reads(self, table: Reference, node: Node, uses: Sequence[Name | Sql]) -> list[Step]:
-        names = self._naming.asked(self._library.project, table, node.path)
-        label = node.label
-        return [
-            *read_steps(names, label, node.at, label),
-            Transform(label, node.at, "", label, uses=uses),
-        ]
-
-    def _job(self, name: str, node: Node, steps: list[Step]) -> Job:
-        return Job(name, node.path, steps, dialect=self._library.dialect, observer=True)
+            yield package.job(f"foreign key of {entry.name}", node.path, steps)
+        elif constraint["type"].word == "check" and constraint["expression"]:
+            steps = [*package.naming.own_read(model, constraint.label, constraint.at, "own")]
+            steps.append(
+                _use(constraint, "own", [constraint["expression"]])._replace(proves_faults=False)
+            )
+            yield package.job(f"check constraint of {entry.name}", node.path, steps)
 
 
-def _uses(nodes: list[Node]) -> list[Name | Sql]:
-    return [Sql(item.text, item.at) for node in nodes for item in node.items() if item.text]
+def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    """Its documented columns are not its schema, but its name can be taken away."""
+    node, root = entry.node, package.root
+    source = Reference("source", (entry.part_of["name"].text, entry.name))
+    label, at = f"source {'.'.join(source.names)}", node["name"].at
+    steps: list[Step] = []
+    if root.other_roots and (stored := stored_source(package.revision, root.folder, *source.names)):
+        maybe = TableName((root.folder, stored.last), UNPLACED)
+        steps.append(Read(node.label, at, "model", maybe, loads=False, doubt=MAYBE_THE_SAME))
+        steps.append(Opaque(node.label, at, "", ["model"], MAYBE_THE_SAME))
+    names = package.naming.source_names(*source.names)
+    documented = [Column(column["name"].text, column["name"].at) for column in entry.columns()]
+    is_sole = config.is_enabled and not entry.part_of["overrides"]
+    table = Table(
+        label,
+        names,
+        at,
+        documented=documented,
+        internal=True,
+        sole_name=names[1] if is_sole else None,
+    )
+    yield package.job(label, at.path, steps, [table])
+
+    loaded_at = (
+        config["loaded_at_field"] or node["loaded_at_field"] or entry.part_of["loaded_at_field"]
+    )
+    if times := [each for each in (loaded_at, config["event_time"]) if each]:
+        steps = [*package.naming.own_read(source, node.label, at, "own")]
+        steps.append(_use(node, "own", times)._replace(proves_faults=False))
+        yield package.job(label, at.path, steps)
+    yield from tests_of(package, entry, source)
 
 
-def _fixture_columns(fixture: Node) -> list[Name | Sql]:
-    rows = fixture["rows"]
-    if fixture["format"].word == "csv":
-        header = rows.text.strip().partition("\n")[0].split(",")
-        return [Name(name.strip(), rows.at._replace(word=name.strip())) for name in header if name]
-    return [Name(cell.key, cell.at) for row in rows.items() for cell in row.members()]
+def _exposure(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    steps: list[Step] = []
+    for node in entry.node["depends_on"].items():
+        if reference := package.reference_in(node):
+            steps += package.naming.reads(
+                reference, node.label, node.at, node.label, _severity(config)
+            )
+            steps.append(Opaque(node.label, node.at, "", [node.label], EXPOSED))
+    yield package.job(f"exposure {entry.name}", entry.node.path, steps)
+
+
+def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    node = entry.node
+    model = node["model"].text
+    # With no file of its own name the model has versions, which may differ in their columns.
+    has_file = file_named(package.revision, package.project.folder, "models", model)
+    expected = (
+        _fixture_columns(package, node["expect"]) if has_file and not node["versions"] else []
+    )
+    steps = _reads(package, Reference("ref", (model,)), node["model"], expected, "")
+    for given in node["given"].items():
+        reference = package.reference_in(given["input"])
+        if reference and reference.kind != "this":
+            steps += _reads(
+                package, reference, given["input"], _fixture_columns(package, given), ""
+            )
+    yield package.job(f"unit test {entry.name}", node.path, steps)
+
+
+def _semantic_model(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    node = entry.node
+    if reference := package.reference_in(node["model"]):
+        parts = (
+            each for key in ("entities", "dimensions", "measures") for each in node[key].items()
+        )
+        uses = _columns([part.first("expr", "name") for part in parts])
+        steps = _reads(package, reference, node["model"], uses, _severity(config))
+        yield package.job(f"semantic model {entry.name}", node.path, steps)
+
+
+def _severity(config: Config) -> str:
+    return "error" if config.is_enabled else ""
+
+
+def _reads(
+    package: Package, table: Reference, node: Node, uses: Sequence[Name | Sql], if_missing: str
+) -> list[Step]:
+    reads = package.naming.reads(table, node.label, node.at, node.label, if_missing)
+    return [*reads, Transform(node.label, node.at, "", node.label, uses=uses)]
+
+
+def _use(node: Node, relation: str, values: list[Node]) -> Transform:
+    return Transform(node.label, node.at, "", relation, uses=_columns(values))
+
+
+def _columns(nodes: list[Node]) -> list[Name | Sql]:
+    items = (item for node in nodes for item in node.items() if item.text and "{" not in item.text)
+    return [column_or_sql(Sql(item.text, item.at)) for item in items]
+
+
+def _fixture_columns(package: Package, fixture: Node) -> list[Name | Sql]:
+    rows, revision = fixture["rows"], package.revision
+    if fixture["format"].word != "csv":
+        return [Name(cell.key, cell.at) for row in rows.items() for cell in row.members()]
+    if not fixture["fixture"]:
+        header = [name.strip(' "') for name in rows.text.strip().partition("\n")[0].split(",")]
+        return [Name(name, rows.at._replace(word=name)) for name in header if name]
+    path = file_named(revision, package.project.folder, "fixtures", fixture["fixture"].text)
+    columns = csv_columns(revision, path, ",", NOTHING, (None, None)) if path else None
+    return [Name(column.name, column.at) for column in columns] if isinstance(columns, list) else []
+
+
+_SECTIONS = {
+    "sources": _source,
+    "exposures": _exposure,
+    "unit_tests": _unit_test,
+    "semantic_models": _semantic_model,
+}

@@ -1,17 +1,16 @@
-"""The entries of a project's properties files. A file is parsed only if it has the name sought."""
+"""The entries of a project's properties files."""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
-from functools import cached_property
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from lakelint.cache.revision import Revision, per_run, stored
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt import shapes
-from lakelint.formats.dbt.project import Project
-from lakelint.formats.dbt.words import Words
+from lakelint.formats.dbt.project import files_of
 
-_MOST_TRIED_IN_TURN = 20
+BUILT_KINDS = ("models", "seeds", "snapshots")
 
 
 class Entry(NamedTuple):
@@ -72,85 +71,52 @@ class Entry(NamedTuple):
 NO_ENTRY = Entry("", NOTHING)
 
 
-class _File:
-    def __init__(self, data: Node) -> None:
-        self.entries = list(entries_of(data))
-        self.by_name: dict[str, list[Entry]] = defaultdict(list)
-        for entry in self.entries:
-            qualified = [f"{entry.part_of['name'].text}.{entry.name}"]
-            for name in qualified if entry.section == "sources" else {entry.name, *entry.stems}:
-                self.by_name[name].append(entry)
-
-    @cached_property
-    def words(self) -> Words[int]:
-        # A version's tests and columns are partly its model's.
-        shown = [(e.part_of if e.version else e.node).value for e in self.entries]
-        return Words({number: str(value).replace("\\n", " ") for number, value in enumerate(shown)})
+@per_run
+def entries_in(revision: Revision, path: str) -> list[Entry]:
+    return list(_entries_of(Node.of(revision.document(path))))
 
 
-class Properties:
-    def __init__(self, project: Project) -> None:
-        self._project = project
-        self._files: dict[str, _File] = {}
-        self._met: dict[str, list[Entry]] = defaultdict(list)
-
-    def in_file(self, path: str) -> list[Entry]:
-        return self._file(path).entries
-
-    def named(self, name: str, beside: str = "", written: str = "") -> Iterator[Entry]:
-        """The entries with this name or file; a source's table is `source.table`, of which only a
-        part is `written`. The likeliest files come first, so stopping early spares the rest."""
-        yield from list(self._met[name])
-        names = dict.fromkeys([written] if written else [name, re.sub(r"_v[^_]+$", "", name)])
-        for path in self._candidates(names, beside):
-            if path in self._files or any(_declares(self._project.text(path), n) for n in names):
-                yield from self._file(path).by_name.get(name, ())
-
-    def mentioning(self, name: str, fits: Callable[[str], object] = bool) -> Iterator[Entry]:
-        """The entries that hold a name, in the files whose lower-cased text `fits`."""
-        for path in self._words.holding(name):
-            if path in self._files or fits(self._words.texts[path]):
-                file = self._file(path)
-                yield from (file.entries[number] for number in file.words.holding(name))
-
-    def in_files_with(self, word: str) -> Iterator[Entry]:
-        for path in self._words.holding(word):
-            yield from self.in_file(path)
-
-    def _candidates(self, names: Collection[str], beside: str) -> Iterator[str]:
-        project = self._project
-        for name in names:
-            yield from (p for p in project.files_named(name) if project.kind_of(p) == "properties")
-        if len(near := project.files_beside(beside)) <= _MOST_TRIED_IN_TURN:
-            yield from near
-        for name in names:
-            yield from self._words.holding(name)
-
-    def _file(self, path: str) -> _File:
-        if path not in self._files:
-            file = self._files[path] = _File(self._project.read_yaml(path, shapes.PROPERTIES))
-            for name, entries in file.by_name.items():
-                self._met[name] += entries
-        return self._files[path]
-
-    @cached_property
-    def _words(self) -> Words[str]:
-        return Words({path: self._project.text(path) for path in self._project.files("properties")})
+def describing(revision: Revision, folder: str, stem: str) -> list[Entry]:
+    """The entries that may be of the model, seed or snapshot in a file of this name."""
+    paths = _files_describing(revision, folder, stem)
+    return [entry for path in paths for entry in _by_stem(revision, path)[stem]]
 
 
-def _declares(text: str, name: str) -> bool:
-    """Whether the name is a whole value somewhere, as opposed to part of a sentence or a call."""
-    start = text.find(name)
-    while start >= 0:
-        end = start + len(name)
-        before = text[max(start - 80, 0) : start].rstrip("\"'").rstrip()
-        if before.endswith(":") and not text[end : end + 1].replace("_", "a").isalnum():
-            return True
-        start = text.find(name, end + 1)
-    return False
+@per_run
+def _by_stem(revision: Revision, path: str) -> dict[str, list[Entry]]:
+    found = defaultdict(list)
+    for entry in entries_in(revision, path):
+        # dbt accepts a seed's or a snapshot's properties under `models` too.
+        for stem in entry.stems if entry.section in BUILT_KINDS else ():
+            found[stem].append(entry)
+    return dict(found)
 
 
-def entries_of(data: Node) -> Iterator[Entry]:
+@stored
+def _stems_in(revision: Revision, path: str) -> list[str]:
+    return sorted(_by_stem(revision, path))
+
+
+@stored
+def properties_files(revision: Revision, folder: str) -> list[str]:
+    return files_of(revision, folder).get("properties", [])
+
+
+@per_run
+def _files_by_stem(revision: Revision, folder: str) -> dict[str, list[str]]:
+    found = defaultdict(list)
+    for path in properties_files(revision, folder):
+        for stem in _stems_in(revision, path):
+            found[stem].append(path)
+    return dict(found)
+
+
+@stored
+def _files_describing(revision: Revision, folder: str, stem: str) -> list[str]:
+    return _files_by_stem(revision, folder).get(stem, [])
+
+
+def _entries_of(data: Node) -> Iterator[Entry]:
     for section in shapes.PROPERTIES:
         for node in data[section].items():
             parts = node["tables" if section == "sources" else "versions"].items()

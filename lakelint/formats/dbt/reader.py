@@ -1,71 +1,116 @@
-"""Answers for the dbt projects of a tree. It loads nothing more until a question concerns one."""
+"""Reads dbt projects. A file of a package is read once for each root that installs it."""
 
-import re
-from collections.abc import Iterable, Sequence
-from functools import cached_property
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
+from zlib import crc32
 
-from lakelint.documents import YAML_SUFFIXES
-from lakelint.formats.reader import Reader
-from lakelint.model.jobs import Job
-from lakelint.model.names import TableName
+from lakelint.cache.revision import Revision, stored
+from lakelint.documents import Place
+from lakelint.formats.dbt import shapes
+from lakelint.formats.dbt.generic_tests import tests_of
+from lakelint.formats.dbt.jobs import hooks_of, job_of
+from lakelint.formats.dbt.macros import blocks_in, macro_faults, macro_files
+from lakelint.formats.dbt.observers import around_model, declared_by
+from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.profiles import DIALECTS
+from lakelint.formats.dbt.project import files_of, project_folders, project_in, shape_fault
+from lakelint.formats.dbt.properties import BUILT_KINDS, entries_in
+from lakelint.formats.dbt.resources import resources_in
+from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
+from lakelint.model.diagnostics import DEFINED_TWICE, Diagnostic
+from lakelint.model.jobs import STATED, Dialect, Job, Reading
 
-if TYPE_CHECKING:
-    from lakelint.formats.dbt.workspace import Workspace
+MODELS_SAMPLED = 40
 
-PROJECT_FILE = "dbt_project.yml"
-
-_PROPERTIES = re.compile(r"(?m)^(?:models|seeds|snapshots|sources):")
-
-
-def is_passed_over(folder: str) -> bool:
-    """Whether a folder of this name holds installed packages or a template, not a project."""
-    installed = ("dbt_packages", "dbt_modules", "dbt_internal_packages", "site-packages")
-    return folder in (*installed, "node_modules") or "{{" in folder
+_NO_ROOT = "/"  # For the files that mean the same in every run.
+_SHARED_KINDS = ("macros", "fixtures", "other")
+_RUN_KINDS = (*BUILT_KINDS, "tests", "analyses", "functions", "properties")
 
 
-class DbtReader(Reader):
-    def jobs(self) -> Iterable[Job]:
-        return self._workspace.jobs() if self._has_projects else ()
+@stored
+def units(revision: Revision) -> list[tuple[str, ...]]:
+    found: list[tuple[str, ...]] = []
+    for folder in project_folders(revision):
+        project = project_in(revision, folder)
+        files = files_of(revision, folder)
+        shared = [*project.own_files, *(p for kind in _SHARED_KINDS for p in files.get(kind, ()))]
+        found += [(path, _NO_ROOT, folder) for path in shared]
+    for root in root_folders(revision):
+        for folder in (root, *installed_by(revision, root)):
+            files = files_of(revision, folder)
+            found += [(path, root, folder) for kind in _RUN_KINDS for path in files.get(kind, ())]
+    return found
 
-    def defined_in(self, paths: Sequence[str]) -> Iterable[Job]:
-        folders = {path.rpartition("/")[0] for path in paths}
-        if self._any_in_project(folders) or (
-            any(map(self._may_be_shared, paths)) and self._has_projects
-        ):
-            return self._workspace.defined_in(paths)
-        return ()
 
-    def reading(self, name: TableName) -> Iterable[Job]:
-        return self._workspace.reading(name) if self._concerns(name) else ()
+def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
+    project = project_in(revision, folder)
+    if root == _NO_ROOT:
+        if path == project.path:
+            return Reading(faults=list(filter(None, [project.fault])))
+        if path in project.package_files:
+            fault = shape_fault(revision.document(path), shapes.PACKAGES)
+            return Reading(faults=[fault] if fault else [])
+        if path in project.own_files and path.endswith("vars.yml"):
+            return Reading(faults=list(filter(None, [revision.document(path).fault])))
+        return (
+            _macro_file(revision, path, folder) if project.kind_of(path) == "macros" else Reading()
+        )
+    # Without its settings, not even the names of a project's tables are known.
+    if fault := project.fault or project_in(revision, root).fault:
+        return Reading(faults=[fault])
 
-    def writing(self, name: TableName) -> Iterable[Job]:
-        return self._workspace.writing(name) if self._concerns(name) else ()
+    package = Package(revision, root, folder, _dialect(revision, root))
+    kind = project.kind_of(path) or ""
+    jobs = list(_jobs_in(package, path, kind))
+    if kind == "properties":
+        package.faults += filter(None, [shape_fault(revision.document(path), shapes.PROPERTIES)])
+        jobs += [job for entry in entries_in(revision, path) for job in declared_by(package, entry)]
+    return Reading(jobs, package.faults)
 
-    def _concerns(self, name: TableName) -> bool:
-        return name.space.startswith("dbt") or (name.space == "table" and self._has_projects)
 
-    def _any_in_project(self, folders: set[str]) -> bool:
-        seen: set[str] = set()
-        while folders:
-            if any(PROJECT_FILE in self.documents.tree.entries(folder) for folder in folders):
-                return True
-            seen |= folders
-            folders = {folder.rpartition("/")[0] for folder in folders} - seen
-        return False
+def _jobs_in(package: Package, path: str, kind: str) -> Iterator[Job]:
+    for resource in resources_in(package, path, kind):
+        if resource.is_enabled is False:
+            continue
+        job = job_of(resource)
+        yield job
+        if resource.kind in BUILT_KINDS:
+            entry, own = resource.entry, resource.reference
+            yield from hooks_of(resource)
+            yield from tests_of(package, entry, own)
+            yield from around_model(package, entry, own, has_contract=job.tables[0].enforced)
 
-    def _may_be_shared(self, path: str) -> bool:
-        """A project may list folders that are outside it, as in `macro-paths: [../macros]`."""
-        if path.lower().endswith(YAML_SUFFIXES):
-            return bool(_PROPERTIES.search(self.documents[path].text))
-        return path.lower().endswith((".sql", ".csv"))
 
-    @cached_property
-    def _has_projects(self) -> bool:
-        return "_workspace" in vars(self) or any(self.documents.tree.walk("", (PROJECT_FILE,)))
+def _macro_file(revision: Revision, path: str, folder: str) -> Reading:
+    files, seen = macro_files(revision, folder), set()
+    twice = []
+    for name, start, _ in blocks_in(revision, path):
+        if files[name][0] != path or name in seen:
+            message = f"the macro {name} is defined twice: here and in {files[name][0]}"
+            twice.append(Diagnostic(DEFINED_TWICE, Place(path, offset=start), message, name))
+        seen.add(name)
+    jobs = [Job(path, path, observer=True, diagnostics=twice)] if twice else []
+    return Reading(jobs, macro_faults(revision, path))
 
-    @cached_property
-    def _workspace(self) -> "Workspace":
-        from lakelint.formats.dbt.workspace import Workspace
 
-        return Workspace(self.documents, self.other_side, self.faults)
+@stored
+def _dialect(revision: Revision, folder: str) -> Dialect:
+    """That of the adapter, or else the one that parses most of a sample of the models."""
+    root = root_in(revision, folder)
+    if root.adapter in DIALECTS:
+        return Dialect(DIALECTS[root.adapter], STATED)
+    from lakelint.sql.holes import fill_holes
+    from lakelint.sql.parse import likeliest_dialect
+
+    models = [
+        (path, m) for m in root.members for path in files_of(revision, m.folder).get("models", ())
+    ]
+    # By a hash of the name, so that an edit seldom changes the sample.
+    models.sort(key=lambda model: crc32(model[1].stem_of(model[0]).encode(errors="replace")))
+    texts = []
+    for path, member in models[:MODELS_SAMPLED]:
+        package = Package(revision, folder, member.folder, Dialect())
+        for resource in resources_in(package, path, "models"):
+            texts += [
+                fill_holes(text, is_query=True).text for text in resource.expansion.queries[:1]
+            ]
+    return Dialect(likeliest_dialect(map(str, texts)))

@@ -1,119 +1,112 @@
 """What dbt builds or runs from a file: a model, seed, snapshot, singular test or analysis."""
 
-import re
 from collections.abc import Iterator
 from functools import cached_property
+from posixpath import commonpath
 
 from lakelint.documents import Place
-from lakelint.documents.node import NOTHING, Node
-from lakelint.documents.places import Malformed
-from lakelint.formats.dbt.macros import Macros
-from lakelint.formats.dbt.project import Project
-from lakelint.formats.dbt.properties import NO_ENTRY, Entry, Properties
-from lakelint.formats.dbt.references import Expansion, Reference
-
-BUILT_KINDS = ("models", "seeds", "snapshots")
-
-_PYTHON_CALL = (
-    r"""dbt\.(ref|source)\(((?:\s*["'][^"']*["']\s*,?)+)\s*(?:v\w*\s*=\s*["']?([\w.]+))?"""
-)
+from lakelint.documents.node import Node
+from lakelint.formats.dbt.config import Config
+from lakelint.formats.dbt.macros import blocks_in
+from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.project import file_named, text_fault
+from lakelint.formats.dbt.properties import BUILT_KINDS, NO_ENTRY, Entry, describing, entries_in
+from lakelint.formats.dbt.templates.references import Expansion, Reference
+from lakelint.model.sql_text import Name
 
 
 class Resource:
     def __init__(
-        self,
-        project: Project,
-        macros: Macros,
-        properties: Properties,
-        kind: str,
-        stem: str,
-        at: Place,
-        template: str | None,
+        self, package: Package, kind: str, stem: str, at: Place, template: str | None = None
     ) -> None:
-        """The offsets of `template` are those of its file, unless `at` is a key of a YAML file."""
-        self.project = project
+        self.package = package
         self.kind = kind
         self.stem = stem
         self.at = at
-        self._macros = macros
-        self._properties = properties
         self._template = template
+        self.words: list[Name] = []  # Those of a Python model.
+        self.entries = self._entries()
+        self.entry = self.entries[0] if self.entries else NO_ENTRY
+        self.name = self.entry.name or stem
+        self.reference = Reference("ref", (self.name,), self.entry.version)
 
     @property
-    def name(self) -> str:
-        return self.entry.name or self.stem
-
-    @cached_property
-    def entry(self) -> Entry:
-        if self.kind not in BUILT_KINDS:
-            return NO_ENTRY
-        for entry in self._properties.named(self.stem, beside=self.at.path):
-            # dbt accepts a seed's or a snapshot's properties under `models` too.
-            if entry.section in BUILT_KINDS and self.stem in entry.stems:
-                better = entry.stems[: entry.stems.index(self.stem)]
-                if not any(map(self.project.files_named, better)):
-                    return entry
-        return NO_ENTRY
+    def is_python(self) -> bool:
+        return self.at.path.lower().endswith(".py")
 
     @cached_property
     def expansion(self) -> Expansion:
+        package = self.package
         if self.kind == "seeds":
             return Expansion()
-        source = self.project.text(self.at.path) if self._template is None else self._template
-        if self.at.path.lower().endswith(".py"):
-            return _python_references(source)
-        from lakelint.formats.dbt.templates.expansion import expand
-
-        try:
-            return expand(source, self._macros, self.project.name, self.stem)
-        except Malformed as error:
-            self.project.report_template(self.place(error.offset), error)
+        if self._template is not None:
+            return package.expand(self._template, self.at, self.stem)
+        document = package.revision.document(self.at.path)
+        if fault := text_fault(document):
+            package.faults.append(fault)
             return Expansion()
+        if not self.is_python:
+            return package.expand(document.text, self.at, self.stem)
+        from lakelint.formats.dbt.python_models import read_python
 
-    def place(self, offset: int) -> Place:
-        return self.at if self.at.keys else Place(self.at.path, offset=offset)
+        found, self.words, faults = read_python(document.text, self.at.path)
+        package.faults += faults
+        return found
 
     @cached_property
-    def roots(self) -> list[Project]:
-        """The projects whose runs include it. It is disabled if there are none."""
-        roots = self.project.roots
-        return [root for root in roots if self.setting(root, "enabled").flag is not False]
+    def config(self) -> Config:
+        outer = self._config([])
+        if outer.is_disabled_by_root or not self.expansion.config:
+            return outer
+        return self._config([Node(self.expansion.config, self.at.path)])
 
-    def setting(self, root: Project, *keys: str) -> Node:
-        """One of its settings in a run of `root`. What the root says of a package comes first."""
-        for layer in self._layers(root):
-            node = (
-                layer[f"+{keys[0]}"] if layer[f"+{keys[0]}"].value is not None else layer[keys[0]]
+    @property
+    def is_enabled(self) -> bool | None:
+        """None if that depends on the run."""
+        enabled = self.config.is_enabled
+        return None if enabled and self.expansion.may_be_disabled else enabled
+
+    @property
+    def materialized(self) -> str:
+        default = {"models": "view", "seeds": "seed", "snapshots": "snapshot"}.get(self.kind, "")
+        is_set = self.kind == "models" and self.config["materialized"]
+        return self.config.text("materialized").lower() if is_set else default
+
+    def _config(self, own: list[Node]) -> Config:
+        package, entry = self.package, self.entry
+        route = [*package.project.route(self.at.path), self.name]
+        route += [f"v{entry.version}"] if entry.version else []
+        layers = [entry.part_of["config"], entry.node["config"], *own]
+        return Config(package.root, package.project, self.kind, route, layers)
+
+    def _entries(self) -> list[Entry]:
+        """Those that describe it, nearest first. dbt allows one."""
+        if self.kind not in BUILT_KINDS:
+            return []
+        revision, folder = self.package.revision, self.package.project.folder
+        found = [
+            entry
+            for entry in describing(revision, folder, self.stem)
+            if not any(
+                file_named(revision, folder, "models", better)
+                for better in entry.stems[: entry.stems.index(self.stem)]
             )
-            for key in keys[1:]:
-                node = node[key]
-            # A mapping where a value is due is a folder that happens to have a setting's name.
-            if node.value is not None and (keys[0] == "column_types" or not node.members()):
-                return node
-        return NOTHING
-
-    def _layers(self, root: Project) -> Iterator[Node]:
-        if root is not self.project:
-            yield from self._inherited(root)
-        yield Node(self.expansion.config, self.at.path)
-        yield self.entry.node["config"]
-        yield self.entry.part_of["config"]
-        yield from self._inherited(self.project)
-
-    def _inherited(self, project: Project) -> list[Node]:
-        sections = ("data_tests", "tests") if self.kind == "tests" else (self.kind,)
-        layers = [project.settings.first(*sections)]
-        route = [self.project.name, *self.project.route(self.kind, self.at.path), self.name]
-        for key in [*route, f"v{self.entry.version}"] if self.entry.version else route:
-            if not layers[-1][key]:
-                break
-            layers.append(layers[-1][key])
-        return layers[::-1]
+        ]
+        if len(found) > 1:
+            found.sort(key=lambda entry: -len(commonpath([entry.node.path, self.at.path])))
+        return found
 
 
-def _python_references(source: str) -> Expansion:
-    found = Expansion()
-    for number, call in enumerate(re.finditer(_PYTHON_CALL, source)):
-        names = tuple(re.findall(r"""["']([^"']*)["']""", call[2]))
-        found.references[str(number)] = Reference(call[1], names, call[3] or "", call.start())
-    return found
+def resources_in(package: Package, path: str, kind: str) -> Iterator[Resource]:
+    revision = package.revision
+    if kind == "properties":
+        for entry in entries_in(revision, path):
+            if entry.section == "snapshots" and (relation := entry.node["relation"]):
+                template = f"select * from {{{{ {relation.text} }}}}"
+                yield Resource(package, "snapshots", entry.name, relation.at, template)
+    elif kind == "snapshots":
+        package.faults += filter(None, [text_fault(revision.document(path))])
+        for name, start, text in blocks_in(revision, path):
+            yield Resource(package, kind, name, Place(path, offset=start), " " * start + text)
+    else:
+        yield Resource(package, kind, package.project.stem_of(path), Place(path))

@@ -1,30 +1,34 @@
 {#
   Stand-ins for the macros of dbt and of common packages, which a repository does not hold.
-  Each reads and gives the same columns as the real one. What it computes does not matter.
+  Each reads and gives the same columns as the real one, and its text changes with each argument
+  that changes the real one's result. `unknown` has no value, so it stands for any column.
 #}
 
 {# Whole queries and lists of columns. #}
 
-{% macro star(from, relation_alias=false, except=[], prefix="", suffix="") %}
+{% macro star(
+    from, relation_alias=false, except=[], prefix="", suffix="", quote_identifiers=true, rename={}
+) %}
   lakelint_columns((select * from {{ from }}), '{{ relation_alias or "" }}', '{{ prefix }}', '{{ suffix }}'
-  {%- for column in except %}, '{{ column }}'{% endfor %})
+  {%- for column in except | list + rename | list %}, '{{ column }}'{% endfor %})
+  {% for old in rename %}, {{ relation_alias ~ "." if relation_alias }}{{ old }} as {{ rename[old] }}{% endfor %}
 {% endmacro %}
 
 {% macro union_relations(
     relations, column_override=none, include=[], exclude=[],
     source_column_name="_dbt_source_relation", where=none
 ) %}
+  {% if include %}
+    select {{ source_column_name ~ "," if source_column_name }} {{ include | join(", ") }} from (
+  {% endif %}
   {% for relation in relations %}
     (select
       {% if source_column_name %}'' as {{ source_column_name }},{% endif %}
-      {% if include %}
-        {% for column in include %}lakelint_unresolved as {{ column }}{{ "," if not loop.last }}{% endfor %}
-      {% else %}
-        {{ dbt_utils.star(relation, except=exclude + [source_column_name or ""]) }}
-      {% endif %}
+      {{ dbt_utils.star(relation, except=exclude + [source_column_name or ""]) }}
     from {{ relation }} {% if where %}where {{ where }}{% endif %})
     {{ "union all by name" if not loop.last }}
   {% endfor %}
+  {% if include %}) as unioned{% endif %}
 {% endmacro %}
 
 {% macro deduplicate(relation, partition_by, order_by) %}
@@ -37,9 +41,11 @@
     then_value=1, else_value=0, quote_identifiers=true, distinct=false
 ) %}
   {% for value in values %}
-    computed({{ column }}, {{ then_value }}, {{ else_value }})
+    computed('{{ agg }} {{ cmp }} {{ distinct }}', {{ column }}, {{ then_value }}, {{ else_value }})
     {% if alias and quote_identifiers and not (prefix ~ value ~ suffix).isidentifier() %}
-      as "{{ prefix ~ value ~ suffix }}"
+      as {{ adapter.quote(prefix ~ value ~ suffix) }}
+    {% elif alias and quote_identifiers %}
+      as {{ prefix ~ value ~ suffix }}
     {% elif alias %}
       as {{ dbt_utils.slugify(prefix ~ value ~ suffix) }}
     {% endif %}
@@ -51,7 +57,7 @@
     relation=none, cast_to="varchar", exclude=[], remove=[], field_name="field_name", value_name="value"
 ) %}
   select {% for column in exclude or [] %}{{ column }}, {% endfor %}
-    '' as {{ field_name }}, lakelint_unresolved as {{ value_name }}
+    '' as {{ field_name }}, {{ unknown }} as {{ value_name }}
   from {{ relation }}
 {% endmacro %}
 
@@ -65,7 +71,7 @@
 
 {% macro fill_staging_columns(source_columns, staging_columns) %}
   {% for column in staging_columns %}
-    lakelint_unresolved as {{ column.alias or column.name }}{{ "," if not loop.last }}
+    {{ unknown }} as {{ column.alias or column.name }}{{ "," if not loop.last }}
   {% endfor %}
 {% endmacro %}
 
@@ -88,7 +94,8 @@
 {# Questions to the warehouse. #}
 
 {% macro get_column_values(table, column, order_by=none, max_records=none, default=none, where=none) %}
-  {{ return(run_query("select " ~ column ~ " from " ~ table ~ (" where " ~ where if where))) }}
+  {{ return(run_query("select " ~ column ~ " as value from " ~ table ~ (" where " ~ where if where)
+    ~ (" order by " ~ order_by if order_by))) }}
 {% endmacro %}
 
 {% macro get_single_value(query, default=none) %}{{ return(run_query(query)) }}{% endmacro %}
@@ -99,68 +106,112 @@
 
 {# Expressions. #}
 
-{% macro generate_surrogate_key(field_list) %}computed({{ field_list | join(", ") }}){% endmacro %}
+{% macro generate_surrogate_key(field_list) %}
+  computed('generate_surrogate_key', {{ field_list | join(", ") }})
+{% endmacro %}
+{% macro safe_subtract(field_list) %}
+  computed('safe_subtract', {{ field_list | join(", ") }})
+{% endmacro %}
+{% macro concat(fields) %}computed('concat', {{ fields | join(", ") }}){% endmacro %}
 {% macro surrogate_key(field_list) %}
-  computed({{ (([field_list] if field_list is string else field_list) + varargs | list) | join(", ") }})
+  {{ dbt_utils.generate_surrogate_key(([field_list] if field_list is string else field_list) + varargs | list) }}
 {% endmacro %}
-{% macro safe_add(field_list) %}{{ dbt_utils.surrogate_key(field_list, *varargs) }}{% endmacro %}
-{% macro safe_subtract(field_list) %}computed({{ field_list | join(", ") }}){% endmacro %}
-{% macro concat(fields) %}computed({{ fields | join(", ") }}){% endmacro %}
-{% macro array_construct(inputs=[]) %}computed({{ inputs | join(", ") }}){% endmacro %}
-{% macro safe_divide(numerator, denominator) %}computed({{ numerator }}, {{ denominator }}){% endmacro %}
-{% macro haversine_distance(lat1, lon1, lat2, lon2) %}
-  computed({{ lat1 }}, {{ lon1 }}, {{ lat2 }}, {{ lon2 }})
+{% macro safe_add(field_list) %}computed('safe_add', {{ dbt_utils.surrogate_key(field_list, *varargs) }}){% endmacro %}
+{% macro array_construct(inputs=[], data_type="") %}
+  computed('array_construct'{% for input in inputs %}, {{ input }}{% endfor %})
 {% endmacro %}
-{% macro width_bucket(expr, min_value, max_value) %}
-  computed({{ expr }}, {{ min_value }}, {{ max_value }})
+{% macro array_append(array, new_element) %}
+  computed('array_append', {{ array }}, {{ new_element }})
 {% endmacro %}
+{% macro array_concat(array_1, array_2) %}
+  computed('array_concat', {{ array_1 }}, {{ array_2 }})
+{% endmacro %}
+{% macro safe_divide(numerator, denominator) %}
+  computed('safe_divide', {{ numerator }}, {{ denominator }})
+{% endmacro %}
+{% macro haversine_distance(lat1, lon1, lat2, lon2, unit="mi") %}
+  computed('haversine_distance', {{ lat1 }}, {{ lon1 }}, {{ lat2 }}, {{ lon2 }}, '{{ unit }}')
+{% endmacro %}
+{% macro width_bucket(expr, min_value, max_value, num_buckets) %}
+  computed('width_bucket', {{ expr }}, {{ min_value }}, {{ max_value }}, {{ num_buckets }})
+{% endmacro %}
+{% macro equals(expr1, expr2) %}computed('equals', {{ expr1 }}, {{ expr2 }}){% endmacro %}
 
 {% macro dateadd(datepart, interval, from_date_or_timestamp) %}
-  computed({{ interval }}, {{ from_date_or_timestamp }})
+  computed('dateadd', '{{ datepart }}', {{ interval }}, {{ from_date_or_timestamp }})
 {% endmacro %}
 {% macro timestamp_add(datepart, interval, from_timestamp) %}
-  computed({{ interval }}, {{ from_timestamp }})
+  computed('timestamp_add', '{{ datepart }}', {{ interval }}, {{ from_timestamp }})
 {% endmacro %}
-{% macro datediff(first_date, second_date) %}computed({{ first_date }}, {{ second_date }}){% endmacro %}
-{% macro timestamp_diff(first_date, second_date) %}computed({{ first_date }}, {{ second_date }}){% endmacro %}
-{% macro date_trunc(datepart, date) %}computed({{ date }}){% endmacro %}
-{% macro date_part(datepart, date) %}computed({{ date }}){% endmacro %}
-{% macro last_day(date) %}computed({{ date }}){% endmacro %}
-{% macro current_timestamp() %}computed(){% endmacro %}
-{% macro current_timestamp_backcompat() %}computed(){% endmacro %}
-{% macro current_timestamp_in_utc() %}computed(){% endmacro %}
-{% macro now() %}computed(){% endmacro %}
-{% macro today() %}computed(){% endmacro %}
-
-{% macro cast(field, type) %}computed({{ field }}){% endmacro %}
-{% macro safe_cast(field, type) %}computed({{ field }}){% endmacro %}
-{% macro cast_bool_to_text(field) %}computed({{ field }}){% endmacro %}
-{% macro hash(field) %}computed({{ field }}){% endmacro %}
-{% macro length(expression) %}computed({{ expression }}){% endmacro %}
-{% macro any_value(expression) %}computed({{ expression }}){% endmacro %}
-{% macro bool_or(expression) %}computed({{ expression }}){% endmacro %}
-{% macro max_bool(boolean_field) %}computed({{ boolean_field }}){% endmacro %}
-{% macro string_agg(field_to_agg) %}array_agg({{ field_to_agg }}){% endmacro %}
-{% macro listagg(measure, delimiter_text="','", order_by_clause="") %}
-  array_agg({{ measure }} {{ order_by_clause or "" }})
+{% macro datediff(first_date, second_date, datepart) %}
+  computed('datediff', {{ first_date }}, {{ second_date }}, '{{ datepart }}')
 {% endmacro %}
-{% macro split_part(string_text) %}computed({{ string_text }}){% endmacro %}
-{% macro right(string_text, length_expression) %}computed({{ string_text }}, {{ length_expression }}){% endmacro %}
-{% macro position(substring_text, string_text) %}computed({{ substring_text }}, {{ string_text }}){% endmacro %}
-{% macro replace(field, old_chars, new_chars) %}computed({{ field }}, {{ old_chars }}, {{ new_chars }}){% endmacro %}
-{% macro json_parse(string) %}computed({{ string }}){% endmacro %}
-{% macro json_extract(string) %}computed({{ string }}){% endmacro %}
-{% macro get_url_host(field) %}computed({{ field }}){% endmacro %}
-{% macro get_url_path(field) %}computed({{ field }}){% endmacro %}
-{% macro get_url_parameter(field) %}computed({{ field }}){% endmacro %}
-{% macro string_literal(value) %}''{% endmacro %}
+{% macro timestamp_diff(first_date, second_date, datepart) %}
+  computed('timestamp_diff', {{ first_date }}, {{ second_date }}, '{{ datepart }}')
+{% endmacro %}
+{% macro date_trunc(datepart, date) %}
+  computed('date_trunc', '{{ datepart }}', {{ date }})
+{% endmacro %}
+{% macro date_part(datepart, date) %}
+  computed('date_part', '{{ datepart }}', {{ date }})
+{% endmacro %}
+{% macro last_day(date, datepart) %}
+  computed('last_day', {{ date }}, '{{ datepart }}')
+{% endmacro %}
+{% macro date(year, month, day) %}
+  computed('date', {{ year }}, {{ month }}, {{ day }})
+{% endmacro %}
+{% macro current_timestamp() %}computed('current_timestamp'){% endmacro %}
+{% macro current_timestamp_backcompat() %}computed('current_timestamp_backcompat'){% endmacro %}
+{% macro current_timestamp_in_utc() %}computed('current_timestamp_in_utc'){% endmacro %}
+{% macro current_timestamp_in_utc_backcompat() %}
+  computed('current_timestamp_in_utc_backcompat')
+{% endmacro %}
+{% macro now() %}computed('now'){% endmacro %}
+{% macro today() %}computed('today'){% endmacro %}
 
-{% macro intersect() %}intersect{% endmacro %}
-{% macro except() %}except{% endmacro %}
+{% macro cast_bool_to_text(field) %}computed('cast_bool_to_text', {{ field }}){% endmacro %}
+{% macro hash(field) %}computed('hash', {{ field }}){% endmacro %}
+{% macro length(expression) %}computed('length', {{ expression }}){% endmacro %}
+{% macro any_value(expression) %}computed('any_value', {{ expression }}){% endmacro %}
+{% macro bool_or(expression) %}computed('bool_or', {{ expression }}){% endmacro %}
+{% macro max_bool(boolean_field) %}computed('max_bool', {{ boolean_field }}){% endmacro %}
+{% macro string_agg(field_to_agg, delimiter="''") %}
+  computed('string_agg', {{ field_to_agg }}, {{ delimiter }})
+{% endmacro %}
+{% macro split_part(string_text, delimiter_text, part_number) %}
+  computed('split_part', {{ string_text }}, {{ delimiter_text }}, {{ part_number }})
+{% endmacro %}
+{% macro right(string_text, length_expression) %}
+  computed('right', {{ string_text }}, {{ length_expression }})
+{% endmacro %}
+{% macro position(substring_text, string_text) %}
+  computed('position', {{ substring_text }}, {{ string_text }})
+{% endmacro %}
+{% macro replace(field, old_chars, new_chars) %}
+  computed('replace', {{ field }}, {{ old_chars }}, {{ new_chars }})
+{% endmacro %}
+{% macro json_parse(string) %}computed('json_parse', {{ string }}){% endmacro %}
+{% macro json_extract(string) %}computed('json_extract', {{ string }}){% endmacro %}
+{% macro get_url_host(field) %}computed('get_url_host', {{ field }}){% endmacro %}
+{% macro get_url_path(field) %}computed('get_url_path', {{ field }}){% endmacro %}
+{% macro get_url_parameter(field, url_parameter) %}
+  computed('get_url_parameter', {{ field }}, '{{ url_parameter }}')
+{% endmacro %}
+{% macro listagg(measure, delimiter_text="','", order_by_clause="", limit_num=none) %}
+  computed('listagg {{ limit_num }}', array_agg({{ measure }} {{ order_by_clause or "" }}), {{ delimiter_text }})
+{% endmacro %}
+{% macro cast(field, type) %}cast({{ field }} as {{ type }}){% endmacro %}
+{% macro safe_cast(field, type) %}try_cast({{ field }} as {{ type }}){% endmacro %}
+{% macro string_literal(value) %}'{{ value | replace("'", "") }}'{% endmacro %}
+{% macro escape_single_quotes(expression) %}{{ expression | replace("'", "") }}{% endmacro %}
+
+{% macro intersect() %}intersect distinct{% endmacro %}
+{% macro except() %}except distinct{% endmacro %}
 {% macro type_string() %}varchar{% endmacro %}
 {% macro type_int() %}int{% endmacro %}
 {% macro type_bigint() %}bigint{% endmacro %}
 {% macro type_float() %}float{% endmacro %}
-{% macro type_numeric() %}numeric{% endmacro %}
+{% macro type_numeric() %}numeric(28, 6){% endmacro %}
 {% macro type_boolean() %}boolean{% endmacro %}
 {% macro type_timestamp() %}timestamp{% endmacro %}

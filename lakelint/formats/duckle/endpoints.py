@@ -7,8 +7,8 @@ from lakelint.formats.duckle.assets import asset_of, partitioned
 from lakelint.formats.duckle.node import Fields, Misshapen, Node
 from lakelint.formats.duckle.queries import source_query
 from lakelint.formats.duckle.transforms import selection
-from lakelint.model.jobs import Column, Name, Opaque, Read, Step, Table, Transform
-from lakelint.model.names import TableName
+from lakelint.model.jobs import Column, Opaque, Read, Step, Table, Transform
+from lakelint.model.sql_text import Name
 from lakelint.model.types import canonical
 
 # The `query` of other sources is GraphQL, a search or the like.
@@ -36,11 +36,11 @@ _SINK_COLUMNS = frozenset(
 )
 
 
-def source(node: Node, mentions: list[TableName]) -> Iterator[Step]:
+def source(node: Node) -> Iterator[Step]:
     properties = node.properties
     sql = properties.text("sql", "query") if node.component in _SQL_SOURCES else None
     if sql and not (node.component in _TABLE_WINS_OVER_SQL and properties.string("tableName")):
-        yield from source_query(node, sql, mentions)
+        yield from source_query(node, sql)
         return
     asset = asset_of(node.component, properties)
     if asset is None or node.inputs:

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from lakelint.formats.duckle.node import Fields, Node
 from lakelint.formats.duckle.queries import Draft
-from lakelint.model.jobs import Assign, Combine, Name, Opaque, Query, Step, Transform
+from lakelint.model.jobs import Assign, Combine, Query, Step, Transform
+from lakelint.model.sql_text import Name
 
 _HISTORY_COLUMNS = {
     "validFromColumn": "valid_from",
@@ -51,7 +52,7 @@ def _key_pairs(properties: Fields) -> list[tuple[Name, Name]]:
 def _joined(node: Node, into: str, *, union: bool = False) -> Combine:
     main, lookup = node.source, node.inputs[-1]
     keys = [((main, left), (lookup, right)) for left, right in _key_pairs(node.properties)]
-    return Combine(node.id, node.at, into, node.inputs, keys, union)
+    return Combine(node.id, node.at, into, node.inputs, keys, "either" if union else "join")
 
 
 def _join(node: Node) -> Iterator[Step]:
@@ -69,9 +70,9 @@ def _semi_join(node: Node) -> Iterator[Step]:
 
 def _union(node: Node) -> Iterator[Step]:
     if node.properties.string("matchBy") == "position":
-        yield Opaque(node.id, node.at, node.id, node.inputs, "it matches columns by position")
+        yield Combine(node.id, node.at, node.id, node.inputs, by="position")
     else:
-        yield Combine(node.id, node.at, node.id, node.inputs, union=True)
+        yield Combine(node.id, node.at, node.id, node.inputs, by="name")
 
 
 def _change_capture(node: Node) -> Iterator[Step]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from lakelint.documents import Fault, KeyPath, Place
-from lakelint.model.jobs import Name
+from lakelint.model.sql_text import Name
 
 _DIRECTIONS = (" asc", " desc")
 

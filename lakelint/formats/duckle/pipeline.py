@@ -8,8 +8,7 @@ from lakelint.formats.duckle.endpoints import sink, source
 from lakelint.formats.duckle.node import Fields, Misshapen, Node
 from lakelint.formats.duckle.queries import custom_sql
 from lakelint.formats.duckle.transforms import transform
-from lakelint.model.jobs import Job, Step, Table, Transform
-from lakelint.model.names import TableName
+from lakelint.model.jobs import STATED, Dialect, Job, Step, Table, Transform
 
 # Links of these types order the run, and carry no rows.
 _TRIGGERS = ("on-", "run-if", "iterate")
@@ -19,7 +18,6 @@ def read_pipeline(data: dict[str, Any], path: str) -> Job:
     """Raises `Misshapen`."""
     steps: list[Step] = []
     tables: list[Table] = []
-    mentions: list[TableName] = []
     views: dict[str, str] = {}  # SQL may name an earlier node by its id or its alias.
     for node in _in_run_order(Fields(data, path)):
         family = node.component.partition(".")[0]
@@ -28,7 +26,7 @@ def read_pipeline(data: dict[str, Any], path: str) -> Job:
             if not node.inputs:
                 continue
         elif family == "src":
-            steps += source(node, mentions)
+            steps += source(node)
         elif family == "snk":
             steps += sink(node, tables)
         elif node.component in ("code.sql", "code.sqltemplate"):
@@ -39,7 +37,7 @@ def read_pipeline(data: dict[str, Any], path: str) -> Job:
         if alias := node.data.string("alias"):
             views[alias.lower()] = node.id
     name = posixpath.splitext(posixpath.basename(path))[0]
-    return Job(name, path, steps, tables, mentions, dialect="duckdb")
+    return Job(name, path, steps, tables, Dialect("duckdb", STATED))
 
 
 def _graph(pipeline: Fields) -> dict[str, Node]:

@@ -1,14 +1,14 @@
 """The SQL of a node, made plain enough to parse, with a way back to where it was written."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Callable, Iterator, Mapping
 
 from lakelint.documents import Place
 from lakelint.formats.duckle.assets import connection_of, file_asset
 from lakelint.formats.duckle.node import Node
-from lakelint.model.jobs import UNRESOLVED, Name, Opaque, Query, Read, Sql, Step
-from lakelint.model.names import TableName
+from lakelint.model.jobs import Opaque, Query, Read, Step
+from lakelint.model.names import Namespace
+from lakelint.model.sql_text import HOLE, Name, Piece, Sql
 
 _FILE_FUNCTIONS = r"read_(?:parquet|csv|json|ndjson|xlsx)\w*|(?:parquet|delta|iceberg)_scan"
 _REWRITTEN = re.compile(
@@ -27,14 +27,13 @@ class Draft:
 
     def __init__(self, at: Place) -> None:
         self._at = at
-        self._pieces: list[str] = []
-        self._starts = [0]
-        self._origins: list[tuple[Name, int] | None] = []
+        self._text = ""
+        self._pieces: list[Piece] = []
 
     def add(self, text: str, origin: tuple[Name, int] | None = None) -> None:
-        self._pieces.append(text)
-        self._starts.append(self._starts[-1] + len(text))
-        self._origins.append(origin)
+        written, offset = origin or (None, -1)
+        self._pieces.append(Piece(len(self._text), offset, origin is not None, written))
+        self._text += text
 
     def add_name(self, name: Name, table: str = "") -> None:
         self.add(f'{table}."' if table else '"')
@@ -57,25 +56,12 @@ class Draft:
             if path and read_file:
                 self.add(f" {read_file(path)} ")
             elif not match["port"]:
-                self.add(UNRESOLVED)
+                self.add(HOLE)
             done = match.end()
         self.add(written.text[done:], (written, done))
 
     def sql(self) -> Sql:
-        text = "".join(self._pieces)
-        return Sql(text, self._at, self._place_of if len(self._pieces) > 1 else None)
-
-    def _place_of(self, start: int, end: int) -> Place:
-        index = min(bisect_right(self._starts, start), len(self._pieces)) - 1
-        # A quoted name starts one character before its piece.
-        index += self._pieces[index].endswith('"') and start + 1 == self._starts[index + 1] < end
-        origin = self._origins[index]
-        if origin is None:
-            return self._at
-        written, offset = origin
-        shift = offset - self._starts[index]
-        end = min(end, self._starts[index + 1])
-        return written.at.within(written.text, max(start + shift, offset), end + shift)
+        return Sql(self._text, self._at, self._pieces)
 
 
 def expression(written: Name, *, ports: bool = True) -> Sql:
@@ -98,24 +84,16 @@ def custom_sql(node: Node, views: Mapping[str, str]) -> Iterator[Step]:
     yield from _query(node, sql, relations, None)
 
 
-def source_query(node: Node, sql: Name, mentions: list[TableName]) -> Iterator[Step]:
-    connection = connection_of(node.component, node.properties)
-
-    def table(parts: tuple[str, ...]) -> TableName:
-        attached = len(parts) > 1 and parts[0].lower().startswith(_ATTACHED)
-        return connection.table(parts[attached:]).name
-
-    # Any word may be a table. Which are is settled only if the SQL has to be parsed.
-    words = dict.fromkeys(re.findall(r'[\w$]+|(?<=")[^"]+(?=")', sql.text.lower()))
-    mentions += [TableName((word,)) for word in words]
-    yield from _query(node, sql, {}, table)
+def source_query(node: Node, sql: Name) -> Iterator[Step]:
+    server, qualifiers = connection_of(node.component, node.properties)
+    yield from _query(node, sql, {}, Namespace((server,), qualifiers, _ATTACHED))
 
 
 def _query(
     node: Node,
     sql: Name,
     relations: dict[str, str],
-    other_table: Callable[[tuple[str, ...]], TableName] | None,
+    namespace: Namespace | None,
 ) -> list[Step]:
     reads: list[Step] = []
 
@@ -127,4 +105,4 @@ def _query(
 
     draft = Draft(sql.at)
     draft.add_sql(sql, read_file)
-    return [*reads, Query(node.id, sql.at, node.id, draft.sql(), relations, other_table)]
+    return [*reads, Query(node.id, sql.at, node.id, draft.sql(), relations, namespace)]

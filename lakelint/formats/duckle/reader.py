@@ -1,13 +1,10 @@
 """Finds the Duckle pipelines of a tree."""
 
 import re
-from collections.abc import Iterable, Sequence
 
-from lakelint.documents import Document, Documents
-from lakelint.formats.reader import Reader
-from lakelint.model.jobs import Job
-
-SUFFIXES = (".json",)
+from lakelint.cache.revision import Revision, all_files
+from lakelint.documents import Document
+from lakelint.model.jobs import NOT_OURS, Reading
 
 # Duckle does not look in these: they hold copies, state and other tools' files.
 _SKIPPED_FOLDERS = frozenset(
@@ -16,42 +13,25 @@ _SKIPPED_FOLDERS = frozenset(
 _COMPONENT = r'"componentId"\s*:\s*"(?:src|snk|xf|qa|ctl|code)\.'
 
 
-class DuckleReader(Reader):
-    def __init__(self, documents: Documents) -> None:
-        super().__init__(documents)
-        self._jobs: dict[str, Job | None] = {}
+def units(revision: Revision) -> list[tuple[str, ...]]:
+    paths = (path for path in all_files(revision) if path.lower().endswith(".json"))
+    return [(path,) for path in paths if _SKIPPED_FOLDERS.isdisjoint(path.split("/")[:-1])]
 
-    def jobs(self) -> Iterable[Job]:
-        return self.defined_in(sorted(self.documents.tree.walk("", SUFFIXES)))
 
-    def defined_in(self, paths: Sequence[str]) -> Iterable[Job]:
-        for path in paths:
-            if path not in self._jobs and path.lower().endswith(SUFFIXES):
-                self._jobs[path] = self._read(path)
-        return [job for path in paths if (job := self._jobs.get(path))]
+def read(revision: Revision, path: str) -> Reading:
+    document = revision.document(path)
+    if not _is_pipeline(document, in_pipelines_folder="pipelines" in path.split("/")[:-1]):
+        return NOT_OURS
+    if document.fault:
+        return Reading(faults=[document.fault])
 
-    def _read(self, path: str) -> Job | None:
-        tree = self.documents.tree
-        folders = path.split("/")[:-1]
-        if not _SKIPPED_FOLDERS.isdisjoint(folders) or tree.kind(path) is None:
-            return None
-        # Not stored until it is known to be a pipeline, as foreign JSON can be large.
-        document = self.documents.get(path) or Document(tree, path)
-        if not _is_pipeline(document, in_pipelines_folder="pipelines" in folders):
-            return None
-        self.documents[path] = document
-        if document.fault:
-            self.faults[path] = document.fault
-            return None
+    from lakelint.formats.duckle.node import Misshapen
+    from lakelint.formats.duckle.pipeline import read_pipeline
 
-        from lakelint.formats.duckle.node import Misshapen
-        from lakelint.formats.duckle.pipeline import read_pipeline
-
-        try:
-            return read_pipeline(document.data, path)
-        except Misshapen as error:
-            self.faults[path] = error.fault
-            return None
+    try:
+        return Reading([read_pipeline(document.data, path)])
+    except Misshapen as error:
+        return Reading(faults=[error.fault])
 
 
 def _is_pipeline(document: Document, *, in_pipelines_folder: bool) -> bool:

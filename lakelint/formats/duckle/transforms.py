@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from lakelint.formats.duckle import components, joins
 from lakelint.formats.duckle.node import Fields, Misshapen, Node
 from lakelint.formats.duckle.queries import expression
-from lakelint.model.jobs import Assign, Name, Opaque, Sql, Step, Transform
+from lakelint.model.jobs import Assign, Opaque, Step, Transform
+from lakelint.model.sql_text import Name, Sql
 
 _NOT_COLUMNS = ("null", "true", "false", "current_date", "current_time", "current_timestamp")
 
@@ -33,7 +34,7 @@ def _step(node: Node, assigns: Sequence[Assign] = (), uses: Sequence[Name | Sql]
 
 
 def _copies(names: Iterable[Name]) -> list[Assign]:
-    return [Assign(name, (name,), copy=True) for name in names]
+    return [Assign(name, (name,), copy=True, keeps_type=True) for name in names]
 
 
 def _inputs(node: Node, but: Sequence[str] = ()) -> list[Name]:
@@ -127,7 +128,7 @@ def _rename(node: Node) -> Iterator[Step]:
     rows = node.properties.children("renames", "columns")
     pairs = [(row.name("from", "source"), row.name("to", "target")) for row in rows]
     renames = [(old, new) for old, new in pairs or node.properties.pairs("mapping") if old and new]
-    step = _step(node, [Assign(new, (old,), copy=True) for old, new in renames])
+    step = _step(node, [Assign(new, (old,), copy=True, keeps_type=True) for old, new in renames])
     yield step._replace(drops=[old for old, _ in renames])
 
 
@@ -144,7 +145,7 @@ def _computed(rows: Iterable[Fields]) -> list[tuple[Name, Name]]:
 def _assign(name: Name, sql: Name) -> Assign:
     column = sql.text.removeprefix("main.")
     if column.isidentifier() and column.lower() not in _NOT_COLUMNS:
-        return Assign(name, (Name(column, sql.at),), copy=True)
+        return Assign(name, (Name(column, sql.at),), copy=True, keeps_type=True)
     return Assign(name, (expression(sql, ports=False),))
 
 

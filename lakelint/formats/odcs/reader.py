@@ -1,61 +1,39 @@
 """Finds the ODCS contracts of a tree."""
 
-from collections.abc import Iterable, Iterator, Sequence
-
-from lakelint.documents import YAML_SUFFIXES, Document, Documents, Fault
+from lakelint.cache.revision import Revision, all_files, per_run
+from lakelint.documents import YAML_SUFFIXES, Fault
 from lakelint.documents.node import Node
 from lakelint.formats.odcs.contract import read_contract
-from lakelint.formats.reader import Reader
-from lakelint.model.jobs import Job
+from lakelint.model.jobs import NOT_OURS, USUAL, Dialect, Job, Reading
 
-SUFFIXES = (*YAML_SUFFIXES, ".json")
+_ENGINES = "athena bigquery clickhouse databricks duckdb mysql postgres redshift snowflake trino"
 
 
-class OdcsReader(Reader):
-    def __init__(self, documents: Documents) -> None:
-        super().__init__(documents)
-        self._contracts: dict[str, Node | None] = {}
-        self._jobs: dict[str, Job] = {}
+def units(revision: Revision) -> list[tuple[str, ...]]:
+    return [
+        (path,) for path in all_files(revision) if path.lower().endswith((*YAML_SUFFIXES, ".json"))
+    ]
 
-    def jobs(self) -> Iterable[Job]:
-        return self.defined_in(sorted(self.documents.tree.walk("", SUFFIXES)))
 
-    def defined_in(self, paths: Sequence[str]) -> Iterable[Job]:
-        return [self._job(contract) for path in paths if (contract := self._contract(path))]
+def read(revision: Revision, path: str) -> Reading:
+    contract = read_contract(revision.document(path))
+    if contract is None:
+        return NOT_OURS
+    if isinstance(contract, Fault):
+        return Reading(faults=[contract])
 
-    def _job(self, contract: Node) -> Job:
-        from lakelint.formats.odcs.references import mentions_of, steps_of
-        from lakelint.formats.odcs.tables import dialect_of, tables_of
+    from lakelint.formats.odcs.references import steps_of, with_aliases
+    from lakelint.formats.odcs.tables import dialect_of, tables_of
 
-        if contract.path not in self._jobs:
-            name = contract.first("name", "dataProduct").text or contract.path.rpartition("/")[2]
-            steps = list(steps_of(contract, self._revisions))
-            tables, mentions = tables_of(contract), mentions_of(steps, contract)
-            job = Job(name, contract.path, steps, tables, mentions, dialect_of(contract))
-            self._jobs[contract.path] = job
-        return self._jobs[contract.path]
+    name = contract.first("name", "dataProduct").text or path.rpartition("/")[2]
+    tables = with_aliases(tables_of(contract), contract)
+    steps = list(steps_of(contract, tables, lambda other: _contract_in(revision, other)))
+    server = dialect_of(contract)
+    dialect = Dialect(server, USUAL) if server and server in _ENGINES.split() else Dialect()
+    return Reading([Job(name, path, steps, tables, dialect, type_dialect=server or "")])
 
-    def _revisions(self, path: str) -> Iterator[Node]:
-        """Only the base can tell which column a reference meant, once its target is deleted."""
-        for reader in (self, self.earlier):
-            if isinstance(reader, OdcsReader) and (contract := reader._contract(path)):
-                yield contract
 
-    def _contract(self, path: str) -> Node | None:
-        if path not in self._contracts:
-            self._contracts[path] = self._read(path)
-        return self._contracts[path]
-
-    def _read(self, path: str) -> Node | None:
-        tree = self.documents.tree
-        if not path.lower().endswith(SUFFIXES) or tree.resolve(path) is None or not tree.kind(path):
-            return None
-        # Not stored until it is known to be a contract, as foreign JSON can be large.
-        document = self.documents.get(path) or Document(tree, path)
-        found = read_contract(document)
-        if found is not None:
-            self.documents[path] = document
-        if isinstance(found, Fault):
-            self.faults[path] = found
-            return None
-        return found
+@per_run
+def _contract_in(revision: Revision, path: str) -> Node | None:
+    found = read_contract(revision.document(path))
+    return found if isinstance(found, Node) else None

@@ -10,24 +10,26 @@ from lakelint.documents import Place
 from lakelint.documents.node import Node
 from lakelint.formats.odcs.contract import all_properties, physical_name, properties_of
 from lakelint.formats.odcs.tables import name_in_file, table_name
-from lakelint.model.jobs import UNRESOLVED, Name, Opaque, Query, Read, Sql, Step, Transform
-from lakelint.model.names import TableName
+from lakelint.model.jobs import Opaque, Promise, Query, Read, Step, Table, Transform
+from lakelint.model.names import Namespace, TableName
+from lakelint.model.sql_text import HOLE, Name, Sql, generated
 
-# The revisions of the contract at a path, the current one first.
-Revisions = Callable[[str], Iterator[Node]]
+# The contract in a file, if there is one.
+ContractIn = Callable[[str], Node | None]
 
+_ALIASES = ("id", "name")
 _OWN_TABLE = "lakelint_own"
 _PLACEHOLDERS = {
     r"(?:\$?\{\w+\}\.){0,2}\$?\{(?:object|table|model)\}": _OWN_TABLE,
     # The rule is part of that property, so it cannot outlive it.
     r"\$?\{(?:property|column|field)\}": "NULL",
-    r"\$?\{[A-Za-z_]\w*\}": UNRESOLVED,
+    r"\$?\{[A-Za-z_]\w*\}": HOLE,
 }
 
 
 class _Target(NamedTuple):
     table: TableName
-    column: Sequence[str]  # With any struct members; empty if it is not known.
+    column: Sequence[str]  # With any struct members.
 
 
 class _Elements:
@@ -60,27 +62,50 @@ class _Elements:
         return self._indexes[id(parent.value)].get(wanted.lower()) if wanted else None
 
 
-def steps_of(contract: Node, revisions: Revisions) -> Iterator[Step]:
+def with_aliases(tables: list[Table], contract: Node) -> list[Table]:
+    """A reference may go by id or by logical name, and then outlives what it meant."""
+    for table, node in zip(tables, contract["schema"].items(), strict=True):
+        others = (TableName((node.path, node[key].word), "odcs") for key in _ALIASES if node[key])
+        table.names = list(dict.fromkeys((*table.names, *others)))
+        table.column_aliases = [
+            (physical, alias)
+            for path in all_properties(node)
+            for physical in [tuple(physical_name(each).word for each in path)]
+            for alias in {tuple(each[key].word for each in path): None for key in _ALIASES}
+            if all(alias) and alias != physical
+        ]
+    return tables
+
+
+def steps_of(contract: Node, tables: list[Table], contract_in: ContractIn) -> Iterator[Step]:
     elements = _Elements()
-    for table in contract["schema"].items():
-        for element in (table, *(path[-1] for path in all_properties(table))):
+    for table, node in zip(tables, contract["schema"].items(), strict=True):
+        yield from _promise(table, node)
+        for element in (node, *(path[-1] for path in all_properties(node))):
             for relationship in element["relationships"].items():
                 for reference in (*relationship["to"].items(), *relationship["from"].items()):
-                    if target := _resolve(reference, revisions, elements):
+                    if target := _resolve(reference, contract_in, elements):
                         yield from _relationship(reference, target)
             for source in element["transformSourceObjects"].items():
                 yield from _opaque_use(source, table_name(source.text), "its logic is free text")
             for rule in element["quality"].items():
                 if rule["query"].text:
-                    yield _quality_query(rule["query"], table, partial(elements.table, contract))
+                    yield from _quality_query(rule["query"], node)
+
+
+def _promise(table: Table, node: Node) -> Iterator[Step]:
+    first, *others = (name for name in table.names if name.space != "odcs")
+    if table.columns:
+        yield Read(node.label, table.at, "built", first, False, others, only_built=True)
+        yield Promise(
+            node.label, table.at, "", "built", [Name(c.name, c.at) for c in table.columns]
+        )
 
 
 def _relationship(reference: Node, target: _Target) -> Iterator[Step]:
-    if not target.column:
-        yield from _opaque_use(reference, target.table, "it names a property that is not there")
-        return
     node, at = reference.label, reference.at
-    yield Read(node, at, node, target.table, loads=False)
+    is_contract = target.table.space == "odcs"
+    yield Read(node, at, node, target.table, loads=False, only_declared=is_contract)
     yield Transform(node, at, node, node, uses=[_use(target.column, at)])
 
 
@@ -88,7 +113,7 @@ def _use(column: Sequence[str], at: Place) -> Name | Sql:
     if len(column) == 1:
         return Name(column[0], at)
     path = ".".join('"{}"'.format(name.replace('"', '""')) for name in column)
-    return Sql(path, at, lambda start, end: at)
+    return generated(path, at)
 
 
 def _opaque_use(reference: Node, table: TableName, reason: str) -> Iterator[Step]:
@@ -97,7 +122,7 @@ def _opaque_use(reference: Node, table: TableName, reason: str) -> Iterator[Step
     yield Opaque(node, reference.at, node, [node], reason)
 
 
-def _resolve(reference: Node, revisions: Revisions, elements: _Elements) -> _Target | None:
+def _resolve(reference: Node, contract_in: ContractIn, elements: _Elements) -> _Target | None:
     """Reads `file#/schema/ID/properties/ID` and `NAME.NAME`; the file is optional in both."""
     file, _, inside = reference.text.strip().rpartition("#")
     inside = inside.strip("/")
@@ -108,31 +133,21 @@ def _resolve(reference: Node, revisions: Revisions, elements: _Elements) -> _Tar
         path = posixpath.normpath(posixpath.join(posixpath.dirname(path), file))
     if len(steps) < 2:
         return None
-    dangling = None
-    for contract in revisions(path):
-        if table := elements.table(contract, steps[0]):
-            if column := elements.column(table, steps[1:]):
-                return _Target(name_in_file(table), column)
-            dangling = dangling or _Target(name_in_file(table), () if by_id else steps[1:])
+    contract = contract_in(path)
+    if contract and (table := elements.table(contract, steps[0])):
+        return _Target(name_in_file(table), elements.column(table, steps[1:]) or steps[1:])
     # No contract at hand has the table, but another format may.
-    return dangling or (None if by_id else _Target(table_name(steps[0]), steps[1:]))
+    own = TableName((path, steps[0].lower()), "odcs")
+    return _Target(own if by_id or file else table_name(steps[0]), steps[1:])
 
 
-def _quality_query(query: Node, own: Node, sibling: Callable[[str], Node | None]) -> Query:
+def _quality_query(query: Node, own: Node) -> Iterator[Step]:
     text = query.text
     for placeholder, meaning in _PLACEHOLDERS.items():
         text = re.sub(placeholder, meaning, text)
-
-    def table(parts: tuple[str, ...]) -> TableName | None:
-        found = own if parts[-1] == _OWN_TABLE else sibling(parts[-1])
-        return name_in_file(found) if found else table_name(".".join(parts))
-
-    return Query(query.label, query.at, query.label, Sql(text, query.at), {}, table)
-
-
-def mentions_of(steps: Sequence[Step], contract: Node) -> list[TableName]:
-    """Any word of a query may be a table."""
-    queries = [step.sql.text.lower() for step in steps if isinstance(step, Query)]
-    words = {word: None for text in queries for word in re.findall(r"[\w$]+", text)}
-    own = [name_in_file(table) for table in contract["schema"].items()] if queries else []
-    return [*own, *(TableName((word,)) for word in words)]
+    node, at = query.label, query.at
+    relations = {_OWN_TABLE: _OWN_TABLE} if _OWN_TABLE in text else {}
+    if relations:
+        yield Read(node, at, _OWN_TABLE, name_in_file(own))
+    namespace = Namespace(nearby=TableName((own.path,), "odcs"))
+    yield Query(node, at, node, Sql(text, at), relations, namespace)

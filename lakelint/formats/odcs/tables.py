@@ -4,8 +4,9 @@ import re
 
 from lakelint.documents.node import Node
 from lakelint.formats.odcs.contract import VARIABLE, physical_name
-from lakelint.model.jobs import Column, Name, Table
+from lakelint.model.jobs import Column, Table
 from lakelint.model.names import ANY, TableName, path_name
+from lakelint.model.sql_text import Name
 from lakelint.model.types.model import UNSTATED, Member, Type, quoted
 from lakelint.model.types.parser import parse
 

@@ -1,6 +1,7 @@
 """A contract as a job, with its steps in the order in which they run."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from glob import escape
 
 from lakelint.documents.node import Node
 from lakelint.formats.olc import naming, quality
@@ -8,8 +9,16 @@ from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.operations import transform
 from lakelint.formats.olc.steps import StepList
 from lakelint.formats.olc.tables import GeneratedColumns, declared_table
-from lakelint.model.jobs import Assign, Job, Name, Table
+from lakelint.model.diagnostics import CONTRACT_MISMATCH, UNKNOWN_COLUMN
+from lakelint.model.jobs import USUAL, Assign, Dialect, Job, Read, Table
+from lakelint.model.names import TableName
+from lakelint.model.sql_text import Name
 
+_RUNTIME_COLUMNS = "_*"
+_FORMER_CODES = (
+    (UNKNOWN_COLUMN, "mesh.unknown-column"),
+    (CONTRACT_MISMATCH, "mesh.column-not-produced"),
+)
 _SOURCE_COLUMNS = ("watermark_field", "cdc_op_field", "cdc_timestamp_field")
 _LAYOUT_COLUMNS = ("partition_by", "cluster_by", "reprocess_date_column")
 _HISTORY_INPUTS = ("track_columns", "timestamp_field", "change_date_field")
@@ -32,9 +41,26 @@ def jobs_of(contract: Contract) -> list[Job]:
         code = logic["path"].text or "its own code"
         steps.opaque(logic, f"it runs {code}", [*steps.links.values(), *dependencies])
     _write(steps, generated)
+    made = [Assign(Name(name, contract.strategy_at)) for name in generated.undeclared]
+    if made:
+        steps.project(contract["materialization"], made)
     table = declared_table(steps, generated)
-    job = Job(table.label, contract.path, steps.items, [table], sorted(steps.mentions))
+    job = _job(table.label, steps, [table])
+    job.supplied = [_RUNTIME_COLUMNS, *(escape(c.name.lower()) for c in table.columns or ())]
     return [job, *_observers(contract, table, contract["downstream"])]
+
+
+def _job(name: str, steps: StepList, tables: list[Table]) -> Job:
+    return Job(
+        name,
+        steps.contract.path,
+        steps.items,
+        tables,
+        Dialect("duckdb", USUAL),
+        observer=not tables,
+        supplied=[_RUNTIME_COLUMNS],
+        former_codes=_FORMER_CODES,
+    )
 
 
 def _read_links(steps: StepList) -> None:
@@ -45,15 +71,18 @@ def _read_links(steps: StepList) -> None:
             itself = {link["name"].word: steps.current}
             steps.current = steps.query(link, steps.sql(link["query"]), itself)
         if columns := steps.names(link["columns"]):
-            kept = [Assign(name, [name], copy=True) for name in columns]
+            kept = [Assign(name, [name], copy=True, keeps_type=True) for name in columns]
             steps.project(link, kept, keep_others=False)
         steps.links[link["name"].word] = steps.current
 
 
-def _read_input(steps: StepList, holder: Node) -> str:
+def _read_input(steps: StepList, holder: Node, dependencies: Sequence[TableName] = ()) -> str:
     """Returns the table's own name, by which a query on it may call it."""
     name, written = naming.input_name(steps.contract, holder)
-    relations = [steps.read(written, name)]
+    is_file = name.space == "path" and not name.pattern
+    nearby = naming.beside(steps.contract, str(name)) if is_file else []
+    read = Read(*steps.fresh(written), name, otherwise=nearby)
+    relations = [steps.add(read._replace(presumed=dependencies))]
     if name.pattern:  # The files of a table that is stored as a folder.
         depth = next(n for n, part in enumerate(name.parts) if "*" in part)
         if depth:
@@ -72,12 +101,15 @@ def _read_dependencies(steps: StepList) -> list[str]:
         (item, naming.product_name(contract, item))
         for item in contract["upstream_contracts"].items()
     ]
-    return [steps.read(item, name, loads=False) for item, name in named if name]
+    reads = [Read(*steps.fresh(item), name, loads=False) for item, name in named if name]
+    # Only a system's own `depends_on` orders its runs.
+    return [steps.add(r._replace(runs_after=r.table.space == naming.ENTITY_SPACE)) for r in reads]
 
 
 def _read_source(steps: StepList, dependencies: list[str], generated: GeneratedColumns) -> None:
     source = steps.contract["source"]
-    own_name = _read_input(steps, source)
+    declared = [s.table for s in steps.items if isinstance(s, Read) and s.into in dependencies]
+    own_name = _read_input(steps, source, declared if source else ())
     if not source and not steps.links and dependencies:
         steps.opaque(source, "it does not say how it reads its upstream", dependencies)
     columns = steps.names(*[source[key] for key in _SOURCE_COLUMNS])
@@ -135,5 +167,5 @@ def _observers(contract: Contract, table: Table, consumers: Node) -> Iterator[Jo
             else:
                 steps.opaque(consumer, "it lists no `columns_used`")
             name = consumer["name"].text or consumer.text or consumer.label
-            yield Job(name, contract.path, steps.items, observer=True)
+            yield _job(name, steps, [])
         yield from _observers(contract, table, consumer["consumers"])

@@ -14,9 +14,6 @@ FILE_SPACE = "olc-file"
 ENTITY_SPACE = "olc-entity"  # The registry, then the entity.
 PRODUCT_SPACE = "olc-product"  # The domain, the system, then the table.
 OUTSIDE_SPACE = "olc-outside"  # An input that nothing in the repository can write.
-SHARED_SPACES = ("table", "path", FILE_SPACE, ENTITY_SPACE, PRODUCT_SPACE)  # Where contracts meet.
-
-SOME_QUALIFIER = "lakelint_any"  # In SQL, a catalog or schema that the environment chooses.
 
 _TABLE_PREFIX = "table:"
 _PART = re.compile(r"""(?:`[^`]*`|"[^"]*"|\{[^}]*\}|[^.])+""")
@@ -43,7 +40,20 @@ def names_of(contract: Contract) -> list[TableName]:
         names += [path_name(expand(path, contract.values | environment)) for path in paths]
     if contract.entry["entity"]:
         names.append(_entity(contract, registry.entity_of(contract.entry)))
-    return list(dict.fromkeys([*names, _file(contract.path)]))
+    names.append(_file(contract.path))
+    # These come last, so that the first name stays the one that waivers were stored for.
+    others = [contract.materialization("path").text, contract["server"]["path"].text]
+    for written in [*paths, *([] if paths else [text for text in others if text][:1])]:
+        for path in (expand(written, contract.values | each) for each in registry.environments):
+            names += [path_name(path), *beside(contract, path)]
+    return list(dict.fromkeys(names))
+
+
+def beside(contract: Contract, path: str) -> list[TableName]:
+    """A relative path may also start at the contract's own folder."""
+    folder = posixpath.dirname(contract.path)
+    is_relative = folder and path and ":" not in path and path[0] not in "/{$"
+    return [path_name(posixpath.join(folder, path))] if is_relative else []
 
 
 def is_placed(contract: Contract) -> bool:
@@ -64,6 +74,7 @@ def input_name(contract: Contract, holder: Node) -> tuple[TableName, Node]:
         return table_name(contract, text) or outside(contract), written
     if not text or kind in ("database", "dlt"):
         return outside(contract), holder
+    text = posixpath.join(text, holder["pattern"].text) if holder["pattern"].text else text
     name = path_name(expand(text, contract.registry.environments[0]))
     return name._replace(pattern=any("*" in part for part in name.parts)), written
 
@@ -92,16 +103,13 @@ def product_name(contract: Contract, reference: Node) -> TableName | None:
 def table_name(contract: Contract, text: str) -> TableName | None:
     text = contract.expand(text).strip().removeprefix(_TABLE_PREFIX)
     parts = [part.strip(' `"') for part in _PART.findall(text)]
-    return from_parts(tuple(parts)) if parts else None
+    return _from_parts(tuple(parts)) if parts else None
 
 
-def from_parts(parts: tuple[str, ...]) -> TableName:
+def _from_parts(parts: tuple[str, ...]) -> TableName:
     """A qualifier that depends on the environment may be anything."""
     *qualifiers, last = [part.lower() for part in parts]
-    known = [
-        ANY if "{" in part or SOME_QUALIFIER in part or part.startswith(("$", "env:")) else part
-        for part in qualifiers
-    ]
+    known = [ANY if "{" in part or part.startswith(("$", "env:")) else part for part in qualifiers]
     return TableName((*known, last))
 
 
@@ -118,7 +126,7 @@ def _catalog_names(contract: Contract, table: str) -> list[TableName | None]:
     qualifiers = [value for key in ("domain", "system") if (value := contract.values.get(key))]
     if qualifiers and contract.layer:
         qualifiers.append(contract.layer)
-    return [from_parts((qualifier, table)) for qualifier in qualifiers] or [from_parts((table,))]
+    return [_from_parts((qualifier, table)) for qualifier in qualifiers] or [_from_parts((table,))]
 
 
 def _catalog(contract: Contract) -> str:

@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterable, Iterator
 from lakelint.documents.node import Node
 from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.steps import StepList
-from lakelint.model.jobs import Assign, Combine, Name, Query, Sql, Step, Transform
+from lakelint.model.jobs import Assign, Combine, Query, Step, Transform
+from lakelint.model.sql_text import Name, Sql
 from lakelint.sql.mentions import mentions, new_columns
 
 _RENAME_KEYS = ("mappings", "from", "from_name", "to", "to_name")
@@ -60,8 +61,8 @@ def _reads(step: Step, relation: str) -> Iterator[str]:
             yield read.text.lower()
 
 
-def _copies(names: Iterable[Name]) -> list[Assign]:
-    return [Assign(name, [name], copy=True) for name in names]
+def _copies(names: Iterable[Name], *, keeps_type: bool = True) -> list[Assign]:
+    return [Assign(name, [name], True, keeps_type) for name in names]
 
 
 def _computes(
@@ -79,12 +80,12 @@ def _computes(
 
 
 def _rewrite(steps: StepList, step: Node, operation: Node) -> None:
-    steps.project(step, _copies(steps.names(operation["fields"])))
+    steps.project(step, _copies(steps.names(operation["fields"]), keeps_type=False))
 
 
 def _cast(steps: StepList, step: Node, operation: Node) -> None:
     names = [Name(column.key, column.at) for column in operation["columns"].members()]
-    steps.project(step, _copies(names))
+    steps.project(step, _copies(names, keeps_type=False))
 
 
 def _rename(steps: StepList, step: Node, operation: Node) -> None:
@@ -99,7 +100,7 @@ def _rename(steps: StepList, step: Node, operation: Node) -> None:
     written = {new.text.lower() for _, new in pairs}
     steps.project(
         step,
-        [Assign(new, [old], copy=True) for old, new in pairs],
+        [Assign(new, [old], copy=True, keeps_type=True) for old, new in pairs],
         drops=[old for old, _ in pairs if old.text.lower() not in written],
     )
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from lakelint.documents.node import Node
 from lakelint.formats.olc.operations import late_columns
 from lakelint.formats.olc.steps import StepList
-from lakelint.model.jobs import Name
+from lakelint.model.sql_text import Name
 from lakelint.sql.mentions import may_mention_more, mentions
 
 _SHORTHANDS = (

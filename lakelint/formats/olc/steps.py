@@ -1,32 +1,18 @@
 """Collects a contract's steps, each reading the relation that the one before it made."""
 
 import re
-from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 
 from lakelint.documents import Place
 from lakelint.documents.node import Node
 from lakelint.formats.olc.contract import Contract
-from lakelint.formats.olc.naming import SOME_QUALIFIER, from_parts, table_name
-from lakelint.model.jobs import (
-    UNRESOLVED,
-    Assign,
-    Combine,
-    Name,
-    Opaque,
-    Query,
-    Read,
-    Sql,
-    Step,
-    Transform,
-)
-from lakelint.model.names import TableName
+from lakelint.formats.olc.naming import table_name
+from lakelint.model.jobs import Assign, Combine, Opaque, Query, Read, Step, Transform
+from lakelint.model.names import Namespace, TableName
+from lakelint.model.sql_text import HOLE, Name, Piece, Sql, column_or_sql
 
 _PLACEHOLDER = re.compile(r"\$?\{([A-Za-z_]\w*)\}")
 _SUBQUERY = re.compile(r"\(\s*(?:select|with)\b", re.IGNORECASE)
-# Too many matches do no harm: a mention only says where to look.
-_TABLE_IN_SQL = re.compile(r"""(?:\bfrom|\bjoin|,)\s+([\w`".-]+)""", re.IGNORECASE)
-_FROM = re.compile(r"\bfrom\b", re.IGNORECASE)
 
 
 class StepList:
@@ -35,7 +21,6 @@ class StepList:
         self.items: list[Step] = []
         self.current = "source"
         self.links: dict[str, str] = {}  # The relation of each lower-cased link name.
-        self.mentions: set[TableName] = set()
         self._made = 0
 
     def fresh(self, node: Node) -> tuple[str, Place, str]:
@@ -64,20 +49,24 @@ class StepList:
         self.current = self.add(
             Transform(
                 *self.fresh(node), self.current, assigns, uses, drops, keep_others, adds_unknown
-            )
+            )._replace(logic=_logic(node))
         )
 
     def use(self, node: Node, names: Sequence[Name | Sql], relation: str = "") -> None:
         """Read columns on the side, leaving the current relation as it is."""
         if names:
-            self.add(Transform(*self.fresh(node), relation or self.current, uses=names))
+            self.add(
+                Transform(
+                    *self.fresh(node), relation or self.current, uses=names, logic=_logic(node)
+                )
+            )
 
     def test(self, node: Node, condition: Node) -> None:
         """Read the columns of a condition, which may hold a subquery on a link."""
         if _SUBQUERY.search(condition.text):
             self.query(node, self.sql(condition, "SELECT 1 FROM source WHERE "))
         elif condition.text:
-            self.use(node, [self.sql(condition)])
+            self.use(node, [column_or_sql(self.sql(condition))])
 
     def derive(self, node: Node, column: Name, expressions: Sequence[Node]) -> None:
         if not any(_SUBQUERY.search(expression.text) for expression in expressions):
@@ -93,16 +82,12 @@ class StepList:
         dataset = self.contract.expand(self.contract["dataset"].word)
         relations = {dataset: self.current} if dataset else {}
         relations |= {"source": self.current, **self.links, **(also or {})}
-        if start := _FROM.search(sql.text):
-            for written in set(_TABLE_IN_SQL.findall(sql.text, start.start())):
-                if "." in written or written.lower() not in relations:
-                    self.mentions.update(filter(None, [table_name(self.contract, written)]))
-        return self.add(Query(*self.fresh(node), sql, relations, from_parts))
+        return self.add(Query(*self.fresh(node), sql, relations, Namespace()))
 
     def combine(self, node: Node, sources: Sequence[str], *, union: bool = False) -> str:
         if len(sources) == 1:
             return sources[0]
-        return self.add(Combine(*self.fresh(node), sources, union=union))
+        return self.add(Combine(*self.fresh(node), sources, by="either" if union else "join"))
 
     def match(self, node: Node, own: Node, other: str, key: Node) -> None:
         """Compare columns of the current relation with those of another, on the side."""
@@ -136,26 +121,26 @@ class StepList:
         if not before and "{" not in written:
             return Sql(written, node.at)
         text, taken = before, 0
-        # From each of these offsets on, the text is as written but for a shift.
-        starts, shifts = [0], [len(before)]
+        value = Name(written, node.at)
+        pieces = [Piece(0, -1, False), Piece(len(before), 0, True, value)]
         for found in _PLACEHOLDER.finditer(written):
-            text += written[taken : found.start()] + self._filling(found)
+            text += written[taken : found.start()]
+            pieces.append(Piece(len(text), -1, False))
+            text += self._filling(found)
             taken = found.end()
-            starts.append(len(text))
-            shifts.append(len(text) - taken)
-        text += written[taken:] + after
-
-        def place_of(start: int, end: int) -> Place:
-            shift = shifts[bisect_right(starts, start) - 1]
-            if start < shift or written[start - shift : end - shift] != text[start:end]:
-                return node.at
-            return node.at.within(written, start - shift, end - shift)
-
-        return Sql(text, node.at, place_of)
+            pieces.append(Piece(len(text), taken, True, value))
+        text += written[taken:]
+        return Sql(text + after, node.at, [*pieces, Piece(len(text), -1, False)])
 
     def _filling(self, found: re.Match[str]) -> str:
         if found[0] in ("{dataset}", "{link}"):
             return "source"
-        is_qualifier = found.string.startswith((".", "`."), found.end())
-        unknown = SOME_QUALIFIER if is_qualifier else UNRESOLVED
-        return _PLACEHOLDER.sub(unknown, self.contract.expand(found[0]))
+        return _PLACEHOLDER.sub(HOLE, self.contract.expand(found[0]))
+
+
+def _logic(node: Node) -> str:
+    """A step's options. Its SQL has a fingerprint of its own, which ignores layout."""
+    options = (each for member in node.members() for each in member.members() or [member])
+    return repr(
+        [(each.keys[-2:], each.value) for each in options if not each.key.startswith("sql")]
+    )

@@ -59,6 +59,9 @@ class GeneratedColumns:
         if contract.strategy == "scd2":
             history = setting("scd2")
             self._names.update(history[key].word or name for key, name in _HISTORY_COLUMNS.items())
+        declared = {contract.expand(field["name"].text).lower() for field in contract.fields}
+        own = (name for name in self._names - declared if not name.startswith(_RUNTIME_PREFIX))
+        self.undeclared = sorted(own)
 
     def __contains__(self, name: str) -> bool:
         return name.lower() in self._names or name.lower().startswith(_RUNTIME_PREFIX)

@@ -23,7 +23,7 @@ def contracted(**types):
 
 def removal(files, edits=WITHOUT_AMOUNT):
     outcome = judge(files, edits)
-    assert outcome.findings == []
+    assert {finding.rule for finding in outcome.findings} <= {"compile.stale-docs"}
     (change,) = outcome.changes
     return change
 

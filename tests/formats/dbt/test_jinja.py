@@ -5,10 +5,12 @@ import re
 import pytest
 from jinja2.sandbox import SandboxedEnvironment
 
+from lakelint.documents import Place
 from lakelint.formats.dbt.templates.statements import Macro, Statements, top_frame
 from lakelint.formats.dbt.templates.syntax import parse_template
 from lakelint.formats.dbt.templates.text import PastLimit
 from lakelint.formats.dbt.templates.values import UNKNOWN_TEXT, TableRef, Unknown
+from lakelint.model.sql_text import Sql
 from tests.formats.dbt.random_templates import HIDDEN, random_template
 
 SANDBOX = SandboxedEnvironment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols"])
@@ -170,7 +172,9 @@ def test_each_word_keeps_its_offset(newline):
     source = source.replace("\n", newline)
     text = interpret(source)
     for word in ("one", "two", "three", "four", "five"):
-        assert text.piece_at(text.index(word)).offset == source.index(word)
+        start = text.index(word)
+        sql = Sql(text, Place("model.sql"), text.pieces)
+        assert sql.place_of(start, start + len(word)).offset == source.index(word)
 
 
 @pytest.mark.parametrize(

@@ -142,8 +142,11 @@ def test_damaged_properties_are_an_error(text):
 
 def test_one_edit_to_the_variants_of_a_model_is_one_change():
     files = project(READER) | contracted(id="int", amount="int")
-    files["models/by_sftp/orders.sql"] = files[ORDERS]
-    change = removal(files, contracted(id="int"))
+    files[ORDERS] = "select 1 as id, 2 as amount"
+    for name in ("east", "west"):
+        files[f"{name}/dbt_project.yml"] = f"name: {name}"
+        files[f"{name}/packages.yml"] = "packages: [{local: ..}]"
+    change = removal(files, contracted(id="int") | {ORDERS: "select 1 as id"})
     assert [consumer.name for consumer in change.broken] == ["reader"]
 
 

@@ -4,6 +4,8 @@ from tests.breaking.scenario import judge, standing
 from tests.formats.dbt.projects import ORDERS, WITHOUT_AMOUNT, kinds, project, removal
 
 FROM = " from {{ ref('orders') }}"
+INCREMENTAL = "{{ config(materialized='incremental') }}"
+WHEN_INCREMENTAL = "{% if is_incremental() %} where amount > 0{% endif %}"
 MACROS = """
 {% macro cents(column) %}{{ column }} * 100{% endmacro %}
 {% macro total() %}{{ return(adapter.dispatch('total')()) }}{% endmacro %}
@@ -22,7 +24,8 @@ MACROS = """
         ("select {{ var('measure') }}" + FROM, "broken"),
         ("select {{ var('unset', 'amount') }}" + FROM, "broken"),
         ("select 1 {% for c in ['id', 'amount'] %}, {{ c }}{% endfor %}" + FROM, "broken"),
-        ("select id" + FROM + "{% if is_incremental() %} where amount > 0{% endif %}", "broken"),
+        (INCREMENTAL + "select id" + FROM + WHEN_INCREMENTAL, "broken"),
+        ("select id" + FROM + WHEN_INCREMENTAL, None),  # A view never takes that branch.
         ("select {% if target.name == 'a' %}id{% else %}amount{% endif %} as x" + FROM, "broken"),
         ("select {{ dbt_utils.generate_surrogate_key(['id', 'amount']) }} as k" + FROM, "broken"),
         ("{% set t = ref('orders') %}select amount from {{ t }}", "broken"),
@@ -86,7 +89,8 @@ def test_editing_a_macro_changes_the_models_that_call_it():
 @pytest.mark.parametrize("listed", ["id, {{ elsewhere.columns() }}", "*"])
 def test_an_uncertain_column_list_is_neither_a_removal_nor_clean(listed):
     edits = {ORDERS: f"select {listed} from {{{{ source('raw', 'orders') }}}}"}
-    outcome = judge(project("select amount" + FROM), edits)
+    packages = {"packages.yml": "packages: [{package: example/elsewhere}]"}
+    outcome = judge(project("select amount" + FROM) | packages, edits)
     assert outcome.changes == []
     assert [(f.rule, f.severity.value) for f in outcome.findings] == [
         ("change.not-compared", "warning")

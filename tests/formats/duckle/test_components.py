@@ -95,7 +95,7 @@ LOOKUP = [{"port": "lookup_1", "leftKey": "code", "rightKey": "id"}]
         ("xf.anti", "lookup", {"leftKey": "code", "rightKey": "id"}, "amt", {}),
         ("xf.join.cross", "lookup", {"leftKey": "rate", "rightKey": "amt"}, "code", {}),
         ("xf.unionall", "main_2", {}, "amt", THROUGH),
-        ("xf.union", "main_2", {"matchBy": "position"}, "code", UNSURE),
+        ("xf.union", "main_2", {"matchBy": "position"}, "id", {"step": "revalidate"}),
         ("xf.cdc.scd2", "lookup", {"naturalKey": ["id"], "compareColumns": ["amt"]}, "id", STEP),
         ("xf.map", "lookup_1", {"lookups": LOOKUP, "expressions": {"a": "amt"}}, "a", BOTH),
         ("xf.map", "lookup_1", {"lookups": LOOKUP, "expressions": {"a": "lookup_1.id"}}, "a", {}),

@@ -3,19 +3,16 @@ import json
 import pytest
 
 from benchmarks.make_pipelines import write_workspace
-from lakelint.documents import Documents
-from lakelint.formats.duckle.reader import DuckleReader
-from tests.breaking.scenario import judge
+from tests.breaking.scenario import catalog_of, judge
 from tests.formats.duckle.pipelines import COLUMNS, load, node, pipeline, read, without, write
 from tests.formats.mistyped import mistyped
-from tests.memory_tree import MemoryTree
 
 ORDERS = load(write("orders", COLUMNS))
 READER = pipeline(read("orders"), node("xf.filter", predicate="amt > 1"), write("big"))
 
 
 def read_all(files):
-    reader = DuckleReader(Documents(MemoryTree(files)))
+    reader = catalog_of(files)
     return [job.path for job in reader.jobs()], reader
 
 
@@ -32,7 +29,7 @@ def read_all(files):
 )
 def test_other_json_is_passed_over(path, text):
     paths, reader = read_all({path: text})
-    assert (paths, reader.faults, dict(reader.documents)) == ([], {}, {})
+    assert (paths, reader.faults) == ([], {})
 
 
 @pytest.mark.parametrize(

@@ -135,7 +135,10 @@ def test_members_may_move_from_the_physical_type_to_properties():
         (table("t", prop("c", required=True)), [(None, "key_changed")]),
         (table("t", prop("nicer", physicalName="C", required=True, primaryKey=True)), []),
         (table("nicer", prop("c", required=True, primaryKey=True), physicalName="t"), []),
-        (table("t", prop("c"), physicalName="t_v2"), [(None, "asset_removed")]),
+        (
+            table("t", prop("c", required=True, primaryKey=True), physicalName="t_v2"),
+            [(None, "asset_removed")],
+        ),
     ],
 )
 def test_names_keys_and_required(after, expected):

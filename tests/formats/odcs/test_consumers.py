@@ -33,7 +33,7 @@ def removal(consumers, after=None):
         (["cust.kept", "cust.cid"], {"shop/o": "broken"}),
         ("cust.kept", {}),
         ("../crm/customers.yaml#/schema/cust_obj/properties/address_prop", {}),
-        ("../crm/customers.yaml#/schema/cust_obj/properties/typo", {"shop/o": "revalidate"}),
+        ("../crm/customers.yaml#/schema/cust_obj/properties/typo", {}),
         ("../../customers.yaml#/schema/cust_obj/properties/key_prop", {}),
     ],
 )

@@ -32,7 +32,7 @@ def lint(text):
 )
 def test_other_files_are_passed_over(text):
     assert lint(text).files == []
-    assert not any(judge({"shop.yaml": f"{text}\n"}, {"shop.yaml": text}))
+    assert not any(judge({"shop.yaml": f"{text}\n"}, {"shop.yaml": text})[:3])
 
 
 @pytest.mark.parametrize(

@@ -90,8 +90,8 @@ def test_uses_in_the_source(setting):
 @pytest.mark.parametrize(
     "body",
     [
-        "transformations: [{derive: {field: x, sql: (SELECT max(amt) FROM orders)}}]",
-        "transformations: [{filter: {sql: id IN (SELECT amt FROM orders)}}]",
+        "transformations: [{derive: {field: x, sql: (SELECT max(o.amt) FROM orders o)}}]",
+        "transformations: [{filter: {sql: id IN (SELECT orders.amt FROM orders)}}]",
         "quality: {row_rules: [{referential_integrity: {field: id, reference: orders, key: amt}}]}",
         "transformations: [{sql: 'SELECT o.id, o.amt FROM {catalog}.{domain}.orders o'}]",
         "transformations: [{sql: 'SELECT o.id, o.amt FROM `{catalog}`.shop.orders o'}]",
@@ -99,6 +99,11 @@ def test_uses_in_the_source(setting):
 )
 def test_uses_through_a_link_or_a_full_name(body):
     assert standing(removal(consumer(body, "other", ["orders"]))) == {"use": "broken"}
+
+
+def test_a_name_that_falls_to_the_outer_query_still_builds_but_is_listed():
+    body = "transformations: [{filter: {sql: id IN (SELECT amt FROM orders)}}]"
+    assert standing(removal(consumer(body, "other", ["orders"]))) == {"use": "revalidate"}
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,10 @@
 import pytest
 
-from benchmarks.make_mesh import write_mesh
+from lakelint.checks.context import Context
 from lakelint.documents import Documents
-from lakelint.formats.olc.reader import OlcReader
-from lakelint.formats.reader import Reader
-from lakelint.graph.catalog import fit
-from lakelint.model.jobs import Read
+from lakelint.graph.walk import Walker
 from lakelint.model.names import TableName
-from lakelint.tree.working import WorkingTree
+from tests.breaking.scenario import catalog_of
 from tests.formats.olc.samples import SYSTEM
 from tests.memory_tree import MemoryTree
 
@@ -18,26 +15,16 @@ def contract(name, body="", fields="{name: id, type: long}"):
     return f"version: 1.0.0\ninfo: {{{name}}}\nmodel: {{fields: [{fields}]}}\n{body}"
 
 
-def reader(files):
-    return OlcReader(Documents(MemoryTree(files)))
-
-
 def table_in(files, path):
-    return next(iter(reader(files).defined_in([path]))).tables[0]
+    return catalog_of(files).in_file(path)[0].tables[0]
 
 
 def connects(files, body):
     """Whether a contract with this body, beside orders, reads orders."""
     files = files | {"contracts/gold/use.yaml": contract("table_name: use", body)}
-    olc = reader(files)
-    table = next(iter(olc.defined_in([ORDERS]))).tables[0]
-    return any(
-        fit(step.table, table) and table in [t for j in olc.writing(step.table) for t in j.tables]
-        for name in table.names
-        for job in olc.reading(name)
-        for step in job.steps
-        if isinstance(step, Read) and job.name.endswith("use")
-    )
+    graph = Context(Documents(MemoryTree(files))).graph
+    readers = Walker(graph).readers(graph.catalog.in_file(ORDERS)[0].tables[0])
+    return any(reader.job.name.endswith("use") for reader in readers)
 
 
 IN_A_SYSTEM = {
@@ -99,34 +86,13 @@ def test_columns_carry_tags_and_what_the_runtime_fills():
     ]
 
 
-def test_a_registry_defines_the_contracts_it_governs():
-    olc = reader({f"shop/{path}": text for path, text in IN_A_SYSTEM.items()} | ALONE)
-    assert [job.path for job in olc.defined_in(["shop/_domain.yaml", "a.py"])] == [f"shop/{ORDERS}"]
-
-
 def test_a_contract_under_a_broken_registry_is_unreadable():
-    olc = reader(IN_A_SYSTEM | {"_system.yaml": "storage: ["})
-    assert list(olc.defined_in([ORDERS])) == []
-    assert olc.faults[ORDERS].place.path == "_system.yaml"
+    catalog = catalog_of(IN_A_SYSTEM | {"_system.yaml": "storage: ["})
+    assert catalog.in_file(ORDERS) == []
+    assert catalog.faults[ORDERS][0].place.path == "_system.yaml"
 
 
-def test_a_broken_contract_is_a_fault_when_it_may_read_the_table():
-    olc = reader({"a.yaml": contract("table_name: a", "source: [orders")})
-    assert list(olc.reading(TableName(("orders",)))) == []
-    assert list(olc.faults) == ["a.yaml"]
-
-
-def test_searching_the_text_finds_what_reading_everything_does(tmp_path):
-    write_mesh(tmp_path, 40)
-    whole, narrow = (OlcReader(Documents(WorkingTree(str(tmp_path)))) for _ in range(2))
-    names = [name for job in whole.jobs() for name in job.tables[0].names]
-    for name in names:
-        for look_up in ("reading", "writing"):
-            expected = {job.path for job in getattr(Reader, look_up)(whole, name)}
-            assert expected <= {job.path for job in getattr(narrow, look_up)(name)}
-
-
-def test_a_search_parses_no_contract_that_cannot_name_the_table():
-    olc = reader(ALONE | {"a.yaml": contract("table_name: a", "source: [")})
-    assert [job.path for job in olc.writing(TableName(("orders",)))] == [ORDERS]
-    assert not olc.faults
+def test_a_broken_contract_may_read_any_table_that_it_names():
+    catalog = catalog_of({"a.yaml": contract("table_name: a", "source: [orders")})
+    assert catalog.may_read([TableName(("orders",))]) == [("olc", "a.yaml")]
+    assert catalog.may_read([TableName(("refunds",))]) == []

@@ -1,7 +1,7 @@
 """Rules that see across files. They are silent wherever lineage is uncertain."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
@@ -15,12 +15,11 @@ from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.discovery import ContractFinder
 
 if TYPE_CHECKING:
-    from lakelint.checks.contracts.mesh.surroundings import Surroundings
     from lakelint.checks.prints.evidence import Evidence
 
 
 class Mesh:
-    """Lineage is imported, and other contracts are read, only for a contract that needs them."""
+    """The graph is built only for a contract that needs it."""
 
     def __init__(self, finder: ContractFinder, context: Context) -> None:
         self._finder = finder
@@ -29,15 +28,16 @@ class Mesh:
     def judge(self, contract: Contract) -> list[Finding]:
         if self._finder.registry_faults(contract.registry):
             return []
-        documents = self._context.documents
-        listed = Listed(contract, documents, lambda text: self._around.depended_on(contract, text))
-        findings = listing_rule.judge(listed, documents)
+        context = self._context
+        listed = Listed(contract, context.documents, partial(self._depended_on, contract))
+        findings = listing_rule.judge(listed, context.documents)
         if _names_columns_of_others(contract):
-            findings += self._around.judge(contract)
-        return findings
+            from lakelint.checks.contracts.mesh.columns import InGraph, column_rule
 
-    def index_tree(self) -> None:
-        self._around.catalog.index("")
+            if any(context.wants(rule.code, contract.path) for rule, _ in column_rule.members):
+                for job in context.graph.catalog.in_file(contract.path):
+                    findings += column_rule.judge(InGraph(job, context.graph), context.documents)
+        return findings
 
     def judge_registry(self, path: str) -> list[Finding]:
         registry, documents = self._finder.registry(dirname(path)), self._context.documents
@@ -49,21 +49,30 @@ class Mesh:
         if self._evidence is None:
             return []
         findings = []
-        for table in self._evidence.catalog.defined_in([path]):
-            if profile := self._evidence.profile(table):
-                subject = Measured(table, profile, governed)
-                findings += measured_rule.judge(subject, self._context.documents)
+        for job in self._context.graph.catalog.in_file(path):
+            for table in job.tables:
+                if profile := self._evidence.profile(table):
+                    subject = Measured(table, profile, governed)
+                    findings += measured_rule.judge(subject, self._context.documents)
         return findings
+
+    def _depended_on(self, contract: Contract, text: str) -> list[Contract] | None:
+        from lakelint.formats.olc.naming import dependency_name
+        from lakelint.model.jobs import Read
+
+        name = dependency_name(contract, text)
+        if name is None or name.space != "table" or "{" in name.last:
+            return None
+        catalog = self._context.graph.catalog
+        tables = catalog.find(Read("", contract.root.at, "", name), contract.path).tables
+        found = [self._finder.read(table.at.path) for table in tables]
+        contracts = [other for other in found if isinstance(other, Contract)]
+        # Another format, or a file that cannot be read, may have the table.
+        return contracts if contracts or not (tables or catalog.faults) else None
 
     @cached_property
     def _evidence(self) -> "Evidence | None":
-        return open_evidence(self._context.documents)
-
-    @cached_property
-    def _around(self) -> "Surroundings":
-        from lakelint.checks.contracts.mesh.surroundings import Surroundings
-
-        return Surroundings(self._finder, self._context)
+        return open_evidence(self._context)
 
 
 def _names_columns_of_others(contract: Contract) -> bool:

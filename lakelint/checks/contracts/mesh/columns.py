@@ -7,16 +7,15 @@ from lakelint.checks.rules import Problem, RuleSet
 from lakelint.documents import Place
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.findings import Severity
-from lakelint.graph.flow import Flow
-from lakelint.graph.graph import Lineage
-from lakelint.model.jobs import Column, Table
-from lakelint.sql.relations import Excerpt, Origin, Origins, Presence, Source, place_of
+from lakelint.graph.graph import Graph
+from lakelint.model.diagnostics import CONTRACT_MISMATCH, UNKNOWN_COLUMN, Diagnostic
+from lakelint.model.jobs import Column, Job, Table
+from lakelint.model.sql_text import place_of
+from lakelint.sql.relations import Origin, Origins
 
 MAX_HOPS = 30
 
 _DESTROYING = {"redact", "nullify"}
-# SQL of one dialect, read as another, shows these as columns.
-_DATE_PARTS = {"year", "quarter", "month", "week", "day", "hour", "minute", "second", "dayofweek"}
 
 
 class Declared(NamedTuple):
@@ -38,46 +37,54 @@ class Ancestry(NamedTuple):
         return next((each for each in self.columns if each.column.masking == "hash"), None)
 
 
-class Traced(NamedTuple):
-    flow: Flow
-    lineage: Lineage
+class InGraph(NamedTuple):
+    job: Job
+    graph: Graph
 
     def declared(self) -> Iterator[tuple[Table, Column, Origins]]:
         """Each declared column that the job writes, with what it is written from."""
-        for table, rows in self.flow.outputs.items():
-            for key, column in self.lineage.declared(table).items():
-                yield table, column, rows.relation.fields[key].origins
+        for table in self.job.tables:
+            fields = self.graph.output(table).fields
+            for column in table.columns or ():
+                if field := fields.get(column.name.lower()):
+                    yield table, column, field.origins
 
     def ancestry(self, origins: Origins) -> Ancestry:
+        job, graph = self
         columns: list[Declared] = []
         for _ in range(MAX_HOPS):
             if len(origins) != 1 or not _is_plain_copy(origins[0]):
                 break
-            if not origins[0].source.tables:
-                return Ancestry(columns, True)
-            table, name = origins[0].source.tables[0], origins[0].path[0]
-            if column := self.lineage.declared(table).get(name):
-                columns.append(Declared(table, column))
-            flow = self.lineage.flow(self.lineage.catalog.writer[table])
-            origins = flow.outputs[table].relation.origins(name)
+            found = graph.find(graph.compiled(job).sources[origins[0].source], job)
+            if len(found.tables) != 1 or found.doubt:
+                return Ancestry(columns, not found.tables)
+            table, key = found.tables[0], origins[0].path[0]
+            columns += [Declared(table, c) for c in table.columns or () if c.name.lower() == key]
+            job, origins = graph.catalog.writer[table], graph.output(table).origins(key)
         return Ancestry(columns, False)
 
+    def unproven(self, code: str) -> Iterator[tuple[Diagnostic, list[Table]]]:
+        """Names that an input does not declare, though it may have them. With those inputs."""
+        compiled = self.graph.compiled(self.job)
+        for each in compiled.diagnostics:
+            if each.code == code and not each.proven and not each.proven_by:
+                reads = (compiled.sources[source] for source, _ in each.causes)
+                yield each, [t for read in reads for t in self.graph.find(read, self.job).tables]
 
-column_rule = RuleSet[Traced]()
+
+column_rule = RuleSet[InGraph]()
 
 
 @column_rule("mesh.pii-tag-lost", "Personal data loses its tag downstream", Severity.WARNING)
-def tags_are_kept(traced: Traced) -> Iterator[Problem]:
+def tags_are_kept(subject: InGraph) -> Iterator[Problem]:
     """A column is a copy of one that is tagged as personal, but has no tag or masking itself.
     From here on, masking and erasure no longer find the data. A value that was redacted or
     nullified upstream is not reported; a hashed one is, since it still singles a person out."""
-    for table, column, origins in traced.declared():
+    for table, column, origins in subject.declared():
         if column.personal is not None or column.masking:
             continue
         for origin in origins:
-            if not _may_be_personal(origin, traced.lineage):
-                continue
-            line = traced.ancestry((origin,)).columns
+            line = subject.ancestry((origin,)).columns
             maskings = [each.column.masking for each in line if each.column.masking]
             if line and line[0].column.personal and _DESTROYING.isdisjoint(maskings):
                 copy = f"a copy (masked by {maskings[0]})" if maskings else "an unmasked copy"
@@ -92,63 +99,42 @@ def tags_are_kept(traced: Traced) -> Iterator[Problem]:
 
 
 @column_rule("mesh.column-not-produced", "A column that nothing produces", Severity.WARNING)
-def columns_are_produced(traced: Traced) -> Iterator[Problem]:
+def columns_are_produced(subject: InGraph) -> Iterator[Problem]:
     """No step writes a declared column and its source table does not declare it. The runtime then
-    fills it with nulls, without an error."""
-    for table, column, origins in traced.declared():
-        key, given = column.name.lower(), traced.flow.given[table]
-        if column.generated:
-            continue
-        if given.presence(key) <= Presence.UNLIKELY or (
-            origins and all(o.path == (key,) and _lacks(o.source, key) for o in origins)
-        ):
-            sources = [origin.source for origin in origins] or [p.source for p in given.passages]
+    fills it with nulls, without an error. Where the source certainly lacks the column, the finding
+    is `compile.contract-mismatch`."""
+    for found, tables in subject.unproven(CONTRACT_MISMATCH):
+        help = "derive it in a step, declare it in the source's contract, or remove it"
+        yield Problem(place_of(found.at), found.message, help, related=_evidence(tables))
+
+
+@column_rule("mesh.unknown-column", "A name that its source does not declare", Severity.WARNING)
+def names_are_columns(subject: InGraph) -> Iterator[Problem]:
+    """A step, rule, key or listed consumer names a column that its source does not declare. A table
+    may be wider than its contract, so this proves nothing. Where the rows certainly lack the
+    column, the finding is `compile.unknown-column`."""
+    reported = set()
+    for found, tables in subject.unproven(UNKNOWN_COLUMN):
+        if found.subject not in reported and tables:
+            reported.add(found.subject)
+            names = [column.name for table in tables for column in table.columns or ()]
+            sources = " or ".join(dict.fromkeys(table.label for table in tables))
             yield Problem(
-                column.at,
-                f"`{column.name}` of {table.label} is declared, but no step or source gives it",
-                "derive it in a step, declare it in the source's contract, or remove it",
-                related=_evidence(sources) or _last_step(traced.flow),
+                place_of(found.at),
+                f"{subject.job.name} names `{found.subject}`, which {sources} does not "
+                f"declare{did_you_mean(closest(found.subject, names))}",
+                "correct the name, or declare the column where it is produced",
+                related=_evidence(tables),
             )
 
 
-@column_rule("mesh.unknown-column", "A name that is no column", Severity.WARNING)
-def names_are_columns(traced: Traced) -> Iterator[Problem]:
-    """A step, rule, key or listed consumer names a column that the rows do not have at that point.
-    Depending on the step, the run fails or the step does nothing."""
-    ledger = traced.flow.ledger
-    missing: list[tuple[str, Place | Excerpt, list[Source]]] = [
-        (unbound.name, unbound.at, []) for unbound in ledger.unbound
-    ]
-    for source, by_column in ledger.uses.items():
-        for name, uses in by_column.items():
-            use = next((use for use in uses.values() if not use.origin.doubt), None)
-            if use and use.node != "schema" and _lacks(source, name):
-                missing.append((name, use.at, [source]))
-
-    # A declared column that nothing gives is reported once, where it is declared.
-    passed_over = {name for t in traced.flow.outputs for name in traced.lineage.declared(t)}
-    for name, at, sources in missing:
-        if name.lower() in passed_over or name.startswith("_") or _may_be_no_name(name, at):
-            continue
-        passed_over.add(name.lower())
-        tables = [table for source in sources for table in source.tables]
-        alike = closest(name.lower(), [key for t in tables for key in traced.lineage.declared(t)])
-        where = f"{tables[0].label} does not declare" if tables else "no earlier step gives"
-        yield Problem(
-            place_of(at),
-            f"{traced.flow.job.name} names `{name}`, which {where}{did_you_mean(alike)}",
-            "correct the name, or declare the column where it is produced",
-            related=_evidence(sources),
-        )
-
-
 @column_rule("mesh.hashed-join", "A hashed column is matched with a plain one", Severity.WARNING)
-def joins_can_match(traced: Traced) -> Iterator[Problem]:
+def joins_can_match(subject: InGraph) -> Iterator[Problem]:
     """One side of a join or foreign key is stored with `masking: hash`, here or upstream, and the
     other is not. No value can ever match."""
-    own = {column.name.lower(): Declared(table, column) for table, column, _ in traced.declared()}
-    for node, at, name, *origins in traced.flow.ledger.comparisons:
-        left, right = map(traced.ancestry, origins)
+    own = {column.name.lower(): Declared(table, column) for table, column, _ in subject.declared()}
+    for node, at, name, *origins in subject.graph.compiled(subject.job).comparisons:
+        left, right = map(subject.ancestry, origins)
         # A foreign key is about the stored column, after this table's own masking.
         if node.endswith("foreign_key") and name.lower() in own:
             left.columns.insert(0, own[name.lower()])
@@ -162,34 +148,9 @@ def joins_can_match(traced: Traced) -> Iterator[Problem]:
             )
 
 
-def _may_be_personal(origin: Origin, lineage: Lineage) -> bool:
-    """A look at the source's own tag, which spares most columns the walk upstream."""
-    if not _is_plain_copy(origin) or not origin.source.tables:
-        return False
-    column = lineage.declared(origin.source.tables[0]).get(origin.path[0])
-    return column is None or bool(column.personal)
-
-
 def _is_plain_copy(origin: Origin) -> bool:
-    certain = not origin.doubt and len(origin.source.tables) < 2
-    return certain and origin.copy and len(origin.path) == 1
+    return not origin.doubt and origin.copy and len(origin.path) == 1
 
 
-def _lacks(source: Source, name: str) -> bool:
-    return len(source.tables) == 1 and source.presence(name) <= Presence.UNLIKELY
-
-
-def _may_be_no_name(name: str, at: Place | Excerpt) -> bool:
-    if not isinstance(at, Excerpt):
-        return False
-    return name.lower() in _DATE_PARTS or at.sql.text[at.end : at.end + 1] == '"'
-
-
-def _evidence(sources: list[Source]) -> tuple[tuple[Place, str], ...]:
-    tables = dict.fromkeys(table for source in sources for table in source.tables)
-    return tuple((t.columns_at or t.at, f"the columns of {t.label}") for t in tables)
-
-
-def _last_step(flow: Flow) -> tuple[tuple[Place, str], ...]:
-    relations = {table.relation for table in flow.outputs}
-    return tuple((s.at, "the last step") for s in flow.job.steps if s.into in relations)
+def _evidence(tables: list[Table]) -> tuple[tuple[Place, str], ...]:
+    return tuple((t.columns_at or t.at, f"the columns of {t.label}") for t in dict.fromkeys(tables))

@@ -5,7 +5,7 @@ from typing import Any
 
 from jinja2 import Undefined
 
-from lakelint.model.jobs import UNRESOLVED
+from lakelint.model.sql_text import HOLE
 
 UNDEFINED = Undefined()
 NO_GUESS: Any = object()
@@ -15,7 +15,7 @@ class Opaque:
     """A value whose text is not known, such as a macro. It prints as an unresolved piece."""
 
     def __repr__(self) -> str:
-        return UNRESOLVED
+        return HOLE
 
 
 class Unknown(Opaque):
@@ -89,7 +89,7 @@ UNKNOWN_TEXT = repr(Opaque())
 
 def is_resolved(value: Any) -> bool:
     """Looks at the value itself, not at the items that it may hold."""
-    return UNRESOLVED not in value if isinstance(value, str) else not isinstance(value, Opaque)
+    return HOLE not in value if isinstance(value, str) else not isinstance(value, Opaque)
 
 
 def has_known_length(items: Iterable[Any]) -> bool:
@@ -101,11 +101,11 @@ def has_known_keys(mapping: Iterable[Any]) -> bool:
 
 
 def is_never_blank(text: str) -> bool:
-    return bool(text.replace(UNRESOLVED, "").strip())
+    return bool(text.replace(HOLE, "").strip())
 
 
 def map_resolved(function: Callable[[str], str], text: str) -> str:
     """Applies a function to each stretch of text between the unresolved pieces."""
-    if UNRESOLVED not in text:
+    if HOLE not in text:
         return function(text)
-    return UNRESOLVED.join(map(function, str(text).split(UNRESOLVED)))
+    return HOLE.join(map(function, str(text).split(HOLE)))

@@ -1,0 +1,234 @@
+"""Answers questions about one tree, and records what each answer was worked out from.
+
+A question is a function of a `Revision` and some strings, which reads files only through that
+revision. Its answer is reused, for another tree or in a later run, while every file, listing and
+other answer that it read is the same.
+"""
+
+import codecs
+import json
+from collections.abc import Callable, Collection
+from typing import Any, Generic, TypeVar
+
+from lakelint.cache.encoding import digest, digest_of_text
+from lakelint.cache.store import Store
+from lakelint.documents import Document, Documents
+from lakelint.registry import READ_SUFFIXES
+from lakelint.tree import Kind, Tree, Unreadable
+
+Answer = TypeVar("Answer")
+
+Key = tuple[str, ...]  # A question's name, then its arguments.
+# The keys that were read, their digests, the answer's own digest, and the answer if it is stored.
+Record = tuple[tuple[Key, ...], tuple[str, ...], str, Any]
+
+MAX_LINKED_FOLDERS = 100
+START_BYTES = 2**16
+
+_VERSIONS_KEPT = 3  # Of each answer: enough for a base, a head and the index.
+_LARGEST_KEPT_TEXT = 2**20  # A larger file is probably foreign, such as a data dump.
+_QUESTIONS: dict[str, "Question[Any]"] = {}
+
+
+class Question(Generic[Answer]):
+    def __init__(self, function: Callable[..., Answer], *, is_stored: bool, is_fact: bool) -> None:
+        self.function = function
+        self.name = f"{function.__module__.removeprefix('lakelint.')}.{function.__name__}"
+        self.is_stored = is_stored
+        self.is_fact = is_fact
+        _QUESTIONS[self.name] = self
+
+    def __call__(self, revision: "Revision", *arguments: str) -> Answer:
+        answer: Answer = revision.ask((self.name, *arguments))
+        return answer
+
+
+def stored(function: Callable[..., Answer]) -> Question[Answer]:
+    """A question whose answer is plain data. If that stays the same, so do those that read it."""
+    return Question(function, is_stored=True, is_fact=False)
+
+
+def per_run(function: Callable[..., Answer]) -> Question[Answer]:
+    """A question whose answer is an object, which is made again when a run needs it."""
+    return Question(function, is_stored=False, is_fact=False)
+
+
+def _fact(function: Callable[..., Answer]) -> Question[Answer]:
+    """A question that the tree itself answers, every time."""
+    return Question(function, is_stored=False, is_fact=True)
+
+
+class Records:
+    """The recent records of one repository."""
+
+    def __init__(self, store: Store, repository: str) -> None:
+        self.store = store
+        self._key = f"records {repository}"
+        self.by_key: dict[Key, list[Record]] = store.get(self._key) or {}
+        self.used: set[Key] = set()
+        self._is_changed = False
+
+    def add(self, key: Key, record: Record) -> None:
+        self.by_key[key] = [record, *self.by_key.get(key, ())][:_VERSIONS_KEPT]
+        self._is_changed = True
+
+    def save(self) -> None:
+        """Every run asks about every file, so a record that it did not use is of one now gone."""
+        if self._is_changed:
+            self.store.put(self._key, {k: r for k, r in self.by_key.items() if k in self.used})
+
+
+class Revision:
+    def __init__(self, documents: Documents, records: Records, dialect: str | None = None) -> None:
+        self.documents = documents
+        self.tree = documents.tree
+        self.records = records
+        self.dialect_setting = dialect
+        self._twin: tuple[Revision, Collection[str]] | None = None
+        self._digests: dict[Key, str] = {}
+        self._answers: dict[Key, Any] = {}
+        self._read: dict[Key, str] = {}  # By the question being answered.
+
+    def other(self, tree: Tree, changed: Collection[str]) -> "Revision":
+        """A tree that has this one's files, but for the changed ones. It reads only those."""
+        other = Revision(Documents(tree), self.records, self.dialect_setting)
+        other._twin = (self, changed)
+        return other
+
+    def ask(self, key: Key) -> Any:
+        self._read[key] = self._digests.get(key) or self._digest(key)
+        if key not in self._answers:
+            self._answers[key] = self._compute(key)[0]
+        return self._answers[key]
+
+    def document(self, path: str) -> Document:
+        document = self._open(path)
+        self.depend_on(path, document)
+        return document
+
+    def depend_on(self, path: str, document: Document | None = None) -> None:
+        """Say that a file, which may be absent, was read by other means."""
+        key = ("file", path)
+        self._read[key] = self._digests.get(key) or self._file_digest(path, document)
+
+    def _digest(self, key: Key) -> str:
+        if key[0] == "file":
+            return self._file_digest(key[1], None)
+        question = _QUESTIONS[key[0]]
+        record = None if question.is_fact else self._valid_record(key)
+        if record is None:
+            answer, read = self._compute(key)
+            self._answers[key] = answer
+            inputs = tuple(read), tuple(read.values())
+            own = digest(answer if question.is_stored or question.is_fact else inputs)
+            record = (*inputs, own, answer if question.is_stored else None)
+            if not question.is_fact:
+                self.records.add(key, record)
+        elif question.is_stored:
+            self._answers[key] = record[3]
+        self.records.used.add(key)
+        self._digests[key] = record[2]
+        return record[2]
+
+    def _valid_record(self, key: Key) -> Record | None:
+        known = self._digests
+        for record in self.records.by_key.get(key, ()):
+            # In the order in which they were read, so each is asked only if it still makes sense.
+            for read, expected in zip(record[0], record[1], strict=True):
+                if (known.get(read) or self._digest(read)) != expected:
+                    break
+            else:
+                return record
+        return None
+
+    def _compute(self, key: Key) -> tuple[Any, dict[Key, str]]:
+        asker, self._read = self._read, {}
+        try:
+            return _QUESTIONS[key[0]].function(self, *key[1:]), self._read
+        finally:
+            self._read = asker
+
+    def _open(self, path: str) -> Document:
+        if path in self.documents:
+            return self.documents[path]
+        twin = self._twin_with(path)
+        document = twin._open(path) if twin else Document(self.tree, path)
+        if len(document.text) < _LARGEST_KEPT_TEXT:
+            self.documents[path] = document
+        return document
+
+    def _file_digest(self, path: str, document: Document | None) -> str:
+        key = ("file", path)
+        if twin := self._twin_with(path):
+            found = twin._digests.get(key) or twin._file_digest(path, document)
+        else:
+            document = document or self._open(path)
+            found = digest_of_text(f"{document.read_fault}\0{document.text}")
+        self._digests[key] = found
+        return found
+
+    def _twin_with(self, path: str) -> "Revision | None":
+        if self._twin is None:
+            return None
+        twin, changed = self._twin
+        is_same = path not in changed and path.lower().endswith(READ_SUFFIXES)
+        # A commit has no files below a link, so this also rules out a linked folder.
+        is_file = is_same and self.tree.kind(path) is Kind.FILE is twin.tree.kind(path)
+        return twin if is_file else None
+
+
+@_fact
+def dialect_setting(revision: Revision) -> str | None:
+    return revision.dialect_setting
+
+
+@_fact
+def exists(revision: Revision, path: str) -> bool:
+    return revision.tree.kind(path) not in (None, Kind.FOLDER)
+
+
+@_fact
+def all_files(revision: Revision) -> list[str]:
+    """Those that some format may read."""
+    return sorted(revision.tree.walk("", READ_SUFFIXES))
+
+
+@_fact
+def files_below(revision: Revision, folder: str) -> list[str]:
+    """Links to folders are followed, and their files are listed under the link's own path."""
+    tree = revision.tree
+    found = []
+    pending = [folder]
+    entered: set[str] = set()
+    while pending and len(entered) < MAX_LINKED_FOLDERS:
+        start = pending.pop()
+        real = tree.resolve(start)
+        if real is None or real in entered or tree.kind(real) is not Kind.FOLDER:
+            continue
+        entered.add(real)
+        for path in sorted(tree.walk(real)):
+            listed = path if real == start else f"{start}/{path[len(real) :].lstrip('/')}"
+            target = tree.resolve(path) if tree.kind(path) is Kind.LINK else None
+            if target is not None and tree.kind(target) is Kind.FOLDER:
+                pending.append(listed)
+            else:
+                found.append(listed)
+    return sorted(found)
+
+
+@_fact
+def start_of(revision: Revision, path: str) -> tuple[str, bool, str]:
+    """The start of a file of any size, whether that is all of it, and why it cannot be read."""
+    twin = revision._twin_with(path)
+    if twin:
+        return start_of(twin, path)
+    try:
+        content = revision.tree.read(path, most=START_BYTES + 1)
+    except Unreadable as error:
+        return "", True, f"cannot read the file: {error}"
+    is_whole = len(content) <= START_BYTES
+    decoder = codecs.getincrementaldecoder(json.detect_encoding(content))()
+    try:
+        return decoder.decode(content, final=is_whole), is_whole, ""
+    except UnicodeDecodeError as error:
+        return "", True, f"the file is not valid {error.encoding.upper()}"

@@ -1,0 +1,126 @@
+"""Values by key, kept in one SQLite file. Whatever goes wrong with it only costs time."""
+
+import os
+from contextlib import suppress
+from functools import cached_property
+from importlib.util import find_spec
+from typing import TYPE_CHECKING, Any
+from zlib import crc32
+
+from lakelint import __version__
+from lakelint.cache.encoding import Damaged, decode, digest, encode
+
+if TYPE_CHECKING:
+    from sqlite3 import Connection
+
+MAX_BYTES = 512 * 2**20
+FILE_NAME = "cache.sqlite"
+
+_SECONDS_TO_WAIT = 2  # For another run's lock.
+_PACKAGE = os.path.dirname(os.path.dirname(__file__))
+_COMPILER_FOLDERS = ("cache", "documents", "formats", "graph", "model", "sql")
+
+
+def default_folder() -> str:
+    from platformdirs import user_cache_dir
+
+    return os.environ.get("LAKELINT_CACHE_DIR") or user_cache_dir("lakelint")
+
+
+class Store:
+    """With no folder, it lasts for one run."""
+
+    def __init__(self, folder: str | None = None) -> None:
+        self._folder = folder
+        self._values: dict[str, Any] = {}
+        self._unsaved: set[str] = set()
+
+    def get(self, key: str) -> Any:
+        """None if there is no such value."""
+        if key not in self._values and self._connection:
+            with suppress(self._connection.Error, Damaged):
+                query = "select value from entries where key = ?"
+                for (stored,) in self._connection.execute(query, [self._version + key]).fetchall():
+                    self._values[key] = decode(stored)
+        return self._values.get(key)
+
+    def put(self, key: str, value: Any) -> None:
+        self._values[key] = value
+        self._unsaved.add(key)
+
+    def add(self, key: str, value: Any) -> None:
+        """For a key that is the value's digest. The first object stays, so equal ones are one."""
+        if key not in self._values:
+            self.put(key, value)
+
+    def close(self) -> None:
+        """Write what was put."""
+        connection = self._connection if self._unsaved or "_connection" in vars(self) else None
+        if connection is None:
+            return
+        rows = [(self._version + key, encode(self._values[key])) for key in self._unsaved]
+        is_damaged = False
+        try:
+            with connection:
+                if rows:
+                    _make_room(connection)
+                    connection.executemany("replace into entries values (?, ?)", rows)
+        except connection.Error as error:
+            is_damaged = type(error) is connection.DatabaseError
+        connection.close()
+        if is_damaged:
+            self._remove_file()
+
+    @cached_property
+    def _connection(self) -> "Connection | None":
+        if self._folder is None:
+            return None
+        import sqlite3
+
+        try:
+            os.makedirs(self._folder, mode=0o700, exist_ok=True)
+            connection = sqlite3.connect(self._path, timeout=_SECONDS_TO_WAIT)
+            connection.execute("pragma synchronous = off")
+            connection.execute("create table if not exists entries (key text unique, value blob)")
+        except (OSError, sqlite3.Error) as error:
+            if type(error) is sqlite3.DatabaseError:  # Its subclasses are locks and permissions.
+                self._remove_file()
+            return None
+        return connection
+
+    @property
+    def _path(self) -> str:
+        return os.path.join(self._folder or "", FILE_NAME)
+
+    def _remove_file(self) -> None:
+        with suppress(OSError):
+            os.remove(self._path)
+
+    @cached_property
+    def _version(self) -> str:
+        """Covers the code itself, since an install from git may keep the version number."""
+        sqlglot = find_spec("sqlglot")
+        assert sqlglot and sqlglot.origin
+        paths = [os.path.join(os.path.dirname(sqlglot.origin), "_version.py")]
+        for name in _COMPILER_FOLDERS:
+            for folder, below, files in os.walk(os.path.join(_PACKAGE, name)):
+                below[:] = [each for each in below if each != "__pycache__"]
+                paths += [os.path.join(folder, file) for file in files]
+        contents = []
+        for path in sorted(paths):
+            with open(path, "rb") as file:
+                contents.append(crc32(file.read()))
+        return digest([__version__, contents])[:12]
+
+
+def _make_room(connection: "Connection") -> None:
+    """Past the limit, drop the older half. SQLite reuses the space."""
+    pages, free, size = (
+        connection.execute(f"pragma {name}").fetchone()[0]
+        for name in ("page_count", "freelist_count", "page_size")
+    )
+    if (pages - free) * size > MAX_BYTES:
+        older = (
+            "select rowid from entries order by rowid limit (select count(*) / 2 + 1 from entries)"
+        )
+        connection.execute(f"delete from entries where rowid in ({older})")

@@ -1,0 +1,50 @@
+"""The columns by which two revisions of a table are compared."""
+
+from typing import NamedTuple
+
+from lakelint.documents import Place
+from lakelint.graph.graph import Graph
+from lakelint.model.jobs import Column, Table
+from lakelint.model.sql_text import Spot, place_of
+from lakelint.sql.relations import UNNAMED
+from lakelint.sql.schemas import ValueType
+
+
+class Listed(NamedTuple):
+    name: str
+    spot: Spot
+    type: ValueType  # What is certain of it, declared or not.
+    logic: str = ""  # Empty where a star brings it.
+    declared: Column | None = None
+    certain: bool = True
+
+    @property
+    def at(self) -> Place:
+        return place_of(self.spot)
+
+
+class Columns(NamedTuple):
+    by_key: dict[str, Listed]
+    is_declared: bool
+    dialect: str  # In which declared types were read.
+    # Where further columns come from: tables whose own are not known, or HOLE for code.
+    gaps: frozenset[str] = frozenset()
+    excluded: frozenset[str] = frozenset()  # Named as not being among those.
+
+
+def columns_of(graph: Graph, table: Table) -> Columns:
+    job, output = graph.catalog.writer[table], graph.output(table)
+    declared = {column.name.lower(): column for column in table.columns or ()}
+    star = output.stars[0].at if output.stars else table.columns_at or table.at
+    by_key = {}
+    for key, (name, type, certain, _) in output.schema.columns.items():
+        field = output.fields.get(key)
+        if key in declared:
+            by_key[key] = Listed(name, declared[key].at, type, "declared", declared[key])
+        elif not key.startswith(UNNAMED):
+            logic = field.logic if field and not field.starred else ""
+            by_key[key] = Listed(name, field.at if field else star, type, logic, None, certain)
+    dialect = job.type_dialect or job.dialect.name
+    if table.columns is not None:
+        return Columns(by_key, True, dialect)
+    return Columns(by_key, False, dialect, output.gaps, output.schema.excluded)

@@ -1,0 +1,91 @@
+"""Finds the schema change behind a consumer's new fault, so that one fault is one finding."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from lakelint.checks.compile.findings import Diagnosed
+from lakelint.graph.comparison import Comparison
+from lakelint.graph.graph import names_table
+from lakelint.graph.walk import Hit, Visit, Walk
+from lakelint.model import diagnostics as codes
+from lakelint.model.diagnostics import Cause
+from lakelint.model.jobs import Job, Table
+from lakelint.model.sql_text import place_of
+
+_OF_TYPES = (codes.TYPE_MISMATCH, codes.UNION_MISMATCH, codes.CONTRACT_MISMATCH)
+# The faults that each kind of change can cause.
+_CAUSED_BY = {
+    "column_removed": (codes.UNKNOWN_COLUMN, codes.UNKNOWN_TABLE, codes.CONTRACT_MISMATCH),
+    "column_added": (codes.AMBIGUOUS_COLUMN, codes.DUPLICATE_COLUMN, codes.CONTRACT_MISMATCH),
+    "columns_reordered": (*_OF_TYPES, codes.UNION_MISALIGNED),
+    **dict.fromkeys(("type_changed", "type_narrowed", "type_widened"), _OF_TYPES),
+}
+_CHANGE_THE_WIDTH = ("column_removed", "column_added")
+_WARNINGS = (codes.UNION_MISALIGNED,)
+
+
+class Failures:
+    """The faults that a change brings. Those that a schema change explains are taken out."""
+
+    def __init__(self, comparison: Comparison) -> None:
+        self._graph = graph = comparison.head
+        self._all = list(comparison.new_diagnostics())
+        self._explained: set[int] = set()
+        self._by_column: dict[tuple[Table, tuple[str, ...]], list[int]] = defaultdict(list)
+        self._by_job: dict[Job, list[int]] = defaultdict(list)
+        for number, (job, each) in enumerate(self._all):
+            # Where the engine is only the usual one, a type is refused only if a change is why.
+            if each.proven or each.code in (codes.TYPE_MISMATCH, codes.UNION_MISMATCH):
+                self._by_job[job].append(number)
+                for source, path in each.causes:
+                    for table in graph.find(graph.compiled(job).sources[source], job).tables:
+                        self._by_column[table, path[:1]].append(number)
+
+    def __bool__(self) -> bool:
+        return bool(self._by_column)
+
+    @property
+    def unexplained(self) -> list[Diagnosed]:
+        return [found for number, found in enumerate(self._all) if number not in self._explained]
+
+    def lacking(self, job: Job) -> set[Cause]:
+        """The columns that a job is proven to look for in vain."""
+        found = (self._all[number][1] for number in self._by_job.get(job, ()))
+        return {
+            cause for each in found if each.code == codes.UNKNOWN_COLUMN for cause in each.causes
+        }
+
+    def caused_by(self, kind: str, walk: Walk) -> Iterator[tuple[Hit, bool]]:
+        """Each consumer that fails where the changed column arrives, and whether it is an error."""
+        for (table, path), visit in walk.visits.items():
+            numbers = [
+                number
+                for number in self._by_column.get((table, path[:1]), ())
+                if self._all[number][1].code in _CAUSED_BY.get(kind, ())
+            ]
+            if kind in _CHANGE_THE_WIDTH and self._is_carried(visit):
+                wide = self._by_column.get((table, ()), ())
+                numbers += [n for n in wide if self._all[n][1].code == codes.UNION_MISMATCH]
+            for number in numbers:
+                job, each = self._all[number]
+                self._explained.add(number)
+                reference = ".".join(path)
+                hit = Hit(
+                    job, each.node, place_of(each.at), reference, "", visit, fault=each.message
+                )
+                yield hit, each.code not in _WARNINGS and each.severity != "warning"
+
+    def explain_removal(self, table: Table, walk: Walk) -> None:
+        for hit in walk.hits:
+            sources = self._graph.compiled(hit.job).sources
+            for number in self._by_job.get(hit.job, ()):
+                each = self._all[number][1]
+                if each.code == codes.UNKNOWN_TABLE and any(
+                    not path and names_table(sources[source], table) for source, path in each.causes
+                ):
+                    self._explained.add(number)
+
+    def _is_carried(self, visit: Visit) -> bool:
+        """Whether the column is the changed one itself, or only a star brought it here."""
+        field = self._graph.output(visit.table).fields.get(visit.path[0])
+        return len(visit.path) == 1 and (not visit.depth or field is None or field.starred)

@@ -1,0 +1,128 @@
+"""The faults that compiling finds."""
+
+from lakelint.checks.rules import Rule, declare
+from lakelint.findings import Severity
+from lakelint.model import diagnostics as codes
+
+RULES: dict[str, Rule] = {}
+
+
+def _rule(code: str, title: str, explanation: str, help: str, severity: str = "error") -> None:
+    RULES[code] = declare(f"compile.{code}", title, Severity(severity), explanation, help)
+
+
+_rule(
+    codes.UNKNOWN_TABLE,
+    "A name that is no table",
+    """A `ref`, `source`, CTE or qualifier names nothing, or names a model that is disabled or
+    private to another group. In a dbt test it is a warning, since dbt then skips the test. A bare
+    name may be a table of the warehouse, so it is reported only if the base had a CTE of that
+    name, the query has a CTE that nothing reads, or the dialect needs a qualified name.""",
+    "correct the name, or define the table",
+)
+_rule(
+    codes.UNKNOWN_COLUMN,
+    "A name that is no column",
+    """SQL, a step, a test, a key or a setting names a column that its input certainly lacks. A
+    source's columns are not known, so a name that a source may supply is never reported.""",
+    "correct the name, or select the column where it is produced",
+)
+_rule(
+    codes.AMBIGUOUS_COLUMN,
+    "A bare name that two tables have",
+    """Two of the joined tables certainly have a column of this name, and no `USING` merges them.
+    The engine refuses to choose.""",
+    "put the table's alias before the name",
+)
+_rule(
+    codes.DUPLICATE_COLUMN,
+    "A table gets one name twice",
+    """The select list, with its stars expanded, gives two columns of the same name. Most engines
+    refuse to store that. DuckDB renames the second, so there it is a warning.""",
+    "rename one of them, or leave it out of the star",
+)
+_rule(
+    codes.UNION_MISMATCH,
+    "The arms of a union do not fit",
+    """A set operation matches columns by position. Its arms have different numbers of columns, or
+    types at one position that the dialect cannot combine.""",
+    "list the same columns, in the same order, in each arm",
+)
+_rule(
+    codes.UNION_MISALIGNED,
+    "The arms of a union are in different orders",
+    """The arms have the same column names in another order. The query runs, but values land in the
+    wrong columns.""",
+    "list the columns in the same order in each arm",
+    "warning",
+)
+_rule(
+    codes.TYPE_MISMATCH,
+    "An operation on the wrong type",
+    """The types are certain, and the dialect rejects the operation for them: the sum of text, or
+    in PostgreSQL text compared with a number. It is judged for DuckDB, PostgreSQL, BigQuery and
+    Trino. Other engines convert the values, and fail only on some data.""",
+    "cast one of the values",
+)
+_rule(
+    codes.UNGROUPED_COLUMN,
+    "A column that is neither grouped nor aggregated",
+    """The query groups its rows, and selects a column that is not among the groups; or `GROUP BY`
+    holds an aggregate, or a position past the end of the select list. PostgreSQL allows the first
+    where a table's key is grouped, so there it is reported only for CTEs and subqueries.""",
+    "add the column to GROUP BY, or aggregate it",
+)
+_rule(
+    codes.CONTRACT_MISMATCH,
+    "A table does not give what its contract promises",
+    """The SQL or steps certainly lack a column that an enforced dbt contract, an ODCS contract or
+    a declared schema lists. An enforced dbt contract also fails on a column that it does not list,
+    and on another type.""",
+    "change the SQL and the contract together",
+)
+_rule(
+    codes.SYNTAX,
+    "A syntax error",
+    """The text is certainly not SQL: a bracket is unbalanced, a comma is doubled, missing or left
+    over, a clause is empty, or a `;` ends a query that dbt puts in brackets. In a change, SQL that
+    parsed at the base and now parses in no dialect is one too.""",
+    "correct the SQL",
+)
+_rule(
+    codes.UNKNOWN_MACRO,
+    "A macro that nothing defines",
+    """No file of the repository defines the macro, and neither dbt, its adapters nor a package
+    that the project installs can.""",
+    "correct the name, define the macro, or put its package's name before it",
+)
+_rule(
+    codes.DEFINED_TWICE,
+    "A resource that is defined twice",
+    """Two files of one dbt project define a model, source or macro of the same name, or describe
+    the same model. dbt refuses the whole project.""",
+    "remove or rename one of them",
+)
+_rule(
+    codes.CYCLE,
+    "Tables that wait for each other",
+    """Through `ref` or `depends_on`, each of these tables has to be built before the next, and the
+    last before the first. Reading `this` is no cycle.""",
+    "remove one of the dependencies",
+)
+_rule(
+    codes.STALE_DOCS,
+    "A documented column that does not exist",
+    """A properties file describes a column that the model certainly does not have. dbt builds the
+    model, but its documentation misleads.""",
+    "remove or rename the entry",
+    "warning",
+)
+_rule(
+    codes.NOT_ANALYSED,
+    "Something that lakelint could not analyse",
+    """The SQL does not parse, comes from a macro that is not in the repository, or is other code.
+    No fault in it can be found, and its columns are not known. In a file that a change edits it is
+    a warning, since the edit was not checked.""",
+    "review it by hand",
+    "note",
+)

@@ -1,0 +1,129 @@
+"""Turns the diagnostics of a graph into findings."""
+
+from collections.abc import Collection, Iterable
+
+from lakelint.checks.compile.catalogue import RULES
+from lakelint.checks.context import Context, Outcome
+from lakelint.checks.rules import UNREADABLE, Problem
+from lakelint.documents import Fault
+from lakelint.findings import Finding, Severity
+from lakelint.findings.change import Coverage
+from lakelint.graph.comparison import Comparison
+from lakelint.graph.structure import diagnostics_of
+from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX, Diagnostic
+from lakelint.model.jobs import STATED, Job
+from lakelint.model.sql_text import place_of
+
+Diagnosed = tuple[Job, Diagnostic]
+
+
+def in_tree(context: Context) -> Outcome:
+    graph = context.graph
+    catalog = graph.catalog
+    paths = context.in_scope(catalog.units_by_path)
+    # A model's tests are read with it, though they are written in a properties file.
+    others = [path for path in paths if path.lower().endswith((".yml", ".yaml"))]
+    jobs = catalog.jobs() if others else [job for path in paths for job in catalog.in_file(path)]
+    wanted = set(paths)
+    jobs = [job for job in jobs if job.path in wanted or _is_described_in(job, wanted)]
+    found = []
+    for done, job in enumerate(jobs):
+        context.progress(done, len(jobs))
+        found += [(job, each) for each in diagnostics_of(graph, job)]
+    findings = findings_of(found, context)
+    findings += unreadable((f for path in paths for f in catalog.faults.get(path, ())), context)
+    return Outcome(findings, paths, coverage=coverage_of(jobs, context))
+
+
+def in_change(context: Context) -> Outcome:
+    if not context.changed:
+        return Outcome([], [])
+    comparison = Comparison(context.base_graph, context.graph)
+    return brought_by(comparison, list(comparison.new_diagnostics()), context)
+
+
+def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -> Outcome:
+    """What a change brings: new faults, and edits that could not be checked."""
+    base, head = comparison.base.catalog, comparison.head.catalog
+    changed = set(context.changed)
+    edited = [job for job in comparison.after if job.path in changed and not job.observer]
+    unchecked = [(j, d) for j in edited for d in comparison.proven(j) if d.code == NOT_ANALYSED]
+    findings = findings_of([*new, *unchecked], context, changed)
+    faults = [
+        fault
+        for path, found in head.faults.items()
+        for fault in found
+        if path in changed or fault.place.path in changed or path not in base.faults
+    ]
+    findings += unreadable(faults, context)
+    files = {job.path for job in comparison.after if job.tables}
+    files.update(changed & head.units_by_path.keys())
+    wanted = set(reached(context, {finding.span.path for finding in findings} | files))
+    return Outcome(
+        [finding for finding in findings if finding.span.path in wanted],
+        sorted(files & wanted),
+        coverage=coverage_of([job for job in comparison.after if job.path in wanted], context),
+    )
+
+
+def reached(context: Context, paths: Collection[str]) -> list[str]:
+    """Of the files that a change affects, those whose findings are wanted.
+
+    A file outside the scope counts if it is not itself edited, and a file in the scope is.
+    """
+    inside, changed = set(context.in_scope(paths)), set(context.changed)
+    is_cause_inside = bool(context.in_scope(changed))
+    return [path for path in paths if path in inside or (is_cause_inside and path not in changed)]
+
+
+def findings_of(
+    found: Iterable[Diagnosed], context: Context, changed: Collection[str] = ()
+) -> list[Finding]:
+    proven = [(job, each) for job, each in found if each.proven]
+    # A syntax error says why the rest was not analysed.
+    not_sql = {(job, each.node) for job, each in proven if each.code == SYNTAX}
+    findings = {}
+    for job, each in proven:
+        if each.code == NOT_ANALYSED and (job, each.node) in not_sql:
+            continue
+        at, message, severity = place_of(each.at), each.message, each.severity
+        if each.code == NOT_ANALYSED:
+            message = f"{job.name} was not analysed: {message}"
+            severity = "warning" if at.path in changed and not job.observer else ""
+        problem = Problem(at, message, severity=Severity(severity) if severity else None)
+        finding = RULES[each.code].finding(problem, context.documents)
+        former = dict(job.former_codes).get(each.code, "")
+        # A package's file is compiled in each project that installs it.
+        findings[finding.rule, finding.span, each.subject] = finding._replace(former_rule=former)
+    return list(findings.values())
+
+
+def unreadable(faults: Iterable[Fault], context: Context) -> list[Finding]:
+    return [UNREADABLE.finding(Problem(*f), context.documents) for f in dict.fromkeys(faults)]
+
+
+def coverage_of(jobs: Iterable[Job], context: Context) -> Coverage:
+    """A table counts once, however many projects build it."""
+    graph = context.graph
+    analysed: dict[object, bool] = {}
+    dialects = set()
+    for job in jobs:
+        if job.observer or not job.tables or context.options.excludes(job.path):
+            continue
+        failed = (
+            each.code in (NOT_ANALYSED, SYNTAX)
+            for each in graph.compiled(job).diagnostics
+            if each.proven
+        )
+        is_whole = job.path not in graph.catalog.faults and not any(failed)
+        for table in job.tables:
+            analysed[table.at] = is_whole and analysed.get(table.at, True)
+        dialect = graph.dialect(job)
+        if job.project_file or dialect.basis == STATED:
+            dialects.add(dialect.name + " (guessed)" * (dialect.basis != STATED))
+    return Coverage(len(analysed), sum(analysed.values()), tuple(sorted(dialects)))
+
+
+def _is_described_in(job: Job, paths: Collection[str]) -> bool:
+    columns = (c for table in job.tables for c in (*(table.columns or ()), *table.documented))
+    return any(column.at.path in paths for column in columns)

@@ -1,0 +1,94 @@
+"""A resource's settings, merged from the project files, its properties and its own template."""
+
+from collections.abc import Iterable, Sequence
+
+from lakelint.documents.node import NOTHING, Node
+from lakelint.formats.dbt.project import Project
+from lakelint.formats.dbt.roots import Root
+
+HOOKS = ("pre_hook", "post_hook")
+
+# In a project file, any other mapping with no `+` is a folder.
+_MAPPINGS = ("contract", "column_types", "partition_by", "snapshot_meta_column_names", "meta")
+
+Layer = dict[str, Node]
+
+
+class Config:
+    def __init__(
+        self, root: Root, package: Project, section: str, route: Sequence[str], own: Iterable[Node]
+    ) -> None:
+        """`route` is its folders and name; `own` its `config` blocks, weakest first."""
+        self._root = root
+        self._package = package
+        keys = (section, package.name, *route)
+        layers = [*_inherited(root, package, keys), *map(_layer, own)]
+        # What the root says of a package comes first.
+        overrides = _inherited(root, root.project, keys) if package is not root.project else []
+        self._layers = [*layers, *overrides]
+        self.is_disabled_by_root = any(
+            layer["enabled"].value is False
+            for layer in [each for each in overrides if "enabled" in each][-1:]
+        )
+        self._merged = {key: node for layer in self._layers for key, node in layer.items()}
+
+    def __getitem__(self, key: str) -> Node:
+        return self._merged.get(key, NOTHING)
+
+    def text(self, *keys: str) -> str:
+        """The first of these that is set, with any Jinja worked out."""
+        found = next((self._merged[key] for key in keys if self[key]), NOTHING)
+        return self._root.rendered(found.text, self._package)
+
+    def flag(self, node: Node) -> bool | None:
+        """None if it is not set, or depends on the run."""
+        if "{" not in node.text:
+            return node.flag
+        if "target.name" in node.text:
+            return None
+        return Node(self._root.rendered(node.text, self._package), "").flag
+
+    @property
+    def is_enabled(self) -> bool | None:
+        """None if that depends on the run."""
+        return self.flag(self["enabled"]) if self["enabled"].value is not None else True
+
+    def hooks(self) -> list[Node]:
+        """Those of every layer run."""
+        hooks = (
+            hook
+            for layer in self._layers
+            for key in HOOKS
+            for hook in layer.get(key, NOTHING).items()
+        )
+        return [hook["sql"] or hook for hook in hooks]
+
+
+def _layer(node: Node, *, has_folders: bool = False) -> Layer:
+    layer = {}
+    for key, value in node.mapping.items():
+        name = str(key).removeprefix("+").replace("-hook", "_hook")
+        is_folder = isinstance(value, dict) and key == name and name not in (*_MAPPINGS, *HOOKS)
+        if value is not None and not (has_folders and is_folder):
+            layer[name] = node[key]
+    return layer
+
+
+def _inherited(root: Root, project: Project, keys: tuple[str, ...]) -> list[Layer]:
+    """The layers of a project file along a route, weakest first."""
+    section, *route = keys
+    node = (
+        project.settings.first("data_tests", "tests")
+        if section == "tests"
+        else project.settings[section]
+    )
+    layers = []
+    for depth in range(1, len(keys) + 1):
+        if not node.mapping:
+            break
+        where = (project.folder, *keys[:depth])
+        if where not in root.layers:
+            root.layers[where] = _layer(node, has_folders=True)
+        layers.append(root.layers[where])
+        node = node[route[depth - 1]] if depth <= len(route) else NOTHING
+    return layers

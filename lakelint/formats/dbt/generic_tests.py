@@ -1,0 +1,152 @@
+"""The generic tests that a properties file puts on a model or a source."""
+
+from collections.abc import Iterator
+
+from lakelint.documents.node import NOTHING, Node
+from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.config import Config
+from lakelint.formats.dbt.package import Package, query
+from lakelint.formats.dbt.properties import Entry
+from lakelint.formats.dbt.templates.references import Expansion, Reference
+from lakelint.model.jobs import Job, Opaque, Step, Transform
+from lakelint.model.sql_text import Name, Piece, Sql, column_or_sql
+
+UNKNOWN_TEST = "a custom test may read any column of its model"
+
+_DBTS_OWN = ("unique", "not_null", "accepted_values", "relationships")
+_KNOWN_PACKAGES = ("dbt_utils.", "dbt_expectations.")
+# The arguments, of dbt's own tests and those of the known packages, that hold columns.
+_OWN_COLUMNS = frozenset(
+    """column_name column_names columns combination_of_columns column_list compare_columns field
+    group_by group_by_columns partition_by column_A column_B lower_bound_column upper_bound_column
+    sort_column timestamp_column date_col expression row_condition from_condition where""".split()  # noqa: SIM905
+)
+_OTHER_TABLE = ("to", "compare_model")
+_OTHER_COLUMNS = ("field", "to_condition", "compare_columns", "compare_expression")
+_NAME_NO_COLUMN = ("rowcount", "row_count", "fewer_rows", "not_contain_set", "column_count")
+_SETTINGS = (
+    "name",
+    "test_name",
+    "description",
+    "config",
+    "arguments",
+    "severity",
+    "tags",
+    "enabled",
+)
+
+
+def tests_of(package: Package, entry: Entry, subject: Reference) -> Iterator[Job]:
+    tests = [
+        (test, NOTHING) for test in (entry.setting("data_tests") or entry.setting("tests")).items()
+    ]
+    tests += [
+        (t, column)
+        for column in entry.columns()
+        for t in column.first("data_tests", "tests").items()
+    ]
+    if not tests:
+        return
+    route = package.project.route(entry.node.path)
+    inherited = Config(package.root, package.project, "tests", route, ())
+    for node, column in tests:
+        test = _Test(package, node, subject, column)
+        enabled = test.given.get("enabled")
+        if (inherited.is_enabled if enabled is None else inherited.flag(enabled)) is not False:
+            yield test.job()
+
+
+class _Test:
+    def __init__(self, package: Package, node: Node, subject: Reference, column: Node) -> None:
+        self._package = package
+        self._node = node
+        self._subject = subject
+        self._column = column
+        body = node if node["test_name"] else next(iter(node.members()), NOTHING)
+        self._kind = node.text or node["test_name"].text or (body.key if body.keys else "")
+        parts = (body, body["arguments"], body["config"])
+        self.given = {member.key: member for part in parts for member in part.members()}
+
+    def job(self) -> Job:
+        package, node = self._package, self._node
+        steps: list[Step] = [*package.naming.own_read(self._subject, node.label, node.at, "model")]
+        body = None if self._kind in _DBTS_OWN else self._own_body()
+        if body is None:
+            steps += self._by_arguments()
+        else:
+            steps += [
+                *self._uses("model", [self.given.get("where", NOTHING)]),
+                *self._run(body, node),
+            ]
+        tested = ".".join(filter(None, (self._subject.names[-1], self._column["name"].text)))
+        return package.job(f"{self._kind} test of {tested}", node.path, steps)
+
+    def _own_body(self) -> Expansion | None:
+        """What the test runs, if the repository defines it."""
+        from lakelint.formats.dbt.templates.expansion import expand_test
+
+        package = self._package
+        owner, dot, name = self._kind.rpartition(".")
+        given = {key: each.value for key, each in self.given.items() if key not in _SETTINGS}
+        if column := self._column["name"].text:
+            given["column_name"] = (
+                f"{{{{ adapter.quote({column!r}) }}}}" if self._column["quote"].flag else column
+            )
+        try:
+            return expand_test(
+                f"{owner}{dot}test_{name}",
+                self._subject,
+                given,
+                package.macros,
+                package.project.name,
+            )
+        except Malformed:
+            return None
+
+    def _run(self, expansion: Expansion, node: Node) -> Iterator[Step]:
+        yield from self._package.reads(expansion, node.at, self._subject, "warning")
+        if expansion.queries:
+            yield query(expansion.queries, expansion, node.at, "")._replace(node=node.label)
+        yield from self._package.side_steps(expansion, node.at)
+
+    def _by_arguments(self) -> Iterator[Step]:
+        package, node, given = self._package, self._node, dict(self.given)
+        other = next((given[key] for key in _OTHER_TABLE if key in given), NOTHING)
+        name = self._column["name"]
+        if name.text and "{" not in name.text:
+            is_quoted = self._column["quote"].flag or name.text[0] in '`"' or "(" not in name.text
+            use = Name(name.text.strip('`"'), name.at) if is_quoted else Sql(name.text, name.at)
+            yield Transform(node.label, node.at, "", "model", uses=[use])
+        own = [each for key, each in given.items() if key in _OWN_COLUMNS]
+        names_none = any(word in self._kind for word in _NAME_NO_COLUMN)
+        skipped = {"field"} if other else {"column_list"} if names_none else set()
+        yield from self._uses("model", [each for each in own if each.key not in skipped])
+        if not (name or own or names_none):
+            yield Opaque(node.label, node.at, "", ["model"], UNKNOWN_TEST)
+        if reference := package.reference_in(other):
+            yield from package.naming.reads(reference, other.label, other.at, "other", "warning")
+            theirs = [given[key] for key in _OTHER_COLUMNS if key in given]
+            yield from self._uses("other", theirs, other.label)
+
+    def _uses(self, relation: str, arguments: list[Node], label: str = "") -> Iterator[Step]:
+        is_known = self._kind in _DBTS_OWN or self._kind.startswith(_KNOWN_PACKAGES)
+        for argument in arguments:
+            # On a column, the expression is only the end of a condition.
+            is_tail = argument.keys[-1:] == ("expression",) and self._column["name"]
+            start = "null " if is_tail else ""
+            for item in (item for item in argument.items() if item.text):
+                if "{" not in item.text and "select" not in item.word:
+                    pieces = (
+                        Piece(0, -1, False),
+                        Piece(len(start), 0, True, Name(item.text, item.at)),
+                    )
+                    use = column_or_sql(Sql(start + item.text, item.at, pieces if start else ()))
+                    step = Transform(label or self._node.label, item.at, "", relation, uses=[use])
+                    yield step._replace(proves_faults=is_known)
+                elif relation == "model":
+                    template = f"select {start}{item.text}\nfrom {{{{ this }}}}"
+                    faults = len(self._package.faults)
+                    expansion = self._package.expand(template, item.at, self._subject.names[-1])
+                    del self._package.faults[faults:]
+                    expansion.needs_override |= not is_known
+                    yield from self._run(expansion, item)

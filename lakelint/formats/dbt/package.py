@@ -1,0 +1,124 @@
+"""One package in one root's run: what every job that is made from its files needs."""
+
+from collections.abc import Iterator, Sequence
+
+from lakelint.cache.revision import Revision
+from lakelint.documents import Fault, Place
+from lakelint.documents.node import Node
+from lakelint.documents.places import Malformed
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.formats.dbt.macros import Macros, template_fault
+from lakelint.formats.dbt.naming import Naming
+from lakelint.formats.dbt.project import project_in
+from lakelint.formats.dbt.roots import root_in
+from lakelint.formats.dbt.templates.references import Expansion, Reference
+from lakelint.formats.dbt.templates.text import Text
+from lakelint.model.diagnostics import UNKNOWN_MACRO, Diagnostic
+from lakelint.model.jobs import Dialect, Job, Opaque, Query, Read, Step, Table
+from lakelint.model.names import Namespace
+from lakelint.model.sql_text import Sql, generated
+
+WAREHOUSE = Namespace(needs_qualifier=True)
+
+
+class Package:
+    def __init__(self, revision: Revision, root: str, folder: str, dialect: Dialect) -> None:
+        self.revision = revision
+        self.root = root_in(revision, root)
+        self.project = project_in(revision, folder)
+        self.macros = Macros(revision, self.root, self.project)
+        self.naming = Naming(revision, self.root, self.project)
+        self.dialect = dialect
+        self.faults: list[Fault] = []
+
+    def expand(self, template: str, at: Place, name: str = "") -> Expansion:
+        """The offsets of `template` are those of its file, unless `at` names a key or a word."""
+        from lakelint.formats.dbt.templates.expansion import expand
+
+        try:
+            return expand(template, self.macros, self.project.name, name)
+        except Malformed as error:
+            self.faults.append(template_fault(place_in(at, error.offset), error))
+            return Expansion()
+
+    def reference_in(self, node: Node) -> Reference | None:
+        """The call of `ref` or `source` that a YAML value holds, with or without braces."""
+        if "(" not in node.text:
+            return None
+        template = node.text if "{{" in node.text else f"{{{{ {node.text} }}}}"
+        return next(iter(self.expand(template, node.at).references.values()), None)
+
+    def reads(
+        self, expansion: Expansion, at: Place, own: Reference, if_missing: str = "error"
+    ) -> Iterator[Read]:
+        """A step for each table that a template refers to. `own` is what `this` means."""
+        for name, call in expansion.references.items():
+            place = place_in(at, call.offset)
+            if call.kind == "this":
+                yield from self.naming.own_read(own, call.kind, place, name)
+            else:
+                severity = if_missing if name in expansion.unavoidable else ""
+                yield from self.naming.reads(call, call.kind, place, name, severity)
+
+    def side_steps(self, expansion: Expansion, at: Place) -> Iterator[Step]:
+        """What a template reads besides its own SQL."""
+        for text in expansion.side_queries:
+            yield query([text], expansion, at, "")._replace(proves_faults=False)
+        for offset, reason, given in {d[1:]: d for d in reversed(expansion.doubts)}.values():
+            yield Opaque(
+                "macro", place_in(at, offset), "", given or list(expansion.references), reason
+            )
+
+    def unknown_macros(self, expansion: Expansion, at: Place) -> Iterator[Diagnostic]:
+        for name, offset in expansion.unknown_macros.items():
+            alike = closest(name.rpartition(".")[2], self.macros.names())
+            place = place_in(at, offset)._replace(word=name)
+            yield Diagnostic(
+                UNKNOWN_MACRO, place, f"unknown macro `{name}`{did_you_mean(alike)}", name
+            )
+
+    def job(
+        self,
+        name: str,
+        path: str,
+        steps: Sequence[Step],
+        tables: Sequence[Table] = (),
+        diagnostics: Sequence[Diagnostic] = (),
+    ) -> Job:
+        return Job(
+            name,
+            path,
+            steps,
+            tables,
+            self.dialect,
+            observer=not any(table.outlives_job for table in tables),
+            diagnostics=diagnostics,
+            project_file=self.project.path,
+            packages=self.root.packages_with_models,
+        )
+
+
+def query(texts: Sequence[Text], expansion: Expansion, at: Place, into: str) -> Query:
+    first, *others = (sql_of(text, at) for text in texts)
+    relations = {name: name for name in expansion.references}
+    return Query(
+        "sql",
+        at,
+        into,
+        first,
+        relations,
+        WAREHOUSE,
+        others,
+        proves_faults=not (expansion.has_other_columns or expansion.needs_override),
+        is_exact=expansion.is_exact,
+    )
+
+
+def sql_of(text: str, at: Place) -> Sql:
+    if at.keys or at.word or not isinstance(text, Text):
+        return generated(str(text), at)
+    return Sql(str(text), at, text.pieces)
+
+
+def place_in(at: Place, offset: int) -> Place:
+    return at if at.keys or at.word else Place(at.path, offset=offset)

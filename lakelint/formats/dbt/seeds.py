@@ -1,0 +1,67 @@
+"""The columns of a CSV file, from its start alone."""
+
+import csv
+import io
+import re
+from collections.abc import Sequence
+
+from lakelint.cache.revision import Revision, start_of
+from lakelint.documents import Fault, Place
+from lakelint.documents.node import Node
+from lakelint.formats.dbt.contracts import Dialects, typed_column
+from lakelint.model.jobs import Column
+from lakelint.sql.schemas import DATETIME, NUMBER, TEXT
+
+LFS_POINTER = "version https://git-lfs."
+
+# What dbt certainly makes of a column whose every value is like this.
+_FAMILIES = {
+    NUMBER: re.compile(r"-?(?:0|[1-9]\d*)(?:\.\d+)?").fullmatch,
+    DATETIME: re.compile(r"[12]\d{3}-(?:0[1-9]|1[0-2])-[0-3]\d(?:[ T]\d\d:\d\d:\d\d)?").fullmatch,
+}
+_WORDS = re.compile(r"(?!(?i:true|false|null|nan|inf|infinity)$)[A-Za-z][A-Za-z _]*").fullmatch
+
+
+def csv_columns(
+    revision: Revision, path: str, delimiter: str, types: Node, dialects: Dialects
+) -> list[Column] | Fault | None:
+    """None if the file only points to its content, which Git LFS keeps."""
+    text, is_whole, problem = start_of(revision, path)
+    if text.startswith(LFS_POINTER):
+        return None
+    if problem:
+        return Fault(Place(path), problem)
+    if text.startswith("<" * 7):
+        return Fault(Place(path), "cannot read the file: it holds merge conflict markers")
+    rows = filter(None, csv.reader(io.StringIO(text, newline=""), delimiter=delimiter[:1] or ","))
+    try:
+        header = next(rows, None)
+        if header is None or not (is_whole or "\n" in text or "\r" in text):
+            raise csv.Error("the file is empty" if is_whole else "it is too long")
+    except (csv.Error, ValueError) as error:
+        return Fault(Place(path), f"cannot read the header: {error}")
+    try:
+        values = list(rows) if is_whole else []
+    except csv.Error:
+        values = []
+    declared = {member.key.lower(): member.text for member in types.members()}
+    columns = []
+    for index, name in enumerate(map(str.strip, header)):
+        column = typed_column(
+            name, Place(path, word=name, offset=0), declared.get(name.lower()), dialects
+        )
+        if name.lower() not in declared:
+            column = column._replace(
+                stored_as=_family([row[index] for row in values if row[index:]])
+            )
+        columns += [column] if name else []
+    return columns
+
+
+def _family(cells: Sequence[str]) -> str | None:
+    filled = [cell for cell in cells if cell and cell != "null"]
+    if any(map(_WORDS, filled)):
+        return TEXT
+    return next(
+        (name for name, fits in _FAMILIES.items() if filled and all(map(fits, filled))), None
+    )

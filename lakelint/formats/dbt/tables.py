@@ -1,0 +1,125 @@
+"""The table that a model, seed or snapshot builds."""
+
+from collections.abc import Iterator
+
+from lakelint.documents import Fault
+from lakelint.formats.dbt.contracts import Dialects, constrained, contract_columns
+from lakelint.formats.dbt.profiles import DIALECTS
+from lakelint.formats.dbt.resources import Resource
+from lakelint.formats.dbt.seeds import csv_columns
+from lakelint.model.jobs import STATED, Column, Table
+from lakelint.model.sql_text import HOLE
+
+RESULT = "result"
+
+_REFRESH = "until a full refresh"
+# What the next run does with a removed and with an added column.
+_ON_SCHEMA_CHANGE = {
+    "ignore": (f"incremental runs fail {_REFRESH}", f"the table does not get it {_REFRESH}"),
+    "fail": (f"incremental runs fail {_REFRESH}",) * 2,
+    "append_new_columns": (
+        f"the table keeps it, null in new rows, {_REFRESH}",
+        f"it is null in the stored rows {_REFRESH}",
+    ),
+    "sync_all_columns": (
+        "the next run drops it and its stored values",
+        f"it is null in the stored rows {_REFRESH}",
+    ),
+}
+_IN_A_SNAPSHOT = (
+    "the snapshot keeps it, null in new rows",
+    "it is null in the snapshot's stored rows",
+)
+
+
+def label_of(resource: Resource, version: str) -> str:
+    return f"{resource.name}.v{version}" if version else resource.name
+
+
+def group_of(resource: Resource) -> str:
+    return resource.config.text("group") or resource.entry.setting("group").text
+
+
+def tables_of(resource: Resource) -> Iterator[Table]:
+    package, entry, config = resource.package, resource.entry, resource.config
+    is_seed = resource.kind == "seeds"
+    columns = _seed_columns(resource) if is_seed else _contract(resource)
+    contracted = columns is not None and not is_seed
+    access = config.text("access").lower() or entry.setting("access").word
+    alias = config.text("alias") or resource.name + (f"_v{entry.version}" if entry.version else "")
+    is_stored = resource.materialized != "ephemeral"
+    stored = package.naming.stored_names(alias, config, package.macros, is_seed=is_seed)
+    place = ".".join(filter(None, (config.text("database"), config.text("schema"), alias)))
+    on_removal, on_addition = _consequences(resource)
+
+    # The latest version is also the table of the bare name, which another version may take over.
+    for version in [entry.version, *([""] if entry.version and entry.is_latest else [])]:
+        is_own = version == entry.version
+        names = package.naming.ref_names(resource.name, version)
+        yield Table(
+            label=label_of(resource, version),
+            names=[*names, *dict.fromkeys(stored if is_own and is_stored else ())],
+            at=resource.at,
+            relation=None if is_seed else RESULT,
+            columns=columns,
+            columns_at=entry.setting("columns").at if contracted else None,
+            key=constrained(entry, "primary_key") if contracted else (),
+            keeps_undeclared=False,
+            enforced=contracted and is_stored,
+            documented=_documented(resource) if is_own and not contracted else (),
+            internal=not (contracted or access == "public"),
+            outlives_job=True,
+            is_stored=is_stored,
+            sole_name=names[1] if resource.is_enabled and is_own else None,
+            private_to=group_of(resource) if access == "private" else "",
+            published_as=place if access == "public" and is_own and HOLE not in place else "",
+            on_removal=on_removal,
+            on_addition=on_addition,
+        )
+
+
+def _dialects(resource: Resource) -> Dialects:
+    target, dialect = resource.package.root.target, resource.package.dialect
+    beside = DIALECTS.get(target["adapter"]) if target.get("beside") else None
+    return beside, dialect.name if dialect.basis == STATED else None
+
+
+def _contract(resource: Resource) -> list[Column] | None:
+    if not resource.config.flag(resource.config["contract"]["enforced"]):
+        return None
+    return contract_columns(resource.entry, _dialects(resource)) or None
+
+
+def _seed_columns(resource: Resource) -> list[Column] | None:
+    package, config = resource.package, resource.config
+    found = csv_columns(
+        package.revision,
+        resource.at.path,
+        config["delimiter"].text,
+        config["column_types"],
+        _dialects(resource),
+    )
+    if isinstance(found, Fault):
+        package.faults.append(found)
+        return None
+    return found
+
+
+def _documented(resource: Resource) -> list[Column]:
+    """A tested column is left out, since its test reports it."""
+    return [
+        Column(name, column["name"].at)
+        for column in resource.entry.columns()
+        if (name := column["name"].text.strip('`"')) and "{" not in name and "(" not in name
+        if not column.first("data_tests", "tests")
+    ]
+
+
+def _consequences(resource: Resource) -> tuple[str, ...]:
+    if resource.kind == "snapshots":
+        return _IN_A_SNAPSHOT
+    if resource.materialized != "incremental":
+        return "", ""
+    policy = resource.config.text("on_schema_change") or "ignore"
+    effects = _ON_SCHEMA_CHANGE.get(policy, ("a full refresh may be needed",) * 2)
+    return tuple(f"on_schema_change is {policy}, so {effect}" for effect in effects)

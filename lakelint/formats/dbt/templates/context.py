@@ -1,0 +1,238 @@
+"""The names that dbt gives a template: `ref`, `var`, `config`, `adapter` and the macros."""
+
+import json
+import re
+from collections.abc import Callable
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from jinja2 import nodes
+
+from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.templates.expressions import Arguments, Frame
+from lakelint.formats.dbt.templates.references import Doubt, Expansion, Reference, Surroundings
+from lakelint.formats.dbt.templates.statements import Macro, Returned, Statements, top_frame
+from lakelint.formats.dbt.templates.syntax import parse_template
+from lakelint.formats.dbt.templates.values import (
+    NO_GUESS,
+    UNDEFINED,
+    UNKNOWN_TEXT,
+    TableRef,
+    Unknown,
+)
+
+VARIABLE = "var "  # Starts the label of a variable that only the command line can set.
+
+_STEPS_PER_TABLE = 200  # For what the later stages do with it.
+_RELATION = re.compile(r"lakelint_\d+\.\w+")
+_CALLABLE_NAME = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?").fullmatch
+_ANY_ADAPTER = ("default", "snowflake", "postgres", "duckdb", "bigquery", "databricks", "spark")
+_PARENT_ADAPTERS = {"redshift": "postgres", "databricks": "spark", "synapse": "fabric"}
+_BACKTICKED = ("bigquery", "databricks", "spark", "clickhouse")
+_SILENT = ("log", "print", "exceptions.warn", "config.set")
+# These tell of a relation without reading its rows.
+_INSPECTING = ("adapter.get_columns_in_relation", "load_relation", "load_cached_relation")
+
+
+class Raised(Exception):
+    """The template stops dbt or disables the model on these branches, so they give no SQL."""
+
+
+class DbtContext(Statements):
+    def __init__(self, surroundings: Surroundings, constants: dict[str, Any], name: str) -> None:
+        super().__init__()
+        self.found = Expansion()
+        self.is_incremental = False
+        self.asks_if_incremental = False
+        # Of the current pass.
+        self.referenced: set[str] = set()
+        self.undefined: dict[str, int] = {}
+        self._surroundings = surroundings
+        # Jinja has no `null`, but an undefined name serves as one.
+        self._constants = {"execute": True, "null": UNDEFINED, "NULL": UNDEFINED, **constants}
+        if surroundings.adapter:
+            self._constants["target.type"] = surroundings.adapter
+        self._name = name
+        self._relations: dict[tuple[str, ...], TableRef] = {}
+
+    def global_value(self, name: str) -> Any:
+        if name == "this":
+            return self.relation("this", [self._name])
+        return self._constants[name] if name in self._constants else Unknown(name)
+
+    def call(self, function: Any, arguments: Arguments, frame: Frame) -> Any:
+        if isinstance(function, Macro):
+            return self.expand(function, arguments)
+        name = function.label if isinstance(function, Unknown) else ""
+        if name in _FUNCTIONS:
+            with suppress(TypeError, ValueError):
+                return _FUNCTIONS[name](self, *arguments.positional, **arguments.named)
+        elif _CALLABLE_NAME(name):
+            if macro := self.macro(name, frame.package):
+                return self.expand(macro, arguments)
+            if not self._surroundings.may_define(name):
+                self.undefined.setdefault(name, self.site)
+        result = self.unknown(name, [*arguments.positional, *arguments.named.values()])
+        if given := _RELATION.findall(str(arguments)):
+            reason = "it passes the table to a macro that cannot be resolved"
+            self.found.doubts.append(Doubt(self.site, reason, tuple(given)))
+        return result
+
+    def macro(self, name: str, nearest: str) -> Macro | None:
+        if found := self._surroundings.macro(name, nearest):
+            source, package = found
+            with suppress(Malformed):
+                if isinstance(node := parse_template(source)[0], nodes.Macro):
+                    return Macro(node, top_frame(package))
+        return None
+
+    def rendered(self, text: str) -> Any:
+        """A YAML value, with any Jinja in it worked out."""
+        if "{" not in text:
+            return text
+        try:
+            return self.body_text(parse_template(text), top_frame(""))
+        except Malformed:
+            return Unknown(text)
+
+    def relation(self, kind: str, names: list[Any], version: str = "") -> TableRef:
+        parts = tuple(str(self.text(name)) for name in names)
+        key = (kind, version, *parts)
+        if key not in self._relations:
+            self.spend(_STEPS_PER_TABLE)
+            # Qualified, so that no CTE hides it; and an unaliased table is called by its last part.
+            last = re.sub(rf"{UNKNOWN_TEXT}|\W|^(?=\d)|^$", "_", parts[-1].lower())
+            name = f"lakelint_{len(self._relations)}.{last}"
+            relation = self._relations[key] = TableRef(f" {name}")
+            relation.identifier = parts[-1]
+            self.found.references[name] = Reference(kind, parts, version, self.site)
+        self.referenced.add(self._relations[key].strip())
+        return self._relations[key]
+
+    def as_relation(self, value: Any) -> Any:
+        """The relation that some text is the name of, or else the text."""
+        return next((each for each in self._relations.values() if each == value), value)
+
+    def _ref(self, *names: Any, version: Any = None, v: Any = None) -> TableRef:
+        pinned = self.likely(v if version is None else version)
+        if not 1 <= len(names) <= 2:
+            raise TypeError
+        return self.relation("ref", list(names), "" if pinned is None else self.text(pinned))
+
+    def _source(self, source_name: Any, table_name: Any, **_: Any) -> TableRef:
+        return self.relation("source", [source_name, table_name])
+
+    def _config(self, given: Any = None, /, **settings: Any) -> str:
+        config = self.found.config
+        settings = given if isinstance(given, dict) else settings
+        if "enabled" in settings:
+            enabled = self.truth(settings["enabled"])
+            config["enabled"] = config.get("enabled") or enabled  # Off only if on every branch.
+            self.found.may_be_disabled |= self.branches.any_decided
+            if not enabled and self.branches.any_decided:
+                raise Raised
+        for key, value in settings.items():
+            value = self.likely(value)
+            is_known = self.all_resolved([value]) or (isinstance(value, str) and "hook" in key)
+            known = list(value) if isinstance(value, tuple) else value
+            config.setdefault(key, known if is_known else UNKNOWN_TEXT)
+        return ""
+
+    def _configured(self, name: Any, default: Any = None) -> Any:
+        name = self.text(name)
+        return self.found.config.get(name, Unknown(f"config {name}"))
+
+    def _env_var(self, var: Any, default: Any = NO_GUESS) -> Unknown:
+        return self._overridable(f"env_var {self.text(var)}", default)
+
+    def _var(self, name: Any, default: Any = NO_GUESS) -> Any:
+        name = str(self.text(name))
+        value = self._surroundings.variable(name, NO_GUESS)
+        if value is NO_GUESS:
+            return self._overridable(VARIABLE + name, default)
+        self.all_resolved([value])
+        return self.rendered(value) if isinstance(value, str) else deepcopy(value)
+
+    def _overridable(self, label: str, default: Any) -> Unknown:
+        default = self.likely(default)
+        if default is NO_GUESS or isinstance(default, Unknown):
+            return Unknown(label, variables=frozenset({f"unset {label}"}))
+        return Unknown(label, default, frozenset({label}))
+
+    def _incremental(self) -> bool:
+        self.asks_if_incremental = True
+        return self.is_incremental
+
+    def _run_query(self, sql: Any) -> Unknown:
+        self.found.side_queries.append(self.concatenate([sql]))
+        return self.unknown("run_query", [sql])
+
+    def _statement(self, *args: Any, caller: Any = None, **options: Any) -> str:
+        if isinstance(caller, Macro):
+            self._run_query(self.expand(caller, Arguments([], {})))
+        return ""
+
+    def _dispatch(self, macro_name: Any, macro_namespace: Any = None, **_: Any) -> Any:
+        namespace, name = self.likely(macro_namespace), self.text(macro_name)
+        namespace = namespace if isinstance(namespace, str) else ""
+        adapter = self._surroundings.adapter
+        prefixes = (adapter, _PARENT_ADAPTERS.get(adapter), "default") if adapter else _ANY_ADAPTER
+        found = [
+            (qualified, source[0])
+            for package in self._surroundings.dispatch_order(namespace)
+            for prefix in filter(None, prefixes)
+            if (source := self._surroundings.macro(qualified := f"{package}.{prefix}__{name}", ""))
+        ]
+        # With no adapter known, the default may be only a stub that raises an error.
+        working = (each for each, source in found if adapter or "exceptions." not in source)
+        chosen = next(working, found[0][0] if found else f"{namespace or 'dbt'}.default__{name}")
+        return self.macro(chosen, "") or self.unknown("dispatch", [name])
+
+    def _quote(self, identifier: Any) -> Any:
+        adapter, text = self._surroundings.adapter, self.text(identifier)
+        if not adapter and text.isidentifier():  # In some dialects "x" is a string.
+            return text
+        mark = "`" if adapter in _BACKTICKED else '"'
+        return self.concatenate([mark, text, mark])
+
+    def _adapter_type(self) -> Any:
+        return self.global_value("target.type")
+
+    def _return(self, data: Any) -> None:
+        raise Returned(data)
+
+    def _raise(self, *args: Any, **kwargs: Any) -> None:
+        raise Raised
+
+
+def _slug(text: str) -> str:
+    return re.sub(r"^(?=\d)|[ -]+", "_", re.sub(r"[^\w -]", "", text.lower(), flags=re.ASCII))
+
+
+def _applying(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda context, *args: context.apply(name, function, *args)
+
+
+_FUNCTIONS: dict[str, Callable[..., Any]] = {
+    **dict.fromkeys(("ref", "builtins.ref"), DbtContext._ref),
+    **dict.fromkeys(("source", "builtins.source"), DbtContext._source),
+    **dict.fromkeys(("is_incremental", "dbt.is_incremental"), DbtContext._incremental),
+    "config": DbtContext._config,
+    "config.get": DbtContext._configured,
+    "var": DbtContext._var,
+    "env_var": DbtContext._env_var,
+    "return": DbtContext._return,
+    "run_query": DbtContext._run_query,
+    "statement": DbtContext._statement,
+    "exceptions.raise_compiler_error": DbtContext._raise,
+    "adapter.quote": DbtContext._quote,
+    "adapter.dispatch": DbtContext._dispatch,
+    "adapter.type": DbtContext._adapter_type,
+    "api.Column.translate_type": lambda context, type: type,
+    "dbt_utils.slugify": _applying("slugify", _slug),
+    "zip": _applying("zip", zip),
+    "fromjson": _applying("fromjson", json.loads),
+    **dict.fromkeys(_SILENT, lambda context, *args, **kwargs: ""),
+    **dict.fromkeys(_INSPECTING, lambda context, relation: context.unknown("facts", [relation])),
+}

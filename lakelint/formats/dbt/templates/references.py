@@ -1,0 +1,62 @@
+"""What a template gives, and what it refers to. Importing this does not load jinja2."""
+
+from typing import Any, NamedTuple, Protocol
+
+from lakelint.formats.dbt.templates.text import Text
+
+
+class Surroundings(Protocol):
+    """What a template's project gives it."""
+
+    @property
+    def adapter(self) -> str:
+        """Such as snowflake; empty if it is not known."""
+
+    def variable(self, name: str, default: Any) -> Any: ...
+
+    def macro(self, name: str, nearest: str) -> tuple[str, str] | None:
+        """The source and the package of a macro, whose name may start with a package."""
+
+    def dispatch_order(self, namespace: str) -> list[str]:
+        """The packages in which `adapter.dispatch` looks."""
+
+    def may_define(self, name: str) -> bool:
+        """For a macro that `macro` does not find: whether dbt or a package may have it."""
+
+
+class Reference(NamedTuple):
+    """A call of `ref` or `source`, or `this`."""
+
+    kind: str
+    names: tuple[str, ...]
+    version: str = ""
+    offset: int = 0
+
+    def __str__(self) -> str:
+        arguments = [*map(repr, self.names), *([f"v={self.version}"] if self.version else [])]
+        return f"{self.kind}({', '.join(arguments)})"
+
+
+class Doubt(NamedTuple):
+    offset: int
+    reason: str
+    relations: tuple[str, ...] = ()  # Those of which any column may be read; empty for all.
+
+
+class Expansion:
+    """With no queries, the template could not be followed at all."""
+
+    def __init__(self) -> None:
+        self.references: dict[str, Reference] = {}  # By the name that the SQL has for each.
+        self.unavoidable: set[str] = set()  # Those that no choice of branches avoids.
+        self.queries: list[Text] = []  # Of a full build, one for each choice of branches.
+        self.incremental_queries: list[Text] = []
+        # Those that it runs on the way, and those that need a variable to be overridden.
+        self.side_queries: list[Text] = []
+        self.needs_override = False  # It gives `queries` only if a variable is overridden.
+        self.has_other_columns = False  # Branches that were not taken may give more.
+        self.is_exact = True  # No part of it stands for any number of repeats.
+        self.config: dict[str, Any] = {}
+        self.may_be_disabled = False
+        self.doubts: list[Doubt] = []
+        self.unknown_macros: dict[str, int] = {}  # With the offset of each call.

@@ -1,0 +1,118 @@
+"""The part of two graphs in which they can differ."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Iterator
+from functools import cached_property
+
+from lakelint.graph.graph import Graph
+from lakelint.graph.structure import diagnostics_of
+from lakelint.model.diagnostics import Diagnostic
+from lakelint.model.jobs import Job, Table
+
+
+class Comparison:
+    """A job that is the same in both, and whose inputs are, compiles the same. It is left out."""
+
+    def __init__(self, base: Graph, head: Graph) -> None:
+        self.base = base
+        self.head = head
+        removed, added = _only_in(base, head), _only_in(head, base)
+        self._edited = {*removed, *added}
+        self._shared: dict[Job, None] = {}  # The unchanged jobs that the change reaches.
+        self._follow(removed, added)
+        self.before = [*removed, *self._shared]
+        self.after = [*added, *self._shared]
+
+    def _follow(self, removed: list[Job], added: list[Job]) -> None:
+        pending = [(removed, added)]
+        while pending:
+            old, new = pending.pop()
+            sides = [_interfaces(self.base, old), _interfaces(self.head, new)]
+            changed = [
+                t for a, b in (sides, sides[::-1]) for key in a.keys() - b.keys() for t in a[key]
+            ]
+            reached = [job for table in sorted(changed, key=_order) for job in self._around(table)]
+            for graph, jobs in ((self.base, old), (self.head, new)):
+                rings = {id(ring): ring for job in jobs if (ring := graph.rings.get(job))}
+                reached += [member for ring in rings.values() for member in ring]
+            fresh = [
+                j for j in dict.fromkeys(reached) if j not in self._edited and j not in self._shared
+            ]
+            if fresh:
+                self._shared.update(dict.fromkeys(fresh))
+                self.base.catalog.share(self.head.catalog, fresh)
+                self.head.catalog.share(self.base.catalog, fresh)
+                pending.append((fresh, fresh))
+
+    def _around(self, table: Table) -> Iterator[Job]:
+        yield from self.head.may_read(table)
+        if table.sole_name:
+            catalog = self.head.catalog
+            rivals = catalog.namesakes(table.sole_name)
+            yield from (catalog.writer[t] for t in rivals if t.sole_name == table.sole_name)
+
+    def earlier(self, job: Job) -> list[Job]:
+        """What a job of the head was at the base; none if it is new."""
+        if job not in self._edited:
+            return [job]
+        namesakes = self._by_name.get(job.name, [])
+        return [old for old in namesakes if old.path == job.path] or namesakes
+
+    def proven(self, job: Job) -> list[Diagnostic]:
+        """A job's diagnostics, with those that the base's facts prove marked so."""
+        found = diagnostics_of(self.head, job)
+        if not any(each.proven_by and not each.proven for each in found):
+            return found
+        facts = {fact for old in self.earlier(job) for fact in self.base.compiled(old).facts}
+        return [each._replace(proven=True) if each.proven_by in facts else each for each in found]
+
+    def new_diagnostics(self) -> Iterator[tuple[Job, Diagnostic]]:
+        """Those that the base does not have, proven or not."""
+        names = {job.name for job in self.after}
+        # A job that was renamed keeps its faults.
+        of_gone = self._faults(job for job in self.before if job.name not in names)
+        for job in self.after:
+            if found := self.proven(job):
+                earlier = self.earlier(job)
+                known = self._faults(earlier) if earlier else of_gone
+                for each in found:
+                    was_proven = known.get((each.code, each.subject))
+                    if was_proven is None or (
+                        each.proven and not was_proven and not each.proven_by
+                    ):
+                        yield job, each
+
+    def _faults(self, jobs: Iterable[Job]) -> dict[tuple[str, str], bool]:
+        """Whether each was proven."""
+        found = [each for job in jobs for each in diagnostics_of(self.base, job)]
+        return {(d.code, d.subject): d.proven for d in sorted(found, key=lambda d: d.proven)}
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[Job]]:
+        found = defaultdict(list)
+        for job in self.before:
+            if job in self._edited:
+                found[job.name].append(job)
+        return found
+
+
+def _only_in(graph: Graph, other: Graph) -> list[Job]:
+    theirs = {outline.digest for outline in other.catalog.outlines.values()}
+    units = (unit for unit, each in graph.catalog.outlines.items() if each.digest not in theirs)
+    return graph.catalog.jobs(units)
+
+
+def _interfaces(graph: Graph, jobs: list[Job]) -> dict[Hashable, list[Table]]:
+    """The tables of some jobs, by all that another job can see of them."""
+    found: dict[Hashable, list[Table]] = defaultdict(list)
+    for job in jobs:
+        graph.compiled(job)
+        for table in job.tables:
+            declared = [column.name for column in table.columns or ()]
+            facts = (table.at.path, table.private_to, table.sole_name, table.relation is None)
+            found[(*table.names, *declared, *facts, graph.schema_digest(table))].append(table)
+    return found
+
+
+def _order(table: Table) -> tuple[str, str]:
+    return table.at.path, str(table.names)

@@ -1,0 +1,62 @@
+"""What compiling one job gives: its part of the graph."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from lakelint.model.diagnostics import Diagnostic
+from lakelint.model.jobs import Read
+from lakelint.sql.relations import Field, Origins, Star, together
+from lakelint.sql.schemas import OPEN, Schema
+from lakelint.sql.usage import Comparison, Use
+
+
+class Output(NamedTuple):
+    """A table as its job writes it."""
+
+    schema: Schema = OPEN  # What its readers see.
+    fields: Mapping[str, Field] = {}  # By key: the columns that no star gives.
+    stars: Sequence[Star] = ()
+    unknown: Origins | None = None  # What its columns of unknown names are made from.
+    sources: frozenset[int] = frozenset()  # Those that its rows come from.
+    opaque: Origins = ()  # What code that cannot be followed was given, on the way here.
+    rows: str = ""  # A fingerprint of whatever decides its rows.
+    # The tables of unknown columns that it passes on; HOLE for columns that code names.
+    gaps: frozenset[str] = frozenset()
+
+    def origins(self, key: str) -> Origins:
+        """What one of its columns is made from."""
+        if key in self.fields:
+            return self.fields[key].origins
+        stars = (star.origins(key) for star in self.stars if key not in star.hidden)
+        return together([*stars, self.unknown or ()])
+
+
+class Compiled(NamedTuple):
+    """An origin's `source` is an index into `sources`, so none of this names another job."""
+
+    sources: Sequence[Read] = ()
+    outputs: Sequence[Output] = ()  # One for each of the job's tables.
+    uses: Sequence[Use] = ()
+    filters: Origins = ()  # The columns that decide its rows.
+    by_position: Mapping[int, Use] = {}  # The sources whose order of columns matters to it.
+    comparisons: Sequence[Comparison] = ()
+    diagnostics: Sequence[Diagnostic] = ()
+    facts: frozenset[str] = frozenset()
+
+
+class Outline(NamedTuple):
+    """Enough of what a reader made of one file to tell whether a question concerns it."""
+
+    digest: str  # Of the whole reading, and its key in the cache.
+    writes: Sequence[str]  # The last part of each name of its tables.
+    reads: str  # The same for those that it reads, with each word of its SQL, between NULs.
+    has_faults: bool
+
+
+class Input(NamedTuple):
+    """What a job gets for a table's name."""
+
+    schema: Schema = OPEN
+    own: int | None = None  # The job's own table of this index, whose schema it works out itself.
+    is_found: bool = False
+    is_qualified: bool = False  # More than the table's own name is known to agree.

@@ -1,0 +1,342 @@
+"""Compiles one job: runs its steps on columns instead of rows."""
+
+from collections.abc import Callable, Iterable, Iterator
+
+from lakelint.graph.compiled import Compiled, Input, Output
+from lakelint.graph.outputs import Rows, declared_schema, is_supplied, output_of
+from lakelint.model.diagnostics import (
+    CONTRACT_MISMATCH,
+    NOT_ANALYSED,
+    SYNTAX,
+    UNKNOWN_COLUMN,
+    Diagnostic,
+)
+from lakelint.model.jobs import (
+    Combine,
+    Dialect,
+    Job,
+    Opaque,
+    Promise,
+    Query,
+    Read,
+    Step,
+    Table,
+    Transform,
+)
+from lakelint.model.names import ANY, Namespace
+from lakelint.model.sql_text import HOLE, Excerpt, Name, Spot, Sql, place_of
+from lakelint.sql.dialects import rules_of
+from lakelint.sql.relations import (
+    ANYTHING,
+    Field,
+    Relation,
+    Star,
+    causes,
+    derived,
+    doubted,
+    fingerprint,
+    member_of,
+    side_by_side,
+    together,
+)
+from lakelint.sql.schemas import NO_TYPE, Presence, Schema
+from lakelint.sql.unions import by_name, by_position
+from lakelint.sql.usage import COPIED, MENTIONED, NAMED, Usage
+
+UNKNOWN_TABLE = "its SQL reads a table that a template names"
+
+
+def named_in_sql(job: Job, dialect: Dialect) -> list[Read]:
+    """The tables that a job's SQL names itself."""
+    found = {}
+    for step in job.steps:
+        if isinstance(step, Query) and step.namespace:
+            from lakelint.sql.binding import tables_named
+
+            for sql in (step.sql, *step.variants):
+                for parts in tables_named(sql, dialect):
+                    if read := _read_for(step, step.namespace, parts, step.at):
+                        found[read.names] = read
+    return list(found.values())
+
+
+def _read_for(step: Query, namespace: Namespace, parts: tuple[str, ...], at: Spot) -> Read | None:
+    if HOLE in parts[-1] or ".".join(parts) in step.relations:
+        return None
+    names = namespace.names([ANY if HOLE in part else part for part in parts])
+    return Read(step.node, place_of(at), "", names[0], otherwise=names[1:]) if names else None
+
+
+def compile_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input]) -> Compiled:
+    return _Compiler(job, dialect, input_for).compiled()
+
+
+class _Compiler:
+    def __init__(self, job: Job, dialect: Dialect, input_for: Callable[[Read], Input]) -> None:
+        self._job = job
+        self._dialect = dialect
+        self._rules = rules_of(dialect)
+        self._input_for = input_for
+        self._usage = Usage()
+        self._sources: list[Read] = []
+        self._found: list[Input] = []
+        self._named: dict[str, Rows] = {}
+        self._inputs: list[Rows] = []  # Of the step being read.
+        self._side_logic: list[str] = []  # Of the steps that give no relation.
+
+    def compiled(self) -> Compiled:
+        job, usage = self._job, self._usage
+        for step in job.steps:
+            self._take(step)
+        outputs = [self._output(table, usage) for table in job.tables]
+        side = self._side_logic
+        diagnostics = {
+            (each.code, each.subject, each.node, *each.at[1:]): each
+            for each in usage.diagnostics
+            if each.code != UNKNOWN_COLUMN or not is_supplied(each.subject, job)
+        }
+        return Compiled(
+            self._sources,
+            [out._replace(rows=fingerprint([out.rows, *side])) if side else out for out in outputs],
+            list(usage.uses.values()),
+            tuple(usage.filters),
+            usage.by_position,
+            usage.comparisons,
+            list(diagnostics.values()),
+            frozenset(usage.facts),
+        )
+
+    def _output(self, table: Table, usage: Usage) -> Output:
+        if table.relation not in self._named:
+            return Output(declared_schema(table))
+        return output_of(table, self._named[table.relation], self._job, usage, self._rules)
+
+    def _take(self, step: Step) -> None:
+        usage = self._usage
+        usage.node, self._inputs = step.node, []
+        count = len(usage.diagnostics)
+        match step:
+            case Read():
+                relation = self._read(step)
+            case Transform():
+                relation = self._transform(step)
+            case Query():
+                relation = self._variants(step)
+            case Combine():
+                relation = self._combine(step)
+            case Promise():
+                relation = self._promise(step)
+            case Opaque():
+                relation = self._opaque(step)
+        if isinstance(step, (Query, Transform)) and not step.proves_faults:
+            del usage.diagnostics[count:]
+        if isinstance(step, Query) and not step.is_exact:
+            usage.diagnostics[count:] = [d for d in usage.diagnostics[count:] if d.code != SYNTAX]
+        if not step.into and not isinstance(step, Read):
+            self._side_logic.append(relation.rows)
+        sources = frozenset().union(*(rows.sources for rows in self._inputs))
+        self._named[step.into] = Rows(relation, sources, together(r.opaque for r in self._inputs))
+
+    def _input(self, name: str) -> Relation:
+        self._inputs.append(self._named.get(name, Rows(ANYTHING)))
+        return self._inputs[-1].relation
+
+    def _read(self, step: Read) -> Relation:
+        found = self._input_for(step)
+        schema = found.schema
+        if found.own is not None:
+            schema = self._output(self._job.tables[found.own], Usage()).schema
+        if step.only_declared and schema.others is Presence.UNLIKELY:
+            schema = schema._replace(others=Presence.ABSENT)
+        if not found.is_found:
+            schema = Schema(label=step.written or str(step.table))
+        number = len(self._sources)
+        self._sources.append(step)
+        self._found.append(found)
+        relation = Relation([Star(number, schema, step.at)], rows=schema.label)
+        self._inputs.append(Rows(relation, frozenset([number])))
+        return relation
+
+    def _transform(self, step: Transform) -> Relation:
+        rows = self._input(step.source)
+        conditions = [self._value(item, rows, step) for item in step.uses]
+        dropped = [self._value(item, rows, step) for item in step.drops]
+        self._usage.filter_on(together(value.origins for value in conditions))
+        fields = {}
+        for name, reads, copy, keeps_type in step.assigns:
+            values = [self._value(item, rows, step, COPIED if copy else NAMED) for item in reads]
+            origins = together(value.origins for value in values)
+            # A lone SQL expression knows whether it is a copy, and of what type.
+            is_expression = len(reads) == 1 and isinstance(reads[0], Sql)
+            type = values[0].type if keeps_type or is_expression else NO_TYPE
+            logics = [value.logic for value in values]
+            logic = logics[0] if keeps_type or is_expression else fingerprint([step.logic, *logics])
+            origins = origins if copy or is_expression else derived(origins)
+            fields[name.text.lower()] = Field(name.text, name.at, origins, type, logic)
+        if step.keep_others:
+            relation = rows.without([name.text.lower() for name in step.drops]).overwritten(fields)
+        else:
+            relation = Relation(list(fields.values()), rows=rows.rows)
+        if conditions:
+            relation = relation.with_rows(step.logic, *(value.logic for value in conditions))
+        if step.adds_unknown:
+            return relation.with_unknown(
+                derived(together(v.origins for v in (*conditions, *dropped)))
+            )
+        return relation
+
+    def _value(self, item: Name | Sql, rows: Relation, step: Step, how: str = NAMED) -> Field:
+        if isinstance(item, Name):
+            return self._column(item, rows, how)
+        if rows.find(item.text.lower()):  # A name that SQL would have to quote.
+            return self._column(Name(item.text, item.place_of(0, len(item.text))), rows, COPIED)
+
+        from lakelint.sql.binding import Binding
+        from lakelint.sql.statement import Unsupported
+
+        def find_table(parts: tuple[str, ...], at: Spot) -> Relation | None:
+            return self._input(parts[-1]) if parts[-1] in self._named else None
+
+        try:
+            return Binding(item, self._dialect, self._usage, find_table).expression(rows)
+        except Unsupported as error:
+            relation = self._unparsed(item, step, [rows], str(error))
+            return Field("", item.at, relation.unknown or (), logic=relation.rows)
+
+    def _column(self, name: Name, rows: Relation, how: str = NAMED) -> Field:
+        key, members = name.text.lower(), []
+        if "." in key and not rows.find(key):
+            key, *members = key.split(".")
+        field = rows.find(key)
+        if field is None:
+            self._usage.report_missing(name.text if not members else key, name.at, [rows])
+            field = Field(name.text, name.at, rows.guess(key), logic=key)
+        if members:
+            field = field._replace(origins=member_of(field.origins, tuple(members)), type=NO_TYPE)
+        self._usage.use(field.origins, name.at, name.text, how)
+        return field
+
+    def _combine(self, step: Combine) -> Relation:
+        relations = [self._input(name) for name in step.sources]
+        logic = [step.by]
+        for pair in step.keys:
+            left, right = (self._column(name, self._input(side)) for side, name in pair)
+            self._usage.compare(pair[0][1].at, pair[0][1].text, left.origins, right.origins)
+            self._usage.filter_on((*left.origins, *right.origins))
+            logic += [left.logic, right.logic]
+        if step.by == "position":
+            return by_position(relations, [step.at] * len(relations), self._usage, self._rules)
+        if step.by != "join":
+            return by_name(relations, fills=step.by == "name").with_rows(*logic)
+        taken: set[str] = set()
+        for index, relation in enumerate(relations):
+            relations[index] = relation.without(taken)
+            taken.update(field.name.lower() for field in relation.columns())
+        joined = side_by_side(relations)
+        return Relation(joined.parts, joined.unknown, joined.rows, ordered=False).with_rows(*logic)
+
+    def _variants(self, step: Query) -> Relation:
+        if not step.variants:
+            return self._query(step, step.sql)
+        diagnostics = self._usage.diagnostics
+        count = len(diagnostics)
+        relations, found = [], []
+        for sql in (step.sql, *step.variants):
+            relations.append(self._query(step, sql))
+            found.append({(each.code, each.subject): each for each in diagnostics[count:]})
+            del diagnostics[count:]
+        for key, first in found[0].items():
+            if all(key in each for each in found):
+                diagnostics.append(first._replace(proven=all(each[key].proven for each in found)))
+        return by_name(relations, fills=False)
+
+    def _query(self, step: Query, sql: Sql) -> Relation:
+        from lakelint.sql.binding import Binding
+        from lakelint.sql.statement import Unsupported
+
+        namespace = step.namespace
+
+        def find_table(parts: tuple[str, ...], at: Spot) -> Relation | None:
+            if HOLE in parts[-1]:
+                return self._unfollowed(
+                    step, map(self._input, step.relations.values()), UNKNOWN_TABLE
+                )
+            if (name := step.relations.get(".".join(parts))) is not None:
+                return self._input(name)
+            if namespace and (read := _read_for(step, namespace, parts, at)):
+                return self._read(read)
+            name = step.relations.get(parts[-1])
+            return None if name is None else self._input(name)
+
+        binding = Binding(sql, self._dialect, self._usage, find_table)
+        try:
+            return binding.query(wrapped=step.wrapped, knows_tables=bool(namespace))
+        except Unsupported as error:
+            return self._unparsed(sql, step, list(self._visible_to(step, sql)), str(error))
+
+    def _visible_to(self, step: Query, sql: Sql) -> Iterator[Relation]:
+        from lakelint.sql.binding import tables_named
+
+        yield from map(self._input, dict.fromkeys(step.relations.values()))
+        for parts in tables_named(sql, self._dialect) if step.namespace else ():
+            if step.namespace and (read := _read_for(step, step.namespace, parts, step.at)):
+                yield self._read(read._replace(loads=False))
+
+    def _unparsed(self, sql: Sql, step: Step, given: list[Relation], reason: str) -> Relation:
+        """The names among its tokens still show where to look."""
+        from lakelint.sql.mentions import mentions
+
+        words = [(name, Excerpt(sql, start, end)) for name, start, end in mentions(sql.text)]
+        is_certain = not isinstance(step, (Query, Transform)) or step.proves_faults
+        self._mention(words, given, reason, MENTIONED if is_certain else NAMED)
+        relation = self._unfollowed(step, given, reason) if is_certain or step.into else ANYTHING
+        return relation.with_rows(sql.text)
+
+    def _opaque(self, step: Opaque) -> Relation:
+        given = [self._input(name) for name in step.sources]
+        self._mention(step.words, given, step.reason, MENTIONED)
+        if step.into and given and any(table.relation for table in self._job.tables):
+            self._usage.report(Diagnostic(NOT_ANALYSED, step.at, step.reason, step.node))
+        relation = self._unfollowed(step, given, step.reason)
+        return relation.with_rows(*(word.text for word in step.words))
+
+    def _mention(
+        self, words: Iterable[tuple[str, Spot]], given: list[Relation], reason: str, how: str
+    ) -> None:
+        seen = set()
+        for word, at in words:
+            if (key := word.lower()) not in seen:
+                seen.add(key)
+                origins = together(relation.origins(key) for relation in given)
+                self._usage.use(doubted(origins, reason), at, word, how)
+
+    def _unfollowed(self, step: Step, given: Iterable[Relation], reason: str) -> Relation:
+        given = list(given)
+        origins = together(relation.everything(reason) for relation in given)
+        self._usage.filter_on(self._usage.use(origins, step.at, "*"))
+        self._inputs.append(Rows(ANYTHING, opaque=origins))
+        return Relation(unknown=origins, rows=fingerprint(relation.rows for relation in given))
+
+    def _promise(self, step: Promise) -> Relation:
+        rows = self._input(step.source)
+        (star,) = rows.stars
+        found = self._found[star.source]
+        kept = [name for name in step.columns if rows.find(name.text.lower())]
+        # Many tables share a bare name, so the columns must bear the match out.
+        if not found.is_found or not (found.is_qualified or 2 * len(kept) >= len(step.columns)):
+            return Relation()
+        for name in step.columns:
+            key = name.text.lower()
+            origins = self._usage.use(rows.origins(key), name.at, name.text, COPIED)
+            if name in kept:
+                self._usage.facts.add(f"gives {key}")
+            elif rows.presence(key) is Presence.ABSENT:
+                message = (
+                    f"the contract promises `{name.text}`, which {star.schema.label} does not give"
+                )
+                self._usage.report(
+                    Diagnostic(CONTRACT_MISMATCH, name.at, message, key, causes(origins))._replace(
+                        proven=found.is_qualified, proven_by=f"gives {key}"
+                    )
+                )
+        return Relation()

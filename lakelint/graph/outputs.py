@@ -1,0 +1,215 @@
+"""Makes a table of a relation, and holds what is produced against what is promised."""
+
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.graph.compiled import Output
+from lakelint.model.diagnostics import (
+    CONTRACT_MISMATCH,
+    DUPLICATE_COLUMN,
+    STALE_DOCS,
+    UNKNOWN_COLUMN,
+    Diagnostic,
+)
+from lakelint.model.jobs import Column, Job, Table
+from lakelint.model.sql_text import HOLE
+from lakelint.model.types.parser import parse
+from lakelint.sql.dialects import Rules
+from lakelint.sql.relations import UNNAMED, Field, Origins, Relation, causes
+from lakelint.sql.schemas import (
+    OPEN,
+    TEXT,
+    Presence,
+    Schema,
+    SchemaColumn,
+    ValueType,
+    value_type,
+)
+from lakelint.sql.type_checks import as_column
+from lakelint.sql.usage import COPIED, Usage
+
+SCHEMA_NODE = "schema"
+
+
+class Rows(NamedTuple):
+    """A relation, with where its rows come from."""
+
+    relation: Relation
+    sources: frozenset[int] = frozenset()
+    opaque: Origins = ()  # What code that cannot be followed was given, on the way here.
+
+
+def declared_schema(table: Table) -> Schema:
+    """What is known of a table without compiling its job."""
+    if table.columns is None:
+        return Schema(label=table.label)
+    columns = {c.name.lower(): SchemaColumn(c.name, declared_type(c)) for c in table.columns}
+    others = Presence.UNLIKELY if table.keeps_undeclared else Presence.ABSENT
+    return Schema(columns, others, label=table.label)
+
+
+def declared_type(column: Column) -> ValueType:
+    return value_type(column.type if column.stored_as is None else column.stored_as)
+
+
+def output_of(table: Table, rows: Rows, job: Job, usage: Usage, rules: Rules) -> Output:
+    usage.node = SCHEMA_NODE
+    relation = rows.relation
+    if table.is_stored:
+        usage.diagnostics += _duplicates(relation, rules)
+    if table.columns is not None:
+        relation = _with_declared(table, relation, job, usage, rules)
+    schema = _schema(relation, table)
+    usage.diagnostics += _stale_docs(table, schema)
+    gaps = {star.schema.label for star in relation.stars if star.schema.others is Presence.UNKNOWN}
+    return Output(
+        schema,
+        {key: relation.fields[key] for key in schema.columns if key in relation.fields},
+        [star._replace(schema=OPEN) for star in relation.stars],
+        relation.unknown,
+        rows.sources,
+        rows.opaque,
+        relation.rows,
+        frozenset(gaps if relation.unknown is None else {*gaps, HOLE}),
+    )
+
+
+def _schema(relation: Relation, table: Table) -> Schema:
+    columns: dict[str, SchemaColumn] = {}
+    for name, _, _, type, _, certain, quoted, _ in relation.columns():
+        key = name.lower()
+        if not key or key in columns:  # It still takes up a position.
+            columns[f"{UNNAMED}{len(columns)}"] = SchemaColumn("", as_column(type), False)
+        else:
+            columns[key] = SchemaColumn(name, as_column(type), certain, quoted)
+    open_stars = [star for star in relation.stars if star.schema.others]
+    others = max((star.schema.others for star in open_stars), default=Presence.ABSENT)
+    excluded: frozenset[str] = frozenset()
+    if relation.unknown is not None:
+        others = Presence.UNKNOWN
+    elif open_stars:
+        hidden = (star.hidden | star.schema.excluded for star in open_stars)
+        excluded = frozenset.intersection(*hidden).difference(columns)
+    if table.columns is not None:
+        others = min(others, Presence.UNLIKELY)
+    ordered = relation.ordered and all(star.schema.ordered for star in relation.stars)
+    return Schema(columns, others, excluded, ordered, table.label)
+
+
+def _with_declared(table: Table, given: Relation, job: Job, usage: Usage, rules: Rules) -> Relation:
+    declared = {column.name.lower(): column for column in table.columns or ()}
+    missed = {
+        d.subject: d for d in usage.diagnostics if d.code == UNKNOWN_COLUMN and not d.proven_by
+    }
+    fields = {}
+    for key, column in declared.items():
+        field = given.find(key)
+        origins = () if column.generated else field.origins if field else given.guess(key)
+        usage.use(origins, column.at, column.name, COPIED)
+        logic = field.logic if field else key
+        fields[key] = Field(column.name, column.at, origins, declared_type(column), logic)
+        if column.generated:
+            continue
+        # The runtime fills a supplied column with nulls, so naming it is not the fault.
+        miss = missed.get(key) if is_supplied(key, job) else None
+        if field and miss and set(causes(origins)) <= set(miss.causes):
+            usage.report(_not_produced(table, column, given, origins, miss.proven))
+        elif field is None and given.presence(key) is not Presence.UNKNOWN:
+            usage.report(_not_produced(table, column, given, origins, not given.presence(key)))
+        elif field and table.enforced and rules.name:
+            usage.diagnostics += _wrong_type(column, field)
+    if table.enforced:
+        usage.diagnostics += _not_promised(table, given, declared)
+    if table.keeps_undeclared:
+        return given.overwritten(fields)
+    return Relation(list(fields.values()), rows=given.rows)
+
+
+def is_supplied(key: str, job: Job) -> bool:
+    return any(fnmatchcase(key, pattern) for pattern in job.supplied)
+
+
+def _not_produced(
+    table: Table, column: Column, given: Relation, origins: Origins, proven: bool
+) -> Diagnostic:
+    promised = {each.name.lower() for each in table.columns or ()}
+    spare = [field.name for field in given.columns() if field.name.lower() not in promised]
+    message = f"`{column.name}` of {table.label} is declared, but no step or source gives it"
+    if table.enforced:
+        message = (
+            f"the contract of {table.label} promises `{column.name}`, which its SQL does not give"
+        )
+    message += did_you_mean(closest(column.name, spare))
+    subject, found = column.name.lower(), causes(origins)
+    return Diagnostic(CONTRACT_MISMATCH, column.at, message, subject, found, proven=proven)
+
+
+def _not_promised(
+    table: Table, given: Relation, declared: dict[str, Column]
+) -> Iterator[Diagnostic]:
+    lacking = [column.name for key, column in declared.items() if not given.find(key)]
+    for field in given.columns():
+        key = field.name.lower()
+        # A renamed column is one fault, reported on the contract.
+        is_renamed = given.is_closed and closest(field.name, lacking)
+        if key and field.certain and key not in declared and not is_renamed:
+            message = f"{table.label} gives `{field.name}`, which its contract does not list"
+            found = causes(field.origins) if field.starred else ()
+            yield Diagnostic(CONTRACT_MISMATCH, field.at, message, key, found, node=SCHEMA_NODE)
+
+
+def _wrong_type(column: Column, field: Field) -> Iterator[Diagnostic]:
+    """dbt compares types without their sizes."""
+    promised, given = declared_type(column), as_column(field.type)
+    if not (promised.family and given.family):
+        return
+    has_names = promised.exact and given.exact and given.family != TEXT
+    if promised.family != given.family or (has_names and _kind(promised) != _kind(given)):
+        message = f"the contract promises `{column.name}` as {promised}, but the SQL gives {given}"
+        subject, found = f"type of {column.name.lower()}", causes(field.origins)
+        yield Diagnostic(CONTRACT_MISMATCH, field.at, message, subject, found, node=SCHEMA_NODE)
+
+
+def _kind(type: ValueType) -> str:
+    """Which time zone a bare timestamp has can be a setting of the warehouse."""
+    return parse(type.exact).name.partition("_")[0]
+
+
+def _duplicates(relation: Relation, rules: Rules) -> Iterator[Diagnostic]:
+    if len(relation.parts) < 2:
+        return
+    seen: dict[str, Field] = {}
+    for field in relation.columns():
+        first = seen.setdefault(field.name.lower(), field) if field.certain else field
+        if first is field or not field.name:
+            continue
+        if rules.case_sensitive and (first.quoted or field.quoted):
+            # An unquoted name is folded to one case or the other.
+            folded = {f.name if f.quoted else rules.fold(f.name) for f in (first, field)}
+            if len(folded) > 1:
+                continue
+        yield Diagnostic(
+            DUPLICATE_COLUMN,
+            field.at,
+            f"duplicate column `{field.name}`",
+            field.name.lower(),
+            causes(*(each.origins for each in (first, field) if each.starred)),
+            "warning" if rules.renames_duplicates else "",
+            node=SCHEMA_NODE,
+        )
+
+
+def _stale_docs(table: Table, schema: Schema) -> Iterator[Diagnostic]:
+    if schema.others or any(not column.certain for column in schema.columns.values()):
+        return
+    documented = {column.name.lower() for column in table.documented}
+    spare = [column.name for key, column in schema.columns.items() if key not in documented]
+    for column in table.documented:
+        key = column.name.lower()
+        if key not in schema.columns and key.partition(".")[0] not in schema.columns:
+            message = f"`{column.name}` is documented, but {table.label} has no such column"
+            yield Diagnostic(
+                STALE_DOCS, column.at, message + did_you_mean(closest(key, spare)), key
+            )

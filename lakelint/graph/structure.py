@@ -1,0 +1,98 @@
+"""The faults of a job that show only among the other jobs: missing tables, clashes and cycles."""
+
+from collections import deque
+from collections.abc import Iterator
+
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.graph.graph import Graph
+from lakelint.model.diagnostics import CYCLE, DEFINED_TWICE, UNKNOWN_TABLE, Diagnostic
+from lakelint.model.jobs import Job, Read
+
+_MOST_NAMED = 6
+
+
+def diagnostics_of(graph: Graph, job: Job) -> list[Diagnostic]:
+    """All of a job's, proven or not."""
+    compiled = graph.compiled(job)
+    found = [*job.diagnostics, *compiled.diagnostics, *_defined_twice(graph, job)]
+    for number, read in enumerate(compiled.sources):
+        if read.if_missing or read.runs_after:
+            found += _unreachable(graph, job, read, number)
+    return found + list(_cycle(graph, job))
+
+
+def _unreachable(graph: Graph, job: Job, read: Read, number: int) -> Iterator[Diagnostic]:
+    if read.table.pattern:
+        return
+    tables = graph.find(read, job).tables
+    causes = ((number, ()),)
+    if not tables and read.if_missing and not _may_be_unread(graph, read):
+        message = f"unknown table: {read.written} names nothing that is enabled"
+        message += did_you_mean(_alike(graph, read))
+        severity = read.if_missing
+        yield Diagnostic(
+            UNKNOWN_TABLE, read.at, message, read.written, causes, severity, node=read.node
+        )
+    elif tables and read.runs_after and all(t.private_to not in ("", job.group) for t in tables):
+        message = f"{tables[0].label} is private to the group `{tables[0].private_to}`"
+        yield Diagnostic(UNKNOWN_TABLE, read.at, message, f"private {read.written}", node=read.node)
+
+
+def _may_be_unread(graph: Graph, read: Read) -> bool:
+    """Whether a file that cannot be read may define the table."""
+    catalog = graph.catalog
+    if not catalog.faults:
+        return False
+    return any(catalog.outlines[unit].has_faults for unit in catalog.may_read(read.names))
+
+
+def _alike(graph: Graph, read: Read) -> str | None:
+    """A table that the step could read, if it wrote another last part."""
+    catalog = graph.catalog
+    candidates = set(catalog.last_parts()) - {read.table.last}
+    for _ in range(_MOST_NAMED):
+        alike = closest(read.table.last, sorted(candidates))
+        if alike is None:
+            break
+        names = (name._replace(parts=(*name.parts[:-1], alike)) for name in read.names)
+        if any(map(catalog.written_as, names)):
+            return alike
+        candidates.discard(alike)
+    return None
+
+
+def _defined_twice(graph: Graph, job: Job) -> Iterator[Diagnostic]:
+    for table in job.tables:
+        if table.sole_name:
+            rivals = [
+                t
+                for t in graph.catalog.namesakes(table.sole_name)
+                if t.sole_name == table.sole_name
+            ]
+            first = min(
+                rivals, key=lambda rival: (rival.at.path, str(rival.at.keys), rival.at.offset)
+            )
+            if first.at != table.at:
+                message = f"{table.label} is defined twice: here and in {first.at.path}"
+                yield Diagnostic(DEFINED_TWICE, table.at, message, table.label)
+
+
+def _cycle(graph: Graph, job: Job) -> Iterator[Diagnostic]:
+    """Reported on the first job of the cycle, by path."""
+    ring = graph.rings.get(job, ())
+    members = {member for member in ring if (member.path, member.name) >= (job.path, job.name)}
+    pending: deque[tuple[Job, list[Job], Read | None]] = deque([(job, [job], None)])
+    seen = set()
+    while pending:
+        current, route, first = pending.popleft()
+        for read in graph.reads(current):
+            for table in graph.find(read, current).tables if read.runs_after else ():
+                other = graph.catalog.writer[table]
+                if other is job:
+                    names = [each.name for each in route]
+                    shown = [*names[:_MOST_NAMED], *["..."] * (len(names) > _MOST_NAMED), job.name]
+                    yield Diagnostic(CYCLE, (first or read).at, f"cycle: {' -> '.join(shown)}", "")
+                    return
+                if other in members and other not in seen:
+                    seen.add(other)
+                    pending.append((other, [*route[:_MOST_NAMED], other], first or read))

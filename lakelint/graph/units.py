@@ -1,0 +1,88 @@
+"""Asks the readers for a tree's jobs. A unit is a file, as one format reads it."""
+
+import re
+from collections.abc import Iterator
+from importlib import import_module
+from typing import Any
+
+from lakelint.blame import working_on
+from lakelint.cache.encoding import digest
+from lakelint.cache.revision import Revision, stored
+from lakelint.graph.compiled import Outline
+from lakelint.model.jobs import Job, Query, Read, Reading
+from lakelint.model.names import TableName, also_offered, also_wanted
+from lakelint.registry import FORMATS
+
+ANY_TABLE = "*"
+
+Unit = tuple[str, ...]  # The format, the file, and whatever else its reader needs.
+
+_WORD = re.compile(r"\w+")
+_WILDCARD = re.compile(r"\w\*[`\"]")
+# Importing a reader also registers its questions, which cached records name.
+_READERS: dict[str, Any] = {
+    f.name: import_module(f"lakelint.formats.{f.name}.reader") for f in FORMATS
+}
+
+
+def list_units(revision: Revision) -> list[Unit]:
+    return [(name, *unit) for name, reader in _READERS.items() for unit in reader.units(revision)]
+
+
+@stored
+def outline(revision: Revision, *unit: str) -> Outline | None:
+    """None if the file is not of that format."""
+    reading = _read(revision, unit)
+    if not reading.is_own:
+        return None
+    key = digest(reading)
+    revision.records.store.add(key, reading)
+    writes = {
+        key_of(offered)
+        for job in reading.jobs
+        for table in job.tables
+        for name in table.names
+        for offered in (name, *also_offered(name))
+    }
+    reads = {word for job in reading.jobs for word in _read_by(job)}
+    if reading.faults:  # It may name any of its words.
+        reads.update(_WORD.findall(revision.document(unit[1]).text.lower()))
+    return Outline(key, sorted(writes), "\0".join(sorted(reads)), bool(reading.faults))
+
+
+def reading_of(revision: Revision, unit: Unit, outlined: Outline) -> Reading:
+    store = revision.records.store
+    if store.get(outlined.digest) is None:
+        store.add(outlined.digest, _read(revision, unit))
+    reading: Reading = store.get(outlined.digest)
+    return reading
+
+
+def key_of(name: TableName) -> str:
+    """What a name is indexed by."""
+    return ANY_TABLE if name.pattern else name.last.lower()
+
+
+def words_for(name: TableName) -> set[str]:
+    """A unit that reads a table of this name has one of these in its outline."""
+    return {
+        key_of(name),
+        *_WORD.findall(name.last.lower())[:1] * (name.space == "table"),
+        ANY_TABLE,
+    }
+
+
+def _read(revision: Revision, unit: Unit) -> Reading:
+    with working_on(unit[1]):
+        reading: Reading = _READERS[unit[0]].read(revision, *unit[1:])
+    return reading
+
+
+def _read_by(job: Job) -> Iterator[str]:
+    for step in job.steps:
+        if isinstance(step, Read):
+            yield from (key_of(each) for name in step.names for each in (name, *also_wanted(name)))
+        elif isinstance(step, Query) and step.namespace:
+            for sql in (step.sql, *step.variants):
+                yield from _WORD.findall(sql.text.lower())
+                yield from [ANY_TABLE] if "*" in sql.text and _WILDCARD.search(sql.text) else []

@@ -1,0 +1,38 @@
+"""What compiling finds wrong with a job."""
+
+from typing import NamedTuple
+
+from lakelint.model.sql_text import Spot
+
+UNKNOWN_TABLE = "unknown-table"
+UNKNOWN_COLUMN = "unknown-column"
+AMBIGUOUS_COLUMN = "ambiguous-column"
+DUPLICATE_COLUMN = "duplicate-column"
+UNION_MISMATCH = "union-mismatch"
+UNION_MISALIGNED = "union-misaligned"
+TYPE_MISMATCH = "type-mismatch"
+UNGROUPED_COLUMN = "ungrouped-column"
+CONTRACT_MISMATCH = "contract-mismatch"
+SYNTAX = "syntax"
+UNKNOWN_MACRO = "unknown-macro"
+DEFINED_TWICE = "defined-twice"
+CYCLE = "cycle"
+STALE_DOCS = "stale-docs"
+NOT_ANALYSED = "not-analysed"
+
+# A column of one of a job's sources: the source's number, then the column and its struct members.
+# The path is empty where the table itself, or its number of columns, is at fault.
+Cause = tuple[int, tuple[str, ...]]
+
+
+class Diagnostic(NamedTuple):
+    code: str
+    at: Spot
+    message: str
+    subject: str  # The name at fault. With the code, it tells the same fault in two revisions.
+    causes: tuple[Cause, ...] = ()
+    severity: str = ""  # Empty for the code's own.
+    proven: bool = True
+    # One that is not proven becomes so if this is among the `facts` of the job at the base.
+    proven_by: str = ""
+    node: str = ""

@@ -1,0 +1,79 @@
+"""SQL as a format gives it, with the way back to where each part was written."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from lakelint.documents import Place
+
+# Stands for text that is known only at run time. It is a letter, so it can be part of a name.
+HOLE = "\ua66e"
+# In a select list, `lakelint_columns((select * from t), 'alias', 'prefix', 'suffix', 'a', 'b')`
+# stands for the names of t's columns but a and b, whichever those are when it runs.
+COLUMNS_OF = "lakelint_columns"
+
+_PLAIN_NAME = re.compile(r"(?!(?i:null|true|false|current_\w+)$)[A-Za-z_]\w*", re.ASCII).fullmatch
+
+
+class Name(NamedTuple):
+    """A name or other short text, and where it was written. Letter case never matters."""
+
+    text: str
+    at: Place
+
+
+class Piece(NamedTuple):
+    """A stretch of SQL, up to the next piece."""
+
+    start: int  # In the SQL.
+    offset: int  # In `written`, or else in the file. Negative if it was not written anywhere.
+    verbatim: bool  # False where a tag or placeholder at `offset` made the text.
+    written: Name | None = None  # The YAML or JSON value that it is taken from.
+
+
+class Sql(NamedTuple):
+    """A query or an expression. With no pieces, it is simply the value at `at`."""
+
+    text: str
+    at: Place
+    pieces: Sequence[Piece] = ()
+
+    def place_of(self, start: int, end: int) -> Place:
+        if not self.pieces:
+            return self.at.within(self.text, start, end)
+        index = max(bisect_right(self.pieces, start, key=lambda piece: piece.start) - 1, 0)
+        first, offset, verbatim, written = self.pieces[index]
+        following = self.pieces[index + 1 : index + 2]
+        is_whole = verbatim and not (following and following[0].start < end)
+        offset += start - first if verbatim else 0
+        if written and is_whole:
+            return written.at.within(written.text, offset, offset + end - start)
+        if written or offset < 0 or self.at.keys:
+            return written.at if written else self.at
+        return Place(self.at.path, word=self.text[start:end] if is_whole else "", offset=offset)
+
+
+class Excerpt(NamedTuple):
+    """Part of some SQL. Its place is worked out only if it is reported."""
+
+    sql: Sql
+    start: int
+    end: int
+
+
+Spot = Place | Excerpt
+
+
+def place_of(spot: Spot) -> Place:
+    return spot if isinstance(spot, Place) else spot.sql.place_of(spot.start, spot.end)
+
+
+def generated(text: str, at: Place) -> Sql:
+    """SQL that is written nowhere as it stands, so all of it is reported at one place."""
+    return Sql(text, at, (Piece(0, -1, False),))
+
+
+def column_or_sql(sql: Sql) -> Name | Sql:
+    """For a setting that takes a column's name or an expression."""
+    return Name(sql.text, sql.place_of(0, len(sql.text))) if _PLAIN_NAME(sql.text) else sql

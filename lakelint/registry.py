@@ -1,0 +1,34 @@
+"""The input formats. A new one is a package in `formats` and a line here.
+
+This module imports nothing, so that an idle hook can tell at once that no data changed.
+"""
+
+from typing import NamedTuple
+
+
+class Format(NamedTuple):
+    name: str  # Its package, whose `reader` module has `units` and `read`.
+    suffixes: tuple[str, ...]  # A file with one of these may be its own, wherever it lies.
+    project_file: str = ""  # Marks a folder in which any file may matter.
+    project_suffixes: tuple[str, ...] = ()  # What it reads besides, for such a project.
+
+
+_YAML = (".yaml", ".yml")
+
+FORMATS = (
+    Format("olc", _YAML),
+    Format("duckle", (".json",)),
+    Format("odcs", (*_YAML, ".json")),
+    Format(
+        "dbt",
+        (*_YAML, ".sql", ".csv"),
+        "dbt_project.yml",
+        (".py", ".jinja", ".jinja2", ".j2", ".dbtignore", ".txt", ".toml"),
+    ),
+)
+# Prints have a check of their own, and give no jobs.
+_ALL = (*FORMATS, Format("prints", (*_YAML, ".sql"), "manifest.yaml", (".md",)))
+
+DATA_SUFFIXES = tuple({suffix: None for each in _ALL for suffix in each.suffixes})
+READ_SUFFIXES = (*DATA_SUFFIXES, *(suffix for each in _ALL for suffix in each.project_suffixes))
+PROJECT_FILES = tuple(each.project_file for each in _ALL if each.project_file)

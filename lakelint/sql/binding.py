@@ -1,0 +1,204 @@
+"""Binds one piece of SQL from its text. What is not understood stays in doubt, and says so."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sqlglot import exp
+from sqlglot.tokenizer_core import Token, TokenType
+
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX, UNKNOWN_TABLE, Diagnostic
+from lakelint.model.jobs import GUESSED, STATED, Dialect
+from lakelint.model.sql_text import HOLE, Excerpt, Sql
+from lakelint.sql.dialects import rules_of
+from lakelint.sql.holes import fill_holes
+from lakelint.sql.mentions import RESERVED, dotted_names
+from lakelint.sql.parse import CANNOT_PARSE, TOO_DEEP, Parsed, likeliest_dialect, parse
+from lakelint.sql.queries import NOT_A_QUERY, Binder
+from lakelint.sql.relations import Field, Relation, doubted, together
+from lakelint.sql.scope import Scope
+from lakelint.sql.sources import FromClause, table_parts
+from lakelint.sql.statement import FindTable, Statement, Unsupported
+from lakelint.sql.syntax import find_mistake
+from lakelint.sql.usage import Usage
+
+ANY_CLAUSE = "a macro that cannot be resolved may add any clause to its SQL"
+UNACCOUNTED = "its SQL has the name in a place that lakelint does not understand"
+UNRESOLVED_TEMPLATE = "its SQL comes from a template that cannot be resolved"
+
+_SYSTEM_TABLE = re.compile(r"dual|(?:pg|stl|stv|svl|svv|sys|sqlite|duckdb)_\w+").fullmatch
+_NOT_WORDS = frozenset({TokenType.STRING, TokenType.NUMBER, TokenType.RAW_STRING})
+_BEFORE_A_TYPE = (TokenType.ALIAS, TokenType.DCOLON, TokenType.COLON)
+_AFTER_A_KEYWORD = (TokenType.L_PAREN, TokenType.STRING, TokenType.FARROW)
+
+
+def tables_named(sql: Sql, dialect: Dialect) -> Iterator[tuple[str, ...]]:
+    """The parts of each table name in a query, those of CTEs among them."""
+    parsed = _parse(fill_holes(sql.text, is_query=True).text, dialect)
+    if not parsed.statements:
+        yield from dotted_names(sql.text)
+    for tree in parsed.statements:
+        tables = tree.find_all(exp.Table)
+        yield from (table_parts(t) for t in tables if isinstance(t.this, (exp.Identifier, exp.Dot)))
+
+
+def _parse(text: str, dialect: Dialect) -> Parsed:
+    return parse(text, dialect.name or likeliest_dialect([text]))
+
+
+class Binding:
+    """`query` and `expression` raise `Unsupported`, having reported why."""
+
+    def __init__(self, sql: Sql, dialect: Dialect, usage: Usage, find_table: FindTable) -> None:
+        self._sql = sql
+        self._dialect = dialect
+        self._usage = usage
+        self._find_table = find_table
+
+    def query(self, *, wrapped: bool = False, knows_tables: bool = True) -> Relation:
+        statement, trees = self._open(is_query=True, wrapped=wrapped)
+        binder = Binder(statement)
+        # An earlier statement may define a function or set a variable.
+        with self._guarded():
+            relation = [_bind(binder, tree) for tree in trees][-1]
+        self._close(statement)
+        if knows_tables:
+            self._report_bare_tables(statement)
+        if statement.filled.left_out:
+            relation = relation.with_rows(HOLE)
+        if relation.unknown is not None and not relation.parts and HOLE in self._sql.text:
+            at = Excerpt(self._sql, offset := self._sql.text.index(HOLE), offset + 1)
+            self._usage.report(Diagnostic(NOT_ANALYSED, at, UNRESOLVED_TEMPLATE, ""))
+        return relation
+
+    def expression(self, rows: Relation) -> Field:
+        statement, trees = self._open(is_query=False, wrapped=False)
+        scope = Scope(None, {})
+        scope.add("", rows)
+        scope.any_qualifier = True
+        statement.tables.append(rows)
+        with self._guarded():
+            value = Binder(statement).expressions.value(trees[0], scope)
+        self._close(statement)
+        return value
+
+    def _open(self, *, is_query: bool, wrapped: bool) -> tuple[Statement, list[exp.Expr]]:
+        sql, usage = self._sql, self._usage
+        filled = fill_holes(sql.text, is_query=is_query)
+        self._parsed = parsed = _parse(filled.text, self._dialect)
+        own_rules = rules_of(self._dialect)
+        is_own = parsed.dialect == self._dialect.name or self._dialect.basis != STATED
+        rules = own_rules if is_own else rules_of(Dialect(parsed.dialect, GUESSED))
+        statement = Statement(sql, filled, parsed.dialect, rules, usage, self._find_table)
+        is_whole = len(filled.starts) == 1
+        mistake = (
+            find_mistake(filled.text, parsed, own_rules, wrapped=wrapped) if is_whole else None
+        )
+        if mistake:
+            at = statement.excerpt(mistake.start, mistake.end) if mistake.end else sql.at
+            usage.report(
+                Diagnostic(SYNTAX, at, f"syntax error: {mistake.message}", mistake.message)
+            )
+        if parsed.statements:
+            usage.facts.add(f"parsed {usage.node}")
+            return statement, parsed.statements
+        token = next((token for token in parsed.tokens if token.start == parsed.offset), None)
+        at = statement.excerpt(token.start, token.end + 1) if token else sql.at
+        if not mistake:
+            usage.report(Diagnostic(NOT_ANALYSED, at, parsed.reason, ""))
+        if not mistake and is_whole and parsed.reason == CANNOT_PARSE:
+            near = (
+                f" at `{token.text[:40]}`" if token and token.token_type not in _NOT_WORDS else ""
+            )
+            message = f"syntax error{near}: the SQL parsed before this change, and now does not"
+            fact = f"parsed {usage.node}"
+            usage.report(Diagnostic(SYNTAX, at, message, "", proven=False, proven_by=fact))
+        raise Unsupported(parsed.reason)
+
+    @contextmanager
+    def _guarded(self) -> Iterator[None]:
+        count = len(self._usage.diagnostics)
+        try:
+            yield
+        except (Unsupported, RecursionError) as error:  # Some nesting needs no brackets.
+            reason = TOO_DEEP if isinstance(error, RecursionError) else str(error)
+            del self._usage.diagnostics[count:]
+            self._usage.report(Diagnostic(NOT_ANALYSED, self._sql.at, reason, ""))
+            raise Unsupported(reason) from None
+
+    def _close(self, statement: Statement) -> None:
+        """Whatever the binder passed over may still be a use."""
+        tables = list(dict.fromkeys(statement.tables))
+        for token in _unaccounted(self._parsed.tokens, statement.accounted) if tables else ():
+            origins = together(table.origins(token.text.lower()) for table in tables)
+            at = statement.excerpt(token.start, token.end + 1)
+            self._usage.use(doubted(origins, UNACCOUNTED), at, token.text)
+        for offset in statement.filled.left_out:
+            origins = together(table.everything(ANY_CLAUSE) for table in tables)
+            self._usage.filter_on(
+                self._usage.use(origins, Excerpt(self._sql, offset, offset + 1), "*")
+            )
+
+    def _report_bare_tables(self, statement: Statement) -> None:
+        """A name that is no CTE may be a table of the warehouse, so it takes more evidence."""
+        ctes = [fact[4:] for fact in self._usage.facts if fact.startswith("cte ")]
+        if any(HOLE in name for name in ctes):
+            return
+        for table in statement.bare_tables:
+            name = table.name.lower()
+            if _SYSTEM_TABLE(name) or not name.isidentifier():
+                continue
+            # A hole may be what reads a CTE.
+            has_unread = bool(statement.unread_ctes) and HOLE not in self._sql.text
+            alike = closest(name, statement.unread_ctes) or closest(
+                name, sorted(set(ctes) - {name})
+            )
+            self._usage.report(
+                Diagnostic(
+                    UNKNOWN_TABLE,
+                    statement.spot(table.this),
+                    f"unknown table `{table.name}`: no CTE has this name{did_you_mean(alike)}",
+                    name,
+                    proven=has_unread or statement.rules.needs_qualified_tables,
+                    proven_by=f"cte {name}",
+                )
+            )
+
+
+def _bind(binder: Binder, tree: exp.Expr) -> Relation:
+    """A query, or a statement that a hook may run on a table."""
+    scope = Scope(None, {})
+    if isinstance(tree, (exp.Insert, exp.Create)) and isinstance(tree.expression, exp.Query):
+        return binder.query(tree.expression, scope)
+    target = tree.this if isinstance(tree, exp.Create) else tree
+    if isinstance(target, exp.Index) and target.args.get("table"):
+        tables, parts = [target.args["table"]], [target.args.get("params")]
+    elif isinstance(tree, (exp.Delete, exp.Update)) and not tree.args.get("with_"):
+        joined = tree.args.get("from_")
+        tables = [tree.this, *(tree.args.get("using") or []), *([joined.this] if joined else [])]
+        parts = [*tree.expressions, tree.args.get("where")]
+        scope.allows_ambiguity = True
+    elif isinstance(tree, exp.Create) and tree.kind == "FUNCTION":
+        return Relation()
+    else:
+        return binder.query(tree, scope)
+    if not all(isinstance(table, exp.Expr) for table in tables):
+        raise Unsupported(NOT_A_QUERY)
+    clause = FromClause(scope, binder.expressions)
+    for table in tables:
+        clause.add(table)
+    logic = [binder.expressions.condition(part, scope) for part in parts if part]
+    return Relation(unknown=()).with_rows(*logic)
+
+
+def _unaccounted(tokens: list[Token], accounted: set[str]) -> Iterator[Token]:
+    for index, token in enumerate(tokens):
+        word = token.text.lower()
+        if word in accounted or word in RESERVED or not word.isidentifier():
+            continue
+        if token.token_type in _NOT_WORDS or tokens[index - 1].token_type in _BEFORE_A_TYPE:
+            continue
+        if index + 1 == len(tokens) or tokens[index + 1].token_type not in _AFTER_A_KEYWORD:
+            accounted.add(word)
+            yield token

@@ -1,0 +1,170 @@
+"""Binds a column's name, and says what is wrong if it names none, or several."""
+
+import re
+
+from sqlglot import exp
+
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.model.diagnostics import AMBIGUOUS_COLUMN, UNKNOWN_COLUMN, UNKNOWN_TABLE, Diagnostic
+from lakelint.model.sql_text import HOLE, Spot
+from lakelint.model.types import has_member
+from lakelint.sql.relations import Field, causes, member_of
+from lakelint.sql.schemas import NO_TYPE, Presence
+from lakelint.sql.scope import Match, Scope
+from lakelint.sql.statement import Statement
+from lakelint.sql.usage import NAMED
+
+NOT_RESOLVED = "part of its SQL is a template that cannot be resolved"
+
+# Keywords, functions without brackets, and the columns that engines add to every table.
+BUILT_IN = re.compile(
+    r"""current_\w+ | (?:session_|system_)?user | sys(?:date|timestamp) | localtime(?:stamp)?
+    | all | default | level | rownum | rowid | ctid | tableoid | [cx]m(?:in|ax) | nextval
+    | _(?:table_suffix|partition\w*|file_name|metadata|part\w*|table) | .*\$.* | __\w+__""",
+    re.VERBOSE,
+).fullmatch
+_ENGINE_GIVEN = re.compile(r"(?:f|_?c|_?col|column)\d+_?|.*\W.*").fullmatch
+DATE_UNIT = re.compile(
+    r"""(?:iso_?)?(?:year|quarter|month|week|day|hour|minute|(?:milli|micro|nano)?second)s?
+    | (?:day|week)_?of_?(?:week|month|year)(?:_?iso)? | weekday | weekiso | epoch\w* | timezone\w*
+    | (?:sun|mon|tues|wednes|thurs|fri|satur)day | decade | century | millennium | do[wy] | isodow
+    | y{1,4} | yrs? | q{1,2} | qtrs? | mons? | m{1,2} | w{1,2} | wk | d{1,2} | d[wy] | hh? | hrs?
+    | mi | mins? | n | s{1,2} | secs? | [mnu]s | mcs | date | time""",
+    re.VERBOSE,
+).fullmatch
+
+
+def bind_column(
+    statement: Statement, names: list[exp.Expr], scope: Scope, how: str = NAMED
+) -> tuple[Field, Match]:
+    """`names` are the identifiers of a dotted name."""
+    parts = tuple([name.name.lower() for name in names])
+    statement.accounted.update(parts)
+    at, written = statement.spot(names[-1]), names[-1].name
+    if any(HOLE in part for part in parts):
+        origins = statement.usage.use(scope.everything(NOT_RESOLVED), at, "*")
+        return Field(written, at, origins, logic=HOLE, certain=False), Match(origins)
+
+    match = scope.resolve(parts)
+    members = parts[match.part + 1 :]
+    origins = statement.usage.use(member_of(match.origins, members), at, written, how)
+    if match.beside and len(match.beside) != len(match.lacking):
+        _note_open_neighbours(statement, names[0], match)
+    if match.lacking:
+        _report_missing(statement, names, match, scope)
+    elif match.rivals and not statement.rules.allows_ambiguity:
+        _report_ambiguous(statement, names[0], match)
+    field = match.field
+    type, logic = (field.type, field.logic) if field else (NO_TYPE, parts[match.part])
+    if members:
+        if type.exact and has_member(type.exact, members) is False:
+            message = f"`{names[match.part].name}` has no member `{'.'.join(members)}`"
+            statement.report(UNKNOWN_COLUMN, at, message, ".".join(members), causes(origins))
+        type, logic = NO_TYPE, ".".join([logic, *members])
+    logic = f"{match.position}:{logic}" if match.position else logic
+    return Field(
+        written, at, origins, type, logic, quoted=bool(names[-1].args.get("quoted"))
+    ), match
+
+
+def _note_open_neighbours(statement: Statement, name: exp.Expr, match: Match) -> None:
+    """A bare name that one table has is in none of those joined with it, or it would be ambiguous.
+
+    So if that table loses the column, it is proven that they do not supply it.
+    """
+    key = name.name.lower()
+    tables = sorted(s.schema.label for r in match.beside for s in r.stars if s.schema.others)
+    if any(relation.unknown is not None for relation in match.beside):
+        tables += [relation.rows for relation in match.beside]
+    fact = f"{key} is not in {tables}"
+    if match.field and match.field.certain:
+        statement.usage.facts.add(fact)
+    elif match.lacking:
+        at, message = statement.spot(name), f"unknown column `{name.name}`"
+        found = causes(match.origins)
+        statement.usage.report(
+            Diagnostic(UNKNOWN_COLUMN, at, message, key, found, proven=False, proven_by=fact)
+        )
+
+
+def _report_missing(
+    statement: Statement, names: list[exp.Expr], match: Match, scope: Scope
+) -> None:
+    name = names[match.part]
+    key = name.name.lower()
+    is_qualifier = not match.part and isinstance(name.parent, exp.Column) and name.arg_key != "this"
+    is_open = any(relation.presence(key) is Presence.UNKNOWN for relation in match.lacking)
+    if is_open and not is_qualifier:
+        return
+    at = statement.spot(name)
+    if is_qualifier and not BUILT_IN(names[-1].name.lower()) and not BUILT_IN(key):
+        _report_qualifier(statement, name.name, at, match, scope)
+    elif not is_qualifier and not _may_be_no_column(statement, name, match):
+        statement.usage.report_missing(name.name, at, list(match.lacking))
+
+
+def _report_qualifier(
+    statement: Statement, name: str, at: Spot, match: Match, scope: Scope
+) -> None:
+    """In most dialects the first part may also be a struct, which any open table may have."""
+    key = name.lower()
+    aliases = [alias for each in scope.outwards() for alias in each.by_alias]
+    may_be_struct = statement.rules.dotted_members and any(r.presence(key) for r in match.lacking)
+    if not may_be_struct and not any(HOLE in alias for alias in aliases):
+        message = f"unknown table or alias `{name}`{did_you_mean(closest(key, aliases))}"
+        statement.report(UNKNOWN_TABLE, at, message, key, causes(match.origins))
+
+
+def _may_be_no_column(statement: Statement, name: exp.Expr, match: Match) -> bool:
+    key = name.name.lower()
+    if BUILT_IN(key):
+        return True
+    if _ENGINE_GIVEN(key) and any(
+        not (field.name and field.certain) for r in match.lacking for field in r.columns()
+    ):
+        return True
+    if name.args.get("quoted"):  # In some dialects "x" is a string.
+        return not match.part and not statement.rules.name
+    call = name.parent.parent if name.parent else None
+    is_dated = isinstance(call, (exp.Anonymous, exp.Interval)) or (
+        isinstance(call, exp.Func) and re.search("(?i)date|time|day|trunc|week", call.key)
+    )
+    return bool(is_dated and not match.part and DATE_UNIT(key))
+
+
+def _report_ambiguous(statement: Statement, name: exp.Expr, match: Match) -> None:
+    rivals = match.rivals
+    differ_by_case = len({f.name for f in rivals}) > 1 and any(f.quoted for f in rivals)
+    if not (differ_by_case and statement.rules.case_sensitive):
+        message = f"ambiguous column `{name.name}`: {len(rivals)} of the joined tables have it"
+        at, found = statement.spot(name), causes(match.origins)
+        statement.report(AMBIGUOUS_COLUMN, at, message, name.name.lower(), found)
+
+
+def dotted_name(node: exp.Expr) -> list[exp.Expr]:
+    """The identifiers of a column and its struct members; empty if this is anything else."""
+    members: list[exp.Expr] = []
+    while not isinstance(node, exp.Column):
+        if isinstance(node, exp.Dot) and isinstance(node.expression, exp.Identifier):
+            members.append(node.expression)
+        elif not (members and isinstance(node, (exp.Paren, exp.Bracket))):
+            return []
+        node = node.this
+    if not isinstance(node.this, exp.Identifier):
+        return []
+    return [*node.parts, *members[::-1]] if members or len(node.args) > 1 else [node.this]
+
+
+def subscripts(node: exp.Expr) -> list[exp.Expr]:
+    """The expressions in brackets within a dotted name."""
+    found: list[exp.Expr] = []
+    while not isinstance(node, exp.Column):
+        found += node.expressions
+        node = node.this
+    return found
+
+
+def is_star(node: exp.Expr) -> bool:
+    return isinstance(node, exp.Star) or (
+        isinstance(node, (exp.Column, exp.Dot)) and bool(node.is_star)
+    )

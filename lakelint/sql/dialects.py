@@ -1,0 +1,95 @@
+"""Where engines differ. The defaults prove no fault, and hold for a dialect that is not stated."""
+
+from typing import NamedTuple
+
+from lakelint.model.jobs import STATED, USUAL, Dialect
+
+
+class Rules(NamedTuple):
+    name: str = ""
+    # The select list and WHERE can read an earlier alias of the select list.
+    lateral_aliases: bool = True
+    aliases_anywhere: bool = True  # So can a join's condition, and an item before the alias.
+    aliases_win: bool = False  # An alias hides a column of the same name.
+    dotted_members: bool = True  # `a.b` can be a member of the column `a`.
+    lambdas: bool = True  # Otherwise `->` is only JSON access.
+    names_calls: bool = True  # A call with no alias is named after its function.
+    allows_ambiguity: bool = False
+    case_sensitive: bool = True  # Quoted names that differ by case are two columns.
+    renames_duplicates: bool = False
+    using_first: bool | None = None  # A star gives the columns of USING first. None if not known.
+    # What may be selected without being grouped: "anything", what follows from "keys", "nothing".
+    ungrouped: str = "keys"
+    # Where a list may end in a comma: "select" list, "cte" list, other "clause", or "call".
+    trailing_commas: tuple[str, ...] = ("select", "cte", "clause", "call")
+    needs_qualified_tables: bool = False
+    typing: str = ""  # Its name in `type_checks`.
+    proves_types: bool = False  # False where another engine may run the SQL.
+
+    def fold(self, name: str) -> str:
+        """What the engine makes of a name that is not quoted."""
+        return name.upper() if self.name == "snowflake" else name.lower()
+
+
+_STANDARD = Rules(
+    lateral_aliases=False,
+    aliases_anywhere=False,
+    lambdas=False,
+    names_calls=False,
+    case_sensitive=False,
+    using_first=True,
+    ungrouped="nothing",
+    trailing_commas=(),
+    proves_types=True,
+)
+_SPARK = _STANDARD._replace(lateral_aliases=True, lambdas=True)
+_TRINO = _STANDARD._replace(lambdas=True, typing="trino")
+_RULES = {
+    "athena": _TRINO,
+    "bigquery": _STANDARD._replace(
+        trailing_commas=("select",), needs_qualified_tables=True, typing="bigquery"
+    ),
+    "clickhouse": Rules(aliases_win=True, allows_ambiguity=True, names_calls=False),
+    "databricks": _SPARK,
+    "duckdb": Rules(
+        aliases_anywhere=False,
+        names_calls=False,
+        case_sensitive=False,
+        renames_duplicates=True,
+        using_first=False,
+        ungrouped="nothing",
+        typing="duckdb",
+        proves_types=True,
+    ),
+    "mysql": Rules(ungrouped="anything"),
+    "postgres": _STANDARD._replace(
+        dotted_members=False,
+        names_calls=True,
+        case_sensitive=True,
+        ungrouped="keys",
+        typing="postgres",
+    ),
+    "presto": _TRINO,
+    "redshift": _STANDARD._replace(lateral_aliases=True, names_calls=True),
+    "snowflake": Rules(
+        dotted_members=False,
+        names_calls=False,
+        using_first=True,
+        ungrouped="nothing",
+        trailing_commas=("select", "cte", "clause"),
+        proves_types=True,
+    ),
+    "spark": _SPARK,
+    "sqlite": Rules(ungrouped="anything", renames_duplicates=True),
+    "trino": _TRINO,
+    "tsql": _STANDARD._replace(dotted_members=False),
+}
+
+
+def rules_of(dialect: Dialect) -> Rules:
+    known = _RULES.get(dialect.name, Rules())
+    if dialect.basis == STATED:
+        return known._replace(name=dialect.name)
+    if dialect.basis == USUAL:
+        return Rules(typing=known.typing, renames_duplicates=known.renames_duplicates)
+    return Rules()

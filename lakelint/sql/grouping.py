@@ -1,0 +1,108 @@
+"""Checks that a query which groups its rows selects only what it groups or aggregates."""
+
+from collections.abc import Iterator
+
+from sqlglot import exp
+
+from lakelint.model.diagnostics import UNGROUPED_COLUMN
+from lakelint.model.sql_text import HOLE
+from lakelint.sql.columns import BUILT_IN, DATE_UNIT, is_star
+from lakelint.sql.expressions import Expressions
+from lakelint.sql.generated import is_generated_list
+from lakelint.sql.relations import causes
+from lakelint.sql.scope import Scope
+
+_AGGREGATES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max, exp.ArrayAgg, exp.CountIf)
+# Any other function may be an aggregate, so what it holds is not judged.
+_SCALARS = (
+    *(exp.Alias, exp.Paren, exp.Cast, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.In),
+    *(exp.Between, exp.Is, exp.Not, exp.Neg, exp.And, exp.Or, exp.Like, exp.ILike, exp.DPipe),
+    *(exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Add, exp.Sub, exp.Mul, exp.Div),
+    *(exp.Lower, exp.Upper, exp.Trim, exp.Concat, exp.Substring, exp.Round, exp.Abs, exp.Extract),
+    *(exp.DateTrunc, exp.TimestampTrunc, exp.DateDiff, exp.Year, exp.Month, exp.SafeDivide),
+)
+
+
+def check_grouping(select: exp.Select, scope: Scope, expressions: Expressions) -> None:
+    statement = expressions.statement
+    group, items = select.args.get("group"), select.expressions
+    if statement.rules.ungrouped == "anything" or statement.filled.left_out:
+        return
+    if group is None:
+        if any(map(aggregate_in, items)):
+            _report_ungrouped(select, [], scope, expressions)
+        return
+    terms = list(_terms(group))
+    has_positions = not any(is_star(i) or is_generated_list(i) or HOLE in i.name for i in items)
+    keys = []
+    for term in terms:
+        if HOLE in term.name or (term.is_int and not has_positions):
+            return
+        if term.is_int and not 0 < int(term.name) <= len(items):
+            message = f"GROUP BY {term.name}, but the select list has {len(items)} items"
+            statement.report(UNGROUPED_COLUMN, statement.spot(term), message, "position")
+            return
+        key = items[int(term.name) - 1] if term.is_int else term
+        if aggregate := aggregate_in(key):
+            name = key.alias or statement.written(aggregate)
+            message = f"GROUP BY cannot hold the aggregate `{name}`"
+            statement.report(UNGROUPED_COLUMN, statement.spot(term), message, name.lower())
+            return
+        keys.append(key)
+    named = {column.name.lower() for key in keys for column in key.find_all(exp.Column)}
+    if not group.args.get("all") and "all" not in named and not any(HOLE in n for n in named):
+        keys += [item for item in items if item.alias.lower() in named]
+        _report_ungrouped(select, keys, scope, expressions)
+
+
+def _report_ungrouped(
+    select: exp.Select, keys: list[exp.Expr], scope: Scope, expressions: Expressions
+) -> None:
+    statement = expressions.statement
+    # A grouped primary key stands for the rest of its table, and no file says which that is.
+    if keys and statement.rules.ungrouped == "keys" and scope.has_table:
+        return
+    grouped = {name.name.lower() for key in keys for name in key.find_all(exp.Identifier)}
+    aliases = {item.alias.lower() for item in select.expressions}
+    for item in select.expressions:
+        for column in _outside_aggregates(item):
+            match = expressions.matches.get(id(column))
+            key = column.name.lower()
+            if not match or not match.is_local or HOLE in key:
+                continue
+            if any(part.name.lower() in grouped for part in column.parts[match.part :]):
+                continue
+            is_alias = key in aliases and key != item.alias.lower() and not match.part
+            is_column = match.field or (match.origins and not _may_be_keyword(key))
+            if is_column and not is_alias:
+                message = f"`{column.name}` is neither grouped nor aggregated"
+                at = statement.spot(column.this)
+                statement.report(UNGROUPED_COLUMN, at, message, key, causes(match.origins))
+                grouped.add(key)
+
+
+def _may_be_keyword(key: str) -> bool:
+    return bool(DATE_UNIT(key) or BUILT_IN(key))
+
+
+def _terms(node: exp.Expr) -> Iterator[exp.Expr]:
+    for term in node.iter_expressions():
+        if isinstance(term, (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)):
+            yield from _terms(term)
+        else:
+            yield term
+
+
+def _scalar_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
+    return node.walk(prune=lambda each: not isinstance(each, _SCALARS))
+
+
+def _outside_aggregates(node: exp.Expr) -> Iterator[exp.Column]:
+    return (each for each in _scalar_nodes(node) if isinstance(each, exp.Column))
+
+
+def aggregate_in(node: exp.Expr) -> exp.Expr | None:
+    if isinstance(node, exp.Column):
+        return None
+    found = (n for n in _scalar_nodes(node) if isinstance(n, _AGGREGATES) and not n.expressions)
+    return next(found, None)

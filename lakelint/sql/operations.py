@@ -1,0 +1,159 @@
+"""The type that each operator and function gives, and the arguments that it cannot take.
+
+Whatever is not listed has no known type and takes anything.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from sqlglot import exp
+
+from lakelint.sql.schemas import (
+    BOOLEAN,
+    DATETIME,
+    INTERVAL,
+    NO_TYPE,
+    NUMBER,
+    STRING_LITERAL,
+    TEXT,
+    ValueType,
+)
+from lakelint.sql.type_checks import CHOICE, EQUALITY, ORDERING, clash, common_type
+
+_NUMBER, _TEXT, _BOOLEAN, _DATETIME = map(ValueType, (NUMBER, TEXT, BOOLEAN, DATETIME))
+_TEXTS = (TEXT, STRING_LITERAL)
+
+
+class Call(NamedTuple):
+    node: exp.Expr
+    arguments: Mapping[str, list[ValueType]]  # By sqlglot's name for each.
+    typing: str  # Empty for an engine that converts whatever it is given.
+
+    def first(self, name: str = "this") -> ValueType:
+        return (self.arguments.get(name) or [NO_TYPE])[0]
+
+    def each(self, *names: str) -> list[ValueType]:
+        return [type for name in names for type in self.arguments.get(name, ())]
+
+
+class Result(NamedTuple):
+    type: ValueType
+    refusal: str = ""  # Completes the operation's name, as in "`sum` cannot take text".
+
+
+Rule = Callable[[Call], Result]
+
+
+def _refusal(call: Call, refused: tuple[str, ...], *names: str) -> str:
+    wrong = [type for type in call.each(*names) if type.family in refused] if call.typing else []
+    return f"cannot take {wrong[0]}" if wrong else ""
+
+
+def _mixing(call: Call, operation: str, types: list[ValueType]) -> str:
+    pair = clash(call.typing, operation, types)
+    return f"cannot mix {pair[0]} and {pair[1]}" if pair else ""
+
+
+def _gives(type: ValueType, refused: tuple[str, ...] = ()) -> Rule:
+    return lambda call: Result(type, _refusal(call, refused, "this") if refused else "")
+
+
+def _comparison(operation: str, *names: str) -> Rule:
+    def rule(call: Call) -> Result:
+        pairs = ([call.first(), other] for other in call.each(*names))
+        return Result(
+            _BOOLEAN, next(filter(None, (_mixing(call, operation, p) for p in pairs)), "")
+        )
+
+    return rule
+
+
+def _choice(*names: str) -> Rule:
+    def rule(call: Call) -> Result:
+        types = call.each(*names)
+        return Result(common_type(types), _mixing(call, CHOICE, types))
+
+    return rule
+
+
+def _same(call: Call) -> Result:
+    return Result(call.first())
+
+
+def _same_family(family: str, refused: tuple[str, ...]) -> Rule:
+    """Functions of text also take bytes and lists, and those of numbers take intervals."""
+
+    def rule(call: Call) -> Result:
+        given = call.first().family
+        keeps = given == family or (family == TEXT and given in _TEXTS)
+        return Result(ValueType(family) if keeps else NO_TYPE, _refusal(call, refused, "this"))
+
+    return rule
+
+
+def _arithmetic(call: Call) -> Result:
+    left, right = call.first().family, call.first("expression").family
+    adds = isinstance(call.node, (exp.Add, exp.Sub))
+    # PostgreSQL subtracts text from JSON.
+    may_take_text = isinstance(call.node, exp.Sub) and not left
+    refusal = "" if may_take_text else _refusal(call, (TEXT,), "this", "expression")
+    if left == right == NUMBER:
+        return Result(_NUMBER)
+    if adds and left == DATETIME and right in (NUMBER, INTERVAL):
+        return Result(_DATETIME)
+    return Result(NO_TYPE, refusal)
+
+
+def _concatenation(call: Call) -> Result:
+    types = call.each("this", "expression", "expressions")
+    families = {type.family for type in types}
+    is_text = not families.isdisjoint(_TEXTS) and families <= {*_TEXTS, NUMBER, DATETIME}
+    return Result(_TEXT if is_text else NO_TYPE)
+
+
+def _difference(call: Call) -> Result:
+    return Result(_NUMBER, _refusal(call, (TEXT, NUMBER), "this", "expression"))
+
+
+def _extract(call: Call) -> Result:
+    gives_number = call.node.name.lower() not in ("date", "time", "datetime")
+    refusal = _refusal(call, (TEXT, NUMBER), "expression")
+    return Result(_NUMBER if gives_number else NO_TYPE, refusal)
+
+
+def _like(call: Call) -> Result:
+    return Result(_BOOLEAN, _refusal(call, (NUMBER, DATETIME), "this"))
+
+
+def _all(rule: Rule, *classes: type[exp.Expr]) -> dict[type[exp.Expr], Rule]:
+    return dict.fromkeys(classes, rule)
+
+
+RULES: dict[type[exp.Expr], Rule] = {
+    **_all(_comparison(EQUALITY, "expression"), exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ),
+    **_all(_comparison(ORDERING, "expression"), exp.LT, exp.LTE, exp.GT, exp.GTE),
+    exp.Between: _comparison(ORDERING, "low", "high"),
+    exp.In: _comparison(EQUALITY, "expressions"),
+    **_all(_gives(_BOOLEAN), exp.And, exp.Or, exp.Not, exp.Is, exp.Exists),
+    **_all(_like, exp.Like, exp.ILike),
+    **_all(_arithmetic, exp.Add, exp.Sub, exp.Mul, exp.Div),
+    **_all(_concatenation, exp.DPipe, exp.Concat),
+    exp.Coalesce: _choice("this", "expressions"),
+    exp.Case: _choice("ifs", "default"),
+    exp.If: _choice("true", "false"),
+    **_all(_same, exp.Min, exp.Max, exp.AnyValue, exp.Window, exp.Filter, exp.IgnoreNulls),
+    **_all(_same, exp.FirstValue, exp.LastValue),
+    **_all(_choice("this", "default"), exp.Lag, exp.Lead),
+    exp.Sum: _same_family(NUMBER, (TEXT, DATETIME)),
+    **_all(_same_family(NUMBER, (TEXT,)), exp.Avg, exp.Abs, exp.Neg, exp.Round),
+    **_all(_same_family(TEXT, (NUMBER, DATETIME)), exp.Lower, exp.Upper, exp.Trim, exp.Substring),
+    **_all(_gives(_NUMBER), exp.Count, exp.CountIf, exp.RowNumber, exp.Rank, exp.DenseRank),
+    exp.Length: _gives(_NUMBER, (NUMBER, DATETIME)),
+    **_all(_gives(_NUMBER, (TEXT, NUMBER)), exp.Year, exp.Month, exp.Day),
+    exp.DateDiff: _difference,
+    exp.Extract: _extract,
+    **_all(_same_family(DATETIME, (TEXT,)), exp.DateTrunc, exp.TimestampTrunc),
+    **_all(_gives(_DATETIME), exp.CurrentDate, exp.CurrentTimestamp),
+    **_all(_gives(_TEXT), exp.TimeToStr, exp.ToChar),
+    exp.Interval: _gives(ValueType(INTERVAL)),
+}

@@ -1,0 +1,101 @@
+"""PIVOT, UNPIVOT and MATCH_RECOGNIZE, which each make one relation out of what is in scope."""
+
+from sqlglot import exp
+
+from lakelint.model.sql_text import HOLE
+from lakelint.sql.expressions import BY_PATTERN, Expressions
+from lakelint.sql.relations import Field, Relation, derived, fingerprint, side_by_side, together
+from lakelint.sql.scope import Scope
+
+
+def pivoted(pivot: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
+    """For the clause, and for DuckDB's statement."""
+    statement = expressions.statement
+    is_statement = pivot.this is not None
+    lists = [field for field in pivot.args.get("fields") or [] if isinstance(field, exp.In)]
+    values = [value for field in lists for value in field.expressions]
+    names = [field.this for field in lists]
+    group = pivot.args.get("group")
+    kept = list(group.expressions) if group else []
+    if not pivot.args.get("unpivot"):
+        read = [*pivot.expressions, *names, *(pivot.args.get("using") or [])]
+        made = _pivot_names(pivot) if is_statement else pivot.args.get("columns") or []
+    elif is_statement:
+        read, into = pivot.expressions, pivot.args.get("into")
+        default = [exp.to_identifier("name"), exp.to_identifier("value")]
+        made = list(into.find_all(exp.Identifier)) if into else default
+    else:
+        read = values
+        made = [n for part in (*names, *pivot.expressions) for n in part.find_all(exp.Identifier)]
+
+    bound = [expressions.value(part, scope) for part in read]
+    origins = derived(together(value.origins for value in bound))
+    written = [node.name for node in pivot.find_all(exp.Literal, exp.Identifier) if node.name]
+    logic = fingerprint([*(value.logic for value in bound), *(value.sql() for value in values)])
+    statement.accounted.update(map(str.lower, written))
+    rows = side_by_side(scope.relations)
+    consumed = [column.name.lower() for part in read for column in part.find_all(exp.Column)]
+    if group:
+        rows = Relation([expressions.value(key, scope) for key in kept], rows=rows.rows)
+    rest = rows.without(consumed)
+    # The columns that are left group a pivot's rows.
+    statement.usage.filter_on((*origins, *rest.everything(BY_PATTERN)))
+    at = statement.spot(pivot)
+    fields = {name.name.lower(): Field(name.name, at, origins, logic=logic) for name in made}
+    result = rest.overwritten(fields).with_rows(logic, *(f.logic for f in rest.columns()))
+    is_listed = made and HOLE not in "".join(written) and _has_certain_names(pivot, expressions)
+    if is_listed and not any(
+        part.find(exp.Columns, exp.Star) for part in read if pivot.args.get("unpivot")
+    ):
+        return Relation(result.parts, result.unknown, result.rows, ordered=False)
+    unsure = [field._replace(certain=False) for field in result.columns()]
+    return result.with_parts([*unsure, *result.remainders()]).with_unknown(origins)
+
+
+def _pivot_names(pivot: exp.Expr) -> list[exp.Expr]:
+    """Those of `PIVOT t ON c IN ('a', 'b') USING sum(x)`; any other form names them otherwise."""
+    using, (on, *more) = pivot.args.get("using") or [], pivot.expressions or [None]
+    if more or not isinstance(on, exp.In) or len(using) > 1 or any(each.alias for each in using):
+        return []
+    return [exp.to_identifier(value.alias_or_name) for value in on.expressions]
+
+
+def _has_certain_names(pivot: exp.Expr, expressions: Expressions) -> bool:
+    if pivot.args.get("unpivot"):
+        return True
+    lists = pivot.args.get("fields") or []
+    if any(field.find(exp.PivotAny, exp.Query) or not field.expressions for field in lists):
+        return False
+    values = [value for field in lists for value in field.expressions]
+    # Engines differ in how they name a value that is no name, and in where an alias goes.
+    is_plain = all(value.alias_or_name.isidentifier() for value in values) and len(lists) < 2
+    has_aliases = any(aggregate.alias for aggregate in pivot.expressions)
+    dialect = expressions.statement.rules.name
+    return is_plain and (dialect == "bigquery" or (dialect != "snowflake" and not has_aliases))
+
+
+def recognized(match: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
+    """A pattern variable is another name for the table."""
+    rows = side_by_side(scope.relations)
+    inner = Scope(scope.outer, scope.ctes)
+    inner.add("", rows)
+    inner.any_qualifier = True
+    logic = [
+        expressions.condition(part, inner)
+        for key in ("partition_by", "order", "define")
+        for part in _as_list(match.args.get(key))
+    ]
+    measures = [measure.this for measure in match.args.get("measures") or []]
+    at = expressions.statement.spot(match)
+    fields = {
+        measure.alias.lower(): expressions.value(measure, inner)._replace(name=measure.alias, at=at)
+        for measure in measures
+    }
+    expressions.statement.accounted.update(fields)
+    unsure = [field._replace(certain=False) for field in rows.columns()]
+    result = Relation([*unsure, *rows.remainders()], rows.unknown, rows.rows, ordered=False)
+    return result.overwritten(fields).with_rows(*logic, match.sql())
+
+
+def _as_list(value: exp.Expr | list[exp.Expr] | None) -> list[exp.Expr]:
+    return value if isinstance(value, list) else [value] if value else []

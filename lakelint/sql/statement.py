@@ -1,0 +1,73 @@
+"""What every part of the binder shares while it works on one piece of SQL."""
+
+from collections.abc import Callable
+
+from sqlglot import exp
+
+from lakelint.model.diagnostics import Cause, Diagnostic
+from lakelint.model.sql_text import Excerpt, Spot, Sql
+from lakelint.sql.dialects import Rules
+from lakelint.sql.holes import Filled
+from lakelint.sql.relations import Relation
+from lakelint.sql.usage import Usage
+
+# Gives the relation for the lower-cased parts of a table's name; None if the job has no such one.
+FindTable = Callable[[tuple[str, ...], Spot], Relation | None]
+
+
+class Unsupported(Exception):
+    """The binder cannot follow the statement. The message says why."""
+
+
+class Statement:
+    def __init__(
+        self,
+        sql: Sql,
+        filled: Filled,
+        dialect: str,
+        rules: Rules,
+        usage: Usage,
+        find_table: FindTable,
+    ) -> None:
+        self.sql = sql
+        self.filled = filled
+        self.dialect = dialect  # The one that parsed it.
+        self.rules = rules
+        self.usage = usage
+        self.find_table = find_table
+        self.accounted: set[str] = set()  # The lower-cased words whose role is known.
+        self.tables: list[Relation] = []  # All that it reads.
+        self.unread_ctes: dict[str, None] = {}
+        self.bare_tables: list[exp.Table] = []  # Those that are neither CTEs nor the job's.
+
+    def spot(self, node: exp.Expr) -> Spot:
+        """The token of a name or a call, or else the first name inside the node."""
+        meta = node._meta
+        if not meta or "start" not in meta:
+            marked = (each for each in node.dfs() if each._meta and "start" in each._meta)
+            inner = next(marked, None)
+            return self.spot(inner) if inner else self.sql.at
+        quotes = int(bool(node.args.get("quoted")))
+        return self.excerpt(meta["start"] + quotes, meta["end"] + 1 - quotes)
+
+    def excerpt(self, start: int, end: int) -> Excerpt:
+        """For offsets in the text that was parsed."""
+        first = self.filled.original(start) if len(self.filled.starts) > 1 else start
+        return Excerpt(self.sql, first, first + end - start)
+
+    def written(self, node: exp.Expr) -> str:
+        """A call's name as the SQL spells it; empty if the parser kept no position."""
+        meta = node._meta or {}
+        return self.filled.text[meta["start"] : meta["end"] + 1] if "start" in meta else ""
+
+    def report(
+        self,
+        code: str,
+        at: Spot,
+        message: str,
+        subject: str,
+        causes: tuple[Cause, ...] = (),
+        *,
+        proven: bool = True,
+    ) -> None:
+        self.usage.report(Diagnostic(code, at, message, subject, causes, proven=proven))

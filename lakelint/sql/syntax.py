@@ -1,0 +1,162 @@
+"""Finds what is certainly not SQL. The parser cannot say: it accepts some of this, and rejects
+some SQL that engines run."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlglot.tokenizer_core import Token
+from sqlglot.tokenizer_core import TokenType as T
+
+from lakelint.sql.dialects import Rules
+from lakelint.sql.parse import CANNOT_PARSE, DIALECTS, Parsed, parse_as
+
+_CLOSERS = {T.L_PAREN: T.R_PAREN, T.L_BRACKET: T.R_BRACKET, T.L_BRACE: T.R_BRACE}
+_LATER_CLAUSES = frozenset({T.WHERE, T.GROUP_BY, T.HAVING, T.ORDER_BY, T.UNION})
+_CLAUSES = _LATER_CLAUSES | {T.WITH, T.SELECT, T.FROM, T.VALUES}
+_ENDS = _LATER_CLAUSES | {T.FROM, T.R_PAREN, T.SEMICOLON, None}
+_NEEDS_MORE = frozenset(
+    {T.WHERE, T.AND, T.OR, T.ON, T.JOIN, T.HAVING, T.GROUP_BY, T.ORDER_BY, T.FROM}
+    | {T.WHEN, T.THEN, T.ELSE, T.EQ, T.NEQ, T.PLUS, T.DPIPE, T.SLASH}
+)
+_NEVER_STARTS_A_VALUE = _ENDS | {T.COMMA, T.AND, T.OR, T.ON, T.JOIN, T.THEN, T.ELSE, T.WHEN}
+_CHECKED = _CLAUSES | _NEEDS_MORE | {*_CLOSERS, *_CLOSERS.values(), T.COMMA, T.SEMICOLON, T.ALIAS}
+_NAMES = (T.VAR, T.IDENTIFIER)
+_MOST_TOKENS_BACK = 4
+
+
+class Mistake(NamedTuple):
+    message: str
+    start: int
+    end: int
+
+
+def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> Mistake | None:
+    """For SQL with no holes."""
+    if not parsed.tokens:
+        return _without_tokens(text, parsed)
+    if parsed.reason not in ("", CANNOT_PARSE):
+        return None
+    mistake = _Scan(parsed.tokens, rules, wrapped).first_mistake()
+    if mistake and not parsed.statements and not rules.name and _is_tokenized_otherwise(text):
+        return None
+    return mistake or (None if parsed.statements else _missing_comma(text, parsed))
+
+
+def _without_tokens(text: str, parsed: Parsed) -> Mistake | None:
+    if any(parse_as(text, name).tokens for name in DIALECTS):
+        return None
+    if parse_as(f"{text}\nselect 1", parsed.dialect).tokens:
+        return Mistake("there is no query", 0, 0)
+    return Mistake("a quote or comment is never closed", 0, 0)
+
+
+def _is_tokenized_otherwise(text: str) -> bool:
+    """Whether dialects may disagree on where its strings and comments end."""
+    return any(mark in text for mark in ("\\", "#", "//", '"""', "$$"))
+
+
+def _at(token: Token, message: str) -> Mistake:
+    return Mistake(message, token.start, token.end + 1)
+
+
+class _Scan:
+    def __init__(self, tokens: Sequence[Token], rules: Rules, wrapped: bool) -> None:
+        self._tokens = tokens
+        self._kinds: list[T | None] = [*(token.token_type for token in tokens), None, None, None]
+        self._rules = rules
+        self._wrapped = wrapped
+        self._open: list[Token] = []
+        self._clauses: list[T | None] = [None]  # The current one, at each depth of brackets.
+
+    def first_mistake(self) -> Mistake | None:
+        kinds = self._kinds
+        for index, token in enumerate(self._tokens):
+            kind = kinds[index]
+            # After a dot or AS, even a keyword may be a name.
+            if kind not in _CHECKED or (
+                kinds[index - 1] in (T.DOT, T.ALIAS, T.COLON) and token.text.isalpha()
+            ):
+                continue
+            if message := self._check(index, token):
+                return _at(token, message)
+        if self._open:
+            return _at(self._open[-1], f"this `{self._open[-1].text}` is never closed")
+        return None
+
+    def _check(self, index: int, token: Token) -> str:
+        kind, after = self._kinds[index : index + 2]
+        if kind is T.COMMA:
+            return self._comma(index)
+        if kind in _CLOSERS:
+            self._open.append(token)
+            self._clauses.append(None)
+            return (
+                f"a comma follows `{token.text}`" if (kind, after) == (T.L_PAREN, T.COMMA) else ""
+            )
+        if kind in (T.R_PAREN, T.R_BRACKET, T.R_BRACE):
+            return self._closing(index, token)
+        if kind is T.SEMICOLON:
+            return "a `;` ends the query, which is run inside brackets" if self._wrapped else ""
+        if kind is T.ALIAS:
+            return "`as` has no name after it" if after in (T.COMMA, T.R_PAREN, None) else ""
+        if kind in _CLAUSES and self._starts_clause(index):
+            self._clauses[-1] = kind
+        if kind is T.SELECT and after is T.COMMA:
+            return "the select list starts with a comma"
+        if kind in _NEEDS_MORE and after in _NEVER_STARTS_A_VALUE and not self._is_exempt(index):
+            return f"`{token.text.lower()}` has nothing after it"
+        return ""
+
+    def _starts_clause(self, index: int) -> bool:
+        kind, before = self._kinds[index], self._kinds[index - 1]
+        if kind is T.WITH:  # Not `with offset` or `with time zone`.
+            return self._clauses[-1] is None and before in (None, T.L_PAREN)
+        if kind is T.VALUES:
+            return self._clauses[-1] is None or before is T.FROM
+        return before is not T.DISTINCT
+
+    def _is_exempt(self, index: int) -> bool:
+        kind, after, next_after = self._kinds[index : index + 3]
+        is_function = after in (T.AND, T.OR) and next_after is T.L_PAREN
+        # A regular pattern's `a+)`, and Oracle's outer join `(+)`.
+        is_suffix = kind is T.PLUS and after is T.R_PAREN
+        return (is_function and self._rules.lambdas) or is_suffix
+
+    def _comma(self, index: int) -> str:
+        after, clause = self._kinds[index + 1], self._clauses[-1]
+        if after is T.COMMA:
+            return "two commas stand together"
+        allowed = self._rules.trailing_commas
+        if clause is T.WITH and after is T.SELECT and "cte" not in allowed:
+            return "a comma follows the last CTE"
+        if clause is T.WITH and after is T.WITH:
+            return "a second `with` follows this comma"
+        if after not in _ENDS:
+            return ""
+        where = "select" if clause is T.SELECT else "clause" if clause else "call"
+        return "" if where in allowed else "the list ends in a comma"
+
+    def _closing(self, index: int, token: Token) -> str:
+        if not self._open or _CLOSERS[self._open[-1].token_type] is not token.token_type:
+            return f"this `{token.text}` closes nothing"
+        self._open.pop()
+        self._clauses.pop()
+        clause, following = self._clauses[-1], self._kinds[index + 1 : index + 4]
+        if clause is T.WITH and following[0] in _NAMES and following[1:] == [T.ALIAS, T.L_PAREN]:
+            return "a comma is missing after this CTE"
+        is_row = following[0] is T.L_PAREN and following[1] in (T.STRING, T.NUMBER, T.HEX_STRING)
+        return "a comma is missing after this row" if clause is T.VALUES and is_row else ""
+
+
+def _missing_comma(text: str, parsed: Parsed) -> Mistake | None:
+    """A comma that makes it parse, where the layout shows that two items meet."""
+    tokens = parsed.tokens
+    stop = next((n for n, token in enumerate(tokens) if token.start >= parsed.offset), 0)
+    for index in range(stop, max(stop - _MOST_TOKENS_BACK, 1), -1):
+        token, before = tokens[index], tokens[index - 1]
+        follows_alias = tokens[index - 2].token_type is T.ALIAS and before.token_type in _NAMES
+        if follows_alias or token.line > before.line:
+            repaired = f"{text[: token.start]}, {text[token.start :]}"
+            if parse_as(repaired, parsed.dialect).statements:
+                return _at(token, f"a comma is missing before `{token.text}`")
+    return None

@@ -1,0 +1,81 @@
+"""Which families of types an engine certainly refuses to mix. Other engines convert them."""
+
+from collections.abc import Iterable
+
+from lakelint.sql.schemas import (
+    BOOLEAN,
+    DATETIME,
+    NO_TYPE,
+    NULL,
+    NUMBER,
+    STRING_LITERAL,
+    TEXT,
+    ValueType,
+)
+
+EQUALITY, ORDERING, CHOICE, UNION = "equality", "ordering", "choice", "union"
+
+
+def _pairs(*pairs: tuple[str, str]) -> frozenset[frozenset[str]]:
+    return frozenset(map(frozenset, pairs))
+
+
+_NEVER = _pairs((NUMBER, DATETIME), (BOOLEAN, DATETIME))
+_TEXT = _pairs((TEXT, NUMBER), (TEXT, DATETIME), (TEXT, BOOLEAN))
+_STRICT = _NEVER | _TEXT | _pairs((BOOLEAN, NUMBER))
+_STRICT_LITERALS = _STRICT | _pairs((STRING_LITERAL, NUMBER), (STRING_LITERAL, BOOLEAN))
+_OPERATIONS = (EQUALITY, ORDERING, CHOICE, UNION)
+_CLASHES = {
+    "postgres": dict.fromkeys(_OPERATIONS, _STRICT),
+    "bigquery": dict.fromkeys(_OPERATIONS, _STRICT_LITERALS),
+    "trino": dict.fromkeys(_OPERATIONS, _STRICT_LITERALS),
+    "duckdb": {EQUALITY: _NEVER, ORDERING: _NEVER | _TEXT, CHOICE: _NEVER | _TEXT, UNION: _NEVER},
+}
+
+
+def clash(
+    typing: str, operation: str, types: Iterable[ValueType]
+) -> tuple[ValueType, ValueType] | None:
+    """Two of some types that cannot meet in an operation."""
+    by_family = {type.family: type for type in types if type.family}
+    if len(by_family) < 2 or typing not in _CLASHES:
+        return None
+    # DuckDB makes text of all the arms of a union if one is text.
+    if (typing, operation) == ("duckdb", UNION) and TEXT in by_family:
+        return None
+    found = list(by_family.values())
+    for index, first in enumerate(found):
+        for second in found[index + 1 :]:
+            if frozenset((first.family, second.family)) in _CLASHES[typing][operation]:
+                return first, second
+    return None
+
+
+def common_type(types: Iterable[ValueType]) -> ValueType:
+    """The type of a value that may be any of these."""
+    typed = {type for type in types if type.family != NULL}
+    if len(typed) < 2:
+        return typed.pop() if typed else ValueType(NULL)
+    families = {type.family for type in typed}
+    if families == {TEXT, STRING_LITERAL}:
+        return ValueType(TEXT)
+    return ValueType(families.pop()) if len(families) == 1 else NO_TYPE
+
+
+def union_type(typing: str, types: list[ValueType]) -> ValueType:
+    families = {type.family for type in types}
+    if (
+        typing == "duckdb"
+        and TEXT in families
+        and len(families - {NULL}) > 1
+        and "" not in families
+    ):
+        return ValueType(TEXT)
+    return common_type(types)
+
+
+def as_column(type: ValueType) -> ValueType:
+    """The type that a value has once a query has given it."""
+    if type.family == STRING_LITERAL:
+        return ValueType(TEXT)
+    return NO_TYPE if type.family == NULL else type
