@@ -52,4 +52,6 @@ class Malformed(Exception):
 
 def whole_word(word: str) -> re.Pattern[str]:
     # In a quoted string a word may directly follow an escaped line break or tab.
-    return re.compile(rf"(?:(?<!\w)|(?<=\\[nrt])){re.escape(word)}(?!\w)")
+    before = r"(?:(?<!\w)|(?<=\\[nrt]))" if re.match(r"\w", word) else ""
+    after = r"(?!\w)" if re.match(r"\w", word[-1:]) else ""
+    return re.compile(before + re.escape(word) + after)

@@ -149,7 +149,8 @@ class _Compiler:
         if step.only_declared and schema.others is Presence.UNLIKELY:
             schema = schema._replace(others=Presence.ABSENT)
         if not found.is_found:
-            schema = Schema(label=step.written or str(step.table))
+            sql_name = HOLE if step.written else ""
+            schema = Schema(label=step.written or str(step.table), sql_name=sql_name)
         number = len(self._sources)
         self._sources.append(step)
         self._found.append(found)

@@ -191,4 +191,4 @@ def _any_of(schemas: list[Schema], *, is_exact: bool) -> Schema:
         for key, column in schema.columns.items()
     }
     others = max(Presence.UNLIKELY, *(schema.others for schema in schemas))
-    return Schema(columns, others, ordered=False, label=first.label)
+    return Schema(columns, others, ordered=False, label=first.label, sql_name=first.sql_name)

@@ -44,10 +44,10 @@ class Rows(NamedTuple):
 def declared_schema(table: Table) -> Schema:
     """What is known of a table without compiling its job."""
     if table.columns is None:
-        return Schema(label=table.label)
+        return Schema(label=table.label, sql_name=table.sql_name)
     columns = {c.name.lower(): SchemaColumn(c.name, declared_type(c)) for c in table.columns}
     others = Presence.UNLIKELY if table.keeps_undeclared else Presence.ABSENT
-    return Schema(columns, others, label=table.label)
+    return Schema(columns, others, label=table.label, sql_name=table.sql_name)
 
 
 def declared_type(column: Column) -> ValueType:
@@ -95,7 +95,7 @@ def _schema(relation: Relation, table: Table) -> Schema:
     if table.columns is not None:
         others = min(others, Presence.UNLIKELY)
     ordered = relation.ordered and all(star.schema.ordered for star in relation.stars)
-    return Schema(columns, others, excluded, ordered, table.label)
+    return Schema(columns, others, excluded, ordered, table.label, table.sql_name)
 
 
 def _with_declared(table: Table, given: Relation, job: Job, usage: Usage, rules: Rules) -> Relation:

@@ -165,6 +165,8 @@ class Table:
     is_stored: bool = True  # False for a query that is only pasted into those that read it.
     sole_name: TableName | None = None  # No other table may have this one of its names.
     private_to: str = ""  # Only jobs of this group may read it.
+    # What qualifies its columns where SQL gives it no alias, if a template writes its name.
+    sql_name: str = ""
     published_as: str = ""  # Its name in the warehouse, where others are meant to use that.
     # For a table that keeps its rows between runs: what a change of its columns then does.
     on_removal: str = ""

@@ -110,7 +110,7 @@ def _report_qualifier(
     key = name.lower()
     aliases = [alias for each in scope.outwards() for alias in each.by_alias]
     may_be_struct = statement.rules.dotted_members and any(r.presence(key) for r in match.lacking)
-    if not may_be_struct and not any(HOLE in alias for alias in aliases):
+    if not may_be_struct:
         message = f"unknown table or alias `{name}`{did_you_mean(closest(key, aliases))}"
         statement.report(UNKNOWN_TABLE, at, message, key, causes(match.origins))
 

@@ -70,6 +70,7 @@ class Schema(NamedTuple):
     excluded: frozenset[str] = frozenset()  # Certainly not among the others.
     ordered: bool = True  # The number and order of `columns` are certain.
     label: str = ""  # The table, for messages.
+    sql_name: str = ""  # See `Table`.
 
 
 OPEN = Schema()

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from lakelint.model.sql_text import HOLE
 from lakelint.sql.relations import (
     AMBIGUOUS,
     Field,
@@ -40,6 +41,8 @@ class Scope:
         self.ctes = ctes
         self.relations: list[Relation] = []
         self.by_alias: dict[str, Relation] = {}
+        self.other_aliases: dict[str, Relation] = {}  # A second name of one of `relations`.
+        self.range_variables: dict[str, Field] = {}  # In BigQuery these hide any column.
         self.shared: list[str] = []  # The columns of USING.
         self.aliases: dict[str, Field] = {}  # Those of the select list that can be read here.
         self.prefers_aliases = False  # As ORDER BY does.
@@ -54,6 +57,12 @@ class Scope:
         if alias:
             self.by_alias[alias.lower()] = relation
 
+    def add_alias(self, alias: str, relation: Relation) -> None:
+        if HOLE in alias:
+            self.other_aliases[f"{HOLE}{len(self.relations)}"] = relation
+        elif alias:
+            self.other_aliases[alias.lower()] = relation
+
     def inner(self, relation: Relation) -> "Scope":
         scope = Scope(self, self.ctes)
         scope.add("", relation)
@@ -61,9 +70,16 @@ class Scope:
 
     def qualified(self, alias: str) -> Relation | None:
         scope: Scope | None = self
-        while scope and alias not in scope.by_alias:
+        while scope:
+            if (found := scope.by_alias.get(alias) or scope.other_aliases.get(alias)) is not None:
+                return found
             scope = scope.outer
-        return scope.by_alias[alias] if scope else None
+        return None
+
+    def called_anything(self) -> list[Relation]:
+        """The relations whose names a template works out, so that any qualifier may mean them."""
+        named = (pair for s in self.outwards() for pair in (s.by_alias | s.other_aliases).items())
+        return [relation for alias, relation in named if HOLE in alias]
 
     def everything(self, doubt: str) -> Origins:
         return together(r.everything(doubt) for scope in self.outwards() for r in scope.relations)
@@ -100,11 +116,17 @@ class Scope:
             named = member_of(match.origins, parts[2:])
             struct = () if match.field else member_of(self._bare(parts[0]).origins, parts[1:])
             return match._replace(origins=together([named, struct]), part=len(parts) - 1)
-        return self._bare(parts[0])
+        match = self._bare(parts[0])
+        if match.lacking and (unnamed := self.called_anything()):
+            origins = together(relation.origins(parts[1]) for relation in unnamed)
+            sure = origins if len(unnamed) == 1 else doubted(origins, AMBIGUOUS)
+            return Match(sure, part=1)
+        return match
 
     def _not_in(self, alias: str, key: str) -> Match:
         """Some engines go on to an outer table of the same alias."""
-        namesakes = [scope.by_alias[alias] for scope in self.outwards() if alias in scope.by_alias]
+        named = (scope.other_aliases | scope.by_alias for scope in self.outwards())
+        namesakes = [relations[alias] for relations in named if alias in relations]
         if field := next(filter(None, (relation.find(key) for relation in namesakes)), None):
             return Match(together([namesakes[0].guess(key), doubted(field.origins, AMBIGUOUS)]))
         return Match(namesakes[0].guess(key), lacking=namesakes, is_local=alias in self.by_alias)
@@ -115,6 +137,8 @@ class Scope:
         passed: list[Relation] = []
         for scope in self.outwards():
             found = [(n, f) for n, r in enumerate(scope.relations) if (f := r.find(key))]
+            if variable := scope.range_variables.get(key):
+                found = [(n, f) for n, f in found if f is variable] or found
             if found:
                 return self._found(key, found, scope, passed)
             passed += scope.relations

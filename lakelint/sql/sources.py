@@ -46,6 +46,10 @@ class FromClause:
             self._statement.accounted.add(alias.lower())
             # BigQuery's `project.dataset.table` in one pair of quotes goes by its last part.
             self._scope.add(alias if node.alias else alias.rpartition(".")[2], relation)
+            if isinstance(node, exp.Table) and node.db and not node.alias and relation.stars:
+                self._scope.add_alias(relation.stars[0].schema.sql_name, relation)
+            if isinstance(node, exp.Unnest) and self._statement.dialect == "bigquery":
+                self._scope.range_variables.update(relation.fields)
             self.logic.append(relation.rows)
         if sample := node.args.get("sample"):
             self.logic.append(sample.sql())

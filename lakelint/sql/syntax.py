@@ -113,7 +113,7 @@ class _Scan:
             return self._clauses[-1] is None and before in (None, T.L_PAREN)
         if kind is T.VALUES:
             return self._clauses[-1] is None or before is T.FROM
-        return before is not T.DISTINCT
+        return (before, kind) != (T.DISTINCT, T.FROM)
 
     def _is_exempt(self, index: int) -> bool:
         kind, after, next_after = self._kinds[index : index + 3]

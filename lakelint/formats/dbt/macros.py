@@ -109,6 +109,7 @@ class Macros:
 
     def __init__(self, revision: Revision, root: Root, package: Project) -> None:
         self.adapter = root.adapter
+        self.root_name = root.project.name
         self._revision = revision
         self._root = root
         self._package = package

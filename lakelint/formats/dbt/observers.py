@@ -13,7 +13,7 @@ from lakelint.formats.dbt.seeds import csv_columns
 from lakelint.formats.dbt.templates.references import Reference
 from lakelint.model.jobs import Column, Job, Opaque, Read, Step, Table, Transform
 from lakelint.model.names import TableName
-from lakelint.model.sql_text import Name, Sql, column_or_sql
+from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
 
 EXPOSED = "an exposure does not say which columns it reads"
 MAYBE_THE_SAME = "no profile says which schema the model is built in, so this source may be it"
@@ -91,6 +91,7 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         at,
         documented=documented,
         internal=True,
+        sql_name=HOLE if "{" in node["identifier"].text else node["identifier"].text,
         sole_name=names[1] if is_sole else None,
     )
     yield package.job(label, at.path, steps, [table])
@@ -121,9 +122,11 @@ def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     model = node["model"].text
     # With no file of its own name the model has versions, which may differ in their columns.
     has_file = file_named(package.revision, package.project.folder, "models", model)
-    expected = (
-        _fixture_columns(package, node["expect"]) if has_file and not node["versions"] else []
-    )
+    # An overridden variable or macro may give the model other columns.
+    overrides = node["overrides"]
+    overridden = [key for kind in ("vars", "env_vars", "macros") for key in overrides[kind].mapping]
+    is_same_model = has_file and not node["versions"] and set(overridden) <= {"is_incremental"}
+    expected = _fixture_columns(package, node["expect"]) if is_same_model else []
     steps = _reads(package, Reference("ref", (model,)), node["model"], expected, "")
     for given in node["given"].items():
         reference = package.reference_in(given["input"])

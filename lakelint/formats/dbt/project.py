@@ -172,6 +172,8 @@ def inside(folder: str, path: str) -> str:
 class NoSurroundings:
     """For a YAML value, which can call no macro."""
 
+    root_name = ""
+
     def __init__(self, adapter: str = "", variable: Callable[[str], Node] | None = None) -> None:
         self.adapter = adapter
         self._variable = variable

@@ -50,6 +50,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     is_stored = resource.materialized != "ephemeral"
     stored = package.naming.stored_names(alias, config, package.macros, is_seed=is_seed)
     place = ".".join(filter(None, (config.text("database"), config.text("schema"), alias)))
+    is_renamed = package.macros.macro("generate_alias_name", package.root.project.name) is not None
     on_removal, on_addition = _consequences(resource)
 
     # The latest version is also the table of the bare name, which another version may take over.
@@ -73,6 +74,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             sole_name=names[1] if resource.is_enabled and is_own else None,
             private_to=group_of(resource) if access == "private" else "",
             published_as=place if access == "public" and is_own and HOLE not in place else "",
+            sql_name=HOLE if is_renamed or "{" in alias else alias,
             on_removal=on_removal,
             on_addition=on_addition,
         )

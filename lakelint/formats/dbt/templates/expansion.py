@@ -31,7 +31,7 @@ def expand(
     config: Mapping[str, Any] | None = None,
 ) -> Expansion:
     """Raises `Malformed` if the template does not parse or is past a limit."""
-    constants = {"this.name": name, "model.name": name, "project_name": package}
+    constants = {"this.name": name, "model.name": name, "project_name": surroundings.root_name}
     context = DbtContext(surroundings, constants, name)
     context.found.config.update(config or {})
     body = parse_template(source)

@@ -12,6 +12,10 @@ class Surroundings(Protocol):
     def adapter(self) -> str:
         """Such as snowflake; empty if it is not known."""
 
+    @property
+    def root_name(self) -> str:
+        """The project that is being run, also in the templates of its packages."""
+
     def variable(self, name: str, default: Any) -> Any: ...
 
     def macro(self, name: str, nearest: str) -> tuple[str, str] | None:

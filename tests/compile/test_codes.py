@@ -1,0 +1,141 @@
+"""Each code is reported for its fault, and not for the nearest thing that builds."""
+
+import pytest
+
+from tests.breaking.scenario import compiled, faults
+from tests.formats.dbt.projects import contracted, project
+
+READER = "models/reader.sql"
+ORDERS = "{{ ref('orders') }}"
+PACKAGES = "packages:\n  - {package: fivetran/fivetran_utils, version: 1}\n"
+TYPED = "select cast(1 as int) as n, cast('a' as varchar) as word"
+
+
+def on(adapter, sql, **files):
+    profile = f"shop:\n  target: prod\n  outputs:\n    prod: {{type: {adapter}}}\n"
+    return project(sql, "profile: shop\n", profiles_dot_yml=profile, **files)
+
+
+@pytest.mark.parametrize(
+    ("code", "token", "fails", "builds"),
+    [
+        ("unknown-table", "ref", "select id from {{ ref('ordres') }}", f"select id from {ORDERS}"),
+        ("unknown-table", "x", f"select x.id from {ORDERS} o", f"select o.id from {ORDERS} o"),
+        ("unknown-column", "amout", f"select amout from {ORDERS}", f"select AMOUNT from {ORDERS}"),
+        (
+            "ambiguous-column",
+            "id",
+            f"select id from {ORDERS} a join {ORDERS} b on a.city = b.city",
+            f"select id from {ORDERS} a join {ORDERS} b using (id)",
+        ),
+        ("duplicate-column", "id", f"select *, 1 as id from {ORDERS}", f"select * from {ORDERS}"),
+        ("union-mismatch", "3", "select 1 a, 2 c union select 3 b", "select 1 a union select 3 b"),
+        (
+            "union-misaligned",
+            "city",
+            f"select id, city from {ORDERS} union select city, id from {ORDERS}",
+            f"select id, city from {ORDERS} union select id, city from {ORDERS}",
+        ),
+        (
+            "type-mismatch",
+            "sum",
+            f"select sum(word) as s from ({TYPED}) t",
+            f"select sum(n) as s from ({TYPED}) t",
+        ),
+        (
+            "ungrouped-column",
+            "word",
+            f"select word, sum(n) as s from ({TYPED}) t",
+            f"select word, sum(n) as s from ({TYPED}) t group by 1",
+        ),
+        ("syntax", ",", f"select id,\nfrom {ORDERS}\nwhere city in ('a', 'b')", "select 1 as a"),
+        ("syntax", ";", "select 1 as a;", "select ';' as a"),
+        ("syntax", "where", f"select id from {ORDERS} where", "select 1 as a where true"),
+        ("unknown-macro", "cents", "select {{ cents('a') }} as a", "select {{ dbt.hash(1) }}"),
+        ("cycle", "ref", "select 1 as a from {{ ref('reader') }}", "select 1 as a from {{ this }}"),
+    ],
+)
+def test_a_fault_is_reported_on_its_token(code, token, fails, builds):
+    (finding,) = compiled(on("postgres", fails)).findings
+    span = finding.span
+    marked = fails.splitlines()[span.line - 1][span.column - 1 :]
+    assert (finding.rule, span.path) == (f"compile.{code}", READER)
+    assert marked.lstrip("{ ").startswith(token)
+    assert faults(on("postgres", builds)) == []
+
+
+@pytest.mark.parametrize(
+    ("adapter", "sql"),
+    [
+        ("bigquery", "with a as (select 1 as n, union distinct select 2 as n,) select * from a"),
+        ("bigquery", f"select city from {ORDERS} as o cross join unnest(['a']) as city"),
+        ("postgres", f"select 1 as a from {ORDERS} where id is distinct from amount"),
+        ("postgres", "select anything from {{ source('raw', 'orders') }}"),
+    ],
+)
+def test_what_only_looks_wrong_is_clean(adapter, sql):
+    assert faults(on(adapter, sql)) == []
+
+
+@pytest.mark.parametrize(
+    ("files", "unknown_qualifier"),
+    [
+        ({}, [("unknown-table", READER)]),
+        ({"macros/m.sql": "{% macro generate_alias_name(a, b) %}x{% endmacro %}"}, []),
+    ],
+)
+def test_a_model_with_no_alias_in_the_sql_goes_by_its_name_in_the_warehouse(
+    files, unknown_qualifier
+):
+    def faults_of(column):
+        aliased = {"models/orders.sql": "{{ config(alias='sales') }} select 1 as id"}
+        return faults(on("postgres", f"select {column} from {ORDERS}") | aliased | files)
+
+    assert faults_of("sales.id") == []
+    assert faults_of("other.id") == unknown_qualifier
+
+
+def test_a_contract_is_held_against_the_sql():
+    promised = {"id": "int", "amount": "int", "city": "text"}
+    assert faults(project() | contracted(**promised)) == []
+    assert faults(project() | contracted(**promised, tax="int")) == [
+        ("contract-mismatch", "models/orders.yml")
+    ]
+
+
+def test_a_model_in_two_files_and_a_stale_description():
+    twice = project(models__old__orders_dot_sql="select 1 as id")
+    assert [code for code, _ in faults(twice)] == ["defined-twice"]
+    described = "models:\n  - name: orders\n    columns:\n      - name: id\n      - name: tax\n"
+    assert faults(project(models__m_dot_yml=described)) == [("stale-docs", "models/m.yml")]
+
+
+def test_what_cannot_be_followed_is_counted_and_is_no_error():
+    outcome = compiled(project("{{ fivetran_utils.anything() }}", packages_dot_yml=PACKAGES))
+    assert [(f.rule, f.severity.value) for f in outcome.findings] == [
+        ("compile.not-analysed", "note")
+    ]
+    assert outcome.coverage[:2] == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("overrides", "expected"),
+    [("", 1), ("macros: {is_incremental: true}", 1), ("vars: {wide: true}", 0)],
+)
+def test_a_unit_test_with_overrides_may_expect_other_columns(overrides, expected):
+    test = (
+        f"unit_tests:\n  - name: t\n    model: orders\n    overrides: {{{overrides}}}\n"
+        "    given: []\n    expect: {rows: [{tax: 1}]}\n"
+    )
+    assert len(faults(project(models__t_dot_yml=test))) == expected
+
+
+@pytest.mark.parametrize(("root", "expected"), [("shop", 0), ("other", 1)])
+def test_project_name_in_a_package_is_the_project_that_runs(root, expected):
+    files = {
+        "root/dbt_project.yml": f"name: {root}\n",
+        "root/packages.yml": "packages:\n  - local: ../kit\n",
+        "kit/dbt_project.yml": "name: kit\n",
+        "kit/models/m.sql": "select 1 as a {% if project_name == 'other' %} where {% endif %}",
+    }
+    assert len(faults(files)) == expected
