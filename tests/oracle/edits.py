@@ -148,9 +148,11 @@ def rename_table(e):
 
 @family("Input swapped")
 def swap_input(e):
-    tables = [PurePath(path).stem for path in e.paths(_TABLES)]
+    paths, file = e.paths(_TABLES), e.pick(e.whole(r".*\.(sql|yaml|json)"))
+    # Only dbt refuses a cycle: the others read what the last run left. They are listed in order.
+    paths = paths[: paths.index(file.path)] if re.match(_STEP_FILES, file.path) else paths
     inputs = r"""(?:ref\('|"table:\w+\.|src\.parquet, path: lake/)(\w+)"""
-    e.swap(inputs, e.pick(tables), e.whole(r".*\.(sql|yaml|json)"))
+    e.swap(inputs, PurePath(e.pick(paths)).stem, [file])
 
 
 @family("Seed's columns edited")

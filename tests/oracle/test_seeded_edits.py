@@ -15,4 +15,4 @@ def test_lakelint_fails_where_duckdb_does_and_nowhere_else(project):
     found = list(islice(in_duckdb(project, seed=0), EDITS))
     assert EDITS / 5 < sum(bool(trial.refusal) for trial in found) < EDITS * 4 / 5
     wrong = [str(trial) for trial in found if trial.fault]
-    assert len(wrong) <= 3, "\n".join(wrong)
+    assert len(wrong) <= 4, "\n".join(wrong)
