@@ -2,7 +2,6 @@
 
 import argparse
 import tempfile
-from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from benchmarks import growth, rivals
@@ -12,26 +11,24 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("--growth", action="store_true", help="needs no peer")
     parser.add_argument("--only", default="", help="the cases whose name has this text")
-    for kind in rivals.OWN_INPUTS:
-        help = "time this folder of your own in place of the generated inputs"
-        parser.add_argument(f"--{kind}", type=Path, action="append", default=[], help=help)
+    for kind in rivals.INPUTS:
+        help = "time this folder of your own in place of the generated one"
+        if kind == "dbt":
+            help = "also time the history of this git repository"
+        parser.add_argument(f"--{kind}", type=Path, metavar="FOLDER", help=help)
     options = parser.parse_args()
 
     if options.growth:
         _print_table(growth.HEADING, growth.CASES, options.only)
         return
-    own = {
-        name: case
-        for kind, cases_for in rivals.OWN_INPUTS.items()
-        for folder in getattr(options, kind)
-        for name, case in cases_for(folder.resolve()).items()
-    }
-    _print_table(rivals.HEADING, own or rivals.CASES, options.only)
+    cases: rivals.Cases = {}
+    for kind, (generated, cases_for) in rivals.INPUTS.items():
+        folder = getattr(options, kind)
+        cases |= cases_for(folder.resolve()) if folder else generated
+    _print_table(rivals.HEADING, cases | {"Start-up": rivals.start_up}, options.only)
 
 
-def _print_table(
-    heading: list[str], cases: dict[str, Callable[[Path], Iterator[list[str]]]], only: str
-) -> None:
+def _print_table(heading: list[str], cases: rivals.Cases, only: str) -> None:
     print("|", " | ".join(heading), "|\n" + "|---" * len(heading) + "|", flush=True)
     for name in (name for name in cases if only in name):
         with tempfile.TemporaryDirectory() as scratch:

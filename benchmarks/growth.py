@@ -1,4 +1,4 @@
-"""Each interface on a large input, and on one a tenth of its size."""
+"""Each interface on a large input, and on one a tenth of its size, with an empty cache."""
 
 import json
 import sys
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import make_extremes
+from benchmarks import make_dbt_extremes, make_extremes
 from benchmarks.make_dbt_project import write_changed_project
 from benchmarks.make_mesh import write_mesh
 from benchmarks.make_pipelines import write_workspace
@@ -14,7 +14,7 @@ from benchmarks.make_print import write_print
 from benchmarks.timing import LAKELINT, Command, apart, side_by_side
 from lakelint.report import FORMATS
 
-HEADING = ["Input", "Run", "A tenth of the size", "Full size", "Growth"]
+HEADING = ["Input", "Run", "A tenth of the size", "Full size", "CPU growth", "Memory growth"]
 
 
 def _grown(
@@ -24,9 +24,10 @@ def _grown(
     for folder, count in folders.items():
         apart(write, folder, count)
     for run in runs:
-        small, large = (side_by_side([_command(run, f)], f)[0] for f in folders)
+        small, large = side_by_side([_command(run, folder) for folder in folders])
         name = run if run == "Action" else f"`{run}`"
-        yield [name, str(small), str(large), f"{large.seconds / small.seconds:.1f}x"]
+        growth = (large.cpu / small.cpu, large.megabytes / small.megabytes)
+        yield [name, str(small), str(large), *(f"{ratio:.1f}x" for ratio in growth)]
 
 
 def _command(run: str, folder: Path) -> Command:
@@ -41,14 +42,14 @@ def _command(run: str, folder: Path) -> Command:
             "INPUT_FAIL-ON": "never",
             "INPUT_SARIF-FILE": str(folder.with_name("lakelint.sarif")),
         }
-        return Command([sys.executable, "-I", "-m", "lakelint.action"], 0, environment)
+        return Command([sys.executable, "-I", "-m", "lakelint.action"], folder, [0], environment)
     if run == "--version":
-        return Command([LAKELINT, run], 0)
+        return Command([LAKELINT, run], folder)
     words = run.split()
     gate = [] if words[0] == "impact" else ["--fail-on", "never"]
     # This is how git tells a hook that it runs for a commit.
     index = {"GIT_INDEX_FILE": ".git/index"} if words[0] == "hook" else {}
-    return Command([LAKELINT, *words, *gate], 0, index)
+    return Command([LAKELINT, *words, *gate], folder, [0], index)
 
 
 _BREAKING = "breaking --base HEAD"
@@ -61,7 +62,15 @@ CASES = {
         ("10,000 contracts", write_mesh, 10_000, ["contracts"]),
         ("A print of 5,000 tables", write_print, 5000, ["prints", _ONE_TABLE]),
         ("10,000 pipelines", write_workspace, 10_000, [_BREAKING, "impact trips_0.parquet"]),
-        ("10,000 dbt models, one changed", write_changed_project, 10_000, [_BREAKING]),
+        ("10,000 dbt models, one changed", write_changed_project, 10_000, [_BREAKING, "compile"]),
+        ("200 dbt projects", make_dbt_extremes.write_projects, 200, [_BREAKING]),
+        (
+            "500 models unioned into one with 500 readers",
+            make_dbt_extremes.write_union,
+            500,
+            [_BREAKING, f"{_BREAKING} --format json"],
+        ),
+        ("Twenty 11 MB seeds", make_dbt_extremes.write_seeds, 20, [_BREAKING]),
         ("A chain of 2,000 contracts", make_extremes.write_chain, 2000, _EVERY_WAY),
         ("A contract of 5,000 fields", make_extremes.write_wide_contract, 5000, _EVERY_WAY),
         ("A SQL step of 5,000 lines", make_extremes.write_long_sql, 5000, _EVERY_WAY),

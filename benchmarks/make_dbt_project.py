@@ -6,18 +6,20 @@ python -m benchmarks.make_dbt_project FOLDER MODELS
 import sys
 from pathlib import Path
 
+from benchmarks.make_extremes import write_files
 from benchmarks.make_pipelines import commit_all
 
 MODELS_PER_AREA = 25
 FAN_OUT = 3
 REMOVED = "fare"
+FIRST_DAY = "2026-01-01"
 COLUMNS = ("trip_id", "rider_id", "driver_id", "city", "status", REMOVED, "seats", "started_at")
 
-_PROJECT = """\
+_PROJECT = f"""\
 name: trips
 profile: trips
-vars: {first_day: "2026-01-01"}
-models: {trips: {+materialized: table}}
+vars: {{first_day: "{FIRST_DAY}"}}
+models: {{trips: {{+materialized: table}}}}
 """
 _PROFILE = 'trips: {target: dev, outputs: {dev: {type: duckdb, path: ":memory:"}}}\n'
 _MACRO = "{% macro rounded(column) %}round({{ column }}, 2){% endmacro %}\n"
@@ -75,24 +77,30 @@ left join by_city on trips.city = by_city.city
 )
 
 
-def write_project(folder: Path | str, models: int) -> None:
-    """Commit a project in which each area is a tree of models that grows from one source."""
-    root = Path(folder)
+def model_files(models: int) -> dict[str, str]:
+    """Each area is a tree of models that grows from one source."""
+    files = {}
+    for number in range(models):
+        area, place = divmod(number, MODELS_PER_AREA)
+        parent = f"{{{{ ref('{_name(area, (place - 1) // FAN_OUT)}') }}}}"
+        query = _QUERIES[place % len(_QUERIES)].replace("PARENT", parent)
+        files[_path(area, place)] = query if place else _staging(area, COLUMNS)
+    return files
+
+
+def project_files(models: int) -> dict[str, str]:
     files = {"dbt_project.yml": _PROJECT, "profiles.yml": _PROFILE, "macros/rounded.sql": _MACRO}
     for number in range(models):
         area, place = divmod(number, MODELS_PER_AREA)
-        name, properties = _name(area, place), f"models/area_{area}/properties.yml"
-        if place:
-            parent = f"{{{{ ref('{_name(area, (place - 1) // FAN_OUT)}') }}}}"
-            files[_path(area, place)] = _QUERIES[place % len(_QUERIES)].replace("PARENT", parent)
-        else:
-            files[_path(area, place)] = _staging(area, COLUMNS)
-            files[properties] = _SOURCE.format(area=f"area_{area}") + "models:\n"
-        files[properties] += _PROPERTIES.format(name=name)
-    for path, text in files.items():
-        (root / path).parent.mkdir(parents=True, exist_ok=True)
-        (root / path).write_text(text)
-    commit_all(root)
+        properties = f"models/area_{area}/properties.yml"
+        files.setdefault(properties, _SOURCE.format(area=f"area_{area}") + "models:\n")
+        files[properties] += _PROPERTIES.format(name=_name(area, place))
+    return files | model_files(models)
+
+
+def write_project(folder: Path | str, models: int) -> None:
+    write_files(Path(folder), project_files(models))
+    commit_all(Path(folder))
 
 
 def change_one_model(folder: Path | str) -> None:

@@ -32,7 +32,7 @@ def write_findings(folder: Path, findings: int) -> None:
     """Every finding is new since the commit."""
     columns = [f"customer_{n}_email" for n in range(FINDINGS_PER_FILE)]
     files = {f"t{n}.yaml": _contract(n, columns) for n in range(findings // FINDINGS_PER_FILE)}
-    _commit_and_stage(folder, {"README.md": ""}, files)
+    commit_and_stage(folder, {"README.md": ""}, files)
 
 
 def write_many_files(folder: Path, count: int, *, breaking: bool = False) -> None:
@@ -41,7 +41,7 @@ def write_many_files(folder: Path, count: int, *, breaking: bool = False) -> Non
     if breaking:
         _write_break(folder, files, _COLUMNS)
     else:
-        _commit_and_stage(folder, files, {"src/part0/file0.go": "// Changed.\n"})
+        commit_and_stage(folder, files, {"src/part0/file0.go": "// Changed.\n"})
 
 
 def write_history(folder: Path, commits: int) -> None:
@@ -65,17 +65,17 @@ def _contract(number: int, columns: Iterable[str], reads: int | None = None) -> 
 
 def _write_break(folder: Path, files: dict[str, str], columns: list[str]) -> None:
     before, after = _contract(0, columns), _contract(0, (c for c in columns if c != "amount"))
-    _commit_and_stage(folder, files | {"t0.yaml": before}, {"t0.yaml": after})
+    commit_and_stage(folder, files | {"t0.yaml": before}, {"t0.yaml": after})
 
 
-def _commit_and_stage(folder: Path, committed: dict[str, str], staged: dict[str, str]) -> None:
-    _write(folder, committed)
+def commit_and_stage(folder: Path, committed: dict[str, str], staged: dict[str, str]) -> None:
+    write_files(folder, committed)
     commit_all(folder)
-    _write(folder, staged)
+    write_files(folder, staged)
     git(folder, "add", "-A")
 
 
-def _write(folder: Path, files: dict[str, str]) -> None:
+def write_files(folder: Path, files: dict[str, str]) -> None:
     for name, text in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")

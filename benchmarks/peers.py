@@ -5,28 +5,39 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import NamedTuple
 
 FOLDER = Path(os.environ.get("LAKELINT_PEERS", Path.home() / ".cache" / "lakelint-peers"))
 
-REQUIREMENTS = {
-    "lakelogic": ["lakelogic==1.84.0"],
-    "dbprint": ["dbprint==0.15.0"],
-    "duckle": ["duckle==0.7.4"],
-    "datacontract": ["datacontract-cli==1.2.8"],
-    # Later releases of dbt-core download a parser from GitHub while they install.
-    "dbt": ["dbt-core<1.11", "dbt-duckdb"],
+# Runs a peer without a network, so that no time goes on update checks or telemetry.
+OFFLINE = ["unshare", "--map-root-user", "--net"]
+
+
+class Peer(NamedTuple):
+    program: str
+    requirement: str
+    needs_python_3_13: bool = False
+
+
+PEERS = {
+    "lakelogic": Peer("lakelogic", "lakelogic==1.84.0"),
+    "dbprint": Peer("dbprint", "dbprint==0.15.0", needs_python_3_13=True),
+    "duckle": Peer("duckle", "duckle==0.7.4"),
+    "datacontract": Peer("datacontract", "datacontract-cli==1.2.8"),
+    "dbt": Peer("dbt", "dbt==2.0.0rc196", needs_python_3_13=True),
+    "sqlbuild": Peer("sqb", "sqlbuild==0.183.0", needs_python_3_13=True),
 }
 
 
-def command(peer: str) -> str:
-    environment = FOLDER / peer
-    executable = environment / "bin" / peer
+def command(name: str) -> str:
+    peer, environment = PEERS[name], FOLDER / name
+    executable = environment / "bin" / peer.program
     if not executable.exists():
-        print(f"installing {peer} in {environment}", file=sys.stderr)
-        python = _python_3_13() if peer == "dbprint" else sys.executable
+        print(f"installing {name} in {environment}", file=sys.stderr)
+        python = _python_3_13() if peer.needs_python_3_13 else sys.executable
         subprocess.run([python, "-m", "venv", environment], check=True)
         pip = [environment / "bin" / "python", "-m", "pip", "install", "-q"]
-        subprocess.run([*pip, *REQUIREMENTS[peer]], check=True)
+        subprocess.run([*pip, "--only-binary", name, peer.requirement], check=True)
     return str(executable)
 
 
@@ -39,4 +50,4 @@ def duckle_binary() -> str:
 def _python_3_13() -> str:
     managed = Path(os.environ.get("PYENV_ROOT", Path.home() / ".pyenv")) / "versions"
     found = max(map(str, managed.glob("3.13*/bin/python")), default=shutil.which("python3.13"))
-    return found or sys.exit("dbprint needs Python 3.13: put python3.13 on PATH")
+    return found or sys.exit("some peers need Python 3.13: put python3.13 on PATH")

@@ -1,77 +1,139 @@
 """The same input through lakelint and through the peer that does the same job."""
 
 import shutil
+import subprocess
+import sys
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import peers
-from benchmarks.make_dbt_project import write_changed_project
+from benchmarks import make_sqlbuild_project, peers
+from benchmarks.make_dbt_project import change_one_model, write_project
 from benchmarks.make_mesh import write_mesh
-from benchmarks.make_odcs import write_pair
-from benchmarks.make_pipelines import write_workspace
+from benchmarks.make_pipelines import git, write_workspace
 from benchmarks.make_print import write_print
-from benchmarks.timing import LAKELINT, Command, apart, side_by_side
+from benchmarks.timing import LAKELINT, Command, Timing, apart, median, once, side_by_side
 
-HEADING = ["Input", "Peer", "Peer's run", "lakelint's run", "Ratio"]
+HEADING = ["Input", "Run", "CPU (wall), memory", "Beside", "CPU (wall), memory", "CPU ratio"]
 COPIES = 15
+MODELS = 1000
+COMMITS = 7
 
 Write = Callable[[Path], object]
 Rows = Iterator[list[str]]
+Cases = dict[str, Callable[[Path], Rows]]
 
-_BREAKING = Command([LAKELINT, "breaking", "--base", "HEAD"], 1)
+_BREAKING = [LAKELINT, "breaking", "--base", "HEAD"]
+_COMPILE = [LAKELINT, "compile", "--fail-on", "never"]
+
+
+def dbt(folder: Path) -> Rows:
+    """The warm run's cache holds the commit, and has never seen the change."""
+    unchanged, twin = folder.with_name("unchanged"), folder.with_name("sqlbuild")
+    apart(write_project, folder, MODELS)
+    shutil.copytree(folder, unchanged)
+    cache = _warm(Command(_COMPILE, folder)).cache
+    change_one_model(folder)
+    apart(make_sqlbuild_project.write_project, twin, MODELS)
+
+    output = str(folder.with_name("output"))
+    options = ["--profiles-dir", ".", "--target-path", output, "--log-path", output]
+    sqb = Command([*peers.OFFLINE, peers.command("sqlbuild"), "compile"], twin)
+    once(sqb, folder.with_name("unused"))
+    warm, cold, whole, parse, sqb_warm, sqb_cold = side_by_side(
+        [
+            Command(_BREAKING, folder, [1], cache=cache),
+            Command(_BREAKING, folder, [1]),
+            Command([LAKELINT, "compile"], unchanged),
+            Command([*peers.OFFLINE, peers.command("dbt"), "parse", *options], unchanged),
+            sqb._replace(prepare=partial(make_sqlbuild_project.change_one_model, twin)),
+            sqb._replace(arguments=[*sqb.arguments, "--no-cache"]),
+        ]
+    )
+    yield _row("`breaking`, one changed, warm", warm, "`sqb compile`, one changed", sqb_warm)
+    yield _row("`breaking`, one changed, cold", cold, "dbt 2's `parse`", parse)
+    yield _row("`compile`, cold", whole, "dbt 2's `parse`", parse)
+    yield _row("`compile`, cold", whole, "`sqb compile --no-cache`", sqb_cold)
+
+
+def dbt_history(source: Path, folder: Path) -> Rows:
+    """The latest commits that edit one model and nothing else, each with its parent cached."""
+    git(source, "clone", "--quiet", "--no-checkout", ".", str(folder))
+    cache, compiles, reviews = folder.with_name("cache"), [], []
+    for commit in _one_model_commits(folder):
+        git(folder, "checkout", "--quiet", f"{commit}^")
+        compiles.append(once(Command(_COMPILE, folder), cache))
+        git(folder, "checkout", "--quiet", commit)
+        review = Command([LAKELINT, "breaking", "--base", "HEAD^", "--fail-on", "never"], folder)
+        reviews.append(once(review, cache))
+    for name, timing in {"median": median(reviews), "slowest": max(reviews)}.items():
+        run = f"`breaking`, warm, {name} of {len(reviews)} one-model commits"
+        yield _row(run, timing, "`lakelint compile`, cold", compiles[0])
+
+
+def _one_model_commits(folder: Path) -> list[str]:
+    """Oldest first."""
+    log = ["git", "log", "--first-parent", "--name-status", "--no-renames", "--format=%x00%H"]
+    commits = []
+    for entry in subprocess.check_output([*log, "-500"], cwd=folder, text=True).split("\0"):
+        match entry.split():
+            case [commit, "M", path] if "/models/" in f"/{path}" and path.endswith(".sql"):
+                commits.append(commit)
+    return commits[:COMMITS][::-1] or sys.exit("no recent commit edits just one model")
 
 
 def contracts(write: Write, folder: Path) -> Rows:
     apart(write, folder)
-    yield _lint(".", folder)
+    peer, ours = _lint(".", folder)
+    slow, cold, warm = side_by_side([peer, ours, _warm(ours)])
+    yield _row("`contracts`, cold", cold, "`lakelogic lint`", slow)
+    yield _row("`contracts`, warm", warm, "`lakelogic lint`", slow)
 
 
-def each_layer(write: Write, folder: Path) -> Rows:
-    """One contract at a time: what it costs depends on its SQL, so the largest of each layer."""
+def one_contract(write: Write, folder: Path) -> Rows:
+    """What a contract costs depends on its SQL, so this takes the largest of each layer."""
     apart(write, folder)
     for layer in ("bronze", "silver", "gold"):
         if paths := list(folder.rglob(f"{layer}/*.y*ml")):
             largest = max(paths, key=lambda path: (path.stat().st_size, path))
-            peer, *figures = _lint(str(largest.relative_to(folder)), folder)
-            yield [f"{peer}, a {layer} one", *figures]
+            peer, ours = _lint(str(largest.relative_to(folder)), folder)
+            slow, warm = side_by_side([peer, _warm(ours)])
+            yield _row(f"`contracts`, a {layer} one, warm", warm, "`lakelogic lint`", slow)
 
 
 def prints(write: Write, folder: Path) -> Rows:
     apart(write, folder)
-    peer = Command([peers.command("dbprint"), "check", "-q", "--max-age", "36500d"], 0)
-    yield _row("`dbprint check`", peer, Command([LAKELINT, "prints"], 0), folder)
+    peer = Command([peers.command("dbprint"), "check", "-q", "--max-age", "36500d"], folder)
+    slow, cold = side_by_side([peer, Command([LAKELINT, "prints"], folder)])
+    yield _row("`prints`, cold", cold, "`dbprint check`", slow)
 
 
 def pipelines(write: Write, folder: Path) -> Rows:
     apart(write, folder)
-    peer = Command([peers.duckle_binary(), "contracts", "check", "--base", "HEAD"], 1)
-    yield _row("`duckle contracts check`", peer, _BREAKING, folder)
+    peer = Command([peers.duckle_binary(), "contracts", "check", "--base", "HEAD"], folder, [1])
+    slow, cold = side_by_side([peer, Command(_BREAKING, folder, [1])])
+    yield _row("`breaking`, cold", cold, "`duckle contracts check`", slow)
 
 
-def dbt(write: Write, folder: Path) -> Rows:
-    apart(write, folder)
-    output = str(folder.with_name("output"))
-    options = ["--profiles-dir", ".", "--target-path", output, "--log-path", output]
-    peer = Command([peers.command("dbt"), "parse", "--no-partial-parse", *options], 0)
-    yield _row("`dbt parse`", peer, _BREAKING, folder)
+def start_up(folder: Path) -> Rows:
+    (timing,) = side_by_side([Command([LAKELINT, "--version"], folder.parent)])
+    yield ["`--version`", str(timing), "", "", ""]
 
 
-def odcs(write: Write, folder: Path) -> Rows:
-    apart(write, folder)
-    peer = Command([peers.command("datacontract"), "breaking", "../before.yaml", "shop.yaml"], 1)
-    yield _row("`datacontract breaking`", peer, _BREAKING, folder)
+def _lint(path: str, folder: Path) -> tuple[Command, Command]:
+    peer = Command([peers.command("lakelogic"), "lint", path], folder)
+    return peer, Command([LAKELINT, "contracts", path, "--fail-on", "never"], folder)
 
 
-def _lint(path: str, folder: Path) -> list[str]:
-    peer = Command([peers.command("lakelogic"), "lint", path], 0)
-    ours = Command([LAKELINT, "contracts", path, "--fail-on", "never"], 0)
-    return _row("`lakelogic lint`", peer, ours, folder)
+def _warm(command: Command) -> Command:
+    """The command, with the cache that a run of it leaves."""
+    cache = command.folder.with_name("cache")
+    once(command, cache)
+    return command._replace(cache=cache)
 
 
-def _row(name: str, peer: Command, ours: Command, folder: Path) -> list[str]:
-    slow, fast = side_by_side([peer, ours], folder)
-    return [name, str(slow), str(fast), f"{slow.seconds / fast.seconds:.1f}x"]
+def _row(run: str, ours: Timing, peer: str, theirs: Timing) -> list[str]:
+    return [run, str(ours), peer, str(theirs), f"{theirs.cpu / ours.cpu:.1f}x"]
 
 
 def _copy(source: Path, folder: Path, copies: int = 1) -> None:
@@ -79,26 +141,39 @@ def _copy(source: Path, folder: Path, copies: int = 1) -> None:
         shutil.copytree(source, target, copy_function=shutil.copyfile)
 
 
-CASES = {
-    "One contract": partial(each_layer, partial(write_mesh, contracts=66)),
-    **{f"{n} contracts": partial(contracts, partial(write_mesh, contracts=n)) for n in (66, 990)},
-    **{
-        f"A print of {n} tables": partial(prints, partial(write_print, tables=n))
-        for n in (9, 100, 500)
-    },
-    "1,000 pipelines": partial(pipelines, partial(write_workspace, pipelines=1000)),
-    "1,000 dbt models, one changed": partial(dbt, partial(write_changed_project, models=1000)),
-    "Two versions of an ODCS contract": partial(odcs, partial(write_pair, tables=5)),
-}
+def _meshes(name: str, one: Write, many: Write) -> Cases:
+    return {
+        name: partial(contracts, one),
+        f"{COPIES} times {name}": partial(contracts, many),
+        f"One contract of {name}": partial(one_contract, one),
+    }
 
-OWN_INPUTS = {
-    "mesh": lambda source: {
-        f"One contract of {source.name}": partial(each_layer, partial(_copy, source)),
-        source.name: partial(contracts, partial(_copy, source)),
-        f"{COPIES} copies of {source.name}": partial(
-            contracts, partial(_copy, source, copies=COPIES)
+
+def _generated_mesh(contracts: int) -> Write:
+    return partial(write_mesh, contracts=contracts)
+
+
+# Each kind of input: its generated cases, and the cases for a folder that is given instead.
+INPUTS: dict[str, tuple[Cases, Callable[[Path], Cases]]] = {
+    "dbt": (
+        {f"{MODELS:,} dbt models": dbt},
+        lambda source: {f"{MODELS:,} dbt models": dbt, source.name: partial(dbt_history, source)},
+    ),
+    "mesh": (
+        _meshes("66 contracts", _generated_mesh(66), _generated_mesh(66 * COPIES)),
+        lambda source: _meshes(
+            source.name, partial(_copy, source), partial(_copy, source, copies=COPIES)
         ),
-    },
-    "print": lambda source: {source.name: partial(prints, partial(_copy, source))},
-    "pipelines": lambda source: {source.name: partial(pipelines, partial(_copy, source))},
+    ),
+    "print": (
+        {
+            f"A print of {n} tables": partial(prints, partial(write_print, tables=n))
+            for n in (9, 100)
+        },
+        lambda source: {source.name: partial(prints, partial(_copy, source))},
+    ),
+    "pipelines": (
+        {"1,000 pipelines": partial(pipelines, partial(write_workspace, pipelines=1000))},
+        lambda source: {source.name: partial(pipelines, partial(_copy, source))},
+    ),
 }

@@ -1,36 +1,43 @@
-"""Wall time and peak memory of whole processes."""
+"""CPU time, wall time and peak memory of a command and every process that it starts."""
 
+import ctypes
 import os
+import shutil
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 LAKELINT = str(Path(sys.executable).with_name("lakelint"))
-MOST_RUNS = 15
-LEAST_RUNS = 3
-SECONDS_TO_SPEND = 5
+MOST_RUNS = 11
+SECONDS_TO_SPEND = 8  # On each command. A slower one runs once.
 
 _QUIET = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
+_PR_SET_CHILD_SUBREAPER = 36
 
 
 class Command(NamedTuple):
     arguments: Sequence[str]
-    status: int  # Any other exit status means that something else was timed.
+    folder: Path
+    statuses: Collection[int] = (0,)  # Any other exit status means that something else was timed.
     environment: Mapping[str, str] = {}
+    cache: Path | None = None  # Each run starts with a copy of it, or else with an empty cache.
+    prepare: Callable[[], object] = lambda: None  # Before each run.
 
 
 class Timing(NamedTuple):
-    seconds: float  # The median.
+    cpu: float  # Seconds, user and system.
+    wall: float
     megabytes: int  # The peak of its largest process.
 
     def __str__(self) -> str:
-        return f"{self.seconds * 1000:,.0f} ms, {self.megabytes} MB"
+        return f"{self.cpu * 1000:,.0f} ms ({self.wall * 1000:,.0f} ms), {self.megabytes} MB"
 
 
 def apart(write: Callable[..., object], *arguments: object) -> None:
@@ -39,30 +46,51 @@ def apart(write: Callable[..., object], *arguments: object) -> None:
         pool.submit(write, *arguments).result()
 
 
-def side_by_side(commands: Sequence[Command], folder: Path) -> list[Timing]:
-    """Run the commands in turn, so that a busy moment slows them all alike."""
-    rounds: list[list[Timing]] = []
-    deadline = time.monotonic() + SECONDS_TO_SPEND
-    while len(rounds) < LEAST_RUNS or (len(rounds) < MOST_RUNS and time.monotonic() < deadline):
-        rounds.append([_once(command, folder) for command in commands])
-    return [
-        Timing(statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs))
-        for runs in zip(*rounds, strict=True)
-    ]
+def side_by_side(commands: Sequence[Command]) -> list[Timing]:
+    """The median of each. The commands take turns, so that a busy moment slows them all alike."""
+    runs: list[list[Timing]] = [[] for _ in commands]
+    for _ in range(MOST_RUNS):
+        for command, done in zip(commands, runs, strict=True):
+            if sum(run.wall for run in done) < SECONDS_TO_SPEND:
+                with tempfile.TemporaryDirectory() as cache:
+                    if command.cache:
+                        shutil.copytree(command.cache, cache, dirs_exist_ok=True)
+                    done.append(once(command, Path(cache)))
+    return list(map(median, runs))
 
 
-def _once(command: Command, folder: Path) -> Timing:
-    environment = {**os.environ, **_QUIET, **command.environment}
+def median(runs: Sequence[Timing]) -> Timing:
+    cpu, wall, megabytes = zip(*runs, strict=True)
+    return Timing(statistics.median(cpu), statistics.median(wall), max(megabytes))
+
+
+def once(command: Command, cache: Path) -> Timing:
+    """One run, which reads and fills this cache."""
+    command.prepare()
+    cache.mkdir(exist_ok=True)
+    environment = {**os.environ, **_QUIET, **command.environment, "LAKELINT_CACHE_DIR": str(cache)}
+    # A process that outlives its parent becomes this one's child, so its CPU time is counted too.
+    ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
     with tempfile.TemporaryFile() as output:
         start = time.perf_counter()
         process = subprocess.Popen(
-            command.arguments, cwd=folder, env=environment, stdout=output, stderr=output
+            command.arguments,
+            cwd=command.folder,
+            env=environment,
+            stdout=output,
+            stderr=output,
+            start_new_session=True,
         )
         _, status, usage = os.wait4(process.pid, 0)
-        seconds = time.perf_counter() - start
+        wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != command.status:
+        usages = [usage]
+        with suppress(ChildProcessError):
+            while True:
+                usages.append(os.wait4(-process.pid, 0)[2])
+        if process.returncode not in command.statuses:
             output.seek(0)
             said = output.read().decode(errors="replace")[-2000:]
             sys.exit(f"{' '.join(command.arguments)} exited {process.returncode}:\n{said}")
-    return Timing(seconds, usage.ru_maxrss // 1024)
+    cpu = sum(each.ru_utime + each.ru_stime for each in usages)
+    return Timing(cpu, wall, max(each.ru_maxrss for each in usages) // 1024)
