@@ -11,6 +11,9 @@ inputs:
   paths:
     description: Files and folders to check, one a line, relative to the workspace.
     default: .
+  with:
+    description: Other checkouts to read for their consumers, one folder a line, relative to the workspace.
+    default: ""
   base:
     description: A branch, tag or commit to compare with, instead of the event's base.
     default: ""

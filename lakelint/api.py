@@ -28,12 +28,13 @@ def check(
     ignore: Sequence[str] = (),
     max_age: timedelta | None = None,
     use_cache: bool = True,
+    with_: Sequence[str | os.PathLike[str]] = (),
 ) -> Result:
     """Do what `lakelint check` does, and raise `CannotRun` where it would exit with 2."""
     typed = [os.fspath(path) for path in paths]
     checkout = open_checkout(typed, base=base, head=head, staged=staged, exact=exact)
     return run(
-        checkout,
+        checkout.with_others([os.fspath(folder) for folder in with_]),
         checks,
         select=select,
         ignore=ignore,

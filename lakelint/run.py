@@ -38,7 +38,7 @@ def run(
 ) -> Result:
     """Run the named checks, or all that apply."""
     checks = _checks_to_run(checks, checkout.base, new_only)
-    documents = Documents(checkout.head)
+    documents = Documents(checkout.head, checkout.beside)
     policy = read_policy(documents).narrowed(select, ignore)
     options = policy.options._replace(max_age=max_age)
     with Cache(checkout.root, persistent=use_cache) as cache:
@@ -103,13 +103,14 @@ def _result(
         base=base.commit if base else None,
         existing=tuple(found for plain, found in marked if plain in existing),
         coverage=compared.coverage or linted.coverage,
+        beside=tuple(tree.folder for tree in checkout.beside),
     )
 
 
 @contextmanager
 def whole_context(checkout: Checkout, *, use_cache: bool = True) -> Iterator[Context]:
     """For a question about all of a checkout, whose answer no selection may thin out."""
-    documents = Documents(checkout.head)
+    documents = Documents(checkout.head, checkout.beside)
     options = read_policy(documents).options
     with Cache(checkout.root, persistent=use_cache) as cache:
         yield Context(documents, options=options, base=checkout.base, cache=cache)

@@ -11,6 +11,7 @@ from lakelint.findings import Severity
 class Inputs(NamedTuple):
     checks: list[str] | None  # None means all that apply.
     paths: list[str]
+    others: list[str]  # The folders of other checkouts.
     base: str
     exact: bool
     fail_on: Severity | None
@@ -30,7 +31,8 @@ def read_inputs() -> Inputs:
         raise CannotRun("the input `token` holds a space or a character that no token has")
     return Inputs(
         checks=None if checks in ([], ["all"]) else checks,
-        paths=[line.strip() for line in text_input("paths").splitlines() if line.strip()],
+        paths=_lines("paths"),
+        others=_lines("with"),
         base=text_input("base"),
         exact=_flag("exact"),
         fail_on=None if fail_on == "never" else Severity(fail_on),
@@ -45,6 +47,10 @@ def read_inputs() -> Inputs:
 def text_input(name: str, default: str = "") -> str:
     # The runner keeps the hyphens of a name.
     return os.environ.get(f"INPUT_{name.upper()}", default).strip()
+
+
+def _lines(name: str) -> list[str]:
+    return [line.strip() for line in text_input(name).splitlines() if line.strip()]
 
 
 def _flag(name: str) -> bool:

@@ -20,7 +20,7 @@ from lakelint.report.markdown_text import prose
 from lakelint.report.wording import waived
 from lakelint.run import run
 from lakelint.tree.checkout import Checkout
-from lakelint.tree.fetch import open_clone
+from lakelint.tree.fetch import open_clone, require_in_workspace
 from lakelint.tree.remote import Server
 
 MOST_REASONS = 50
@@ -50,8 +50,9 @@ def _gate() -> int:
 
     inputs, event = read_inputs(), read_event()
     server = Server(event.server_url, event.repository, inputs.token)
+    require_in_workspace(inputs.others)
     with open_clone(inputs.paths, server) as clone:
-        checkout = checkout_for(event, inputs, clone)
+        checkout = checkout_for(event, inputs, clone).with_others(inputs.others)
         result = _check(checkout, inputs, event.name)
         log(render("text", result, View(inputs.fail_on, colour=True)))
         Review(event, inputs, clone, checkout, result).publish()

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from lakelint.cache.revision import Records
+    from lakelint.cache.store import Store
 
 
 class Cache:
@@ -13,18 +14,27 @@ class Cache:
     def __init__(self, repository: str = "", *, persistent: bool = False) -> None:
         self._repository = repository
         self._persistent = persistent
+        self._records: dict[str, Records] = {}
+
+    def records(self, folder: str = "") -> "Records":
+        """Those of this checkout, or of the one in another folder."""
+        from lakelint.cache.revision import Records
+
+        if folder not in self._records:
+            self._records[folder] = Records(self._store, f"{self._repository} {folder}")
+        return self._records[folder]
 
     @cached_property
-    def records(self) -> "Records":
-        from lakelint.cache.revision import Records
+    def _store(self) -> "Store":
         from lakelint.cache.store import Store, default_folder
 
-        return Records(Store(default_folder() if self._persistent else None), self._repository)
+        return Store(default_folder() if self._persistent else None)
 
     def __enter__(self) -> "Cache":
         return self
 
     def __exit__(self, error: object, *details: object) -> None:
-        if error is None and "records" in vars(self):
-            self.records.save()
-            self.records.store.close()
+        if error is None and self._records:
+            for records in self._records.values():
+                records.save()
+            self._store.close()

@@ -7,7 +7,7 @@ other answer that it read is the same.
 
 import codecs
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from lakelint.cache.encoding import digest, digest_of_text
@@ -79,11 +79,20 @@ class Records:
 
 
 class Revision:
-    def __init__(self, documents: Documents, records: Records, dialect: str | None = None) -> None:
+    def __init__(
+        self,
+        documents: Documents,
+        records: Records,
+        dialect: str | None = None,
+        settings: Mapping[str, Any] | None = None,
+        beside: Sequence["Revision"] = (),
+    ) -> None:
         self.documents = documents
         self.tree = documents.tree
         self.records = records
         self.dialect_setting = dialect
+        self.settings = settings or {}
+        self.beside = beside  # Other checkouts. No question about this tree sees them.
         self._twin: tuple[Revision, Collection[str]] | None = None
         self._digests: dict[Key, str] = {}
         self._answers: dict[Key, Any] = {}
@@ -91,7 +100,9 @@ class Revision:
 
     def other(self, tree: Tree, changed: Collection[str]) -> "Revision":
         """A tree that has this one's files, but for the changed ones. It reads only those."""
-        other = Revision(Documents(tree), self.records, self.dialect_setting)
+        other = Revision(
+            Documents(tree), self.records, self.dialect_setting, self.settings, self.beside
+        )
         other._twin = (self, changed)
         return other
 
@@ -180,6 +191,12 @@ class Revision:
 @_fact
 def dialect_setting(revision: Revision) -> str | None:
     return revision.dialect_setting
+
+
+@_fact
+def setting(revision: Revision, name: str) -> Any:
+    """What the settings say under a format's name; None if nothing."""
+    return revision.settings.get(name)
 
 
 @_fact

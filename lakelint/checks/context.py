@@ -1,9 +1,9 @@
 """What a check is given, and what it gives back."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lakelint.cache import Cache
 from lakelint.documents import Documents
@@ -11,6 +11,7 @@ from lakelint.findings import Finding
 from lakelint.findings.change import Change, Coverage
 from lakelint.registry import READ_SUFFIXES
 from lakelint.tree.base import with_folders
+from lakelint.tree.beside import is_beside
 from lakelint.tree.checkout import Base
 
 if TYPE_CHECKING:  # A check that needs no lineage does not load it.
@@ -25,6 +26,7 @@ class Options(NamedTuple):
     exempt_pii_words: frozenset[str] = frozenset()
     max_age: timedelta | None = None  # Of a print.
     excludes: Callable[[str], bool] = lambda path: False
+    formats: Mapping[str, Any] = {}  # The sections that are named after a format, for its reader.
 
 
 def _no_progress(done: int, total: int) -> None:
@@ -59,7 +61,8 @@ class Context:
 
     def in_scope(self, paths: Iterable[str]) -> list[str]:
         named = set(self.scope)
-        return [path for path in paths if "" in named or not named.isdisjoint(with_folders([path]))]
+        own = (path for path in paths if not is_beside(path))
+        return [path for path in own if "" in named or not named.isdisjoint(with_folders([path]))]
 
     @cached_property
     def changed(self) -> list[str]:
@@ -71,7 +74,14 @@ class Context:
         from lakelint.cache.revision import Revision
         from lakelint.graph.graph import Graph
 
-        revision = Revision(self.documents, self.cache.records, self.options.dialect)
+        cache, options = self.cache, self.options
+        beside = [
+            Revision(Documents(tree), cache.records(tree.folder), options.dialect)
+            for tree in self.documents.beside.values()
+        ]
+        revision = Revision(
+            self.documents, cache.records(), options.dialect, options.formats, beside
+        )
         return Graph(revision, self.progress)
 
     @cached_property

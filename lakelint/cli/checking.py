@@ -59,7 +59,7 @@ def check(
 def _examine(checkout: Checkout, checks: Sequence[str] | None, flags: Flags) -> Result:
     with Progress() as progress:
         return run(
-            checkout,
+            checkout.with_others(flags.with_),
             checks,
             select=flags.select,
             ignore=flags.ignore,

@@ -72,6 +72,7 @@ def check(
     diff: options.Diff = False,
     max_age: options.MaxAge = None,
     no_cache: options.NoCache = False,
+    with_: options.With = None,
 ) -> int:
     from lakelint.cli.checking import check_paths
 
@@ -96,6 +97,7 @@ def hook(
     diff: options.Diff = False,
     max_age: options.MaxAge = None,
     no_cache: options.NoCache = False,
+    with_: options.With = None,
 ) -> int:
     """Check what git is committing or pushing."""
     from lakelint.cli.hook import check_commit
@@ -114,18 +116,21 @@ def impact(
     ] = "text",
     output: options.Output = None,
     no_cache: options.NoCache = False,
+    with_: options.With = None,
 ) -> int:
     """Show who reads a table or a column, however far downstream."""
     from lakelint.checks.breaking.impact import impact
     from lakelint.report.impact import render
     from lakelint.run import whole_context
+    from lakelint.tree.base import is_within
     from lakelint.tree.checkout import open_checkout
 
-    checkout = open_checkout([], head=head, staged=staged)
+    checkout = open_checkout([], head=head, staged=staged).with_others(with_ or ())
     with whole_context(checkout, use_cache=not no_cache) as context:
         answer = impact(context, target)
     show(render(answer, format, checkout.root), output, for_people=format == "text")
-    return int(bool(answer.unread))
+    folders = [tree.folder for tree in checkout.beside]
+    return int(any(not any(is_within(at.path, f) for f in folders) for at, _ in answer.unread))
 
 
 @app.command()
@@ -142,11 +147,12 @@ def waive(
     head: options.Head = None,
     staged: options.Staged = False,
     exact: options.Exact = False,
+    with_: options.With = None,
 ) -> None:
     """Record that one schema change has been reviewed."""
     from lakelint.cli.waiving import waive
 
-    waive(hash, reason, owner, expires.date(), base, head, staged, exact)
+    waive(hash, reason, owner, expires.date(), base, head, staged, exact, with_ or ())
 
 
 @app.command()

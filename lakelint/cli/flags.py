@@ -26,6 +26,7 @@ class Flags(NamedTuple):
     diff: bool = False
     max_age: str | None = None
     no_cache: bool = False
+    with_: Sequence[str] = ()
 
 
 def flags_from(given: dict[str, object]) -> Flags:
@@ -33,6 +34,7 @@ def flags_from(given: dict[str, object]) -> Flags:
     flags = Flags._make(given[name] for name in Flags._fields)
     return flags._replace(
         fail_on=LEVEL_ALIASES.get(flags.fail_on, flags.fail_on),
+        with_=flags.with_ or (),
         select=",".join(flags.select or ()).replace(",", " ").split(),
         ignore=",".join(flags.ignore or ()).replace(",", " ").split(),
     )

@@ -40,6 +40,10 @@ Staged = Annotated[
     bool, Option("--staged", help="Read what is being committed; the base defaults to HEAD.")
 ]
 Exact = Annotated[bool, Option("--exact", help="Compare with --base itself, not the merge base.")]
+With = Annotated[
+    list[str] | None,
+    Option("--with", metavar="FOLDER", help="Another checkout, read for its consumers."),
+]
 
 Format = Annotated[_FormatName, Option("--format", "-f", help="The form of the report.")]
 Output = Annotated[str | None, Option(metavar="FILE", help="Write to this file.")]

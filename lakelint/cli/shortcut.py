@@ -40,7 +40,7 @@ def _parse(
     arguments: Sequence[str], defaults: dict[str, Any]
 ) -> tuple[list[str], dict[str, Any]] | None:
     """A default of False makes a switch, and one of () an option that may be repeated."""
-    names = {f"--{name.replace('_', '-')}": name for name in defaults}
+    names = {f"--{name.rstrip('_').replace('_', '-')}": name for name in defaults}
     words, given = [], dict(defaults)
     pending = iter(arguments)
     for argument in pending:

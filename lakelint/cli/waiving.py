@@ -1,6 +1,6 @@
 """`lakelint waive`."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import date
 
@@ -29,12 +29,14 @@ def waive(
     head: str | None,
     staged: bool,
     exact: bool,
+    others: Sequence[str],
 ) -> None:
     if not reason.strip() or not owner.strip():
         raise CannotRun("a waiver needs a reason and an owner")
     if expires < today():
         raise CannotRun(f"--expires is {expires}, which has passed")
-    changes = _find(hash.lower(), _comparisons(base, head, staged, exact))
+    comparisons = _comparisons(base, head, staged, exact)
+    changes = _find(hash.lower(), (checkout.with_others(others) for checkout in comparisons))
     consumers = sorted({name for change in changes for name in consumer_names(change)})
     waiver = Waiver(changes[0].hash, reason.strip(), owner.strip(), expires, tuple(consumers))
     record(open_checkout([]).root, waiver, changes[0])

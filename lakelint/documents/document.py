@@ -3,6 +3,7 @@
 import json
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any
@@ -13,6 +14,7 @@ from lakelint.documents.places import Fault, KeyPath, Malformed, Place, Span, wh
 from lakelint.documents.yaml_parser import Parsed, RepeatedKey, parse_yaml
 from lakelint.documents.yaml_scalars import YAML_1_2, Scalars
 from lakelint.tree import Tree, Unreadable
+from lakelint.tree.beside import TreeBeside, on_disk
 
 YAML_SUFFIXES = (".yaml", ".yml")
 
@@ -95,7 +97,8 @@ class Document:
         rest = self.text[offset:end].rstrip("\r")
         if not length and (token := _TOKEN.match(rest)):
             length = token.end()
-        return Span(self.path, number, column + 1, column + 1 + max(1, min(length, len(rest))))
+        end_column = column + 1 + max(1, min(length, len(rest)))
+        return Span(on_disk(self.path), number, column + 1, end_column)
 
     def offset_of(self, keys: KeyPath) -> int:
         """The character offset of the deepest key or item of the path that exists."""
@@ -147,11 +150,13 @@ class Document:
 class Documents(dict[str, Document]):
     """The documents of one tree, by path. Store one to choose how it is parsed."""
 
-    def __init__(self, tree: Tree) -> None:
+    def __init__(self, tree: Tree, beside: Sequence[TreeBeside] = ()) -> None:
         self.tree = tree
+        self.beside = {each.top: each for each in beside}
 
     def __missing__(self, path: str) -> Document:
-        document = self[path] = Document(self.tree, path)
+        tree = self.beside.get(path.partition("/")[0], self.tree)
+        document = self[path] = Document(tree, path)
         return document
 
     def locate(self, place: Place) -> Span:

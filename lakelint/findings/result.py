@@ -2,8 +2,10 @@
 
 from typing import NamedTuple
 
+from lakelint.documents import Span
 from lakelint.findings.change import Change, Coverage
 from lakelint.findings.finding import Finding, Severity
+from lakelint.tree.base import is_within
 
 
 class Result(NamedTuple):
@@ -15,6 +17,10 @@ class Result(NamedTuple):
     base: str | None = None  # The commit compared with.
     existing: tuple[Finding, ...] = ()  # Left out of `findings` because the base has them too.
     coverage: Coverage | None = None  # Of the tables in scope, or of those that a change reaches.
+    beside: tuple[str, ...] = ()  # The folders of the other checkouts, from the root.
+
+    def is_beside(self, span: Span) -> bool:
+        return any(is_within(span.path, folder) for folder in self.beside)
 
     def total(self, severity: Severity) -> int:
         return sum(finding.severity is severity for finding in self.findings)

@@ -12,6 +12,7 @@ from lakelint.graph.compiled import Outline
 from lakelint.graph.units import Unit, key_of, list_units, outline, reading_of, words_for
 from lakelint.model.jobs import Job, Read, Reading, Table
 from lakelint.model.names import TableName, also_offered, also_wanted, closeness
+from lakelint.tree.beside import is_beside
 
 SEVERAL_TABLES = "the name of the table that it reads fits several"
 PRESUMED = "its input matches no table, but it declares this one as an input"
@@ -29,23 +30,24 @@ class Catalog:
     """A unit's jobs are loaded when a question first reaches it."""
 
     def __init__(self, revision: Revision, progress: Callable[[int, int], None]) -> None:
-        self._revision = revision
+        self._revisions = {
+            unit: each for each in (revision, *revision.beside) for unit in list_units(each)
+        }
         self.outlines: dict[Unit, Outline] = {}
-        units = list_units(revision)
-        for done, unit in enumerate(units):
-            progress(done, len(units))
-            if found := outline(revision, *unit):
+        for done, (unit, source) in enumerate(self._revisions.items()):
+            progress(done, len(self._revisions))
+            if found := outline(source, *unit):
                 self.outlines[unit] = found
         self.writer: dict[Table, Job] = {}
         self.keys: dict[Job, str] = {}  # Equal for jobs that are equal.
         self._readings: dict[Unit, Reading] = {}
         self._named: dict[str, list[Table]] = {}
-        self._found: dict[TableName, Found] = {}
+        self._found: dict[tuple[TableName, bool], Found] = {}
 
     def reading(self, unit: Unit) -> Reading:
         if unit not in self._readings:
             outlined = self.outlines[unit]
-            reading = self._readings[unit] = reading_of(self._revision, unit, outlined)
+            reading = self._readings[unit] = reading_of(self._revisions[unit], unit, outlined)
             for index, job in enumerate(reading.jobs):
                 self.keys[job] = f"{outlined.digest}.{index}"
                 self.writer.update(dict.fromkeys(job.tables, job))
@@ -94,8 +96,9 @@ class Catalog:
         """The tables that may go by this name, however well or badly it fits."""
         return [table for table in self.namesakes(name) if fit(name, table)]
 
-    def namesakes(self, name: TableName) -> list[Table]:
-        """The tables that have a name with the same last part."""
+    def namesakes(self, name: TableName, asked_from: str = "") -> list[Table]:
+        """The tables that have a name with the same last part. Other checkouts only consume, so
+        this one's files do not see their tables."""
         key = key_of(name)
         if key not in self._named:
             jobs = self.jobs(None if name.pattern else self._writers.get(key, ()))
@@ -105,42 +108,44 @@ class Catalog:
                 for table in job.tables
                 if name.pattern or any(key_of(each) == key for each in _offered(table))
             ]
-        return self._named[key]
+        sees_all = is_beside(asked_from)
+        return [table for table in self._named[key] if sees_all or not is_beside(table.at.path)]
 
     def find(self, read: Read, asked_from: str, removed: Sequence[Table] = ()) -> Found:
         """What a step reads. `removed` tables, which only the base has, can be found too."""
         if read.only_built:
-            return self._built(read)
+            return self._built(read, asked_from)
         loose = [each for name in read.names for each in also_wanted(name)]
         for index, name in enumerate((*read.names, *loose)):
-            found = self._best(name)
+            found = self._best(name, asked_from)
             gone = _best_of(name, removed)
             # A table that has taken over the name is what the step reads now.
             if (
                 gone.tables
                 and gone.closeness >= found.closeness
-                and not self._has_heir(read, index)
+                and not self._has_heir(read, index, asked_from)
             ):
                 same = found.tables if gone.closeness == found.closeness else ()
                 found = gone._replace(tables=[*same, *gone.tables])
             if found.tables:
                 found = _nearest(found, name, asked_from)
                 return found._replace(is_loose=True) if index >= len(read.names) else found
-        presumed = [table for name in read.presumed for table in self._best(name).tables]
+        presumed = [t for name in read.presumed for t in self._best(name, asked_from).tables]
         return Found(presumed, is_loose=True, doubt=PRESUMED)
 
-    def _has_heir(self, read: Read, index: int) -> bool:
+    def _has_heir(self, read: Read, index: int, asked_from: str) -> bool:
         later = (name for name in read.names[index + 1 :] if name.space == read.table.space)
-        return any(self._best(name).tables for name in later)
+        return any(self._best(name, asked_from).tables for name in later)
 
-    def _best(self, name: TableName) -> Found:
-        if name not in self._found:
-            self._found[name] = _best_of(name, self.namesakes(name))
-        return self._found[name]
+    def _best(self, name: TableName, asked_from: str) -> Found:
+        key = (name, is_beside(asked_from))
+        if key not in self._found:
+            self._found[key] = _best_of(name, self.namesakes(name, asked_from))
+        return self._found[key]
 
-    def _built(self, read: Read) -> Found:
+    def _built(self, read: Read, asked_from: str) -> Found:
         for name in read.names:
-            namesakes = self.namesakes(name)
+            namesakes = self.namesakes(name, asked_from)
             found = _best_of(name, [table for table in namesakes if table.relation is not None])
             # By its own name alone, the contract may as well be of a declared source.
             is_source = any(t.relation is None and t.columns is None for t in namesakes)

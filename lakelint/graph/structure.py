@@ -7,6 +7,7 @@ from lakelint.documents.schema import closest, did_you_mean
 from lakelint.graph.graph import Graph
 from lakelint.model.diagnostics import CYCLE, DEFINED_TWICE, UNKNOWN_TABLE, Diagnostic
 from lakelint.model.jobs import Job, Read
+from lakelint.tree.beside import is_beside
 
 _MOST_NAMED = 6
 
@@ -63,7 +64,7 @@ def _alike(graph: Graph, read: Read) -> str | None:
 
 def _defined_twice(graph: Graph, job: Job) -> Iterator[Diagnostic]:
     for table in job.tables:
-        if table.sole_name:
+        if table.sole_name and not is_beside(job.path):
             rivals = [
                 t
                 for t in graph.catalog.namesakes(table.sole_name)

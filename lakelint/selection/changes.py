@@ -1,5 +1,6 @@
 """Decides what is reported of each schema change. Only a waiver silences a proven break."""
 
+import shlex
 from collections import defaultdict
 from collections.abc import Sequence
 from datetime import timedelta
@@ -23,6 +24,9 @@ class ChangeGate:
         self, documents: Documents, base: Base, finding_filter: FindingFilter, *, strict: bool
     ) -> None:
         self._base = base
+        self._with = "".join(
+            f" --with {shlex.quote(tree.folder)}" for tree in documents.beside.values()
+        )
         self._finding_filter = finding_filter
         self._strict = strict
         self._fingerprints = Fingerprints()
@@ -59,7 +63,7 @@ class ChangeGate:
     def _advised(self, finding: Finding, change: Change, lapsed: Sequence[Waiver]) -> Finding:
         base = f" --base {self._base.commit[:12]}" if self._base.commit else ""
         command = (
-            f"lakelint waive {change.hash}{base} "
+            f"lakelint waive {change.hash}{base}{self._with} "
             f'--expires {today() + SUGGESTED_TERM} --owner "WHO" --reason "WHY"'
         )
         lapse = f"; {shortfall(lapsed[0], change)}" if lapsed else ""

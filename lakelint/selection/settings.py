@@ -7,6 +7,7 @@ from lakelint.checks.catalogue import names_rules, unknown_rule
 from lakelint.checks.context import Options
 from lakelint.documents import Document, Fault, Place
 from lakelint.findings import Severity
+from lakelint.registry import FORMATS
 from lakelint.selection.globs import path_test
 from lakelint.selection.policy import Layer, Policy
 from lakelint.selection.stored import read_stored, refuse
@@ -25,6 +26,7 @@ def read_settings(document: Document) -> Policy:
             extra_pii_words=frozenset(word.lower() for word in pii.get("extra", ())),
             exempt_pii_words=frozenset(word.lower() for word in pii.get("exempt", ())),
             excludes=path_test(data.get("exclude", ())),
+            formats={each.name: data[each.name] for each in FORMATS if each.name in data},
         ),
         layers=tuple(map(_layer, sections.values())),
     )

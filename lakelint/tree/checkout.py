@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import Tree
+from lakelint.tree.beside import TreeBeside, open_beside
 from lakelint.tree.location import locate
 from lakelint.tree.project import ProjectTree
 
@@ -23,6 +24,10 @@ class Checkout(NamedTuple):
     scope: tuple[str, ...]  # The files and folders to check, relative to the root.
     base: Base | None = None
     named: tuple[str, ...] = ()  # The part of the scope that the user gave.
+    beside: tuple[TreeBeside, ...] = ()
+
+    def with_others(self, folders: Sequence[str]) -> "Checkout":
+        return self._replace(beside=open_beside(folders, self.root, self.head))
 
 
 def open_checkout(

@@ -27,12 +27,16 @@ _FULL_ID = re.compile(r"[0-9a-fA-F]{40}|[0-9a-fA-F]{64}")
 _DEPTHS = (50, 1000, None)
 
 
-@contextmanager
-def open_clone(paths: Sequence[str], server: Server) -> Iterator["Clone"]:
-    """The current folder is the workspace. Trees can be read until the block ends."""
+def require_in_workspace(paths: Sequence[str]) -> None:
     for path in paths:
         if not is_within(real_path(path), os.getcwd(), os.sep):
             raise CannotRun(f"{path} leads out of the workspace")
+
+
+@contextmanager
+def open_clone(paths: Sequence[str], server: Server) -> Iterator["Clone"]:
+    """The current folder is the workspace. Trees can be read until the block ends."""
+    require_in_workspace(paths)
     with ExitStack() as cleanup:
         yield Clone(paths, server, cleanup)
 

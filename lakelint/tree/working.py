@@ -19,7 +19,7 @@ class WorkingTree(Tree):
             try:
                 with os.scandir(self._root + folder) as found:
                     self._listed[folder] = {entry.name: _kind_of(entry) for entry in found}
-            except (FileNotFoundError, NotADirectoryError):
+            except (FileNotFoundError, NotADirectoryError, ValueError):  # The last is for a NUL.
                 self._listed[folder] = {}
             except OSError as error:
                 raise CannotRun(f"cannot list {folder or '.'}: {error.strerror}") from error

@@ -85,6 +85,11 @@ class Job:
         if not credentials:
             clone.git("config", "--unset", header)
 
+    def check_out_other(self, path, files):
+        other = Project(self.workspace.root / path)
+        other.root.mkdir()
+        other.commit(files)
+
     def environment(self, mount, inputs):
         """`inputs` are spelled with underscores. Like the image, the step has no git."""
         given = {name.replace("_", "-"): value for name, value in inputs.items()}

@@ -25,4 +25,10 @@ LAKE = {
     ),
 }
 BREAK = {"data/orders.yaml": contract("orders", "id", "kind")}
+ELSEWHERE = {
+    "audit.yaml": contract(
+        "audit", "amt", "kind", more=reading("orders", "SELECT amt, kind FROM source")
+    ),
+    "people.yaml": personal(1),
+}
 HARMLESS = {"notes.txt": "Nothing about data.\n"}

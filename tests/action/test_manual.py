@@ -8,7 +8,7 @@ import pytest
 import yaml
 
 from tests.action.job import ACTION, ROOT
-from tests.action.lake import BREAK, LAKE
+from tests.action.lake import BREAK, ELSEWHERE, LAKE
 
 PAGE = (ROOT / "docs/action.md").read_text()
 BLOCKS = re.findall(r"```yaml\n(.*?)```", (ROOT / "README.md").read_text() + PAGE, re.DOTALL)
@@ -27,8 +27,12 @@ def test_a_workflow_stops_a_break(job, text):
         job.origin.git("branch", inputs["base"], job.main)
         job.origin.git("tag", "v2", job.merge)
         job.trigger("push", job.merge, ref="refs/tags/v2", before="0" * 40)
+    others = [step["with"]["path"] for step in declared["steps"] if "path" in step.get("with", {})]
+    for folder in others:
+        job.check_out_other(folder, ELSEWHERE)
     done = job.run(**inputs)
     assert (done.code, done.outputs["breaking"]) == (1, "1")
+    assert all(f"{folder}/audit.yaml" in done.summary for folder in others)
     # A required check is known by its name alone, and the job is a check too.
     assert job.github.check_runs[0]["name"] != name
 

@@ -10,7 +10,7 @@ from lakelint.action import main
 from lakelint.findings import Severity
 from tests.action.github_server import BOT
 from tests.action.job import ACTION
-from tests.action.lake import BREAK, HARMLESS, LAKE, contract, personal
+from tests.action.lake import BREAK, ELSEWHERE, HARMLESS, LAKE, contract, personal
 from tests.report.results import finding, result
 from tests.report.runner_log import commands_in
 from tests.report.sarif_checks import accepted_by_github, assert_valid
@@ -169,3 +169,16 @@ def test_a_crash_is_exit_2_and_leaves_no_sarif(job, monkeypatch, capfd):
     monkeypatch.setattr(main, "run", lambda *arguments, **options: 1 / 0)
     assert main.main() == 2 and not job.sarif.exists()
     assert "internal error" in capfd.readouterr().out
+
+
+def test_a_second_checkout_adds_consumers_and_no_place_outside_the_repository(job):
+    job.pull_request(LAKE, {"data/orders.yaml": contract("orders", "id", "amt")})
+    job.check_out_other("other", ELSEWHERE)
+    assert job.run().code == 0
+    step = job.run(**{"with": "other"})
+    assert (step.code, step.outputs["errors"], step.outputs["warnings"]) == (1, "1", "0")
+    assert "`other/audit.yaml:" in step.summary and "/other/audit.yaml#" not in step.summary
+    assert {each["path"] for each in job.github.annotations} == {"data/orders.yaml"}
+    (found,) = accepted_by_github(job.sarif.read_text())["runs"][0]["results"]
+    assert "other/audit.yaml" in found["message"]["text"] and "relatedLocations" not in found
+    assert job.run(**{"with": "../server"}).code == 2

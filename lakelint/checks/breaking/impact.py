@@ -11,6 +11,7 @@ from lakelint.graph.graph import Graph
 from lakelint.graph.walk import Visit, Walker
 from lakelint.model.jobs import Table
 from lakelint.sql.schemas import Presence
+from lakelint.tree.beside import is_beside, on_disk
 
 MAX_LISTED = 5
 
@@ -19,7 +20,7 @@ def impact(context: Context, target: str) -> Impact:
     """`target` is TABLE or TABLE.COLUMN, where TABLE is a name, a storage path or a file."""
     documents, graph = context.documents, context.graph
     table, path = _find(target, graph)
-    variants = [each for each in graph.catalog.writer if each.names[0] == table.names[0]]
+    variants = [each for each in _own_tables(graph) if each.names[0] == table.names[0]]
     walk = Walker(graph).downstream([Visit(each, path) for each in variants], by_name=True)
     consumers = sort_consumers(walk.hits, documents)
     faults = dict.fromkeys(fault for found in graph.catalog.faults.values() for fault in found)
@@ -30,8 +31,14 @@ def impact(context: Context, target: str) -> Impact:
     return Impact(table.label, ".".join(path) or None, span, *consumers, unread, coverage)
 
 
+def _own_tables(graph: Graph) -> list[Table]:
+    catalog = graph.catalog
+    jobs = catalog.jobs(unit for unit in catalog.outlines if not is_beside(unit[1]))
+    return [table for job in jobs for table in job.tables]
+
+
 def _find(target: str, graph: Graph) -> tuple[Table, tuple[str, ...]]:
-    tables = graph.catalog.tables()
+    tables = _own_tables(graph)
     parts = target.lower().replace("\\", "/").split(".")
     for split in range(len(parts), 0, -1):
         name, path = ".".join(parts[:split]), tuple(parts[split:])
@@ -47,7 +54,7 @@ def _find(target: str, graph: Graph) -> tuple[Table, tuple[str, ...]]:
     labels = [table.label.lower() for table in tables]
     labels += [label.rpartition(".")[2] for label in labels]
     alike = closest(".".join(parts), labels) or closest(".".join(parts[:-1]), labels)
-    unread = "".join(f"\n{path}: {f[0].message}" for path, f in graph.catalog.faults.items())
+    unread = "".join(f"\n{on_disk(p)}: {f[0].message}" for p, f in graph.catalog.faults.items())
     raise CannotRun(f"no table is called {target}{did_you_mean(alike)}{unread}")
 
 

@@ -18,6 +18,7 @@ from lakelint.graph.comparison import Comparison
 from lakelint.graph.walk import Hit, Visit, Walk, Walker
 from lakelint.model.jobs import Job, Table
 from lakelint.model.sql_text import place_of
+from lakelint.tree.beside import is_beside
 
 if TYPE_CHECKING:
     from lakelint.checks.prints.evidence import Evidence
@@ -93,7 +94,8 @@ class Judge:
         change = change._replace(verdict=verdict, message=message, **consumers._asdict())
         finding = self._finding(change, severity, difference, hits)
         counted = [evidence[1]] if evidence and evidence[1] else []
-        return change._replace(finding=finding._replace(related=(*counted, *finding.related)))
+        related = (*counted, *finding.related, *self._unread_beside(walk))
+        return change._replace(finding=finding._replace(related=related))
 
     def judge_inherited(self, difference: Difference) -> Change | None:
         """A change that a star brings is reported upstream, but stored rows make it news here."""
@@ -209,10 +211,7 @@ class Judge:
             difference.kind in _COMPATIBLE and not consumers.revalidate
         ):
             return ""
-        catalog = self._comparison.head.catalog
-        names = (name for table, _ in walk.visits for name in table.names)
-        units = catalog.may_read(names) if catalog.faults else ()
-        unread = [unit[1] for unit in units if catalog.outlines[unit].has_faults]
+        unread = self._unread(walk)
         self.unread.update(dict.fromkeys(unread))
         if users := [*consumers.broken, *consumers.impacted]:
             return f"; used by {_names(users)}"
@@ -220,13 +219,28 @@ class Judge:
             return f"; no use is proven, but {_names(consumers.revalidate)} may depend on it"
         if unread:
             return "; no use is proven, but a file that may hold one cannot be read"
-        return "; nothing in this repository uses it"
+        others = " or the other checkouts" if self._documents.beside else ""
+        return f"; nothing in this repository{others} uses it"
+
+    def _unread(self, walk: Walk) -> list[str]:
+        """The files that may hold a use, and cannot be read."""
+        catalog = self._comparison.head.catalog
+        names = (name for table, _ in walk.visits for name in table.names)
+        units = catalog.may_read(names) if catalog.faults else ()
+        return [unit[1] for unit in units if catalog.outlines[unit].has_faults]
+
+    def _unread_beside(self, walk: Walk) -> list[Related]:
+        """Those of this checkout have findings of their own."""
+        faults = self._comparison.head.catalog.faults
+        found = {faults[path][0]: None for path in self._unread(walk) if is_beside(path)}
+        return [Related(self._documents.locate(at), f"not read: {why}") for at, why in found]
 
     def _finding(
         self, change: Change, severity: Severity, difference: Difference, hits: Sequence[Hit]
     ) -> Finding:
         at = difference.at
         deleted = self._documents[at.path].read_fault is not None
+        hits = [hit for hit in hits if not is_beside(hit.at.path)]
         if deleted and hits:
             at = min(hits, key=lambda hit: bool(hit.doubt)).at
         problem = Problem(at, change.message, severity=severity, hide_source=deleted and not hits)

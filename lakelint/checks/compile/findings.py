@@ -13,6 +13,7 @@ from lakelint.graph.structure import diagnostics_of
 from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX, Diagnostic
 from lakelint.model.jobs import STATED, Job
 from lakelint.model.sql_text import place_of
+from lakelint.tree.beside import is_beside
 
 Diagnosed = tuple[Job, Diagnostic]
 
@@ -73,7 +74,8 @@ def reached(context: Context, paths: Collection[str]) -> list[str]:
     """
     inside, changed = set(context.in_scope(paths)), set(context.changed)
     is_cause_inside = bool(context.in_scope(changed))
-    return [path for path in paths if path in inside or (is_cause_inside and path not in changed)]
+    own = (path for path in paths if not is_beside(path))
+    return [path for path in own if path in inside or (is_cause_inside and path not in changed)]
 
 
 def findings_of(
@@ -91,6 +93,10 @@ def findings_of(
             message = f"{job.name} was not analysed: {message}"
             severity = "warning" if at.path in changed and not job.observer else ""
         problem = Problem(at, message, severity=Severity(severity) if severity else None)
+        if is_beside(job.path):
+            if not (moved := _on_own_table(problem, job, each, context)):
+                continue
+            problem = moved
         finding = RULES[each.code].finding(problem, context.documents)
         former = dict(job.former_codes).get(each.code, "")
         # A package's file is compiled in each project that installs it.
@@ -98,8 +104,23 @@ def findings_of(
     return list(findings.values())
 
 
+def _on_own_table(
+    problem: Problem, job: Job, fault: Diagnostic, context: Context
+) -> Problem | None:
+    """A new fault in another checkout fails nothing. It is told on the table here that it reads."""
+    graph = context.graph
+    reads = [read for read in graph.compiled(job).sources if read.node == fault.node]
+    reads += graph.compiled(job).sources
+    own = (t for read in reads for t in graph.find(read, job).tables if not is_beside(t.at.path))
+    if fault.code == NOT_ANALYSED or (table := next(own, None)) is None:
+        return None
+    message = f"{job.name}, in another checkout, now has a fault: {problem.message}"
+    return Problem(table.at, message, severity=Severity.WARNING, related=((problem.at, "here"),))
+
+
 def unreadable(faults: Iterable[Fault], context: Context) -> list[Finding]:
-    return [UNREADABLE.finding(Problem(*f), context.documents) for f in dict.fromkeys(faults)]
+    own = (fault for fault in dict.fromkeys(faults) if not is_beside(fault.place.path))
+    return [UNREADABLE.finding(Problem(*fault), context.documents) for fault in own]
 
 
 def coverage_of(jobs: Iterable[Job], context: Context) -> Coverage:

@@ -15,6 +15,7 @@ from lakelint.formats.dbt.templates.references import Reference
 from lakelint.model.jobs import Read
 from lakelint.model.names import TableName, closeness
 from lakelint.model.sql_text import HOLE
+from lakelint.tree.beside import is_beside
 
 # Spaces of names. The first two are identities: the project's key, then the model or the source.
 REFS = "dbt-ref"
@@ -23,6 +24,7 @@ SOURCES = "dbt-source"
 RUN_REFS = "dbt-run-ref"
 RUN_SOURCES = "dbt-run-source"
 UNPLACED = "dbt-unplaced"  # The asking root, and another's table whose schema is not known.
+OTHER_CHECKOUT = "/"  # Stands for any root of another checkout.
 
 ANY_TABLE = "a template works out which table it reads"
 _ANY_PACKAGE = "/"
@@ -119,9 +121,8 @@ class Naming:
         if not default:
             guesses.append(f"{root.project.name}_{custom}" if custom else root.project.name)
             if not (custom and has_own_rule):
-                yield from (
-                    TableName((other, alias.lower()), UNPLACED) for other in root.other_roots
-                )
+                askers = [*root.other_roots, *[OTHER_CHECKOUT] * (not is_beside(root.folder))]
+                yield from (TableName((other, alias.lower()), UNPLACED) for other in askers)
         for guess in (stored_name(database, schema, alias) for schema in guesses):
             # A model is often named after the raw table that it is built from.
             sources = () if is_seed else _sources_called(self._revision, root.folder, guess.last)

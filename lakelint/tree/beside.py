@@ -1,0 +1,83 @@
+"""Other checkouts, which are read for their consumers.
+
+Each is a tree of its own that has all its files in one top folder. No repository can have a folder
+of that name, so a path tells whose file it is.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+
+from lakelint.errors import CannotRun
+from lakelint.tree.base import Kind, Tree, is_within, with_folders
+from lakelint.tree.location import Location, find_repository
+from lakelint.tree.project import ProjectTree
+
+_MARK = "\0"
+
+
+def is_beside(path: str) -> bool:
+    return path.startswith(_MARK)
+
+
+def on_disk(path: str) -> str:
+    """The path from this checkout's root to a file of any checkout."""
+    if not is_beside(path):
+        return path
+    top, slash, rest = path[1:].partition("/")
+    return top.replace(_MARK, "/") + slash + rest
+
+
+class TreeBeside(Tree):
+    def __init__(self, tree: Tree, folder: str) -> None:
+        """`folder` is where it lies, from this checkout's root."""
+        self.folder = folder
+        self.top = _MARK + folder.replace("/", _MARK)
+        self._tree = tree
+
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        if not folder:
+            return {self.top: Kind.FOLDER}
+        return self._tree.entries(self._own(folder)) if is_within(folder, self.top) else {}
+
+    def link_target(self, path: str) -> str:
+        return self._tree.link_target(self._own(path))
+
+    def content(self, path: str) -> bytes:
+        return self._tree.content(self._own(path))
+
+    def is_ignored(self, path: str, kind: Kind) -> bool:
+        return path != self.top and self._tree.is_ignored(self._own(path), kind)
+
+    def walks(self, folder: str) -> bool:
+        """Whether it reads a folder that is named from this checkout's root."""
+        inside = folder[len(self.folder) + 1 :]
+        return is_within(folder, self.folder) and _is_walked(self._tree, inside)
+
+    def _own(self, path: str) -> str:
+        return path[len(self.top) + 1 :]
+
+
+def open_beside(folders: Sequence[str], root: str, head: Tree) -> tuple[TreeBeside, ...]:
+    """For folders as the user typed them. One that is read anyway is left out."""
+    real = {os.path.realpath(folder): folder for folder in folders}
+    found: list[TreeBeside] = []
+    for path, typed in sorted(real.items()):
+        if not os.path.isdir(path):
+            raise CannotRun(f"the other checkout {typed} is not a folder")
+        if is_within(root, path, os.sep):
+            raise CannotRun(f"the other checkout {typed} holds the one being checked")
+        if not os.listdir(path):
+            raise CannotRun(f"the other checkout {typed} is empty")
+        relative = Location(root).relative(path)
+        if not _is_walked(head, relative) and not any(each.walks(relative) for each in found):
+            location = find_repository(path)
+            location = location if location and location.root == path else Location(path)
+            found.append(TreeBeside(ProjectTree(location), relative))
+    return tuple(found)
+
+
+def _is_walked(tree: Tree, folder: str) -> bool:
+    return all(
+        tree.kind(each) is Kind.FOLDER and not tree.is_ignored(each, Kind.FOLDER)
+        for each in sorted(with_folders([folder]))
+    )
