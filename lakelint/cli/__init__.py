@@ -1,4 +1,4 @@
-"""The command line: the shortest way to each command."""
+"""The command line."""
 
 import gc
 import os
@@ -7,7 +7,6 @@ from contextlib import suppress
 from typing import NoReturn
 
 from lakelint.cli.boundary import guarded
-from lakelint.cli.shortcut import shortcut
 
 # Nearly all that a run allocates is in use until it ends, so frequent collections find nothing.
 _ALLOCATIONS_PER_COLLECTION = 200_000
@@ -23,8 +22,11 @@ def main() -> NoReturn:
 
 
 def _dispatch(arguments: list[str]) -> int:
-    if command := shortcut(arguments):
-        return command()
+    if arguments[:1] == ["hook"]:
+        from lakelint.cli.hook import is_idle
+
+        if is_idle(arguments[1:]):
+            return 0
 
     from lakelint.cli.commands import app
 

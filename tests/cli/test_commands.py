@@ -53,7 +53,7 @@ def test_a_plain_run_imports_only_what_it_needs(project):
     modules = imported(project, "contracts")
     assert "lakelint.run" in modules
     unneeded = ["settings", "suppressions", "waivers", "new_only", "fixes"]
-    assert modules.isdisjoint({"typer", *(f"lakelint.selection.{name}" for name in unneeded)})
+    assert modules.isdisjoint({"rich", *(f"lakelint.selection.{name}" for name in unneeded)})
     assert "rich" not in imported(project, "contracts", "--format", "json")
 
 
@@ -112,6 +112,7 @@ def test_a_hook_with_no_data_to_check_is_silent_and_loads_no_check(project):
     assert (done.returncode, done.stdout) == (0, "")
     assert imported(project, "hook", "all", **committing).isdisjoint({"lakelint.run", "typer"})
     assert project.report("hook", "all", env=os.environ | committing)["findings"] == []
+    assert project.run("hook", "all", "--new_only", env=os.environ | committing).returncode == 2
 
 
 def test_a_hook_checks_everything_when_the_settings_change(project):
