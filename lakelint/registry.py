@@ -25,6 +25,7 @@ FORMATS = (
         "dbt_project.yml",
         (".py", ".jinja", ".jinja2", ".j2", ".dbtignore", ".txt", ".toml"),
     ),
+    Format("migrations", (".sql",)),
 )
 # Prints have a check of their own, and give no jobs.
 _ALL = (*FORMATS, Format("prints", (*_YAML, ".sql"), "manifest.yaml", (".md",)))

@@ -11,7 +11,8 @@ from lakelint.documents import Fault
 from lakelint.graph.compiled import Outline
 from lakelint.graph.units import Unit, key_of, list_units, outline, reading_of, words_for
 from lakelint.model.jobs import Job, Read, Reading, Table
-from lakelint.model.names import TableName, also_offered, also_wanted, closeness
+from lakelint.model.names import ANY, TableName, also_offered, also_wanted, closeness
+from lakelint.model.sql_text import HOLE
 from lakelint.tree.beside import is_beside
 
 SEVERAL_TABLES = "the name of the table that it reads fits several"
@@ -115,6 +116,37 @@ class Catalog:
         """What a step reads. `removed` tables, which only the base has, can be found too."""
         if read.only_built:
             return self._built(read, asked_from)
+        found = self._written(read, asked_from, removed)
+        existing = self._existing(read, asked_from, removed)
+        if not existing:
+            return found
+        if not found.tables or found.doubt == PRESUMED:
+            return Found(existing, QUALIFIED)
+        return found._replace(tables=[*found.tables, *existing])
+
+    def only_by_name(self, read: Read, asked_from: str, table: Table) -> str:
+        """Why a step may be reading a table of a database, though `find` does not say so."""
+        name = next((name for name in read.names if may_be_copy(name, table)), None)
+        if not name or self._best(name, asked_from).tables or self._existing(read, asked_from, ()):
+            return ""
+        schema = name.parts[-2] if len(name.parts) > 1 else ANY
+        if schema == ANY or HOLE in schema or not table.copy_setting:
+            return f"it reads a table called {name.last}, but its schema is not known"
+        setting = table.copy_setting.replace(": SCHEMA", f": {schema}")
+        return (
+            f"only the table's name agrees; if {schema}.{name.last} is {table.label} or a copy of "
+            f"it, add `{setting}` to .lakelint.yaml"
+        )
+
+    def _existing(self, read: Read, asked_from: str, removed: Sequence[Table]) -> list[Table]:
+        for name in read.names:
+            if name.space == "table" and not name.pattern:
+                tables = dict.fromkeys((*self.namesakes(name, asked_from), *removed))
+                if found := [t for t in tables if t.database and fit(name, t) >= QUALIFIED]:
+                    return found
+        return []
+
+    def _written(self, read: Read, asked_from: str, removed: Sequence[Table]) -> Found:
         loose = [each for name in read.names for each in also_wanted(name)]
         for index, name in enumerate((*read.names, *loose)):
             found = self._best(name, asked_from)
@@ -180,8 +212,15 @@ def fit(name: TableName, table: Table) -> int:
     return max([closeness(name, offered) for offered in _offered(table)], default=0)
 
 
+def may_be_copy(name: TableName, table: Table) -> bool:
+    own = table.names[0]
+    if not table.database or (name.space, name.last) != (own.space, own.last):
+        return False
+    return bool(table.copy_setting or closeness(name, own))
+
+
 def _best_of(name: TableName, tables: Iterable[Table]) -> Found:
-    fits = {table: score for table in tables if (score := fit(name, table))}
+    fits = {table: score for table in tables if not table.database and (score := fit(name, table))}
     best = max(fits.values(), default=0)
     return Found([table for table, score in fits.items() if score == best], best)
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from lakelint.blame import working_on
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision
-from lakelint.graph.catalog import PRESUMED, QUALIFIED, Catalog, Found, fit
+from lakelint.graph.catalog import PRESUMED, QUALIFIED, Catalog, Found, fit, may_be_copy
 from lakelint.graph.compiled import Compiled, Input, Output
 from lakelint.graph.outputs import declared_schema
 from lakelint.model.jobs import STATED, Dialect, Job, Query, Read, Table
-from lakelint.model.names import also_wanted
+from lakelint.model.names import also_wanted, in_database
 from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 
@@ -27,6 +27,7 @@ class Graph:
         self._compiled: dict[Job, Compiled] = {}
         self._reads: dict[Job, list[Read]] = {}
         self._schema_digests: dict[Table, str] = {}
+        self._databases_read: dict[str, bool] = {}
         # The jobs that read one another's tables, for each job in such a ring.
         self.rings: dict[Job, list[Job]] = {}
 
@@ -75,6 +76,22 @@ class Graph:
             if any(names_table(read, table) for read in self.reads(job))
         ]
 
+    def is_read(self, table: Table) -> bool:
+        """For a table of a database, which this tree need not have."""
+        catalog = self.catalog
+        return any(
+            table in catalog.find(read, job.path, [table]).tables
+            or catalog.only_by_name(read, job.path, table)
+            for job in self.may_read(table)
+            for read in self.reads(job)
+        )
+
+    def is_database_read(self, database: str) -> bool:
+        if database not in self._databases_read:
+            tables = self.catalog.namesakes(in_database(database))
+            self._databases_read[database] = any(map(self.is_read, tables))
+        return self._databases_read[database]
+
     def find(self, read: Read, job: Job) -> Found:
         return self.catalog.find(read, job.path)
 
@@ -84,7 +101,11 @@ class Graph:
             return ()
         found = self.find(read, job)
         tables = () if found.doubt == PRESUMED else found.tables
-        return [table for table in tables if table.relation is not None] or tables
+        built = [table for table in tables if table.relation is not None]
+        declared = [table for table in tables if not table.database]
+        if any(table.columns is not None for table in declared):
+            return built or declared
+        return built or [table for table in tables if table.database] or tables
 
     def _inputs(self, job: Job) -> Iterator[Job]:
         for read in self.reads(job):
@@ -170,7 +191,7 @@ class Graph:
 
 def names_table(read: Read, table: Table) -> bool:
     return any(
-        fit(each, table)
+        fit(each, table) or may_be_copy(each, table)
         for name in (*read.names, *read.presumed)
         for each in (name, *also_wanted(name))
     )

@@ -14,6 +14,8 @@ _MOST_NAMED = 6
 
 def diagnostics_of(graph: Graph, job: Job) -> list[Diagnostic]:
     """All of a job's, proven or not."""
+    if job.database and not (job.diagnostics and graph.is_database_read(job.database)):
+        return []
     compiled = graph.compiled(job)
     found = [*job.diagnostics, *compiled.diagnostics, *_defined_twice(graph, job)]
     for number, read in enumerate(compiled.sources):

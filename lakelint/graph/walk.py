@@ -14,6 +14,7 @@ from lakelint.model.jobs import Job, Read, Table
 from lakelint.model.sql_text import place_of
 from lakelint.model.types import has_member
 from lakelint.sql.relations import AMBIGUOUS, UNNAMED, Origin, Origins
+from lakelint.sql.schemas import Presence
 from lakelint.sql.usage import COPIED, MENTIONED, NAMED, Use
 
 WHOLE_TABLE: tuple[str, ...] = ()
@@ -131,6 +132,10 @@ class Walker:
                             if is_any
                             else graph.catalog.find(read, job.path, removed)
                         )
+                        if table not in tables.tables and (
+                            doubt := graph.catalog.only_by_name(read, job.path, table)
+                        ):
+                            tables = Found([table], doubt=doubt)
                         found += [Reader(job, number, read, tables)] * (table in tables.tables)
             self._readers[table] = found
         return self._readers[table]
@@ -197,17 +202,32 @@ class Walker:
 
     def _doubt_about_removal(self, table: Table, reader: Reader) -> str:
         read = reader.read
+        if doubt := self._other_supplier(Visit(table, WHOLE_TABLE), reader):
+            return doubt
         if read.table.pattern and len(reader.found.tables) > 1:
             return ONE_OF_MANY
         if table.outlives_job and read.table.space == "table" and self.is_removed(table):
             return GOES_STALE
         return ONLY_WARNS if read.if_missing == "warning" and self.is_removed(table) else ""
 
+    def _other_supplier(self, visit: Visit, reader: Reader) -> str:
+        """The name may mean a table of another database, or one that a job builds afresh."""
+        table = visit.table
+        for other in reader.found.tables if table.database else ():
+            if other.relation is not None or other.database not in ("", table.database):
+                schema = self._graph.schema(other)
+                is_open = schema.others is Presence.UNKNOWN
+                if not visit.path or visit.path[0] in schema.columns or is_open:
+                    source = other.database or other.at.path
+                    return f"it may be reading the table of the same name from {source}"
+        return ""
+
     def _follow_column(
         self, visit: Visit, reader: Reader, by_name: bool
     ) -> tuple[Hit | None, list[Visit]]:
         job, source = reader.job, reader.source
         inherited = visit.doubt or reader.read.doubt or reader.found.doubt
+        inherited = inherited or self._other_supplier(visit, reader)
         edges = self._edges_of(job)
         by_column = edges.uses[source]
         columns = [visit.path[0], _ANY_COLUMN]

@@ -171,6 +171,12 @@ class Table:
     # For a table that keeps its rows between runs: what a change of its columns then does.
     on_removal: str = ""
     on_addition: str = ""
+    # For a table that is only known to exist, as from migrations: the folder that describes its
+    # database. A name finds it only if the schema agrees, and beside whatever else that name finds.
+    database: str = ""
+    dropped: Sequence[tuple[str, Place]] = ()  # Where each former column went, by lower-cased name.
+    # If it may be copied to another schema: the setting that says so, with SCHEMA for that one.
+    copy_setting: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -194,6 +200,8 @@ class Job:
     packages: str = ""
     # The codes that its faults had, by their present ones. Stored settings and comments use them.
     former_codes: Sequence[tuple[str, str]] = ()
+    database: str = ""  # As for a table. Nothing is reported of a database that no job reads.
+    drops: Sequence[tuple[TableName, Place]] = ()  # Where it takes tables away.
 
 
 class Reading(NamedTuple):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 ANY = "?"  # A part that is known only at run time, such as a catalog from the environment.
 
 _FILES_IN = "files in"
+_IN_DATABASE = "in database"
 
 
 class TableName(NamedTuple):
@@ -52,6 +53,11 @@ class Namespace(NamedTuple):
 
 def path_name(text: str) -> TableName:
     return TableName(tuple(posixpath.normpath(text.replace("\\", "/")).split("/")), "path")
+
+
+def in_database(database: str, *parts: str) -> TableName:
+    """The database comes last, so all of its tables are namesakes."""
+    return TableName((*parts, database), _IN_DATABASE)
 
 
 def also_wanted(name: TableName) -> list[TableName]:

@@ -11,7 +11,7 @@ from lakelint.model.jobs import Table
 from lakelint.model.sql_text import HOLE
 from lakelint.model.types import compare_types
 from lakelint.model.types.hashed import hashed_spelling
-from lakelint.sql.schemas import NO_TYPE
+from lakelint.sql.schemas import NO_TYPE, value_type
 
 MAX_RENAME_PAIRS = 10_000
 SIMILAR_ENOUGH = 0.55
@@ -47,10 +47,11 @@ def compare(old: Table, new: Table, before: Columns, after: Columns) -> Iterator
     removed = _removed(before, after)
     renames = _renames(removed, added)
     neighbours = _surviving_neighbours(before, after, removed) if removed else {}
+    dropped = dict(new.dropped)
     for key, column in removed.items():
         renamed = renames.get(key, "")
         near = added[renamed.lower()] if renamed else neighbours.get(key)
-        at = near.at if near else new.columns_at or new.at
+        at = dropped.get(key) or (near.at if near else new.columns_at or new.at)
         yield Difference(new, "column_removed", column.name, (key,), _type(column), "", at, renamed)
     for key, column in after.by_key.items():
         if key in added and not before.gaps:
@@ -125,7 +126,11 @@ def _compare_column(
     elif was.type != now.type and (
         is_same_dialect or was.spelling != now.spelling or not was.spelling
     ):
-        yield from _type_differences(table, new, was.type, now.type)
+        found = _type_differences(table, new, was.type, now.type)
+        # A database promises no type, so only another kind of value is taken to break its readers.
+        families = {value_type(each.type).family for each in (was, now)}
+        is_loose = bool(table.database) and ("" in families or len(families) == 1)
+        yield from (each._replace(is_inferred=is_loose) for each in found)
     if was is None or now is None:
         return
     if None not in (was.required, now.required) and was.required != now.required:

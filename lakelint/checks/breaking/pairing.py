@@ -30,18 +30,22 @@ def pair_tables(
 ) -> Iterator[Pair]:
     """An excluded file, such as a fixture, takes the place of no table but its own."""
 
-    def successors(name: TableName) -> list[Table]:
-        return [table for table in head.written_as(name) if not excludes(table.at.path)]
+    def successors(old: Table, name: TableName) -> list[Table]:
+        tables = head.written_as(name)
+        return [t for t in tables if t.database == old.database and not excludes(t.at.path)]
+
+    def kind(table: Table) -> Hashable:
+        return excludes(table.at.path), bool(table.database)
 
     known = {table.names[0] for table in before}
     newcomers = {table for table in after if table.names[0] not in known}
     for likeness in _LIKENESSES:
         waiting = defaultdict(list)
         for table in reversed(after):
-            waiting[likeness(table), excludes(table.at.path)].append(table)
+            waiting[likeness(table), kind(table)].append(table)
         unpaired = []
         for old in before:
-            if twins := waiting[likeness(old), excludes(old.at.path)]:
+            if twins := waiting[likeness(old), kind(old)]:
                 yield from _pairs(old, twins.pop(), successors)
             else:
                 unpaired.append(old)
@@ -49,21 +53,21 @@ def pair_tables(
 
     for old in before:
         # Another job may go on writing it, or it may have a new name and keep an old one.
-        same = (t for t in successors(old.names[0]) if t.names[0] == old.names[0])
-        alike = (t for name in old.names for t in successors(name) if t in newcomers)
+        same = (t for t in successors(old, old.names[0]) if t.names[0] == old.names[0])
+        alike = (t for name in old.names for t in successors(old, name) if t in newcomers)
         new = next(same, None) or next(alike, None)
         yield from _pairs(old, new, successors) if new else _pairs(old, None, successors)
 
 
 def _pairs(
-    old: Table, new: Table | None, successors: Callable[[TableName], list[Table]]
+    old: Table, new: Table | None, successors: Callable[[Table, TableName], list[Table]]
 ) -> Iterator[Pair]:
     """A name that has passed to another table is not lost, but its readers get that one now."""
     if old is new:
         yield Pair(old, new)
         return
     heirs = {
-        name: [table for table in successors(name) if name in table.names]
+        name: [table for table in successors(old, name) if name in table.names]
         for name in old.names
         if new is None or not fit(name, new)
     }

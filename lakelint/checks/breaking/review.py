@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
 from lakelint.checks.breaking.catalogue import NOT_COMPARED
 from lakelint.checks.breaking.columns import columns_of
@@ -18,6 +19,7 @@ from lakelint.graph.comparison import Comparison
 from lakelint.graph.walk import Walker
 from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX
 from lakelint.model.jobs import Job, Table
+from lakelint.model.names import TableName
 
 
 def review(context: Context) -> Outcome:
@@ -48,7 +50,7 @@ class _Review:
         differences = [
             difference
             for pair in pairs
-            if pair.before.at.path in wanted
+            if pair.before.at.path in wanted and self._is_wanted(pair.before.database)
             for difference in (*self._removal(pair), *self._differences(pair))
         ]
         judge = Judge(context, comparison, self._removed)
@@ -61,6 +63,19 @@ class _Review:
         findings = [NOT_COMPARED.finding(each, self._documents) for each in self._not_compared]
         findings += [*outcome.findings, *unreadable(faults, context)]
         return outcome._replace(findings=list(dict.fromkeys(findings)), changes=changes)
+
+    def _is_wanted(self, database: str) -> bool:
+        """An application's own tables are no concern until something here reads one of them."""
+        return not database or self._head.is_database_read(database) or database in self._once_read
+
+    @cached_property
+    def _once_read(self) -> set[str]:
+        tables = (table for job in self._comparison.before for table in job.tables)
+        return {t.database for t in tables if t.database and self._head.is_read(t)}
+
+    @cached_property
+    def _drops(self) -> dict[TableName, Place]:
+        return dict(drop for job in self._comparison.after for drop in job.drops)
 
     def _find_damaged(self) -> dict[str, Fault]:
         """Files that held a job, and are now too broken for any reader to know them as its own."""
@@ -91,6 +106,7 @@ class _Review:
             (t for j in self._head.catalog.in_file(path) for t in j.tables), None
         )
         at = successor.at if successor else Place(path)
+        at = next((self._drops[name] for name in lost_names if name in self._drops), at)
         yield Difference(removed, "asset_removed", None, (), str(lost_names[0]), "", at)
 
     def _differences(self, pair: Pair) -> Iterator[Difference]:

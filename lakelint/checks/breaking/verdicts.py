@@ -85,6 +85,8 @@ class Judge:
             tables = (difference.table, *(table for table, _ in walk.visits))
             is_routine = kind in _BREAKS_A_USER and all(table.internal for table in tables)
             is_routine = is_routine and not stored and not (is_promise and hits)
+            if difference.table.database:  # Nulls that can no longer occur harm no reader.
+                is_routine = not hits or kind == "made_required"
             verdict, severity = (
                 Verdict.POSSIBLY_BREAKING,
                 Severity.NOTE if is_routine else Severity.WARNING,

@@ -43,6 +43,7 @@ class Evidence:
         """Whether the name fits some other table as well."""
         return any(
             other.at != table.at
+            and not other.database
             and fit(name, other) >= fit(name, table)
             and closeness(other.names[0], table.names[0]) < QUALIFIED
             for other in self._catalog.written_as(name)

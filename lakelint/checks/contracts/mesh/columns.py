@@ -56,9 +56,10 @@ class InGraph(NamedTuple):
             if len(origins) != 1 or not _is_plain_copy(origins[0]):
                 break
             found = graph.find(graph.compiled(job).sources[origins[0].source], job)
-            if len(found.tables) != 1 or found.doubt:
-                return Ancestry(columns, not found.tables)
-            table, key = found.tables[0], origins[0].path[0]
+            tables = [table for table in found.tables if not table.database]
+            if len(tables) != 1 or found.doubt:
+                return Ancestry(columns, not tables)
+            table, key = tables[0], origins[0].path[0]
             columns += [Declared(table, c) for c in table.columns or () if c.name.lower() == key]
             job, origins = graph.catalog.writer[table], graph.output(table).origins(key)
         return Ancestry(columns, False)

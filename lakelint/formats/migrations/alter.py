@@ -1,0 +1,187 @@
+"""Replays ALTER TABLE, one action at a time."""
+
+from lakelint.formats.migrations.columns import (
+    apply_constraint,
+    is_constraint,
+    read_column,
+    with_type,
+)
+from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
+from lakelint.formats.migrations.database import Column, Database, Table
+from lakelint.formats.migrations.tokens import MYSQL, POSTGRES
+
+# Actions that change no column's name, type or nullability.
+_HARMLESS = (
+    *("OWNER TO", "ENABLE", "DISABLE", "FORCE", "NO FORCE", "VALIDATE", "CLUSTER ON", "REPLICA"),
+    *("SET (", "RESET (", "SET TABLESPACE", "SET LOGGED", "SET UNLOGGED", "SET WITHOUT"),
+    *("SET ACCESS METHOD", "OPTIONS", "ALTER CONSTRAINT", "RENAME CONSTRAINT", "DROP CONSTRAINT"),
+)
+_HARMLESS_IN_MYSQL = (
+    *(f"{verb} {what}" for verb in ("DROP", "RENAME", "ALTER") for what in ("INDEX", "KEY")),
+    *("DROP PRIMARY KEY", "DROP FOREIGN KEY", "DROP CHECK", "DROP PARTITION", "ALTER CHECK"),
+    *("ALGORITHM", "LOCK", "ENGINE", "AUTO_INCREMENT", "COMMENT", "ROW_FORMAT", "CONVERT TO"),
+    *("DEFAULT", "CHARACTER SET", "CHARSET", "COLLATE", "PARTITION BY", "REORGANIZE PARTITION"),
+)
+_HARMLESS_TO_A_COLUMN = (
+    *("SET DEFAULT", "DROP DEFAULT", "SET STATISTICS", "SET STORAGE", "SET COMPRESSION", "SET ("),
+    *("RESET (", "ADD GENERATED", "SET GENERATED", "DROP IDENTITY", "RESTART", "SET INCREMENT"),
+    *("SET START", "SET EXPRESSION", "DROP EXPRESSION", "OPTIONS", "SET VISIBLE", "SET INVISIBLE"),
+)
+
+
+def is_harmless(action: Cursor) -> bool:
+    return action.take(*_HARMLESS, *_HARMLESS_IN_MYSQL * (action.dialect == MYSQL))
+
+
+class Alteration:
+    def __init__(self, table: Table, database: Database, *, only: bool) -> None:
+        self._table = table
+        self._database = database
+        self._tables = [table] if only else list(database.family(table))
+
+    def apply(self, action: Cursor) -> None:
+        table, database, at = self._table, self._database, action.at
+        if action.take("ADD"):
+            self._add(action)
+        elif action.take("DROP"):
+            self._drop(action)
+        elif action.take("RENAME"):
+            self._rename(action)
+        elif action.take("ALTER"):
+            self._alter_column(action)
+        elif action.take("CHANGE COLUMN", "CHANGE"):
+            action.take("IF EXISTS")
+            self._redefine(database.fold(action.name()), action)
+        elif action.take("MODIFY COLUMN", "MODIFY"):
+            action.take("IF EXISTS")
+            key = database.fold(action.name())
+            action.position -= 1
+            self._redefine(key, action)
+        elif action.take("SET SCHEMA"):
+            database.move(table, (database.fold(action.name()), table.key[1]), at)
+        elif action.peek() in ("ATTACH", "DETACH", "INHERIT", "NO"):
+            self._reparent(action)
+        else:
+            raise action.unexpected()
+
+    def _add(self, action: Cursor) -> None:
+        database = self._database
+        if not action.take("COLUMN") and is_constraint(action):
+            for table in self._tables:
+                action.position = 1
+                apply_constraint(action, table, database)
+            return
+        is_guarded = action.take("IF NOT EXISTS") or database.is_conditional
+        for item in action.bracketed().items() if action.peek() == "(" else [action]:
+            column = read_column(item, database)[0]
+            key = database.fold(column.name)
+            if is_guarded and key in self._table.columns:
+                continue
+            self._table.own.add(key)
+            self._table.columns[key] = column
+            for table in self._tables:
+                table.columns.setdefault(key, column)
+                table.dropped.pop(column.name.lower(), None)
+            self._position(key, item)
+
+    def _drop(self, action: Cursor) -> None:
+        action.take("COLUMN")
+        is_guarded = action.take("IF EXISTS")
+        at, name = action.at, action.name()
+        key = self._database.fold(name)
+        cascades = action.take("CASCADE")
+        action.take("RESTRICT")
+        if action:
+            raise action.unexpected()
+        if key not in self._table.columns and is_guarded:
+            return
+        self._existing(key)
+        self._database.require_certainty()
+        for table in self._tables:
+            if table is self._table or table.is_partition or key not in table.own:
+                table.columns.pop(key, None)
+                table.dropped[name.lower()] = at
+        if cascades:
+            self._database.cascade(at, self._table, name)
+
+    def _rename(self, action: Cursor) -> None:
+        database, table = self._database, self._table
+        # MySQL may leave out TO for a table, and the others COLUMN for a column.
+        is_bare = database.dialect == MYSQL and action.peek() != "COLUMN"
+        if action.take("TO", "AS") or is_bare:
+            at, parts = action.at, action.dotted_name()
+            database.move(table, database.new_key([table.key[0], *parts]), at)
+            return
+        action.take("COLUMN")
+        key = database.fold(action.name())
+        action.expect("TO")
+        at, name = action.at, action.name()
+        self._replace(key, self._existing(key)._replace(name=name, at=at))
+
+    def _alter_column(self, action: Cursor) -> None:
+        action.take("COLUMN")
+        at, key = action.at, self._database.fold(action.name())
+        if action.take(*_HARMLESS_TO_A_COLUMN):
+            return
+        column = self._existing(key)._replace(at=at)
+        if action.take("TYPE", "SET DATA TYPE"):
+            self._replace(key, with_type(column, action, self._database))
+            return
+        required = action.peek() == "SET"
+        action.expect("SET NOT NULL", "DROP NOT NULL")
+        for table in self._tables:
+            if key in table.columns:
+                table.columns[key] = table.columns[key]._replace(at=at, required=required)
+
+    def _redefine(self, key: str, action: Cursor) -> None:
+        self._existing(key)
+        column = read_column(action, self._database)[0]
+        self._replace(key, column)
+        self._position(self._database.fold(column.name), action)
+
+    def _replace(self, key: str, new: Column) -> None:
+        self._database.require_certainty()
+        new_key = self._database.fold(new.name)
+        for table in self._tables:
+            old = table.columns.get(key)
+            if old is None:
+                continue
+            column = new if table is self._table else new._replace(required=old.required)
+            table.columns = dict(
+                (new_key, column) if each == key else (each, table.columns[each])
+                for each in table.columns
+            )
+            table.own = {new_key if each == key else each for each in table.own}
+            table.dropped[old.name.lower()] = new.at
+            table.dropped.pop(new.name.lower(), None)
+
+    def _position(self, key: str, item: Cursor) -> None:
+        """MySQL's FIRST and AFTER."""
+        if self._database.dialect != MYSQL or not item.skip_to("FIRST", "AFTER"):
+            return
+        columns = self._table.columns
+        keys = [each for each in columns if each != key]
+        after = self._database.fold(item.name()) if item else ""
+        keys.insert(keys.index(after) + 1 if after in keys else len(keys) * bool(after), key)
+        self._table.columns = {each: columns[each] for each in keys}
+
+    def _reparent(self, action: Cursor) -> None:
+        joins = action.peek() in ("ATTACH", "INHERIT")
+        is_partition = action.take("ATTACH PARTITION", "DETACH PARTITION")
+        if not is_partition:
+            action.expect("INHERIT", "NO INHERIT")
+        other = self._database.find(action.dotted_name())
+        if other is None or self._database.dialect != POSTGRES:
+            return
+        parent, child = (self._table, other) if is_partition else (other, self._table)
+        child.parents = [each for each in child.parents if each is not parent] + [parent] * joins
+        child.is_partition = is_partition and joins
+        if joins:
+            self._database.children[parent].append(child)
+        elif not child.parents:
+            child.own.update(child.columns)
+
+    def _existing(self, key: str) -> Column:
+        if key not in self._table.columns:
+            raise NotUnderstood(f"no earlier statement gives {self._table.key[1]} a column `{key}`")
+        return self._table.columns[key]

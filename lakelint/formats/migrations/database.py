@@ -1,0 +1,144 @@
+"""The tables of a database, part of the way through its history."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from lakelint.documents import Place
+from lakelint.formats.migrations.cursor import NotUnderstood
+from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
+
+TEMPORARY = "pg_temp"
+# In MySQL the schema is the connection's database, which no file names.
+DEFAULT_SCHEMAS = {POSTGRES: "public", MYSQL: "", SQLITE: "main"}
+
+Key = tuple[str, str]  # A schema and a name.
+
+
+@dataclass(eq=False)
+class UserType:
+    """An enum, a domain or a composite. Columns share it, so they follow its changes."""
+
+    spelling: str = ""  # Empty for an enum.
+    labels: list[str] = field(default_factory=list)
+    at: Place | None = None  # Where it last changed.
+
+    def __str__(self) -> str:
+        return self.spelling or f"enum({','.join(self.labels)})"
+
+
+class Column(NamedTuple):
+    name: str
+    at: Place  # Where it last changed.
+    type: str = ""  # As written; only the array brackets, if it has a `user_type`.
+    user_type: UserType | None = None
+    required: bool | None = None  # None for a column of a view.
+
+
+@dataclass(eq=False)
+class Table:
+    key: Key
+    at: Place  # Where it got its name.
+    columns: dict[str, Column] = field(default_factory=dict)
+    is_known: bool = True  # False if its columns are not.
+    dropped: dict[str, Place] = field(default_factory=dict)  # By lower-cased column name.
+    parents: list["Table"] = field(default_factory=list)
+    is_partition: bool = False
+    own: set[str] = field(default_factory=set)  # The columns that a child declares itself.
+    view_of: frozenset[str] | None = None  # For a view: the lower-cased words of its query.
+
+
+class Doubt(NamedTuple):
+    """A statement that may have changed some tables in a way that was not replayed."""
+
+    at: Place
+    reason: str
+    tables: frozenset[str] = frozenset()  # Lower-cased; empty if it may be any.
+    until_rebuilt: bool = False
+
+
+class Database:
+    def __init__(self, dialect: str) -> None:
+        self.dialect = dialect
+        self.tables: dict[Key, Table] = {}
+        self.dropped: dict[Key, Place] = {}  # Where each name was last given up.
+        self.children: dict[Table, list[Table]] = defaultdict(list)
+        self.types: dict[Key, UserType] = {}
+        self.routines_with_ddl: set[str] = set()
+        self.doubts: list[Doubt] = []
+        self.search_path = [DEFAULT_SCHEMAS[dialect]]
+        self.is_conditional = False  # The statement being replayed may not run.
+
+    def end_session(self) -> None:
+        self.search_path = [DEFAULT_SCHEMAS[self.dialect]]
+        for key in [key for key in self.tables if key[0] == TEMPORARY]:
+            del self.tables[key]
+
+    def fold(self, name: str) -> str:
+        """Only PostgreSQL tells names apart by case."""
+        return name if self.dialect == POSTGRES else name.lower()
+
+    def candidates(self, parts: list[str]) -> list[Key]:
+        """What a name may mean. The first is a temporary table's."""
+        schemas = parts[-2:-1] or [TEMPORARY, *self.search_path]
+        return [(self.fold(schema), self.fold(parts[-1])) for schema in schemas]
+
+    def new_key(self, parts: list[str]) -> Key:
+        schema = parts[-2] if len(parts) > 1 else self.search_path[0]
+        return self.fold(schema), self.fold(parts[-1])
+
+    def find(self, parts: list[str]) -> Table | None:
+        return next((self.tables[k] for k in self.candidates(parts) if k in self.tables), None)
+
+    def type_key(self, parts: list[str]) -> Key | None:
+        return next((key for key in self.candidates(parts) if key in self.types), None)
+
+    def require_certainty(self) -> None:
+        """What only adds is replayed even under a condition, which is nearly always a guard."""
+        if self.is_conditional:
+            raise NotUnderstood("it drops, renames or retypes inside a block that may not run")
+
+    def add(self, table: Table) -> None:
+        self.tables[table.key] = table
+        for parent in table.parents:
+            self.children[parent].append(table)
+        if table.view_of is not None:
+            name = {table.key[1].lower()}
+            self.doubts = [d for d in self.doubts if not (d.until_rebuilt and d.tables == name)]
+
+    def drop(self, table: Table, at: Place) -> None:
+        self.require_certainty()
+        for each in list(self.family(table)):
+            if self.tables.pop(each.key, None):
+                self.dropped[each.key] = at
+
+    def move(self, table: Table, key: Key, at: Place) -> None:
+        self.require_certainty()
+        del self.tables[table.key]
+        self.dropped[table.key] = at
+        table.key, table.at = key, at
+        self.tables[key] = table
+
+    def family(self, table: Table) -> Iterator[Table]:
+        """A table, with its partitions and all that inherit from it."""
+        found, seen = [table], {table}
+        for each in found:
+            yield each
+            fresh = [
+                child
+                for child in self.children.get(each, ())
+                if each in child.parents and self.tables.get(child.key) is child
+                if child not in seen
+            ]
+            seen.update(fresh)
+            found += fresh
+
+    def cascade(self, at: Place, table: Table, column: str = "") -> None:
+        """Views are known only by their words, so which of them go too is not certain."""
+        for view in self.tables.values():
+            words = view.view_of or ()
+            has_column = not column or column.lower() in words or "*" in words
+            if table.key[1].lower() in words and has_column and view is not table:
+                reason = f"CASCADE may also drop the view {view.key[1]}"
+                self.doubts.append(Doubt(at, reason, frozenset([view.key[1].lower()]), True))

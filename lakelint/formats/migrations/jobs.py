@@ -1,0 +1,155 @@
+"""Replays one history, and turns its end state into jobs."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from posixpath import basename, dirname, join, normpath
+from typing import Any
+
+from lakelint.cache.revision import Revision, setting
+from lakelint.documents import Place
+from lakelint.formats.migrations import database as state
+from lakelint.formats.migrations.layouts import DUMPS, histories
+from lakelint.formats.migrations.replay import replay
+from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
+from lakelint.model.diagnostics import NOT_ANALYSED, Diagnostic
+from lakelint.model.jobs import Column, Job, Table
+from lakelint.model.names import TableName, in_database
+from lakelint.model.types import canonical
+from lakelint.sql.schemas import value_type
+
+UNNAMED_SCHEMA = "default"  # What the settings call the schema that MySQL's files do not name.
+
+_PROVIDER = re.compile(r"""^provider\s*=\s*["'](\w+)""", re.M)
+_COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
+_HINTS = re.compile(
+    r"\b(?:(?P<sqlite>autoincrement|pragma|without\s+rowid)"
+    r"|(?P<mysql>auto_increment|innodb|charset|tinyint\(1|longtext|mediumtext|modify\s+column)"
+    r"|(?P<postgres>bigserial|serial\s+primary|jsonb|timestamptz|bytea|plpgsql|time\s+zone))\b",
+    re.I,
+)
+
+
+def jobs_by_file(revision: Revision, root: str) -> dict[str, list[Job]]:
+    """A dump beside migrations describes the same database, and adds the tables that they lack."""
+    roots = histories(revision)
+    if _is_dump(root):
+        owner = next((each for each in roots if _is_beside(root, each)), root)
+        other = owner if owner != root else None
+    else:
+        owner, other = root, next((each for each in roots if _is_beside(each, root)), None)
+    options = _options(revision, owner)
+    if options.get("loaded") is False:
+        return {}
+    dialect = options.get("dialect") or dialect_of(revision, owner)
+    database = replayed(revision, root, dialect)
+    tables, doubts = list(database.tables.values()), database.doubts
+    if other is not None and _is_dump(root):
+        migrated = replayed(revision, other, dialect)
+        tables = [
+            t for t in tables if t.key not in migrated.tables and t.key not in migrated.dropped
+        ]
+    elif other is not None:
+        dumped = replayed(revision, other, dialect).tables.keys() - database.tables.keys()
+        names = {name.lower() for _, name in dumped}
+        doubts = [doubt for doubt in doubts if not (doubt.tables and doubt.tables <= names)]
+
+    place = owner or "."
+    schemas = {key.lower(): value for key, value in options.get("schemas", {}).items()}
+    jobs = defaultdict(list)
+    for each in tables:
+        table = _table(each, place, dialect, schemas)
+        job = Job(table.label, table.at.path, tables=[table], observer=True, database=place)
+        jobs[job.path].append(job)
+    diagnostics: dict[str, list[Diagnostic]] = defaultdict(list)
+    drops = defaultdict(list)
+    for at, reason, _, _ in doubts:
+        subject = f"{at.path} {len(diagnostics[at.path])} {reason}"
+        diagnostics[at.path].append(Diagnostic(NOT_ANALYSED, at, reason, subject))
+    for key, at in database.dropped.items():
+        if key not in database.tables and key[0] != state.TEMPORARY:
+            drops[at.path].append((_names(key, place, schemas)[1], at))
+    for path in {**diagnostics, **drops}:
+        name = f"a statement of {path.removeprefix(f'{root}/')}"
+        jobs[path].append(
+            Job(name, path, diagnostics=diagnostics[path], database=place, drops=drops[path])
+        )
+    return dict(jobs)
+
+
+def replayed(revision: Revision, root: str, dialect: str) -> state.Database:
+    database = state.Database(dialect)
+    for path in histories(revision)[root]:
+        document = revision.document(path)
+        # A stray byte in a comment or a value does not keep the rest from being read.
+        if document.read_fault and not document.text:
+            database.doubts.append(state.Doubt(Place(path), document.read_fault.message))
+        else:
+            replay(database, path, document.text)
+    return database
+
+
+def dialect_of(revision: Revision, root: str) -> str:
+    """Prisma's provider, or else the first word that only one of the engines has."""
+    paths = histories(revision)[root]
+    lock = revision.document(join(root, "migration_lock.toml")).text if root not in paths else ""
+    if provider := _PROVIDER.search(lock):
+        return provider[1] if provider[1] in (MYSQL, SQLITE) else POSTGRES
+    has_backticks = False
+    for path in paths:
+        text = _COMMENT_OR_STRING.sub("", revision.document(path).text)
+        if hint := _HINTS.search(text):
+            return hint.lastgroup or POSTGRES
+        has_backticks = has_backticks or "`" in text
+    return MYSQL if has_backticks else POSTGRES
+
+
+def _is_dump(root: str) -> bool:
+    return basename(root) in DUMPS
+
+
+def _is_beside(dump: str, folder: str) -> bool:
+    return _is_dump(dump) and not _is_dump(folder) and dirname(dump) in (folder, dirname(folder))
+
+
+def _options(revision: Revision, root: str) -> Mapping[str, Any]:
+    """The entry of the settings whose path is the nearest at or above this history."""
+    entries = {
+        normpath(each["path"]).strip("/"): each for each in setting(revision, "migrations") or ()
+    }
+    above = [path for path in entries if path == "." or f"{root}/".startswith(f"{path}/")]
+    found: Mapping[str, Any] = entries[max(above, key=len)] if above else {}
+    return found
+
+
+def _names(key: state.Key, place: str, schemas: Mapping[str, str]) -> list[TableName]:
+    schema, name = (part.lower() for part in key)
+    seen_as = schemas.get(schema or UNNAMED_SCHEMA, "" if "${" in schema else schema)
+    parts = (*filter(None, seen_as.lower().split(".")), name)
+    return [TableName(parts), in_database(place, schema, name)]
+
+
+def _table(table: state.Table, place: str, dialect: str, schemas: Mapping[str, str]) -> Table:
+    schema = table.key[0] or UNNAMED_SCHEMA
+    is_placed = schema.lower() in schemas
+    example = f"migrations: [{{path: {place}, schemas: {{{schema}: SCHEMA}}}}]"
+    columns = [_column(each, dialect, is_copied=is_placed) for each in table.columns.values()]
+    return Table(
+        ".".join(filter(None, table.key)),
+        _names(table.key, place, schemas),
+        table.at,
+        columns=columns if table.is_known else None,
+        internal=True,
+        sql_name=table.key[1],
+        database=place,
+        dropped=sorted(table.dropped.items()),
+        copy_setting="" if is_placed else example,
+    )
+
+
+def _column(column: state.Column, dialect: str, *, is_copied: bool) -> Column:
+    written = f"{column.user_type or ''} {column.type}".strip()
+    type = canonical(written, dialect) if written else None
+    # A loader chooses its own types, and SQLite stores any value in any column.
+    family = "" if is_copied or dialect == SQLITE else value_type(type).family
+    return Column(column.name, column.at, type, column.required, stored_as=family)

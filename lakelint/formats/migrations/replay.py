@@ -1,0 +1,255 @@
+"""Runs a file's statements on a database of names and types. Nothing is executed."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lakelint.formats.migrations.alter import Alteration, is_harmless
+from lakelint.formats.migrations.create import create_table, fill_from
+from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
+from lakelint.formats.migrations.database import (
+    DEFAULT_SCHEMAS,
+    TEMPORARY,
+    Database,
+    Doubt,
+    Table,
+)
+from lakelint.formats.migrations.layouts import up_part
+from lakelint.formats.migrations.tokens import STRING, UNCLOSED, Token, inside, statements
+from lakelint.formats.migrations.user_types import alter_type, create_type, drop_type
+
+# Statements and objects that change no table's columns. Any other that names a table is in doubt.
+_HARMLESS = (
+    *("BEGIN", "START", "COMMIT", "END", "SAVEPOINT", "RELEASE", "PRAGMA", "COMMENT", "GRANT"),
+    *("REVOKE", "ANALYZE", "VACUUM", "REINDEX", "CLUSTER", "REFRESH", "TRUNCATE", "MERGE", "COPY"),
+    *("LOCK", "UNLOCK", "OPTIMIZE", "DEALLOCATE", "NOTIFY", "SECURITY LABEL"),
+)
+_HARMLESS_OBJECTS = (
+    *("INDEX", "SEQUENCE", "TRIGGER", "POLICY", "RULE", "STATISTICS", "PUBLICATION", "EXTENSION"),
+    *("ROLE", "USER", "PRIVILEGES", "DATABASE", "EVENT", "AGGREGATE", "COLLATION", "OPERATOR"),
+)
+_OBJECTS = ("TABLE", "VIEW", "TYPE", "DOMAIN", "SCHEMA", "FUNCTION", "PROCEDURE")
+_RUN_CODE = ("SELECT", "WITH", "CALL", "SET", "PREPARE", "EXECUTE", "PERFORM")
+# SQL in a string or a routine's body that can take a column or a table away.
+_DESTRUCTIVE = re.compile(
+    r"\b(?:(?:drop|rename)\s+(?:table|view|schema|column)|alter\s+table\b[^;]{0,500}?"
+    r"\b(?:rename|modify|change|type|set\s+schema|"
+    r"drop(?!\s+(?:constraint|index|key|foreign|primary|default|not)\b)))\b",
+    re.I,
+)
+
+
+def replay(database: Database, path: str, text: str) -> None:
+    for tokens in statements(text, database.dialect, *up_part(text)):
+        _Statement(database, Cursor(tokens, path, database.dialect), text).run()
+    database.end_session()
+
+
+class _Statement:
+    def __init__(self, database: Database, cursor: Cursor, text: str) -> None:
+        self._database = database
+        self._cursor = cursor
+        self._text = text
+        self._tokens = cursor.tokens
+        self._at = cursor.at
+
+    def run(self) -> None:
+        cursor, last = self._cursor, self._tokens[-1]
+        with self._doubting(cursor):
+            if last.kind == UNCLOSED:
+                cursor.position = len(self._tokens)
+                reason = f"this {last.text} is never closed, so the rest of the file was not read"
+                self._database.doubts.append(Doubt(cursor.at, reason))
+            elif cursor.peek() in ("CREATE", "ALTER", "DROP"):
+                self._definition()
+            elif cursor.take("RENAME TABLE"):
+                self._rename_tables()
+            elif cursor.take("SET SEARCH_PATH", "SET LOCAL SEARCH_PATH", "SET SCHEMA", "USE"):
+                cursor.take("TO", "=", "SCHEMA", "DATABASE")
+                self._set_path([i.name() for i in cursor.items() if i.peek() != "DEFAULT"])
+            elif cursor.take("RESET SEARCH_PATH", "RESET ALL"):
+                self._set_path([])
+            elif cursor.take("DO"):
+                self._block()
+            elif cursor.peek() in _RUN_CODE:
+                self._query()
+            elif cursor.take("ROLLBACK", "ABORT"):
+                self._database.doubts.append(Doubt(self._at, "a rollback is not replayed"))
+            elif not cursor.take(*_HARMLESS) or self._is_destructive(cursor.peek(-1) != "COMMENT"):
+                cursor.position = 0
+                self._unknown()
+
+    @contextmanager
+    def _doubting(self, cursor: Cursor, *tables: str) -> Iterator[None]:
+        at = cursor.at
+        try:
+            yield
+        except NotUnderstood as error:
+            self._database.doubts.append(Doubt(at, str(error), frozenset(tables)))
+
+    def _unknown(self) -> None:
+        words = set(re.findall(r"\w+", self._written().lower()))
+        if self._is_destructive() or any(key[1].lower() in words for key in self._database.tables):
+            raise self._cursor.unexpected()
+
+    def _written(self) -> str:
+        return " ".join(token.text for token in self._tokens)
+
+    def _is_destructive(self, counts: bool = True) -> bool:
+        return counts and bool(_DESTRUCTIVE.search(self._written()))
+
+    def _definition(self) -> None:
+        cursor, database = self._cursor, self._database
+        verb = cursor.peek()
+        modifiers = {token.upper for token in cursor.until((*_OBJECTS, *_HARMLESS_OBJECTS)).tokens}
+        kind = cursor.peek()
+        cursor.position += 1
+        cascades = verb == "DROP" and self._tokens[-1].upper == "CASCADE"
+        if kind in _HARMLESS_OBJECTS and not (cascades and kind == "EXTENSION"):
+            if kind not in ("TRIGGER", "EVENT") and self._is_destructive():
+                raise NotUnderstood("no semicolon ends it")
+        elif kind == "EXTENSION":
+            raise NotUnderstood("CASCADE also drops the columns that have the extension's types")
+        elif not kind:
+            cursor.position = 1
+            self._unknown()
+        elif verb == "DROP":
+            cursor.take("IF EXISTS")
+            for item in cursor.items():
+                self._drop(kind, item, cascades=cascades)
+        elif kind in ("FUNCTION", "PROCEDURE"):
+            if verb == "CREATE" and self._is_destructive():
+                database.routines_with_ddl.add(cursor.dotted_name()[-1].lower())
+        elif kind == "SCHEMA":
+            self._schema(verb)
+        elif kind in ("TYPE", "DOMAIN") and verb == "CREATE":
+            create_type(cursor, database, is_domain=kind == "DOMAIN")
+        elif kind in ("TYPE", "DOMAIN"):
+            alter_type(cursor, database)
+        elif "VIRTUAL" in modifiers:  # Its module decides its columns.
+            cursor.take("IF NOT EXISTS")
+            at, key = cursor.at, database.new_key(cursor.dotted_name())
+            database.add(Table(key, at, is_known=False))
+        elif verb == "CREATE" or (kind == "VIEW" and cursor.peek(1) == "AS"):
+            is_temporary = not modifiers.isdisjoint(("TEMP", "TEMPORARY"))
+            create_table(cursor, database, is_temporary=is_temporary, is_view=kind == "VIEW")
+        else:
+            self._alter_table()
+
+    def _alter_table(self) -> None:
+        cursor, database = self._cursor, self._database
+        is_guarded, only = cursor.take("IF EXISTS"), cursor.take("ONLY")
+        parts = cursor.dotted_name()
+        cursor.take("*")
+        table = database.find(parts)
+        for action in cursor.items():
+            with self._doubting(action, parts[-1].lower()):
+                if is_harmless(action):
+                    continue
+                if table and (table.is_known or not _is_about_a_column(action)):
+                    Alteration(table, database, only=only).apply(action)
+                elif _DESTRUCTIVE.search(" ".join(["alter table", *_words(action.tokens)])):
+                    if table:
+                        raise NotUnderstood(f"the columns of {parts[-1]} are not known")
+                    if not is_guarded:
+                        raise NotUnderstood(f"no earlier statement creates {parts[-1]}")
+
+    def _rename_tables(self) -> None:
+        database = self._database
+        for item in self._cursor.items():
+            parts = item.dotted_name()
+            item.expect("TO")
+            with self._doubting(item, parts[-1].lower()):
+                database.move(self._table(parts), database.new_key(item.dotted_name()), self._at)
+
+    def _table(self, parts: list[str]) -> Table:
+        if table := self._database.find(parts):
+            return table
+        raise NotUnderstood(f"no earlier statement creates {parts[-1]}")
+
+    def _drop(self, kind: str, item: Cursor, *, cascades: bool) -> None:
+        database, at = self._database, item.at
+        if kind in ("TYPE", "DOMAIN"):
+            drop_type(item, database, cascades=cascades)
+        elif kind == "SCHEMA":
+            schema = database.fold(item.name())
+            for table in [table for key, table in database.tables.items() if key[0] == schema]:
+                database.drop(table, at)
+        elif kind in ("TABLE", "VIEW"):
+            parts = item.dotted_name()
+            if database.find(parts) or "EXISTS" not in _words(self._tokens):
+                with self._doubting(
+                    Cursor(item.tokens, item.path, item.dialect), parts[-1].lower()
+                ):
+                    table = self._table(parts)
+                    database.drop(table, at)
+                    if cascades:
+                        database.cascade(at, table)
+
+    def _schema(self, verb: str) -> None:
+        cursor, database = self._cursor, self._database
+        if verb == "CREATE":
+            if cursor.skip_to("TABLE", "VIEW"):
+                raise NotUnderstood("the tables inside CREATE SCHEMA are not replayed")
+            return
+        old = database.fold(cursor.name())
+        if cursor.take("RENAME TO"):
+            new = database.fold(cursor.name())
+            for table in [table for key, table in database.tables.items() if key[0] == old]:
+                database.move(table, (new, table.key[1]), self._at)
+            database.types = {
+                (new if schema == old else schema, name): each
+                for (schema, name), each in database.types.items()
+            }
+
+    def _set_path(self, schemas: list[str]) -> None:
+        named = [each.strip() for text in schemas for each in text.split(",")]
+        named = [each for each in named if each not in ("", "$user", '"$user"', "pg_catalog")]
+        self._database.search_path = named or [DEFAULT_SCHEMAS[self._database.dialect]]
+
+    def _query(self) -> None:
+        cursor, database = self._cursor, self._database
+        called = {token.text.strip('"`').lower() for token in self._tokens}
+        if routines := called & database.routines_with_ddl:
+            raise NotUnderstood(f"it calls {min(routines)}, which alters tables")
+        if self._is_destructive():
+            raise NotUnderstood("it runs SQL from a string")
+        if "set_config" in called:
+            strings = [token.text[1:-1] for token in self._tokens if token.kind == STRING]
+            if strings[:1] == ["search_path"]:
+                self._set_path(strings[1:2])
+        elif cursor.take("SELECT") and cursor.skip_to("INTO") and cursor.peek() != "@":
+            schema = [TEMPORARY] * cursor.take("TEMP", "TEMPORARY")
+            cursor.take("UNLOGGED")
+            cursor.take("TABLE")
+            at, parts = cursor.at, cursor.dotted_name()
+            table = Table(database.new_key([*schema, *parts]), at)
+            cursor.position = 0
+            fill_from(cursor, table, database)
+            database.add(table)
+
+    def _block(self) -> None:
+        """A DO block. Its conditions are not evaluated."""
+        database, path = self._database, self._cursor.path
+        if database.is_conditional:
+            return self._unknown()
+        database.is_conditional = True
+        for body in (token for token in self._tokens if token.kind == STRING):
+            for tokens in statements(self._text, database.dialect, *inside(body)):
+                words = _words(tokens)
+                starts = (n for n, word in enumerate(words) if word in ("CREATE", "ALTER", "DROP"))
+                start = next(starts, None)
+                if start is None and tokens[-1].kind != UNCLOSED:  # It can still call or execute.
+                    tokens = [Token(*tokens[0][:3], "PERFORM"), *tokens[1:]]
+                cursor = Cursor(tokens[start:], path, database.dialect)
+                _Statement(database, cursor, self._text).run()
+        database.is_conditional = False
+        return None
+
+
+def _words(tokens: list[Token]) -> list[str]:
+    return [token.upper for token in tokens]
+
+
+def _is_about_a_column(action: Cursor) -> bool:
+    return (action.peek(), action.peek(1)) not in (("RENAME", "TO"), ("SET", "SCHEMA"))

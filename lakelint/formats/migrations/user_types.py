@@ -1,0 +1,58 @@
+"""Replays what PostgreSQL does with enums, domains and composite types."""
+
+from lakelint.formats.migrations.columns import with_type
+from lakelint.formats.migrations.cursor import Cursor
+from lakelint.formats.migrations.database import Column, Database, UserType
+
+
+def create_type(cursor: Cursor, database: Database, *, is_domain: bool) -> None:
+    at, parts = cursor.at, cursor.dotted_name()
+    cursor.take("AS")
+    if is_domain:
+        base = with_type(Column("", at), cursor, database)
+        created = UserType(f"{base.user_type or ''} {base.type}".strip())
+    elif cursor.take("ENUM"):
+        created = UserType(labels=[_label(item) for item in cursor.bracketed().items()])
+    else:
+        created = UserType(parts[-1])
+    database.types.setdefault(database.new_key(parts), created)
+
+
+def alter_type(cursor: Cursor, database: Database) -> None:
+    at, key = cursor.at, database.type_key(cursor.dotted_name())
+    if key is None:
+        return
+    found = database.types[key]
+    if cursor.take("RENAME TO"):
+        database.types[key[0], cursor.name()] = database.types.pop(key)
+    elif cursor.take("SET SCHEMA"):
+        database.types[cursor.name(), key[1]] = database.types.pop(key)
+    elif cursor.take("ADD VALUE IF NOT EXISTS", "ADD VALUE"):
+        if (label := _label(cursor)) not in found.labels:
+            found.labels, found.at = [*found.labels, label], at
+    elif cursor.take("RENAME VALUE"):
+        old = _label(cursor)
+        cursor.expect("TO")
+        new = _label(cursor)
+        found.labels, found.at = [new if each == old else each for each in found.labels], at
+    elif cursor.peek(1) == "ATTRIBUTE" and not cursor.take("ADD"):
+        raise cursor.unexpected()
+
+
+def drop_type(item: Cursor, database: Database, *, cascades: bool) -> None:
+    """With CASCADE, the columns of the type go too."""
+    at, key = item.at, database.type_key(item.dotted_name())
+    if key is None:
+        return
+    if cascades:
+        database.require_certainty()
+    dropped = database.types.pop(key)
+    for table in database.tables.values() if cascades else ():
+        for name, column in list(table.columns.items()):
+            if column.user_type is dropped:
+                del table.columns[name]
+                table.dropped[column.name.lower()] = at
+
+
+def _label(cursor: Cursor) -> str:
+    return "'" + cursor.name().replace("'", "''") + "'"
