@@ -6,7 +6,7 @@ branding:
 
 inputs:
   checks:
-    description: Any of contracts, prints and breaking, separated by commas, or all that apply.
+    description: Any of contracts, prints, compile and breaking, separated by commas, or all that apply.
     default: all
   paths:
     description: Files and folders to check, one a line, relative to the workspace.

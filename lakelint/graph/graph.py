@@ -204,7 +204,8 @@ def _identity(read: Read) -> tuple[object, ...]:
 def _any_of(schemas: list[Schema], *, is_exact: bool) -> Schema:
     """What holds whichever of some tables is meant. Unless `is_exact`, it may be none of them."""
     first = schemas[0]
-    if is_exact and all(schema[:-1] == first[:-1] for schema in schemas):
+    unnamed = [schema._replace(label="", sql_name="") for schema in schemas]
+    if is_exact and all(schema == unnamed[0] for schema in unnamed):
         return first
     columns = {
         key: SchemaColumn(column.name, certain=False)

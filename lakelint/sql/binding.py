@@ -92,27 +92,26 @@ class Binding:
         rules = own_rules if is_own else rules_of(Dialect(parsed.dialect, GUESSED))
         statement = Statement(sql, filled, parsed.dialect, rules, usage, self._find_table)
         is_whole = len(filled.starts) == 1
-        mistake = (
-            find_mistake(filled.text, parsed, own_rules, wrapped=wrapped) if is_whole else None
-        )
-        if mistake:
+        fact = f"parsed {usage.node}"
+        mistake = find_mistake(filled.text, parsed, own_rules, wrapped=wrapped)
+        if mistake and (is_whole or filled.is_far_from_holes(mistake.start)):
             at = statement.excerpt(mistake.start, mistake.end) if mistake.end else sql.at
-            usage.report(
-                Diagnostic(SYNTAX, at, f"syntax error: {mistake.message}", mistake.message)
-            )
+            found = Diagnostic(SYNTAX, at, f"syntax error: {mistake.message}", mistake.message)
+            # A hole may hold a bracket or a clause, unless it did no harm at the base.
+            is_sure = is_whole or bool(parsed.statements)
+            usage.report(found if is_sure else found._replace(proven=False, proven_by=fact))
         if parsed.statements:
-            usage.facts.add(f"parsed {usage.node}")
+            usage.facts.add(fact)
             return statement, parsed.statements
         token = next((token for token in parsed.tokens if token.start == parsed.offset), None)
         at = statement.excerpt(token.start, token.end + 1) if token else sql.at
-        if not mistake:
+        if not (mistake and is_whole):
             usage.report(Diagnostic(NOT_ANALYSED, at, parsed.reason, ""))
         if not mistake and is_whole and parsed.reason == CANNOT_PARSE:
             near = (
                 f" at `{token.text[:40]}`" if token and token.token_type not in _NOT_WORDS else ""
             )
             message = f"syntax error{near}: the SQL parsed before this change, and now does not"
-            fact = f"parsed {usage.node}"
             usage.report(Diagnostic(SYNTAX, at, message, "", proven=False, proven_by=fact))
         raise Unsupported(parsed.reason)
 

@@ -110,9 +110,12 @@ def _report_qualifier(
     key = name.lower()
     aliases = [alias for each in scope.outwards() for alias in each.by_alias]
     may_be_struct = statement.rules.dotted_members and any(r.presence(key) for r in match.lacking)
-    if not may_be_struct:
-        message = f"unknown table or alias `{name}`{did_you_mean(closest(key, aliases))}"
-        statement.report(UNKNOWN_TABLE, at, message, key, causes(match.origins))
+    message = f"unknown table or alias `{name}`{did_you_mean(closest(key, aliases))}"
+    found = Diagnostic(UNKNOWN_TABLE, at, message, key, causes(match.origins))
+    # A name that the job gives to a table elsewhere, or gave to one at the base, is no struct.
+    if may_be_struct and f"alias {key}" not in statement.usage.facts:
+        found = found._replace(proven=False, proven_by=f"alias {key}")
+    statement.usage.report(found)
 
 
 def _may_be_no_column(statement: Statement, name: exp.Expr, match: Match) -> bool:

@@ -22,6 +22,7 @@ class Rules(NamedTuple):
     ungrouped: str = "keys"
     # Where a list may end in a comma: "select" list, "cte" list, other "clause", or "call".
     trailing_commas: tuple[str, ...] = ("select", "cte", "clause", "call")
+    cte_needs_as: bool = False
     needs_qualified_tables: bool = False
     typing: str = ""  # Its name in `type_checks`.
     proves_types: bool = False  # False where another engine may run the SQL.
@@ -40,9 +41,10 @@ _STANDARD = Rules(
     using_first=True,
     ungrouped="nothing",
     trailing_commas=(),
+    cte_needs_as=True,
     proves_types=True,
 )
-_SPARK = _STANDARD._replace(lateral_aliases=True, lambdas=True)
+_SPARK = _STANDARD._replace(lateral_aliases=True, lambdas=True, cte_needs_as=False)
 _TRINO = _STANDARD._replace(lambdas=True, typing="trino")
 _RULES = {
     "athena": _TRINO,
@@ -58,6 +60,7 @@ _RULES = {
         renames_duplicates=True,
         using_first=False,
         ungrouped="nothing",
+        cte_needs_as=True,
         typing="duckdb",
         proves_types=True,
     ),

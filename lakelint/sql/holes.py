@@ -12,6 +12,7 @@ _TOKEN = re.compile(
       | {HOLE}(?=(?:as|from|and|or|end|then|else|when|where)\b) | [\w$]+ | \S)""",
     re.DOTALL | re.VERBOSE | re.IGNORECASE,
 )
+_NEXT_LINE_END = re.compile(r"\s*[^\n]*").match
 _ANY_QUERY = f"select {HOLE} from {HOLE}"
 _ANY_CTE = f"{HOLE} as ({_ANY_QUERY})"
 _ANY_JOIN = f"cross join {HOLE}"
@@ -35,6 +36,14 @@ class Filled(NamedTuple):
 
     def original(self, offset: int) -> int:
         return offset - self.shifts[bisect_right(self.starts, offset) - 1]
+
+    def is_far_from_holes(self, offset: int) -> bool:
+        """Whether neither this line of code nor one beside it was filled."""
+        start = end = offset
+        for _ in range(2):
+            start = self.text.rfind("\n", 0, len(self.text[:start].rstrip())) + 1
+            end = _NEXT_LINE_END(self.text, end).end()  # type: ignore[union-attr]
+        return not any(start - 1 <= filled <= end for filled in self.starts[1:])
 
 
 class _Position(NamedTuple):

@@ -35,6 +35,10 @@ _HINTS = {
     "bigquery": r"\b(?:date|timestamp|datetime)_(?:diff|trunc)\s*\((?!\s*')",
     "snowflake": r"\b(?:dateadd|datediff)\s*\(\s*[a-z]",
 }
+_ABOUT_GRAMMAR = re.compile(
+    r"Invalid expression|Expect|CTE must|\w+ does not support CTE|Failed to parse|Found multiple"
+    r"|Required keyword.*\.(?:And|Or|N?EQ|[LG]TE?|Add|Sub|Mul|Div|Not|If|Case|Where|Between)'"
+).match
 # sqlglot backtracks, exponentially on some nestings, and counts the nodes that it throws away.
 _NODES_PER_TOKEN = 30
 # It reads struct(...) or date(...) twice, first as a type, so each counts as several levels.
@@ -54,6 +58,7 @@ class Parsed(NamedTuple):
     statements: list[exp.Expr]  # Empty if it does not parse.
     reason: str = ""  # Why it does not.
     offset: int = 0  # Where the parser stopped.
+    is_about_grammar: bool = False  # It stopped at a token, and not over a function's arguments.
 
 
 @lru_cache(maxsize=128)
@@ -76,7 +81,8 @@ def parse_as(text: str, dialect: str) -> Parsed:
     except MemoryError:
         raise
     except Exception as error:  # Besides its own errors, sqlglot raises built-in ones on odd input.
-        return Parsed(dialect, tokens, [], CANNOT_PARSE, _offset_of(error, tokens))
+        is_grammar = isinstance(error, ParseError) and bool(_ABOUT_GRAMMAR(str(error)))
+        return Parsed(dialect, tokens, [], CANNOT_PARSE, _offset_of(error, tokens), is_grammar)
     statements = [tree for tree in trees if tree and not isinstance(tree, exp.Semicolon)]
     if not statements or any(isinstance(statement, exp.Command) for statement in statements):
         return Parsed(dialect, tokens, [], CANNOT_PARSE)

@@ -44,6 +44,8 @@ class FromClause:
             alias = node.alias or (node.name if isinstance(node, exp.Table) else "")
             relation = self._relation(node)
             self._statement.accounted.add(alias.lower())
+            if isinstance(node, (exp.Table, exp.Subquery)) and node.alias:
+                self._statement.usage.facts.add(f"alias {alias.lower()}")
             # BigQuery's `project.dataset.table` in one pair of quotes goes by its last part.
             self._scope.add(alias if node.alias else alias.rpartition(".")[2], relation)
             if isinstance(node, exp.Table) and node.db and not node.alias and relation.stars:

@@ -8,6 +8,7 @@ from sqlglot.tokenizer_core import Token
 from sqlglot.tokenizer_core import TokenType as T
 
 from lakelint.sql.dialects import Rules
+from lakelint.sql.everyday import stops_in_everyday_sql
 from lakelint.sql.parse import CANNOT_PARSE, DIALECTS, Parsed, parse_as
 
 _CLOSERS = {T.L_PAREN: T.R_PAREN, T.L_BRACKET: T.R_BRACKET, T.L_BRACE: T.R_BRACE}
@@ -16,10 +17,11 @@ _CLAUSES = _LATER_CLAUSES | {T.WITH, T.SELECT, T.FROM, T.VALUES}
 _ENDS = _LATER_CLAUSES | {T.FROM, T.R_PAREN, T.SEMICOLON, None}
 _NEEDS_MORE = frozenset(
     {T.WHERE, T.AND, T.OR, T.ON, T.JOIN, T.HAVING, T.GROUP_BY, T.ORDER_BY, T.FROM}
-    | {T.WHEN, T.THEN, T.ELSE, T.EQ, T.NEQ, T.PLUS, T.DPIPE, T.SLASH}
+    | {T.WHEN, T.THEN, T.ELSE, T.EQ, T.NEQ, T.PLUS, T.DPIPE, T.SLASH, T.IS, T.DCOLON}
 )
 _NEVER_STARTS_A_VALUE = _ENDS | {T.COMMA, T.AND, T.OR, T.ON, T.JOIN, T.THEN, T.ELSE, T.WHEN}
 _CHECKED = _CLAUSES | _NEEDS_MORE | {*_CLOSERS, *_CLOSERS.values(), T.COMMA, T.SEMICOLON, T.ALIAS}
+_STATEMENTS = (T.CREATE, T.INSERT, T.UPDATE, T.DELETE, T.DROP, T.ALTER, T.MERGE)
 _NAMES = (T.VAR, T.IDENTIFIER)
 _MOST_TOKENS_BACK = 4
 
@@ -31,7 +33,6 @@ class Mistake(NamedTuple):
 
 
 def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> Mistake | None:
-    """For SQL with no holes."""
     if not parsed.tokens:
         return _without_tokens(text, parsed)
     if parsed.reason not in ("", CANNOT_PARSE):
@@ -39,7 +40,17 @@ def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> M
     mistake = _Scan(parsed.tokens, rules, wrapped).first_mistake()
     if mistake and not parsed.statements and not rules.name and _is_tokenized_otherwise(text):
         return None
-    return mistake or (None if parsed.statements else _missing_comma(text, parsed))
+    if mistake or parsed.statements:
+        return mistake
+    return _missing_comma(text, parsed) or _unexpected_token(text, parsed)
+
+
+def _unexpected_token(text: str, parsed: Parsed) -> Mistake | None:
+    if not stops_in_everyday_sql(text, parsed):
+        return None
+    token = next(token for token in parsed.tokens if token.start == parsed.offset)
+    shown = "this value" if token.token_type in (T.STRING, T.NUMBER) else f"`{token.text[:40]}`"
+    return _at(token, f"something is missing or out of place at {shown}")
 
 
 def _without_tokens(text: str, parsed: Parsed) -> Mistake | None:
@@ -70,6 +81,8 @@ class _Scan:
 
     def first_mistake(self) -> Mistake | None:
         kinds = self._kinds
+        if self._wrapped and kinds[0] in _STATEMENTS:
+            return _at(self._tokens[0], "a query must stand here, since it is run inside brackets")
         for index, token in enumerate(self._tokens):
             kind = kinds[index]
             # After a dot or AS, even a keyword may be a name.
@@ -90,21 +103,36 @@ class _Scan:
         if kind in _CLOSERS:
             self._open.append(token)
             self._clauses.append(None)
-            return (
-                f"a comma follows `{token.text}`" if (kind, after) == (T.L_PAREN, T.COMMA) else ""
-            )
+            return self._bracket(index) if kind is T.L_PAREN else ""
         if kind in (T.R_PAREN, T.R_BRACKET, T.R_BRACE):
             return self._closing(index, token)
         if kind is T.SEMICOLON:
+            self._clauses[-1] = None
             return "a `;` ends the query, which is run inside brackets" if self._wrapped else ""
+        if kind is after and token.text[0].isalpha():
+            return f"`{token.text.lower()}` stands twice"
         if kind is T.ALIAS:
             return "`as` has no name after it" if after in (T.COMMA, T.R_PAREN, None) else ""
         if kind in _CLAUSES and self._starts_clause(index):
+            is_repeated = kind is self._clauses[-1] is T.WHERE
             self._clauses[-1] = kind
+            if is_repeated and T.PIPE_GT not in self._kinds:
+                return "the query has a second `where`"
+        if (kind, after) == (T.SELECT, T.FROM) and self._rules.name not in ("", "postgres"):
+            return "the select list is empty"
         if kind is T.SELECT and after is T.COMMA:
             return "the select list starts with a comma"
         if kind in _NEEDS_MORE and after in _NEVER_STARTS_A_VALUE and not self._is_exempt(index):
             return f"`{token.text.lower()}` has nothing after it"
+        return ""
+
+    def _bracket(self, index: int) -> str:
+        kinds = self._kinds
+        if kinds[index + 1] is T.COMMA:
+            return "a comma follows `(`"
+        follows_cte_name = self._clauses[-2] is T.WITH and kinds[index - 2] in (T.WITH, T.COMMA)
+        if follows_cte_name and kinds[index + 1] in (T.SELECT, T.WITH) and self._rules.cte_needs_as:
+            return "`as` is missing before this CTE's query"
         return ""
 
     def _starts_clause(self, index: int) -> bool:
@@ -126,6 +154,8 @@ class _Scan:
         after, clause = self._kinds[index + 1], self._clauses[-1]
         if after is T.COMMA:
             return "two commas stand together"
+        if after is T.ALIAS and self._kinds[index + 2] in _NAMES:
+            return "a comma stands before `as`"
         allowed = self._rules.trailing_commas
         if clause is T.WITH and after is T.SELECT and "cte" not in allowed:
             return "a comma follows the last CTE"
@@ -133,6 +163,8 @@ class _Scan:
             return "a second `with` follows this comma"
         if after not in _ENDS:
             return ""
+        if clause in (T.WHERE, T.HAVING):
+            return "a comma follows the condition"
         where = "select" if clause is T.SELECT else "clause" if clause else "call"
         return "" if where in allowed else "the list ends in a comma"
 

@@ -2,8 +2,10 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache, partial
 
+from lakelint.errors import CannotRun
 from lakelint.tree.base import Kind, Tree, Unreadable
 from lakelint.tree.objects import Edit, Entry, blob_id
 from lakelint.tree.repository import Repository
@@ -20,6 +22,13 @@ def edited(edits: Mapping[str, Edit], suffixes: tuple[str, ...]) -> list[str]:
     )
 
 
+def moved_submodules(edits: Mapping[str, Edit]) -> list[str]:
+    """Those that were there before, and now name another commit or are gone."""
+    return sorted(
+        path for path, (old, new) in edits.items() if old and old.kind is Kind.OTHER and old != new
+    )
+
+
 class DiskChanges:
     """Compares the disk with a commit, each file once however often it is asked."""
 
@@ -33,6 +42,13 @@ class DiskChanges:
     def edited(self, suffixes: tuple[str, ...]) -> list[str]:
         suspects = self._repository.maybe_changed_since(self._commit, self._disk, suffixes)
         return sorted(path for path, old in suspects.items() if self._differs(path, old))
+
+    def moved_submodules(self) -> list[str]:
+        """As the index has them, since their own checkouts are never opened."""
+        if self._disk.kind(".gitmodules"):
+            with suppress(CannotRun):  # During a conflict the index has no one version.
+                return moved_submodules(self._repository.staged_since(self._commit))
+        return []
 
     def _compare(self, path: str, old: Entry | None) -> bool:
         disk = self._disk

@@ -16,6 +16,7 @@ class Base(NamedTuple):
     commit: str  # Empty before the first commit.
     # The paths with one of these suffixes that were added, removed or edited since the base.
     changed: Callable[[tuple[str, ...]], list[str]]
+    moved_submodules: Callable[[], list[str]] = list
 
 
 class Checkout(NamedTuple):

@@ -60,7 +60,8 @@ def _narrowed(checkout: Checkout, folder: str, tree: Tree) -> Checkout:
     """`folder` is below the root where prek runs the hooks of a nested project."""
     assert checkout.base is not None
     paths = [path for path in checkout.base.changed(("",)) if is_within(path, folder)]
-    return checkout._replace(scope=tuple(paths) if _concern_data(paths, tree) else ())
+    submodules = [path for path in checkout.base.moved_submodules() if is_within(path, folder)]
+    return checkout._replace(scope=(*(paths if _concern_data(paths, tree) else ()), *submodules))
 
 
 def _concern_data(paths: Sequence[str], tree: Tree) -> bool:

@@ -1,13 +1,14 @@
 """Pairs a head (the disk, the index or a commit) with its base."""
 
-from collections.abc import Sequence
-from functools import cache, partial
+from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import Tree
-from lakelint.tree.changes import DiskChanges, edited
+from lakelint.tree.changes import DiskChanges, edited, moved_submodules
 from lakelint.tree.checkout import Base, Checkout
 from lakelint.tree.merge import merged_in
+from lakelint.tree.objects import Edit
 from lakelint.tree.patched import PatchedTree
 from lakelint.tree.repository import Repository
 
@@ -34,10 +35,9 @@ def on_disk(repository: Repository, disk: Tree, base: str) -> Checkout:
     """The working tree against a commit. What a sparse checkout leaves out comes from git."""
     absent = {path: entry for path, entry in repository.left_out().items() if not disk.kind(path)}
     head = PatchedTree(disk, repository.objects, absent) if absent else disk
-    changed = cache(DiskChanges(repository, base, head).edited)
-    return Checkout(
-        repository.location.root, head, ("",), Base(repository.tree(base), base, changed)
-    )
+    changes = DiskChanges(repository, base, head)
+    before = Base(repository.tree(base), base, cache(changes.edited), changes.moved_submodules)
+    return Checkout(repository.location.root, head, ("",), before)
 
 
 def in_commit(repository: Repository, head: str, base: str | None) -> Checkout:
@@ -47,7 +47,7 @@ def in_commit(repository: Repository, head: str, base: str | None) -> Checkout:
         return checkout
     before = repository.tree(base)
     edits = cache(lambda: dict(tree.edits_since(before)))
-    return checkout._replace(base=Base(before, base, lambda suffixes: edited(edits(), suffixes)))
+    return checkout._replace(base=_base(before, base, edits))
 
 
 def in_index(repository: Repository, base: str | None = None) -> Checkout:
@@ -60,8 +60,13 @@ def in_index(repository: Repository, base: str | None = None) -> Checkout:
         merged = merged_in(repository, merging, edits)
         before = PatchedTree(before, repository.objects, merged)
         edits |= {path: edits[path]._replace(old=entry) for path, entry in merged.items()}
-    changed = partial(edited, edits)
-    return Checkout(repository.location.root, head, ("",), Base(before, commit, changed))
+    return Checkout(repository.location.root, head, ("",), _base(before, commit, lambda: edits))
+
+
+def _base(tree: Tree, commit: str, edits: Callable[[], Mapping[str, Edit]]) -> Base:
+    return Base(
+        tree, commit, lambda suffixes: edited(edits(), suffixes), lambda: moved_submodules(edits())
+    )
 
 
 def _base_commit(repository: Repository, base: str, tips: Sequence[str], exact: bool) -> str:

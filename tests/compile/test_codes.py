@@ -51,6 +51,11 @@ def on(adapter, sql, **files):
         ("syntax", ",", f"select id,\nfrom {ORDERS}\nwhere city in ('a', 'b')", "select 1 as a"),
         ("syntax", ";", "select 1 as a;", "select ';' as a"),
         ("syntax", "where", f"select id from {ORDERS} where", "select 1 as a where true"),
+        ("syntax", "where", "select 1 as a where true where true", "select 1 as a where true"),
+        ("syntax", "(", "with t (select 1 a) select * from t", "with t (a) as (select 1) table t"),
+        ("syntax", "as", "select 1 as as a", 'select 1 as "as"'),
+        ("syntax", "create", "create table t as (select 1 as a)", "select 1 as a"),
+        ("syntax", "b.", "select 1 as a from t where a.x b.x", "select 1 as a from t a, t b"),
         ("unknown-macro", "cents", "select {{ cents('a') }} as a", "select {{ dbt.hash(1) }}"),
         ("cycle", "ref", "select 1 as a from {{ ref('reader') }}", "select 1 as a from {{ this }}"),
     ],
@@ -75,6 +80,38 @@ def test_a_fault_is_reported_on_its_token(code, token, fails, builds):
 )
 def test_what_only_looks_wrong_is_clean(adapter, sql):
     assert faults(on(adapter, sql)) == []
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "select a from t for system_time before version 3 where b",
+        "select cast(a as a_new_type<b c d>) from t",
+        "select t.select from t t2 t3",
+    ],
+)
+def test_sql_that_may_be_rare_syntax_is_not_called_a_mistake(sql):
+    assert faults(on("bigquery", sql)) == [("not-analysed", READER)]
+
+
+def test_a_mistake_far_from_an_unknown_macro_is_found():
+    def faults_of(commas):
+        sql = f"select\n{{{{ fivetran_utils.a() }}}},\n1 as b,\n2 as c,\n3 as d{commas}\n4 as e"
+        return faults(project(sql, packages_dot_yml=PACKAGES))
+
+    assert (faults_of(","), faults_of(",,")) == ([], [("syntax", READER)])
+
+
+def test_a_hook_is_a_template_too():
+    hooked = "{{{{ config(post_hook='{{{{ log(1) {}') }}}} select 1 as a".format
+    assert faults(project(hooked("}}"))) == []
+    assert faults(project(hooked(""))) == [("file.unreadable", READER)]
+
+
+@pytest.mark.parametrize(("inner", "expected"), [("s", [("unknown-table", READER)]), ("t", [])])
+def test_a_qualifier_is_no_struct_if_it_is_an_alias_elsewhere(inner, expected):
+    sql = f"with c as (select * from lake.rows as {inner}) select s.id from c"
+    assert faults(on("bigquery", sql)) == expected
 
 
 @pytest.mark.parametrize(

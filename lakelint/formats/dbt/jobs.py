@@ -8,12 +8,14 @@ from lakelint.documents.node import Node
 from lakelint.formats.dbt.package import query, sql_of
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.resources import Resource
+from lakelint.formats.dbt.seeds import lfs_pointer
 from lakelint.formats.dbt.tables import RESULT, group_of, label_of, tables_of
 from lakelint.formats.dbt.templates.text import Text
-from lakelint.model.diagnostics import DEFINED_TWICE, Diagnostic
+from lakelint.model.diagnostics import DEFINED_TWICE, NOT_ANALYSED, Diagnostic
 from lakelint.model.jobs import Assign, Job, Opaque, Query, Step, Transform
 from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
 
+IN_LFS = "Git LFS keeps its content"
 NOT_FOLLOWED = "its code cannot be followed"
 
 _SNAPSHOT_COLUMNS = ("dbt_scd_id", "dbt_updated_at", "dbt_valid_from", "dbt_valid_to")
@@ -55,6 +57,8 @@ def job_of(resource: Resource) -> Job:
         [*package.unknown_macros(resource.expansion, resource.at), *_described_twice(resource)],
     )
     job.group = group_of(resource)
+    if resource.kind == "seeds" and (pointer := lfs_pointer(package.revision, resource.at.path)):
+        job.diagnostics = [*job.diagnostics, Diagnostic(NOT_ANALYSED, resource.at, IN_LFS, pointer)]
     return job
 
 
@@ -168,7 +172,8 @@ def hooks_of(resource: Resource) -> Iterator[Job]:
             continue
         faults = len(package.faults)
         expansion = package.expand(hook.text, at, resource.stem)
-        del package.faults[faults:]  # Its text may be only part of what dbt gets.
+        if HOLE in hook.text:  # What is missing may mend it.
+            del package.faults[faults:]
         if "{" not in hook.text:  # The model's own template has already worked it out.
             expansion.references = resource.expansion.references
         texts = [text for text in expansion.queries if _MAY_NAME_COLUMNS(text)]

@@ -22,12 +22,18 @@ _FAMILIES = {
 _WORDS = re.compile(r"(?!(?i:true|false|null|nan|inf|infinity)$)[A-Za-z][A-Za-z _]*").fullmatch
 
 
+def lfs_pointer(revision: Revision, path: str) -> str:
+    """The file's text, if it only points to content that Git LFS keeps."""
+    text = start_of(revision, path)[0]
+    return text if text.startswith(LFS_POINTER) else ""
+
+
 def csv_columns(
     revision: Revision, path: str, delimiter: str, types: Node, dialects: Dialects
 ) -> list[Column] | Fault | None:
-    """None if the file only points to its content, which Git LFS keeps."""
+    """None if they cannot be known."""
     text, is_whole, problem = start_of(revision, path)
-    if text.startswith(LFS_POINTER):
+    if lfs_pointer(revision, path):
         return None
     if problem:
         return Fault(Place(path), problem)
