@@ -18,6 +18,7 @@ class Rules(NamedTuple):
     case_sensitive: bool = True  # Quoted names that differ by case are two columns.
     renames_duplicates: bool = False
     using_first: bool | None = None  # A star gives the columns of USING first. None if not known.
+    using_hides: bool = False  # `table.*` leaves out the columns of USING.
     # What may be selected without being grouped: "anything", what follows from "keys", "nothing".
     ungrouped: str = "keys"
     # Where a list may end in a comma: "select" list, "cte" list, other "clause", or "call".
@@ -45,7 +46,7 @@ _STANDARD = Rules(
     proves_types=True,
 )
 _SPARK = _STANDARD._replace(lateral_aliases=True, lambdas=True, cte_needs_as=False)
-_TRINO = _STANDARD._replace(lambdas=True, typing="trino")
+_TRINO = _STANDARD._replace(lambdas=True, using_hides=True, typing="trino")
 _RULES = {
     "athena": _TRINO,
     "bigquery": _STANDARD._replace(

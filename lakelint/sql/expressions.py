@@ -97,7 +97,7 @@ class Expressions:
         names: list[exp.Expr] = list(node.parts[:-1])
         self.statement.accounted.update(name.name.lower() for name in names)
         if (relation := scope.qualified(node.table.lower())) is not None:
-            return relation
+            return relation.without(scope.shared) if self.statement.rules.using_hides else relation
         return Relation(unknown=derived(bind_column(self.statement, names, scope)[0].origins))
 
     def _visit(self, node: exp.Expr, scope: Scope) -> ValueType:

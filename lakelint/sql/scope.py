@@ -12,6 +12,7 @@ from lakelint.sql.relations import (
     doubted,
     guess,
     member_of,
+    side_by_side,
     together,
 )
 from lakelint.sql.schemas import NO_TYPE, Presence
@@ -54,8 +55,9 @@ class Scope:
 
     def add(self, alias: str, relation: Relation) -> None:
         self.relations.append(relation)
-        if alias:
-            self.by_alias[alias.lower()] = relation
+        if key := alias.lower():  # Some engines let two tables share an alias.
+            earlier = self.by_alias.get(key)
+            self.by_alias[key] = side_by_side([relation, earlier]) if earlier else relation
 
     def add_alias(self, alias: str, relation: Relation) -> None:
         if HOLE in alias:

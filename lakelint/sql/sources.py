@@ -2,7 +2,7 @@
 
 from sqlglot import exp
 
-from lakelint.model.diagnostics import TYPE_MISMATCH
+from lakelint.model.diagnostics import TYPE_MISMATCH, UNKNOWN_TABLE
 from lakelint.model.sql_text import HOLE
 from lakelint.sql.columns import bind_column
 from lakelint.sql.expressions import Expressions
@@ -24,6 +24,8 @@ from lakelint.sql.type_checks import EQUALITY, clash
 
 NATURAL_JOIN = "a NATURAL JOIN compares whichever columns share a name"
 TABLE_FUNCTION = "its SQL passes the column to a table function"
+
+_TEMPLATE_CALLS = ("ref", "source")
 
 
 class FromClause:
@@ -183,6 +185,9 @@ class FromClause:
         """UNNEST, LATERAL VIEW, VALUES and the like: rows made from their arguments."""
         expressions, statement = self._expressions, self._statement
         call = node.this if isinstance(node, (exp.Table, exp.Lateral)) else node
+        if isinstance(call, exp.Anonymous) and call.name in _TEMPLATE_CALLS:
+            message = f"unknown table: `{call.name}(...)` must stand between `{{{{` and `}}}}`"
+            statement.report(UNKNOWN_TABLE, statement.spot(call), message, call.sql())
         diagnostics = statement.usage.diagnostics
         count = len(diagnostics)
         if isinstance(call, (exp.Unnest, exp.Values)):
@@ -232,7 +237,8 @@ class FromClause:
             relation = pivoted(pivot, inner, self._expressions)
             relation = renamed_by_position(relation, alias_columns(pivot), self._expressions)
             scope.relations = [] if whole else scope.relations[:-1]
-            scope.add(pivot.alias or node.alias_or_name, relation)
+            scope.by_alias.pop((alias := pivot.alias or node.alias_or_name).lower(), None)
+            scope.add(alias, relation)
             self.logic.append(relation.rows)
 
 

@@ -20,6 +20,7 @@ def on(adapter, sql, **files):
     ("code", "token", "fails", "builds"),
     [
         ("unknown-table", "ref", "select id from {{ ref('ordres') }}", f"select id from {ORDERS}"),
+        ("unknown-table", "ref", "select 1 as a from ref('orders')", "select 1 as a from f('x')"),
         ("unknown-table", "x", f"select x.id from {ORDERS} o", f"select o.id from {ORDERS} o"),
         ("unknown-column", "amout", f"select amout from {ORDERS}", f"select AMOUNT from {ORDERS}"),
         (
@@ -75,6 +76,10 @@ def test_a_fault_is_reported_on_its_token(code, token, fails, builds):
         ("bigquery", "with a as (select 1 as n, union distinct select 2 as n,) select * from a"),
         ("bigquery", f"select city from {ORDERS} as o cross join unnest(['a']) as city"),
         ("postgres", f"select 1 as a from {ORDERS} where id is distinct from amount"),
+        ("trino", f"select id from {ORDERS} where city != 0x"),
+        ("trino", "select j.a, j.b from (select 1 a) j cross join (select 2 b) j"),
+        ("trino", f"select a.*, id from {ORDERS} a join {ORDERS} b using (id)"),
+        ("trino", "select 1 as a\n--, {{ dbt_utils.generate_surrogate_key(['a']) }} as b\n"),
         ("postgres", "select anything from {{ source('raw', 'orders') }}"),
     ],
 )

@@ -160,7 +160,8 @@ def _packaged(name: str) -> str:
 
 @cache
 def _standins() -> dict[str, str]:
-    return {block.name: block.text for block in blocks(_packaged("standins.sql"))}
+    """Each on one line, so that a call inside a SQL comment stays inside it."""
+    return {each.name: " ".join(each.text.split()) for each in blocks(_packaged("standins.sql"))}
 
 
 @cache
