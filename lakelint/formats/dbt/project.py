@@ -7,8 +7,9 @@ from collections.abc import Callable
 from typing import Any
 
 from lakelint.cache.revision import Revision, all_files, exists, files_below, per_run, stored
-from lakelint.documents import YAML_SUFFIXES, Document, Fault
+from lakelint.documents import YAML_SUFFIXES, Document, Fault, Place
 from lakelint.documents.node import NOTHING, Node
+from lakelint.documents.schema import Schema
 from lakelint.formats.dbt import shapes
 
 PROJECT_FILE = "dbt_project.yml"
@@ -152,10 +153,11 @@ def _by_stem(revision: Revision, folder: str, kind: str) -> dict[str, str]:
     return {project.stem_of(path): path for path in files_of(revision, folder).get(kind, ())}
 
 
-def shape_fault(document: Document, shape: dict[str, Any]) -> Fault | None:
-    node = Node.of(document)
-    given = node if node.value is not None else Node({}, document.path)
-    return document.fault or next(shapes.misshapen(given, shape), None)
+def shape_fault(document: Document, schema: Schema) -> Fault | None:
+    if document.fault:
+        return document.fault
+    violations = schema.violations({} if document.data is None else document.data)
+    return next((Fault(Place(document.path, v.keys), v.message) for v in violations), None)
 
 
 def text_fault(document: Document) -> Fault | None:

@@ -117,7 +117,7 @@ def _files_describing(revision: Revision, folder: str, stem: str) -> list[str]:
 
 
 def _entries_of(data: Node) -> Iterator[Entry]:
-    for section in shapes.PROPERTIES:
+    for section in shapes.SECTIONS:
         for node in data[section].items():
             parts = node["tables" if section == "sources" else "versions"].items()
             if section == "sources" or (section == "models" and parts):

@@ -1,64 +1,65 @@
-"""The types that dbt requires of the keys that lakelint reads."""
+"""JSON Schemas for the keys of dbt's files that lakelint reads. An empty value counts as absent."""
 
-from collections.abc import Iterator
 from typing import Any
 
-from lakelint.documents import Fault
-from lakelint.documents.node import Node
+from lakelint.documents.schema import Schema
 
-# A shape is `str` for any scalar, a list of one shape, or a mapping of keys to shapes, in which
-# `name` is required. A tuple offers several shapes.
-_TESTS: Any = [(str, {})]
-_TESTED = {"tests": _TESTS, "data_tests": _TESTS}
-_CONFIG = {
-    "enabled": str,
-    "alias": str,
-    "schema": str,
-    "database": str,
-    "access": str,
-    "contract": {"enforced": str},
-}
-_CONSTRAINTS = [{"type": str, "columns": [str]}]
-_COLUMN = {"data_type": str, "constraints": _CONSTRAINTS, **_TESTED}
-_COLUMNS = [{"name": str, **_COLUMN}]
+Shape = dict[str, Any]
+
+_SCALAR_TYPES = ["string", "number", "boolean"]
+_SCALAR: Shape = {"type": [*_SCALAR_TYPES, "null"]}
+
+
+def _scalars(*keys: str) -> Shape:
+    return dict.fromkeys(keys, _SCALAR)
+
+
+def _mapping(**properties: Shape) -> Shape:
+    return {"type": ["object", "null"], "properties": properties}
+
+
+def _entry(**properties: Shape) -> Shape:
+    return {"type": "object", "properties": properties}
+
+
+def _named(**properties: Shape) -> Shape:
+    return _entry(name={"type": _SCALAR_TYPES}, **properties) | {"required": ["name"]}
+
+
+def _list(item: Shape) -> Shape:
+    return {"type": ["array", "null"], "items": item}
+
+
+_TESTED = dict.fromkeys(("tests", "data_tests"), _list({"type": [*_SCALAR["type"], "object"]}))
+_CONFIG = _mapping(
+    **_scalars("enabled", "alias", "schema", "database", "access"),
+    contract=_mapping(enforced=_SCALAR),
+)
+_CONSTRAINTS = _list(_entry(type=_SCALAR, columns=_list(_SCALAR)))
+_COLUMN = {"data_type": _SCALAR, "constraints": _CONSTRAINTS, **_TESTED}
+_COLUMNS = _list(_named(**_COLUMN))
 _NODE = {"config": _CONFIG, "constraints": _CONSTRAINTS, **_TESTED}
-_VERSION = {"v": str, "defined_in": str, "columns": [_COLUMN], **_NODE}
-_MODEL = {"name": str, "columns": _COLUMNS, "versions": [_VERSION], "latest_version": str, **_NODE}
-_SOURCE_TABLE = {"name": str, "identifier": str, "columns": _COLUMNS, **_TESTED}
+_VERSION = _entry(**_scalars("v", "defined_in"), columns=_list(_entry(**_COLUMN)), **_NODE)
+_MODEL = {"columns": _COLUMNS, "versions": _list(_VERSION), "latest_version": _SCALAR, **_NODE}
+_SOURCE_TABLE = _named(identifier=_SCALAR, columns=_COLUMNS, **_TESTED)
 
-PROPERTIES = {
-    "models": [{**_MODEL, "access": str}],
-    "seeds": [_MODEL],
-    "snapshots": [{**_MODEL, "relation": str}],
-    "sources": [{"name": str, "schema": str, "database": str, "tables": [_SOURCE_TABLE]}],
-    "exposures": [{"name": str, "depends_on": [str]}],
-    "unit_tests": [{"name": str, "model": str, "given": [{"input": str}], "expect": {}}],
-    "semantic_models": [{"name": str, "model": str}],
+SECTIONS = {
+    "models": _named(**_MODEL, access=_SCALAR),
+    "seeds": _named(**_MODEL),
+    "snapshots": _named(**_MODEL, relation=_SCALAR),
+    "sources": _named(**_scalars("schema", "database"), tables=_list(_SOURCE_TABLE)),
+    "exposures": _named(depends_on=_list(_SCALAR)),
+    "unit_tests": _named(model=_SCALAR, given=_list(_entry(input=_SCALAR)), expect=_mapping()),
+    "semantic_models": _named(model=_SCALAR),
 }
-PROJECT = {
-    "name": str,
-    **{key: {} for key in ("vars", "models", "seeds", "snapshots")},
-    **{f"{kind}-paths": [str] for kind in ("model", "seed", "snapshot", "test", "macro")},
-}
-PACKAGES = {"packages": [{"local": str}]}
-
-_WORDING = {dict: "a mapping", list: "a list", type: "a single value"}
-
-
-def misshapen(node: Node, shape: Any) -> Iterator[Fault]:
-    value = node.value
-    shapes = shape if isinstance(shape, tuple) else (shape,)
-    kind = type(value) if isinstance(value, (dict, list)) else type
-    fitting: Any = next((each for each in shapes if type(each) is kind), None)
-    if fitting is None:
-        wanted = " or ".join(_WORDING[type(each)] for each in shapes)
-        yield Fault(node.at, f"{f'`{node.label}`' if node.keys else 'the file'} must be {wanted}")
-    elif kind is list:
-        for item in node.items():
-            yield from misshapen(item, fitting[0])
-    elif kind is dict:
-        if "name" in fitting and value.get("name") is None:
-            yield Fault(node.at, f"{f'`{node.label}`' if node.keys else 'the file'} has no `name`")
-        for key, inner in fitting.items():
-            if value.get(key) is not None:
-                yield from misshapen(node[key], inner)
+PROPERTIES = Schema(_entry(**{section: _list(entry) for section, entry in SECTIONS.items()}))
+PROJECT = Schema(
+    _named(
+        **dict.fromkeys(("vars", "models", "seeds", "snapshots"), _mapping()),
+        **{
+            f"{kind}-paths": _list(_SCALAR)
+            for kind in ("model", "seed", "snapshot", "test", "macro")
+        },
+    )
+)
+PACKAGES = Schema(_entry(packages=_list(_entry(local=_SCALAR))))
