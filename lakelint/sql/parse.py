@@ -2,6 +2,7 @@
 
 import logging
 import re
+import sys
 import threading
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -15,6 +16,7 @@ from sqlglot.tokenizer_core import Token, TokenType
 
 MAX_DEPTH = 60
 MAX_TOKENS = 250_000
+MAX_TOKENS_ON_WINDOWS = 60_000  # The parser's stack must stay under 256 MiB there.
 TOO_DEEP = f"its SQL is nested deeper than the limit of {MAX_DEPTH} levels"
 CANNOT_PARSE = "its SQL cannot be parsed"
 # Those that read "x" as a column come first: a use is then never mistaken for a string.
@@ -131,8 +133,9 @@ def _offset_of(error: Exception, tokens: list[Token]) -> int:
 
 
 def _limit_passed(tokens: list[Token]) -> str:
-    if len(tokens) > MAX_TOKENS:
-        return f"its SQL is longer than the limit of {MAX_TOKENS:,} tokens"
+    most = MAX_TOKENS_ON_WINDOWS if sys.platform == "win32" else MAX_TOKENS
+    if len(tokens) > most:
+        return f"its SQL is longer than the limit of {most:,} tokens"
     depths = [0]
     previous = None
     for token in tokens:

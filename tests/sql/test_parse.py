@@ -1,0 +1,22 @@
+import threading
+from types import SimpleNamespace
+
+from lakelint.sql import parse
+
+WINDOWS_REFUSES = 2**28
+
+
+def test_no_statement_asks_windows_for_a_stack_that_it_refuses(monkeypatch):
+    def values(tokens):
+        return "select " + "1, " * (tokens // 2 - 1) + "1"
+
+    asked, stack_size = [], threading.stack_size
+    monkeypatch.setattr(threading, "stack_size", lambda n: asked.append(n) or stack_size(n))
+    longest = parse.MAX_TOKENS_ON_WINDOWS
+    monkeypatch.setattr(parse, "sys", SimpleNamespace(platform="win32"))
+    assert parse.parse_as(values(longest), "duckdb").statements
+    assert "limit of 60,000 tokens" in parse.parse_as(values(longest + 2), "duckdb").reason
+    assert 0 < max(asked) < WINDOWS_REFUSES
+
+    monkeypatch.setattr(parse, "sys", SimpleNamespace(platform="linux"))
+    assert parse.parse_as(values(longest + 2), "duckdb").statements
