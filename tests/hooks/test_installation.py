@@ -31,7 +31,7 @@ def test_pre_commit_installs_the_hook_from_git_and_blocks_a_commit(project, tmp_
     """This installs lakelint's dependencies, so it needs the package index."""
     copy = Project(tmp_path / "lakelint")
     shutil.copytree(PROJECT / "lakelint", copy.root / "lakelint")
-    for name in ("pyproject.toml", "README.md", ".gitignore", MANIFEST.name):
+    for name in ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore", MANIFEST.name):
         shutil.copy(PROJECT / name, copy.root)
     copy.commit()
     config = snippet("yaml").replace("LAKELINT_REPOSITORY", str(copy.root))
