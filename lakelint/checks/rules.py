@@ -1,7 +1,7 @@
 """The rule registry, which feeds `explain`, the docs, SARIF help and the example tests."""
 
-from collections.abc import Callable, Iterable
-from typing import Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from lakelint.documents import Documents, Place
 from lakelint.findings import Edit, Finding, Related, Severity
@@ -31,6 +31,7 @@ class Rule(NamedTuple):
     # What says that something was not read, or is proven to break, cannot be turned off.
     mandatory: bool = False
     depends_on_clock: bool = False  # No change is to blame for such a finding, so it is never new.
+    section: str = ""  # Of the dbprint specification, for a rule that comes from it.
 
     def finding(self, problem: Problem, documents: Documents) -> Finding:
         document = documents[problem.at.path]
@@ -60,41 +61,76 @@ def declare(
     *,
     mandatory: bool = False,
     depends_on_clock: bool = False,
+    section: str = "",
 ) -> Rule:
     assert code not in REGISTRY, f"{code} is declared twice"
-    REGISTRY[code] = Rule(code, title, severity, explanation, help, mandatory, depends_on_clock)
-    return REGISTRY[code]
+    if section:
+        explanation += f"\n\n    See section {section} of the dbprint v1 specification."
+    rule = Rule(code, title, severity, explanation, help, mandatory, depends_on_clock, section)
+    REGISTRY[code] = rule
+    return rule
+
+
+RuleProblems = Iterator[tuple[Rule, Problem]]
+
+
+class SkipRule(Exception):
+    """A rule needs a value that is absent or mistyped, which another finding reports."""
 
 
 class RuleSet(Generic[Subject]):
-    """Rules that judge one kind of subject. Calling it makes a decorator that adds one."""
+    """Rules that judge one kind of subject. Calling it makes a decorator that adds one.
 
-    def __init__(self) -> None:
-        self.members: list[tuple[Rule, Callable[[Subject], Iterable[Problem]]]] = []
+    A rule that is `on` a key runs only where the subject has that key, and can read it.
+    """
+
+    def __init__(self, help: str = "") -> None:
+        self._help = help
+        self.members: list[tuple[Rule, Callable[[Subject], Iterable[Problem]], str]] = []
 
     def __call__(
-        self, code: str, title: str, severity: Severity, help: str = ""
+        self,
+        code: str,
+        title: str,
+        severity: Severity = Severity.ERROR,
+        help: str = "",
+        *,
+        section: str = "",
+        on: str = "",
+        explanation: str = "",
     ) -> Callable[[Callable[[Subject], Iterable[Problem]]], Rule]:
         def add(check: Callable[[Subject], Iterable[Problem]]) -> Rule:
-            return self.also(declare(code, title, severity, check.__doc__ or title, help))(check)
+            text = explanation or check.__doc__ or title
+            rule = declare(code, title, severity, text, help or self._help, section=section)
+            return self.also(rule, on=on)(check)
 
         return add
 
-    def also(self, rule: Rule) -> Callable[[Callable[[Subject], Iterable[Problem]]], Rule]:
+    def also(
+        self, rule: Rule, *, on: str = ""
+    ) -> Callable[[Callable[[Subject], Iterable[Problem]]], Rule]:
         """A decorator for a check that raises a rule which is declared elsewhere."""
 
         def add(check: Callable[[Subject], Iterable[Problem]]) -> Rule:
-            self.members.append((rule, check))
+            self.members.append((rule, check, on))
             return rule
 
         return add
 
+    def problems(self, subject: Subject) -> RuleProblems:
+        keyed: Any = subject
+        for rule, check, key in self.members:
+            if not key or key in keyed.data:
+                try:
+                    if key:
+                        keyed[key]  # Skips the rule if the value is mistyped.
+                    for problem in check(subject):
+                        yield rule, problem
+                except SkipRule:
+                    continue
+
     def judge(self, subject: Subject, documents: Documents) -> list[Finding]:
-        return [
-            rule.finding(problem, documents)
-            for rule, check in self.members
-            for problem in check(subject)
-        ]
+        return [rule.finding(problem, documents) for rule, problem in self.problems(subject)]
 
 
 UNREADABLE = declare(

@@ -11,7 +11,7 @@ RULES = [
     rule
     for rule_set in vars(rule_sets).values()
     if isinstance(rule_set, RuleSet)
-    for rule, _ in rule_set.members
+    for rule, *_ in rule_set.members
 ]
 
 

@@ -21,8 +21,7 @@ class _RulesAtUse(RuleSet[Subject]):
     def judge(self, subject: Subject, documents: Documents) -> list[Finding]:
         return [
             rule.finding(_at_use(problem, documents[problem.at.path]), documents)
-            for rule, check in self.members
-            for problem in check(subject)
+            for rule, problem in self.problems(subject)
         ]
 
 

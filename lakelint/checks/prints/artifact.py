@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from lakelint.checks.prints.invariants import Block, Code, show
+from lakelint.checks.prints.invariants import Block, show
 from lakelint.checks.prints.protection import Guard, guard_nothing, holds_one_key
 from lakelint.checks.prints.scalars import INTEGERS, PRINT_SCALARS, ImpossibleDate
 from lakelint.checks.prints.shapes import codes
 from lakelint.checks.prints.shapes.forms import INVALID, Shape, ShapeError
 from lakelint.checks.prints.shapes.partial import InvalidBlock
-from lakelint.checks.rules import Problem
+from lakelint.checks.rules import Problem, Rule
 from lakelint.documents import Document, Documents, KeyPath, Place, Span
 from lakelint.findings import Finding
 from lakelint.tree import Tree
@@ -64,12 +64,12 @@ class Artifact:
             self.report(error.code, self._describe(error))
         return InvalidBlock() if usable is INVALID else usable
 
-    def report_all(self, problems: Iterable[tuple[Code, Problem]]) -> None:
-        for code, problem in problems:
-            self.report(code, problem)
+    def report_all(self, problems: Iterable[tuple[Rule, Problem]]) -> None:
+        for rule, problem in problems:
+            self.report(rule, problem)
 
-    def report(self, code: Code, problem: Problem) -> None:
-        finding = code.rule.finding(problem, self._documents)
+    def report(self, rule: Rule, problem: Problem) -> None:
+        finding = rule.finding(problem, self._documents)
         keys = problem.at.keys
         if self.guard(keys):
             finding = finding._replace(source=None, subject=_name(keys[: _PUBLIC_DEPTH - 1]))
@@ -77,7 +77,7 @@ class Artifact:
             keys and holds_one_key(finding.source or "", finding.span.column)
         ):
             finding = finding._replace(source=None)
-        self.findings.append(finding._replace(message=_cite(code, problem.message)))
+        self.findings.append(finding._replace(message=_cite(rule, problem.message)))
 
     def _accepts_version(self) -> bool:
         """A version that is absent or mistyped is taken to be 1."""
@@ -108,14 +108,14 @@ class Artifact:
         return Problem(Place(self.place.path, error.keys), message)
 
 
-def finding_on_file(code: Code, path: str, message: str) -> Finding:
+def finding_on_file(rule: Rule, path: str, message: str) -> Finding:
     """A finding on a file as a whole, which is not opened."""
-    rule, span = code.rule, Span(path, 1, 1, 2)
-    return Finding(rule.code, rule.severity, _cite(code, message), rule.help, span, None, "")
+    span = Span(path, 1, 1, 2)
+    return Finding(rule.code, rule.severity, _cite(rule, message), rule.help, span, None, "")
 
 
-def _cite(code: Code, message: str) -> str:
-    return f"{message} (spec {code.section})"
+def _cite(rule: Rule, message: str) -> str:
+    return f"{message} (spec {rule.section})"
 
 
 def _name(keys: KeyPath) -> str:

@@ -13,7 +13,7 @@ from lakelint.checks.prints.artifact import Artifact
 from lakelint.checks.prints.discovery import DIFF, ancestors
 from lakelint.checks.prints.facts import Facts
 from lakelint.checks.prints.folder import PrintFolder
-from lakelint.checks.prints.invariants import Block, SkipRule
+from lakelint.checks.prints.invariants import Block
 from lakelint.checks.prints.layout import judge_layout
 from lakelint.checks.prints.project.config import Connection
 from lakelint.checks.prints.project.freshness import failed_tables, stale_print
@@ -22,6 +22,7 @@ from lakelint.checks.prints.protection import guard_columns
 from lakelint.checks.prints.relationships.edges import Relationships, incoming_rule, outgoing_rule
 from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.table import Table
+from lakelint.checks.rules import SkipRule
 from lakelint.documents import Document
 from lakelint.findings import Finding
 from lakelint.parallel import spread
@@ -183,7 +184,7 @@ class PrintCheck:
         for section, rules in (("refers_to", outgoing_rule), ("referenced_by", incoming_rule)):
             for edge in graph.edges(name, section):
                 if wanted(get_valid(edge.data, edge.far_table_key)):
-                    edges.report_all(rules.judge(edge))
+                    edges.report_all(rules.problems(edge))
         path = facts.place("statistics_annotations").path
         notes = Artifact(self.home.documents, path, guard_columns(None))
         for source in facts.sources:

@@ -1,7 +1,7 @@
 """The two things asked of ddl.sql. Its SQL is the database's own, and is not parsed."""
 
-from lakelint.checks.prints.invariants import WARNING, Code, CodedProblems, define
-from lakelint.checks.rules import UNREADABLE, Problem
+from lakelint.checks.prints.invariants import WARNING, define
+from lakelint.checks.rules import UNREADABLE, Problem, RuleProblems
 from lakelint.documents import Document, Place
 from lakelint.findings import Edit
 
@@ -21,10 +21,10 @@ UNTERMINATED = define(
 )
 
 
-def judge_ddl(document: Document) -> CodedProblems:
+def judge_ddl(document: Document) -> RuleProblems:
     text = document.text
     if document.read_fault:
-        yield Code(UNREADABLE, "2.1"), Problem(*document.read_fault)
+        yield UNREADABLE._replace(section="2.1"), Problem(*document.read_fault)
     elif not text.strip():
         yield EMPTY, Problem(document.place, "ddl.sql holds no statement")
     elif not text.endswith("\n"):

@@ -3,18 +3,11 @@
 from collections import Counter
 
 from lakelint.checks.prints.facts import FactsOf
-from lakelint.checks.prints.invariants import (
-    WARNING,
-    Block,
-    CodedProblems,
-    Invariants,
-    Problems,
-    Subject,
-    show,
-)
+from lakelint.checks.prints.invariants import REGENERATE, WARNING, Block, Problems, Subject, show
 from lakelint.checks.prints.shapes.diff import EVENT_COUNTERS, TABLE_COUNTERS
 from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats import matrix
+from lakelint.checks.rules import RuleProblems, RuleSet
 from lakelint.documents import Place
 
 _NOT_NUMERIC = ("distribution", "classification", "values", "cardinality_method")
@@ -38,32 +31,34 @@ class Event(Subject):
         return ".".join([name for name in names if isinstance(name, str)])
 
 
-summary_rule = Invariants[Subject]()
-_event_rules: dict[str, Invariants[Event]] = {}
+summary_rule = RuleSet[Subject](REGENERATE)
+_event_rules: dict[str, RuleSet[Event]] = {}
 
 
-def _rules_for(kind: str) -> Invariants[Event]:
-    return _event_rules.setdefault(kind, Invariants[Event]())
+def _rules_for(kind: str) -> RuleSet[Event]:
+    return _event_rules.setdefault(kind, RuleSet[Event](REGENERATE))
 
 
 def judge_events(
     diff: Subject, facts_of: FactsOf, *, tables: frozenset[str] | None
-) -> CodedProblems:
+) -> RuleProblems:
     """With `tables`, only what those tables' statistics decide."""
     for index, entry in enumerate(get_valid(diff.data, "changes", ())):
         kind = get_valid(entry, "kind")
         event = Event(entry, diff.at("changes", index), facts_of)
         if kind == "statistic_changed" and (tables is None or get_valid(entry, "table") in tables):
-            yield from privacy_rule.judge(event)
+            yield from privacy_rule.problems(event)
         if tables is None and kind in _event_rules:
-            yield from _event_rules[kind].judge(event)
+            yield from _event_rules[kind].problems(event)
 
 
 def _must_change(kind: str) -> None:
     code = f"diff.{kind.replace('_', '-')}-no-change"
     explanation = f"A {kind} event is written only when before and after differ."
 
-    @_rules_for(kind)(code, "2.6.6", f"A {kind} event changes nothing", explanation=explanation)
+    @_rules_for(kind)(
+        code, f"A {kind} event changes nothing", section="2.6.6", explanation=explanation
+    )
     def check(event: Event) -> Problems:
         has_neither = "before" not in event and "after" not in event
         if has_neither or event["before"] == event["after"]:
@@ -80,11 +75,13 @@ _must_change("physical_layout_changed")
 _must_change("table_type_changed")
 
 statistic_rule = _rules_for("statistic_changed")
-privacy_rule = Invariants[Event]()
+privacy_rule = RuleSet[Event](REGENERATE)
 
 
 @_rules_for("relationship_modified")(
-    "diff.relationship-modified-no-change", "2.6.6", "A relationship_modified event changes nothing"
+    "diff.relationship-modified-no-change",
+    "A relationship_modified event changes nothing",
+    section="2.6.6",
 )
 def modified_edges_name_an_action(event: Event) -> Problems:
     """The event reports a change of on_delete or on_update, so it has at least one of them."""
@@ -93,7 +90,7 @@ def modified_edges_name_an_action(event: Event) -> Problems:
 
 
 @_rules_for("comment_changed")(
-    "diff.comment-target-column-mismatch", "2.6.6", "A comment's target and column disagree"
+    "diff.comment-target-column-mismatch", "A comment's target and column disagree", section="2.6.6"
 )
 def column_comments_name_a_column(event: Event) -> Problems:
     """The event has a column exactly when its target is column."""
@@ -105,7 +102,7 @@ def column_comments_name_a_column(event: Event) -> Problems:
 
 
 @_rules_for("table_row_count_changed")(
-    "diff.row-count-changed-delta-mismatch", "2.6.6", "A row count's delta is wrong"
+    "diff.row-count-changed-delta-mismatch", "A row count's delta is wrong", section="2.6.6"
 )
 def row_delta_is_recomputable(event: Event) -> Problems:
     """delta is after minus before, for estimates too."""
@@ -116,7 +113,9 @@ def row_delta_is_recomputable(event: Event) -> Problems:
 
 
 @statistic_rule(
-    "diff.statistic-changed-delta-on-non-numeric", "2.6.6", "A delta of something not numeric"
+    "diff.statistic-changed-delta-on-non-numeric",
+    "A delta of something not numeric",
+    section="2.6.6",
 )
 def only_numbers_have_deltas(event: Event) -> Problems:
     """distribution, classification, values and cardinality_method have only before and after."""
@@ -127,8 +126,8 @@ def only_numbers_have_deltas(event: Event) -> Problems:
 
 @statistic_rule(
     "diff.statistic-changed-delta-pct-sign-mismatch",
-    "2.6.6",
     "delta and delta_pct differ in sign",
+    section="2.6.6",
     on="delta_pct",
 )
 def deltas_agree_in_sign(event: Event) -> Problems:
@@ -144,7 +143,9 @@ def _sign(number: float) -> str:
 
 
 @statistic_rule(
-    "diff.statistic-changed-not-a-measurement", "2.6.6", "A change names no compared statistic"
+    "diff.statistic-changed-not-a-measurement",
+    "A change names no compared statistic",
+    section="2.6.6",
 )
 def changed_statistics_are_measured(event: Event) -> Problems:
     """Catalog facts have events of their own, and fields that move on every run are never
@@ -159,8 +160,8 @@ def changed_statistics_are_measured(event: Event) -> Problems:
 
 @privacy_rule(
     "privacy.redacted-value-compared",
-    "2.6.6",
     "The diff shows a redacted column's values",
+    section="2.6.6",
     help="run `dbprint generate --force`, and treat the values as exposed if they were ever pushed",
 )
 def redacted_values_are_not_compared(event: Event) -> Problems:
@@ -177,7 +178,9 @@ def redacted_values_are_not_compared(event: Event) -> Problems:
         yield event.problem(text, "stat", related=related)
 
 
-@summary_rule("diff.summary-count-mismatch", "2.6.4", "The summary miscounts events", WARNING)
+@summary_rule(
+    "diff.summary-count-mismatch", "The summary miscounts events", WARNING, section="2.6.4"
+)
 def counters_count_events(diff: Subject) -> Problems:
     """A counter named for a kind of event equals the number of such events in changes."""
     kinds = Counter(event["kind"] for event in diff["changes"])
@@ -189,7 +192,9 @@ def counters_count_events(diff: Subject) -> Problems:
             )
 
 
-@summary_rule("diff.summary-total-mismatch", "2.6.4", "The summary miscounts tables", WARNING)
+@summary_rule(
+    "diff.summary-total-mismatch", "The summary miscounts tables", WARNING, section="2.6.4"
+)
 def counters_cover_the_tables(diff: Subject) -> Problems:
     """Each table scanned is counted once: as modified, unchanged, unevaluated or added."""
     total = sum(diff["summary"][counter] for counter in TABLE_COUNTERS)

@@ -1,10 +1,10 @@
-"""How a print's rules are declared, and skipped where their input was reported as invalid."""
+"""What a print's rules share: the mapping that they judge, and how they quote its values."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Hashable, Iterable, Iterator
+from typing import Any
 
 from lakelint.checks.prints.scalars import written
-from lakelint.checks.rules import Problem, Rule, declare
+from lakelint.checks.rules import Problem, Rule, SkipRule, declare
 from lakelint.documents import Place
 from lakelint.findings import Severity
 
@@ -16,18 +16,6 @@ REGENERATE = "undo the edit or run `dbprint generate --force`: this file is not 
 LONGEST_SHOWN = 60
 
 
-class SkipRule(Exception):
-    """A rule needs a value that is absent or mistyped, which another finding reports."""
-
-
-class Code(NamedTuple):
-    rule: Rule
-    section: str  # Of the format's specification.
-
-
-CodedProblems = Iterator[tuple[Code, Problem]]
-
-
 def define(
     code: str,
     section: str,
@@ -37,9 +25,8 @@ def define(
     help: str = REGENERATE,
     *,
     mandatory: bool = False,
-) -> Code:
-    explanation += f"\n\n    See section {section} of the dbprint v1 specification."
-    return Code(declare(code, title, severity, explanation, help, mandatory=mandatory), section)
+) -> Rule:
+    return declare(code, title, severity, explanation, help, mandatory=mandatory, section=section)
 
 
 class Subject:
@@ -71,58 +58,6 @@ class Subject:
     ) -> Problem:
         message = f"{self.label}: {text}" if self.label else text
         return Problem(self.at(*keys), message, related=tuple(related))
-
-
-Judged = TypeVar("Judged", bound=Subject)
-
-
-class Invariants(Generic[Judged]):
-    """The rules for one kind of subject. Calling it makes a decorator that adds one."""
-
-    def __init__(self, help: str = REGENERATE) -> None:
-        self._help = help
-        self._members: list[tuple[str, Code, Callable[[Judged], Problems]]] = []
-
-    def __call__(
-        self,
-        code: str,
-        section: str,
-        title: str,
-        severity: Severity = Severity.ERROR,
-        *,
-        on: str = "",
-        help: str = "",
-        explanation: str = "",
-    ) -> Callable[[Callable[[Judged], Problems]], Code]:
-        """With `on`, the rule runs only where the subject has that key."""
-
-        def add(check: Callable[[Judged], Problems]) -> Code:
-            text = explanation or check.__doc__ or title
-            defined = define(code, section, title, text, severity, help or self._help)
-            return self.also(defined, on=on)(check)
-
-        return add
-
-    def also(self, code: Code, *, on: str = "") -> Callable[[Callable[[Judged], Problems]], Code]:
-        """Raise a code that another kind of subject declares."""
-
-        def add(check: Callable[[Judged], Problems]) -> Code:
-            self._members.append((on, code, check))
-            return code
-
-        return add
-
-    def judge(self, subject: Judged) -> CodedProblems:
-        present = subject.data.keys()
-        for key, code, check in self._members:
-            if not key or key in present:
-                try:
-                    if key:
-                        subject[key]  # Raises if the value is mistyped.
-                    for problem in check(subject):
-                        yield code, problem
-                except SkipRule:
-                    continue
 
 
 def show(value: Any) -> str:

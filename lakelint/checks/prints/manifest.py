@@ -1,8 +1,8 @@
 """What the manifest promises, against the files that it names."""
 
 from lakelint.checks.prints.invariants import (
+    REGENERATE,
     Block,
-    Invariants,
     Problems,
     Subject,
     define,
@@ -10,6 +10,7 @@ from lakelint.checks.prints.invariants import (
     show,
 )
 from lakelint.checks.prints.shapes.statistics import MEASUREMENTS
+from lakelint.checks.rules import RuleSet
 
 MISSING_ARTIFACT = define(
     "manifest.missing-artifact",
@@ -44,9 +45,9 @@ class ListedFile(Subject):
         self.entry = entry
 
 
-statistics_rule = Invariants[ListedFile]()
-relationships_rule = Invariants[ListedFile]()
-diff_rule = Invariants[ListedFile]()
+statistics_rule = RuleSet[ListedFile](REGENERATE)
+relationships_rule = RuleSet[ListedFile](REGENERATE)
+diff_rule = RuleSet[ListedFile](REGENERATE)
 
 
 def _names_its_table(file: ListedFile) -> Problems:
@@ -56,13 +57,13 @@ def _names_its_table(file: ListedFile) -> Problems:
         yield file.problem(text, "table", related=[(file.entry.place, "the manifest's entry")])
 
 
-_WRONG_TABLE = statistics_rule("manifest.table-fqn-mismatch", "2.5", "A file names another table")(
-    _names_its_table
-)
+_WRONG_TABLE = statistics_rule(
+    "manifest.table-fqn-mismatch", "A file names another table", section="2.5"
+)(_names_its_table)
 relationships_rule.also(_WRONG_TABLE)(_names_its_table)
 
 
-@statistics_rule("manifest.columns-count-mismatch", "2.5", "The manifest miscounts columns")
+@statistics_rule("manifest.columns-count-mismatch", "The manifest miscounts columns", section="2.5")
 def columns_are_counted(file: ListedFile) -> Problems:
     """An entry's columns is the size of the table's columns map. A narrowed read that found no
     rows lists no columns, and is exempt."""
@@ -72,7 +73,9 @@ def columns_are_counted(file: ListedFile) -> Problems:
         yield file.problem(text, "columns", related=[(file.entry.at("columns"), "counted here")])
 
 
-@statistics_rule("manifest.profile-disabled-mismatch", "2.5", "disabled disagrees with the profile")
+@statistics_rule(
+    "manifest.profile-disabled-mismatch", "disabled disagrees with the profile", section="2.5"
+)
 def disabled_follows_the_profile(file: ListedFile) -> Problems:
     """disabled names exactly what the table's profile switches off. That profile is the
     connection's, with the blocks of the table's own entry in their place."""
@@ -91,7 +94,9 @@ def disabled_follows_the_profile(file: ListedFile) -> Problems:
         yield file.problem(text, "disabled", related=related)
 
 
-@diff_rule("manifest.selectors-mismatch-diff", "2.5", "The manifest's and diff's selectors differ")
+@diff_rule(
+    "manifest.selectors-mismatch-diff", "The manifest's and diff's selectors differ", section="2.5"
+)
 def selectors_agree(file: ListedFile) -> Problems:
     """One run writes both copies, so they have the same patterns in the same order."""
     ours, theirs = file["target"]["selectors"], file.manifest["selectors"]

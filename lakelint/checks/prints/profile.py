@@ -5,9 +5,9 @@ from math import prod
 from typing import NamedTuple, TypeVar
 
 from lakelint.checks.prints.folder import PrintFolder
-from lakelint.checks.prints.invariants import SkipRule
 from lakelint.checks.prints.stats.subjects import Column, Statistics
 from lakelint.checks.prints.table import Table
+from lakelint.checks.rules import SkipRule
 from lakelint.documents import Place
 
 Value = TypeVar("Value")

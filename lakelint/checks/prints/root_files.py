@@ -29,8 +29,8 @@ def check_root_file(home: PrintFolder, name: str, facts_of: FactsOf) -> list[Fin
     elif name == DIFF:
         artifact.guard = guard_changes
         diff = Subject(artifact.read(DIFF_FILE), artifact.place)
-        artifact.report_all(summary_rule.judge(diff))
-        artifact.report_all(diff_rule.judge(ListedFile(diff, home.manifest, home.manifest)))
+        artifact.report_all(summary_rule.problems(diff))
+        artifact.report_all(diff_rule.problems(ListedFile(diff, home.manifest, home.manifest)))
         artifact.report_all(judge_events(diff, facts_of, tables=None))
     return artifact.findings
 

@@ -12,7 +12,7 @@ from lakelint.checks.prints.artifact import Artifact
 from lakelint.checks.prints.ddl import judge_ddl
 from lakelint.checks.prints.facts import Facts, gather
 from lakelint.checks.prints.folder import PrintFolder
-from lakelint.checks.prints.invariants import Block, CodedProblems, SkipRule, Subject, show
+from lakelint.checks.prints.invariants import Block, Subject, show
 from lakelint.checks.prints.project.config import Connection
 from lakelint.checks.prints.project.redaction import judge_markers
 from lakelint.checks.prints.protection import Guard, guard_columns, guard_nothing
@@ -24,6 +24,7 @@ from lakelint.checks.prints.shapes.relationships import RELATIONSHIPS_FILE
 from lakelint.checks.prints.shapes.statistics import STATISTICS_FILE
 from lakelint.checks.prints.stats import judge_statistics
 from lakelint.checks.prints.stats.subjects import Statistics
+from lakelint.checks.rules import RuleProblems, SkipRule
 from lakelint.documents import Place
 from lakelint.findings import Finding
 
@@ -64,7 +65,7 @@ class Table:
         ):
             if kind in self._artifacts:
                 listed = manifest.ListedFile(file, self._home.manifest, self.entry)
-                self._artifacts[kind].report_all(rules.judge(listed))
+                self._artifacts[kind].report_all(rules.problems(listed))
         edge_notes = self._notes("relationships_annotations", RELATIONSHIPS_NOTES, guard_nothing)
         self._judge(
             "relationships_annotations", lambda: judge_edge_notes(edge_notes, relationships)
@@ -120,7 +121,7 @@ class Table:
         is_valid = kind in self._artifacts and not self._artifacts[kind].findings
         return Subject(data if is_valid else InvalidBlock(), self._place(kind))
 
-    def _judge(self, kind: str, judge: Callable[[], CodedProblems]) -> None:
+    def _judge(self, kind: str, judge: Callable[[], RuleProblems]) -> None:
         if kind in self._artifacts:
             with suppress(SkipRule):
                 self._artifacts[kind].report_all(judge())

@@ -34,7 +34,7 @@ class Mesh:
         if _names_columns_of_others(contract):
             from lakelint.checks.contracts.mesh.columns import InGraph, column_rule
 
-            if any(context.wants(rule.code, contract.path) for rule, _ in column_rule.members):
+            if any(context.wants(rule.code, contract.path) for rule, *_ in column_rule.members):
                 for job in context.graph.catalog.in_file(contract.path):
                     findings += column_rule.judge(InGraph(job, context.graph), context.documents)
         return findings

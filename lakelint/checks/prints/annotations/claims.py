@@ -4,15 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from lakelint.checks.prints.column_predicates import keys_of, measured
-from lakelint.checks.prints.invariants import (
-    WARNING,
-    Block,
-    CodedProblems,
-    SkipRule,
-    Subject,
-    define,
-    show,
-)
+from lakelint.checks.prints.invariants import WARNING, Block, Subject, define, show
 from lakelint.checks.prints.predicates import (
     Unassertable,
     UnknownStat,
@@ -20,6 +12,7 @@ from lakelint.checks.prints.predicates import (
     equals,
     is_within,
 )
+from lakelint.checks.rules import RuleProblems, SkipRule
 from lakelint.documents import Place
 
 CONTRADICTED = define(
@@ -50,7 +43,7 @@ _EDGE_NUMBERS = tuple(
 Evaluate = Callable[[str, Any], str | None]
 
 
-def judge_claims(note: Subject, measured_at: Place, evaluate: Evaluate) -> CodedProblems:
+def judge_claims(note: Subject, measured_at: Place, evaluate: Evaluate) -> RuleProblems:
     for stat, predicate in note.get("claims", {}).items():
         try:
             if actual := evaluate(stat, predicate):

@@ -5,18 +5,10 @@ from functools import partial
 from lakelint.checks.prints.annotations.claims import judge_claims
 from lakelint.checks.prints.column_predicates import evaluate_on_column
 from lakelint.checks.prints.facts import FactsOf, Source
-from lakelint.checks.prints.invariants import (
-    WARNING,
-    CodedProblems,
-    Invariants,
-    Problems,
-    Subject,
-    define,
-    show,
-)
+from lakelint.checks.prints.invariants import WARNING, Problems, Subject, define, show
 from lakelint.checks.prints.predicates import identity
 from lakelint.checks.prints.stats.subjects import Column, Statistics
-from lakelint.checks.rules import Problem
+from lakelint.checks.rules import Problem, RuleProblems, RuleSet
 
 _STALE = "correct the name, or remove the note if what it describes is gone"
 
@@ -53,10 +45,12 @@ class ColumnNote(Subject):
         self.column = column
 
 
-note_rule = Invariants[ColumnNote](_STALE)
+note_rule = RuleSet[ColumnNote](_STALE)
 
 
-@note_rule("annotations.unknown-value", "2.7.1", "A note names no value", WARNING, on="values")
+@note_rule(
+    "annotations.unknown-value", "A note names no value", WARNING, section="2.7.1", on="values"
+)
 def noted_values_exist(note: ColumnNote) -> Problems:
     """The column's list of values is complete and lacks this one; 1 and '1' differ. Against a
     truncated list, or a table that was read in part, a note is taken as added knowledge."""
@@ -73,9 +67,9 @@ def noted_values_exist(note: ColumnNote) -> Problems:
 
 @note_rule(
     "annotations.value-note-unassertable",
-    "2.7.1",
     "A note names a redacted value",
     WARNING,
+    section="2.7.1",
     on="values",
     help="remove the note: it publishes a value that the print withholds",
 )
@@ -86,7 +80,7 @@ def noted_values_are_not_redacted(note: ColumnNote) -> Problems:
         yield note.problem("it has notes on values, but is redacted", "values", related=related)
 
 
-def judge_column_notes(notes: Subject, table: Statistics) -> CodedProblems:
+def judge_column_notes(notes: Subject, table: Statistics) -> RuleProblems:
     related = [(table.at("columns"), "the table's columns")]
     for name in notes["columns"]:
         if name not in table["columns"]:
@@ -94,7 +88,7 @@ def judge_column_notes(notes: Subject, table: Statistics) -> CodedProblems:
             yield UNKNOWN_COLUMN, notes.problem(text, "columns", name, related=related)
             continue
         note = ColumnNote(notes, table.column(name))
-        yield from note_rule.judge(note)
+        yield from note_rule.problems(note)
         yield from judge_claims(note, note.column.place, partial(evaluate_on_column, note.column))
     for index, key in enumerate(notes.get("grain", {}).get("keys", ())):
         for position, name in enumerate(key["columns"]):
@@ -112,7 +106,7 @@ def sources_in(notes: Subject) -> list[Source]:
     ]
 
 
-def judge_source(source: Source, facts_of: FactsOf) -> CodedProblems:
+def judge_source(source: Source, facts_of: FactsOf) -> RuleProblems:
     facts = facts_of(source.table)
     if facts is None:
         text = f"derived_from names {source.table}, which is not in the manifest"

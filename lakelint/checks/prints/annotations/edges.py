@@ -3,17 +3,10 @@
 from functools import partial
 
 from lakelint.checks.prints.annotations.claims import evaluate_on_edge, judge_claims
-from lakelint.checks.prints.invariants import (
-    WARNING,
-    Block,
-    CodedProblems,
-    Invariants,
-    Problems,
-    SkipRule,
-    Subject,
-)
+from lakelint.checks.prints.invariants import REGENERATE, WARNING, Block, Problems, Subject
 from lakelint.checks.prints.relationships.edges import Address, address_of, describe
 from lakelint.checks.prints.relationships.entries import COMPOSITE_PATH, paths_are_on_one_column
+from lakelint.checks.rules import RuleProblems, RuleSet, SkipRule
 from lakelint.documents import Place
 
 
@@ -32,15 +25,15 @@ class EdgeNote(Subject):
         return self._edges.get(self._address)
 
 
-note_rule = Invariants[EdgeNote]()
+note_rule = RuleSet[EdgeNote](REGENERATE)
 note_rule.also(COMPOSITE_PATH)(paths_are_on_one_column)
 
 
 @note_rule(
     "annotations.unknown-edge",
-    "2.7.2",
     "A verdict names no edge",
     WARNING,
+    section="2.7.2",
     on="verdict",
     help="correct the columns and target, or remove the verdict if the edge is gone",
 )
@@ -53,9 +46,9 @@ def verdicts_are_on_edges(note: EdgeNote) -> Problems:
 
 @note_rule(
     "annotations.verdict-on-declared-edge",
-    "2.7.2",
     "A verdict rejects a declared key",
     WARNING,
+    section="2.7.2",
     on="verdict",
     help="remove the verdict, or drop the foreign key in the database",
 )
@@ -66,13 +59,13 @@ def verdicts_are_on_guesses(note: EdgeNote) -> Problems:
         yield note.problem("the verdict is on a declared edge", "verdict", related=related)
 
 
-def judge_edge_notes(notes: Subject, relationships: Subject) -> CodedProblems:
+def judge_edge_notes(notes: Subject, relationships: Subject) -> RuleProblems:
     edges = {
         address_of(entry, "refers_to"): Subject(entry, relationships.at("refers_to", index))
         for index, entry in enumerate(relationships["refers_to"])
     }
     for index, entry in enumerate(notes["refers_to"]):
         note = EdgeNote(entry, notes.at("refers_to", index), edges)
-        yield from note_rule.judge(note)
+        yield from note_rule.problems(note)
         edge = note.edge or Subject({}, relationships.place)
         yield from judge_claims(note, edge.place, partial(evaluate_on_edge, edge.data))

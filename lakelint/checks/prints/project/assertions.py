@@ -12,7 +12,7 @@ from lakelint.checks.prints.column_predicates import (
     keys_of,
     measured,
 )
-from lakelint.checks.prints.invariants import SkipRule, show
+from lakelint.checks.prints.invariants import show
 from lakelint.checks.prints.predicates import (
     Inapplicable,
     MalformedPredicate,
@@ -25,7 +25,7 @@ from lakelint.checks.prints.project import assertion_codes as codes
 from lakelint.checks.prints.protection import guard_config_line
 from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats.subjects import Statistics
-from lakelint.checks.rules import Problem, Rule
+from lakelint.checks.rules import Problem, Rule, SkipRule
 from lakelint.documents import Documents, Place
 from lakelint.documents.node import Node
 from lakelint.documents.schema import closest, did_you_mean

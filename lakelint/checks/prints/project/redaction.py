@@ -1,35 +1,29 @@
 """The redaction markers of a print, against the rules that .dbprint.yaml has now."""
 
-from collections.abc import Iterator
 from contextlib import suppress
 
-from lakelint.checks.prints.invariants import Code, Problems, SkipRule
+from lakelint.checks.prints.invariants import Problems
 from lakelint.checks.prints.project.config import Connection, matches_any
 from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats.redaction import holders_of
 from lakelint.checks.prints.stats.subjects import Column, Statistics
-from lakelint.checks.rules import Problem, declare
+from lakelint.checks.rules import RuleProblems, SkipRule, declare
 from lakelint.documents.node import Node
 from lakelint.findings import Severity
 
-NOT_APPLIED = Code(
-    declare(
-        "privacy.redaction-not-applied",
-        "A print does not follow its redaction rules",
-        Severity.ERROR,
-        """The last `redact` rule of .dbprint.yaml that covers a column or part decides its
+NOT_APPLIED = declare(
+    "privacy.redaction-not-applied",
+    "A print does not follow its redaction rules",
+    Severity.ERROR,
+    """The last `redact` rule of .dbprint.yaml that covers a column or part decides its
     `redacted` marker. The print has no marker, another one, or one that no rule asks for, so the
     rules changed after it was generated. Without a marker, the values are published.""",
-        "run `dbprint generate --force`, and treat a value as exposed if it was ever pushed",
-    ),
-    "2.2.9",
-)
+    "run `dbprint generate --force`, and treat a value as exposed if it was ever pushed",
+)._replace(section="2.2.9")
 _WITHOUT_CELLS = ("json", "composite", "vector", "unsupported")
 
 
-def judge_markers(
-    connection: Connection, table: str, statistics: Statistics
-) -> Iterator[tuple[Code, Problem]]:
+def judge_markers(connection: Connection, table: str, statistics: Statistics) -> RuleProblems:
     rules = connection.setting("profile", "redact").items()
     for column in statistics.walk_columns():
         if rules or get_valid(column.data, "redacted"):

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Protocol
 
 from lakelint.checks.prints.facts import Facts
-from lakelint.checks.prints.invariants import Block, Invariants, SkipRule, Subject
+from lakelint.checks.prints.invariants import REGENERATE, Block, Subject
 from lakelint.checks.prints.shapes.partial import get_valid
+from lakelint.checks.rules import RuleSet, SkipRule
 
 # An edge seen from one end: its columns there, the other table, and that table's columns.
 Address = tuple[tuple[str, ...], str, tuple[str, ...]]
@@ -103,5 +104,5 @@ def describe(address: Address | None, section: str) -> str:
     return f"{', '.join(own)} {verb} {table}({', '.join(columns)})"
 
 
-outgoing_rule = Invariants[Edge]()
-incoming_rule = Invariants[Edge]()
+outgoing_rule = RuleSet[Edge](REGENERATE)
+incoming_rule = RuleSet[Edge](REGENERATE)

@@ -19,17 +19,21 @@ def paths_are_on_one_column(edge: Subject) -> Problems:
 
 
 _ARITY = outgoing_rule(
-    "relationships.column-array-length-mismatch", "2.3.4", "An edge's column lists differ in length"
+    "relationships.column-array-length-mismatch",
+    "An edge's column lists differ in length",
+    section="2.3.4",
 )(_same_arity)
 incoming_rule.also(_ARITY)(_same_arity)
 
 COMPOSITE_PATH = outgoing_rule(
-    "relationships.path-on-composite-endpoint", "2.3.9", "A composite key has a path"
+    "relationships.path-on-composite-endpoint", "A composite key has a path", section="2.3.9"
 )(paths_are_on_one_column)
 
 
 @incoming_rule(
-    "relationships.ineligible-target-is-referenced", "2.3.8", "An edge is inferred to no key"
+    "relationships.ineligible-target-is-referenced",
+    "An edge is inferred to no key",
+    section="2.3.8",
 )
 def inferred_edges_reach_eligible_tables(edge: Edge) -> Problems:
     """eligible_target: false says that the table has no single-column key, and an inferred edge
@@ -42,7 +46,9 @@ def inferred_edges_reach_eligible_tables(edge: Edge) -> Problems:
 
 
 @outgoing_rule(
-    "relationships.inferred-edge-under-disabled", "2.2.21", "An edge is inferred with inference off"
+    "relationships.inferred-edge-under-disabled",
+    "An edge is inferred with inference off",
+    section="2.2.21",
 )
 def inferred_edges_need_inference(edge: Edge) -> Problems:
     """A table whose statistics list relationships.infer as disabled starts no inferred edge."""
@@ -54,7 +60,9 @@ def inferred_edges_need_inference(edge: Edge) -> Problems:
 
 
 @outgoing_rule(
-    "relationships.measured-edge-under-disabled", "2.2.21", "An edge is measured with sketches off"
+    "relationships.measured-edge-under-disabled",
+    "An edge is measured with sketches off",
+    section="2.2.21",
 )
 def measured_edges_need_sketches(edge: Edge) -> Problems:
     """An edge is measured by comparing the sketches of its two ends, so neither table can have

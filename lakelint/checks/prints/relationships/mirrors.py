@@ -11,7 +11,10 @@ _HELP = "regenerate both tables with `dbprint generate --force`, and commit both
 
 
 @outgoing_rule(
-    "relationships.unmirrored-refers-to", "2.3.6", "The target does not list an edge", help=_HELP
+    "relationships.unmirrored-refers-to",
+    "The target does not list an edge",
+    section="2.3.6",
+    help=_HELP,
 )
 def targets_list_their_edges(edge: Edge) -> Problems:
     """A target in the print that has a relationships.yaml lists the edge in referenced_by."""
@@ -21,7 +24,10 @@ def targets_list_their_edges(edge: Edge) -> Problems:
 
 
 @incoming_rule(
-    "relationships.broken-reciprocity", "2.3.6", "The referencer does not list an edge", help=_HELP
+    "relationships.broken-reciprocity",
+    "The referencer does not list an edge",
+    section="2.3.6",
+    help=_HELP,
 )
 def referencers_list_their_edges(edge: Edge) -> Problems:
     """A referencer in the print lists the edge in the refers_to of its relationships.yaml."""
@@ -35,7 +41,10 @@ def referencers_list_their_edges(edge: Edge) -> Problems:
 
 
 @incoming_rule(
-    "relationships.mirror-mismatch", "2.3.3", "The two entries of an edge differ", help=_HELP
+    "relationships.mirror-mismatch",
+    "The two entries of an edge differ",
+    section="2.3.3",
+    help=_HELP,
 )
 def mirrors_agree(edge: Edge) -> Problems:
     """detection, the actions, constraint_name and observed are the same at both ends, and absent

@@ -3,8 +3,9 @@
 from functools import lru_cache
 
 from lakelint.checks.prints.arithmetic import Overlap, decimal, hashes, overlap
-from lakelint.checks.prints.invariants import Block, Problems, SkipRule, show
+from lakelint.checks.prints.invariants import Block, Problems, show
 from lakelint.checks.prints.relationships.edges import Edge, outgoing_rule
+from lakelint.checks.rules import SkipRule
 
 
 class _Join:
@@ -65,7 +66,7 @@ def _overlap(child: str, parent: str, child_distinct: int, parent_distinct: int)
 
 
 @outgoing_rule(
-    "relationships.observed-fanout-mismatch", "2.3.10", "fanout_avg is wrong", on="observed"
+    "relationships.observed-fanout-mismatch", "fanout_avg is wrong", section="2.3.10", on="observed"
 )
 def fanout_is_recomputable(edge: Edge) -> Problems:
     """fanout_avg is the referencing rows that are not null over their distinct values."""
@@ -77,7 +78,10 @@ def fanout_is_recomputable(edge: Edge) -> Problems:
 
 
 @outgoing_rule(
-    "relationships.observed-coverage-mismatch", "2.3.10", "target_coverage is wrong", on="observed"
+    "relationships.observed-coverage-mismatch",
+    "target_coverage is wrong",
+    section="2.3.10",
+    on="observed",
 )
 def coverage_is_recomputable(edge: Edge) -> Problems:
     """target_coverage is the share of the target's values that the edge reaches: by the sketches
@@ -91,7 +95,7 @@ def coverage_is_recomputable(edge: Edge) -> Problems:
 
 
 @outgoing_rule(
-    "relationships.observed-coherent-mismatch", "2.3.10", "coherent is wrong", on="observed"
+    "relationships.observed-coherent-mismatch", "coherent is wrong", section="2.3.10", on="observed"
 )
 def coherence_is_recomputable(edge: Edge) -> Problems:
     """An edge is coherent unless it has more distinct values than its target."""
@@ -102,7 +106,10 @@ def coherence_is_recomputable(edge: Edge) -> Problems:
 
 
 @outgoing_rule(
-    "relationships.observed-containment-mismatch", "2.3.10", "containment is wrong", on="observed"
+    "relationships.observed-containment-mismatch",
+    "containment is wrong",
+    section="2.3.10",
+    on="observed",
 )
 def containment_is_recomputable(edge: Edge) -> Problems:
     """containment is the share of the referencing values that the two sketches find in the
@@ -114,8 +121,8 @@ def containment_is_recomputable(edge: Edge) -> Problems:
 
 @outgoing_rule(
     "relationships.observed-containment-forbidden",
-    "2.3.10",
     "containment has no evidence",
+    section="2.3.10",
     on="observed",
 )
 def containment_needs_evidence(edge: Edge) -> Problems:
@@ -128,8 +135,8 @@ def containment_needs_evidence(edge: Edge) -> Problems:
 
 @outgoing_rule(
     "relationships.observed-answerable-count-mismatch",
-    "2.3.10",
     "answerable_count is wrong",
+    section="2.3.10",
     on="observed",
 )
 def answerable_count_is_recomputable(edge: Edge) -> Problems:

@@ -1,6 +1,7 @@
 """The codes for a file that cannot be parsed, has the wrong shape or has the wrong version."""
 
-from lakelint.checks.prints.invariants import WARNING, Code, define
+from lakelint.checks.prints.invariants import WARNING, define
+from lakelint.checks.rules import Rule
 
 INVALID_YAML = define(
     "schema.invalid-yaml",
@@ -35,7 +36,7 @@ PERCENTILE_KEY = define(
 )
 
 
-def _unknown_word(code: str, field: str) -> Code:
+def _unknown_word(code: str, field: str) -> Rule:
     return define(
         code,
         "5.3",

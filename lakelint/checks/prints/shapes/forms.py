@@ -8,16 +8,17 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
-from lakelint.checks.prints.invariants import Block, Code
+from lakelint.checks.prints.invariants import Block
 from lakelint.checks.prints.shapes.codes import MISSING, MISTYPED
 from lakelint.checks.prints.shapes.partial import InvalidBlock, PartlyValid
+from lakelint.checks.rules import Rule
 from lakelint.documents import KeyPath
 
 INVALID: Any = object()
 
 
 class ShapeError(NamedTuple):
-    code: Code
+    code: Rule
     keys: KeyPath
     complaint: str  # Follows the key's name, and quotes nothing from the file.
     found: Any = INVALID  # What the message may quote after the complaint.
@@ -36,7 +37,7 @@ class Shape(ABC):
 
 
 class Scalar(Shape):
-    def __init__(self, expected: str, fits: Callable[[Any], bool], code: Code = MISTYPED) -> None:
+    def __init__(self, expected: str, fits: Callable[[Any], bool], code: Rule = MISTYPED) -> None:
         self.expected = expected
         self.fits = fits
         self.code = code
@@ -49,7 +50,7 @@ class Scalar(Shape):
 class Vocabulary(Shape):
     """A word from a list that later producers may extend. An unknown one stays usable."""
 
-    def __init__(self, words: str, unknown: Code) -> None:
+    def __init__(self, words: str, unknown: Rule) -> None:
         self.fits = tuple(words.split()).__contains__
         self._unknown = unknown
 

@@ -3,7 +3,8 @@
 from collections.abc import Collection
 from typing import Any
 
-from lakelint.checks.prints.invariants import Block, SkipRule
+from lakelint.checks.prints.invariants import Block
+from lakelint.checks.rules import SkipRule
 
 
 class PartlyValid(dict[Any, Any]):

@@ -1,6 +1,5 @@
 """The invariants of statistics.yaml, a module for each block that they read."""
 
-from lakelint.checks.prints.invariants import CodedProblems
 from lakelint.checks.prints.stats import (  # noqa: F401
     counts,
     fields,
@@ -19,13 +18,14 @@ from lakelint.checks.prints.stats import (  # noqa: F401
     values,
 )
 from lakelint.checks.prints.stats.subjects import Statistics, catalog_rule, column_rule, table_rule
+from lakelint.checks.rules import RuleProblems
 
 
-def judge_statistics(table: Statistics) -> CodedProblems:
-    yield from table_rule.judge(table)
+def judge_statistics(table: Statistics) -> RuleProblems:
+    yield from table_rule.problems(table)
     is_measured = "catalog_only" not in table
     for column in table.walk_columns():
         if column.part is None:
-            yield from catalog_rule.judge(column)
+            yield from catalog_rule.problems(column)
         if is_measured:
-            yield from column_rule.judge(column)
+            yield from column_rule.problems(column)

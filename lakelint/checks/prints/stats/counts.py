@@ -11,7 +11,7 @@ def _at_most_non_null(code: str, title: str, *fields: str) -> None:
     explanation = f"""Only rows that were scanned and are not null can add to
     {", ".join(fields)}."""
 
-    @column_rule(code, "2.2.4", title, explanation=explanation)
+    @column_rule(code, title, section="2.2.4", explanation=explanation)
     def check(column: Column) -> Problems:
         for field in fields:
             if field in column.data and column[field] > column.non_null:
@@ -23,7 +23,9 @@ def _ratio(code: str, field: str, *, of: str, capped: bool) -> None:
     explanation = f"""{field} is {of} over the rows scanned (for a part, its occurrences), to six
     decimals. It may be off by one millionth."""
 
-    @column_rule(code, "2.2.6", f"{field} disagrees with {of}", on=field, explanation=explanation)
+    @column_rule(
+        code, f"{field} disagrees with {of}", section="2.2.6", on=field, explanation=explanation
+    )
     def check(column: Column) -> Problems:
         count, rows = column[of], column.rows
         # Too many nulls is a fault of the count, which has its own code.
@@ -48,7 +50,7 @@ _ratio("stats.null-rate-mismatch", "null_rate", of="null_count", capped=True)
 _ratio("stats.cardinality-ratio-mismatch", "cardinality_ratio", of="cardinality", capped=False)
 
 
-@column_rule("stats.null-count-exceeds-row-count", "2.2.2", "More nulls than rows")
+@column_rule("stats.null-count-exceeds-row-count", "More nulls than rows", section="2.2.2")
 def nulls_fit_the_rows(column: Column) -> Problems:
     """Nulls are counted among the rows scanned, so there cannot be more of them."""
     if column["null_count"] > column.rows:
@@ -57,7 +59,10 @@ def nulls_fit_the_rows(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.nullable-contradicts-null-count", "2.2.2", "A NOT NULL column has nulls", on="nullable"
+    "stats.nullable-contradicts-null-count",
+    "A NOT NULL column has nulls",
+    section="2.2.2",
+    on="nullable",
 )
 def required_columns_have_no_nulls(column: Column) -> Problems:
     """nullable comes from the DDL, and the database stores no null where the DDL forbids one."""
@@ -71,9 +76,9 @@ def required_columns_have_no_nulls(column: Column) -> Problems:
 
 @column_rule(
     "stats.normalized-cardinality-exceeds-cardinality",
-    "2.2.4",
     "Folding values made more of them",
     WARNING,
+    section="2.2.4",
     on="normalized_cardinality",
 )
 def folding_adds_no_values(column: Column) -> Problems:
@@ -86,7 +91,11 @@ def folding_adds_no_values(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.types-sum-mismatch", "2.2.4", "Type counts miss the non-null rows", WARNING, on="types"
+    "stats.types-sum-mismatch",
+    "Type counts miss the non-null rows",
+    WARNING,
+    section="2.2.4",
+    on="types",
 )
 def types_cover_the_rows(column: Column) -> Problems:
     """Each value that is not null has exactly one type. Writes between two reads can cause this."""

@@ -7,7 +7,7 @@ from lakelint.checks.prints.stats.subjects import Column, catalog_rule, column_r
 
 
 @column_rule(
-    "stats.missing-required-field-for-classification", "2.2.3", "A column lacks a statistic"
+    "stats.missing-required-field-for-classification", "A column lacks a statistic", section="2.2.3"
 )
 def required_fields_are_present(column: Column) -> Problems:
     """Each classification has statistics that readers rely on. One that could not be taken is
@@ -19,7 +19,9 @@ def required_fields_are_present(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.forbidden-field-for-classification", "2.2.3", "A column has a statistic it must not"
+    "stats.forbidden-field-for-classification",
+    "A column has a statistic it must not",
+    section="2.2.3",
 )
 def forbidden_fields_are_absent(column: Column) -> Problems:
     """A statistic is left out where the classification, the SQL type or a redaction gives it no
@@ -37,7 +39,9 @@ def forbidden_fields_are_absent(column: Column) -> Problems:
 
 
 @catalog_rule(
-    "stats.measurement-under-catalog-only", "2.2.15", "An object never queried has statistics"
+    "stats.measurement-under-catalog-only",
+    "An object never queried has statistics",
+    section="2.2.15",
 )
 def unqueried_columns_have_only_catalog_facts(column: Column) -> Problems:
     """catalog_only says that no row was read, so a column can hold only what the catalog knows."""

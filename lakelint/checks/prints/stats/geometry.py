@@ -15,14 +15,14 @@ def _inverted(column: Column, block: str, low: str, high: str) -> Problems:
         )
 
 
-@column_rule("stats.extent-inverted", "2.2.4", "An extent is inside out", on="extent")
+@column_rule("stats.extent-inverted", "An extent is inside out", section="2.2.4", on="extent")
 def extent_ascends(column: Column) -> Problems:
     """On each axis, the box's minimum is no greater than its maximum."""
     for axis in "xy":
         yield from _inverted(column, "extent", f"min_{axis}", f"max_{axis}")
 
 
-@column_rule("stats.vector-bounds-inverted", "2.2.4", "A vector's bounds are inverted")
+@column_rule("stats.vector-bounds-inverted", "A vector's bounds are inverted", section="2.2.4")
 def vector_bounds_ascend(column: Column) -> Problems:
     """In dimension and in norm, min is no greater than max."""
     for block in ("dimension", "norm"):
@@ -31,7 +31,7 @@ def vector_bounds_ascend(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.geometry-count-mismatch", "2.2.4", "Geometry counts miss the rows", on="geometry"
+    "stats.geometry-count-mismatch", "Geometry counts miss the rows", section="2.2.4", on="geometry"
 )
 def geometry_counts_fit_the_rows(column: Column) -> Problems:
     """kinds, srids and dimensions each count every non-null value once, and the empty and

@@ -32,7 +32,7 @@ needs_every_row(
 )
 
 
-@table_rule("stats.grain-unknown-column", "2.2.12", "A grain key names no column")
+@table_rule("stats.grain-unknown-column", "A grain key names no column", section="2.2.12")
 def grain_names_columns(table: Statistics) -> Problems:
     """A key is made of columns of this file, spelt as in its columns map."""
     return table.unknown_columns(
@@ -42,7 +42,7 @@ def grain_names_columns(table: Statistics) -> Problems:
     )
 
 
-@table_rule("stats.grain-duplicate-key", "2.2.12", "A grain key is listed twice")
+@table_rule("stats.grain-duplicate-key", "A grain key is listed twice", section="2.2.12")
 def grain_keys_differ(table: Statistics) -> Problems:
     """A set of columns is listed once, whatever their order and however it was found."""
     seen: dict[frozenset[str], KeyPath] = {}
@@ -53,7 +53,7 @@ def grain_keys_differ(table: Statistics) -> Problems:
             yield table.problem(text, *at, related=[(table.at(*first), "first listed here")])
 
 
-@table_rule("stats.dependencies-unknown-column", "2.2.13", "A dependency names no column")
+@table_rule("stats.dependencies-unknown-column", "A dependency names no column", section="2.2.13")
 def dependencies_name_columns(table: Statistics) -> Problems:
     """The determinant and the dependent are columns of this file."""
     return table.unknown_columns(
@@ -63,7 +63,7 @@ def dependencies_name_columns(table: Statistics) -> Problems:
     )
 
 
-@table_rule("stats.dependencies-self-referential", "2.2.13", "A column determines itself")
+@table_rule("stats.dependencies-self-referential", "A column determines itself", section="2.2.13")
 def dependencies_join_two_columns(table: Statistics) -> Problems:
     """Every column determines itself, so such an entry measures nothing."""
     for at, entry in _dependencies(table):
@@ -72,7 +72,9 @@ def dependencies_join_two_columns(table: Statistics) -> Problems:
             yield table.problem(text, *at, "dependent")
 
 
-@table_rule("stats.dependencies-strength-out-of-range", "2.2.13", "A strength is not a share")
+@table_rule(
+    "stats.dependencies-strength-out-of-range", "A strength is not a share", section="2.2.13"
+)
 def strength_is_a_share(table: Statistics) -> Problems:
     """strength is the determinant's distinct values over the distinct pairs: in (0, 1]."""
     for at, entry in _dependencies(table):
@@ -81,7 +83,7 @@ def strength_is_a_share(table: Statistics) -> Problems:
             yield table.problem(f"strength is {stated}, and must be in (0, 1]", *at, "strength")
 
 
-@table_rule("stats.dependencies-direction-impossible", "2.2.13", "A dependency cannot hold")
+@table_rule("stats.dependencies-direction-impossible", "A dependency cannot hold", section="2.2.13")
 def determinants_have_enough_values(table: Statistics) -> Problems:
     """A column cannot determine one that has more distinct values than it has."""
     for at, entry in _dependencies(table):

@@ -13,8 +13,8 @@ def _is_key(column: Column) -> bool:
 
 @column_rule(
     "stats.candidate-key-mismatch",
-    "4.2",
     "candidate_key disagrees with the ratio",
+    section="4.2",
     on="cardinality_ratio",
 )
 def key_follows_the_ratio(column: Column) -> Problems:
@@ -30,8 +30,8 @@ def key_follows_the_ratio(column: Column) -> Problems:
 
 @column_rule(
     "stats.candidate-key-exception-mismatch",
-    "4.2",
     "candidate_key_exception is wrong",
+    section="4.2",
     on="inferred",
 )
 def exception_follows_the_counts(column: Column) -> Problems:
@@ -55,7 +55,10 @@ def exception_follows_the_counts(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.looks-like-candidate-with-verdict", "4.1.3", "A near miss beside a match", on="inferred"
+    "stats.looks-like-candidate-with-verdict",
+    "A near miss beside a match",
+    section="4.1.3",
+    on="inferred",
 )
 def near_miss_excludes_verdict(column: Column) -> Problems:
     """looks_like_candidate and its share record the best pattern when none was good enough."""
@@ -67,8 +70,8 @@ def near_miss_excludes_verdict(column: Column) -> Problems:
 
 @column_rule(
     "stats.looks-like-candidate-at-verdict-threshold",
-    "4.1.3",
     "A near miss is good enough to be a match",
+    section="4.1.3",
     on="inferred",
 )
 def near_miss_is_below_threshold(column: Column) -> Problems:

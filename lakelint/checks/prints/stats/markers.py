@@ -24,7 +24,10 @@ def _is_disabled(column: Column, field: str) -> bool:
 
 
 @table_rule(
-    "stats.unmeasured-names-emitted-block", "2.2.1", "An unmeasured block is there", on="unmeasured"
+    "stats.unmeasured-names-emitted-block",
+    "An unmeasured block is there",
+    section="2.2.1",
+    on="unmeasured",
 )
 def unmeasured_blocks_are_absent(table: Statistics) -> Problems:
     """A block cannot be both published and declared unmeasured."""
@@ -35,7 +38,10 @@ def unmeasured_blocks_are_absent(table: Statistics) -> Problems:
 
 
 @column_rule(
-    "stats.unmeasured-names-emitted-field", "2.2.4", "An unmeasured field is there", on="unmeasured"
+    "stats.unmeasured-names-emitted-field",
+    "An unmeasured field is there",
+    section="2.2.4",
+    on="unmeasured",
 )
 def unmeasured_fields_are_absent(column: Column) -> Problems:
     """A statistic cannot be both published and declared unmeasured."""
@@ -48,8 +54,8 @@ def unmeasured_fields_are_absent(column: Column) -> Problems:
 
 @column_rule(
     "stats.unmeasured-names-unrequired-field",
-    "2.2.4",
     "unmeasured names a field that is not required",
+    section="2.2.4",
     on="unmeasured",
 )
 def unmeasured_fields_are_required(column: Column) -> Problems:
@@ -68,7 +74,10 @@ def unmeasured_fields_are_required(column: Column) -> Problems:
 
 
 @table_rule(
-    "stats.disabled-and-unmeasured", "2.2.21", "Something is disabled and unmeasured", on="disabled"
+    "stats.disabled-and-unmeasured",
+    "Something is disabled and unmeasured",
+    section="2.2.21",
+    on="disabled",
 )
 def disabled_blocks_are_not_unmeasured(table: Statistics) -> Problems:
     """unmeasured is for what was tried and failed, and disabled for what was never tried."""
@@ -89,7 +98,10 @@ def disabled_fields_are_not_unmeasured(column: Column) -> Problems:
 
 
 @table_rule(
-    "stats.disabled-names-emitted-field", "2.2.21", "A disabled measurement is there", on="disabled"
+    "stats.disabled-names-emitted-field",
+    "A disabled measurement is there",
+    section="2.2.21",
+    on="disabled",
 )
 def disabled_blocks_are_absent(table: Statistics) -> Problems:
     """A measurement that was switched off leaves no block in the file and no field in a column."""

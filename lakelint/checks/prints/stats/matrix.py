@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.checks.prints.invariants import SkipRule
 from lakelint.checks.prints.shapes.partial import get_valid
 from lakelint.checks.prints.stats import sql_types
 from lakelint.checks.prints.stats.subjects import Column
+from lakelint.checks.rules import SkipRule
 
 
 def _names(text: str) -> frozenset[str]:

@@ -20,7 +20,9 @@ def _total(table: Statistics) -> int:
     return sum(pattern["count"] for pattern in _patterns(table))
 
 
-@table_rule("stats.null-patterns-absent-with-nulls", "2.2.10", "null_patterns and nulls disagree")
+@table_rule(
+    "stats.null-patterns-absent-with-nulls", "null_patterns and nulls disagree", section="2.2.10"
+)
 def block_follows_the_nulls(table: Statistics) -> Problems:
     """The block is there exactly when some column has nulls, unless unmeasured or disabled names
     it. Its absence tells a reader that there are none."""
@@ -35,7 +37,9 @@ def block_follows_the_nulls(table: Statistics) -> Problems:
         yield table.problem(text, "columns", with_nulls, "null_count")
 
 
-@table_rule("stats.null-patterns-unknown-column", "2.2.10", "A pattern names no column", on=BLOCK)
+@table_rule(
+    "stats.null-patterns-unknown-column", "A pattern names no column", section="2.2.10", on=BLOCK
+)
 def patterns_name_columns(table: Statistics) -> Problems:
     """A pattern is made of columns of this file."""
     return table.unknown_columns(
@@ -46,7 +50,10 @@ def patterns_name_columns(table: Statistics) -> Problems:
 
 
 @table_rule(
-    "stats.null-patterns-duplicate-combination", "2.2.10", "A pattern is listed twice", on=BLOCK
+    "stats.null-patterns-duplicate-combination",
+    "A pattern is listed twice",
+    section="2.2.10",
+    on=BLOCK,
 )
 def patterns_differ(table: Statistics) -> Problems:
     """Patterns divide the rows between them, so a set of columns is listed once."""
@@ -59,7 +66,9 @@ def patterns_differ(table: Statistics) -> Problems:
             yield table.problem(text, BLOCK, "patterns", index, related=related)
 
 
-@table_rule("stats.null-patterns-not-ordered", "2.2.10", "Patterns are out of order", on=BLOCK)
+@table_rule(
+    "stats.null-patterns-not-ordered", "Patterns are out of order", section="2.2.10", on=BLOCK
+)
 def patterns_are_ordered(table: Statistics) -> Problems:
     """The commonest pattern comes first, and equal counts go by their lists of columns."""
     for index, (earlier, pattern) in enumerate(pairwise(_patterns(table)), 1):
@@ -73,7 +82,10 @@ def patterns_are_ordered(table: Statistics) -> Problems:
 
 
 @table_rule(
-    "stats.null-patterns-coverage-mismatch", "2.2.10", "The patterns' coverage is wrong", on=BLOCK
+    "stats.null-patterns-coverage-mismatch",
+    "The patterns' coverage is wrong",
+    section="2.2.10",
+    on=BLOCK,
 )
 def coverage_is_recomputable(table: Statistics) -> Problems:
     """Below 1.0, coverage is the listed counts over the rows scanned."""
@@ -120,7 +132,7 @@ def _strict_and_bounded(
     excuse = """ The list is truncated or says coverage_method: bounded, so writes between the
     producer's reads can have caused it."""
 
-    @table_rule(code, "2.2.10", title, on=BLOCK, explanation=explanation)
+    @table_rule(code, title, section="2.2.10", on=BLOCK, explanation=explanation)
     def strict(table: Statistics) -> Problems:
         if not _may_have_drifted(table):
             yield from check(table)
@@ -128,7 +140,12 @@ def _strict_and_bounded(
     title += ", after concurrent writes"
 
     @table_rule(
-        f"{code}-bounded", "2.2.10", title, WARNING, on=BLOCK, explanation=explanation + excuse
+        f"{code}-bounded",
+        title,
+        WARNING,
+        section="2.2.10",
+        on=BLOCK,
+        explanation=explanation + excuse,
     )
     def bounded(table: Statistics) -> Problems:
         if _may_have_drifted(table):

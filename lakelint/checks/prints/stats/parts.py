@@ -29,7 +29,7 @@ def _is_canonical(step: str) -> bool:
     return not re.fullmatch(_NAME, name) and json.dumps(name, ensure_ascii=False) == step[1:-1]
 
 
-@column_rule("stats.part-path-not-canonical", "2.2.18", "A part's path is misspelt")
+@column_rule("stats.part-path-not-canonical", "A part's path is misspelt", section="2.2.18")
 def paths_are_canonical(column: Column) -> Problems:
     """A path is made of .name, [*], [keys] and, only for names that need it, ["quoted name"]
     with the fewest JSON escapes. Equal parts then have equal keys."""
@@ -37,7 +37,7 @@ def paths_are_canonical(column: Column) -> Problems:
         yield column.problem('the path is not made of .name, [*], [keys] and ["other name"]')
 
 
-@column_rule("stats.part-parent-unlisted", "2.2.18", "A part's parent is not listed")
+@column_rule("stats.part-parent-unlisted", "A part's parent is not listed", section="2.2.18")
 def parents_are_listed(column: Column) -> Problems:
     """A part is kept only once the part that holds it is."""
     if column.part is not None and (steps := steps_of(column.part)):
@@ -46,7 +46,9 @@ def parents_are_listed(column: Column) -> Problems:
             yield column.problem(f"its parent {column.cell(parent)} is not in parts")
 
 
-@column_rule("stats.parts-found-below-listed", "2.2.18", "More parts listed than found", on="parts")
+@column_rule(
+    "stats.parts-found-below-listed", "More parts listed than found", section="2.2.18", on="parts"
+)
 def listed_parts_were_found(column: Column) -> Problems:
     """parts_found counts the listed parts and those that the cap or a redaction left out."""
     if column.part is None and column["parts_found"] < len(column["parts"]):

@@ -15,9 +15,9 @@ def _key_columns(table: Statistics, block: str, keys: str) -> list[tuple[KeyPath
 
 @catalog_rule(
     "stats.physical-name-matches-key",
-    "2.2.4",
     "physical_name repeats the column's key",
     WARNING,
+    section="2.2.4",
     on="physical_name",
 )
 def physical_name_differs(column: Column) -> Problems:
@@ -28,8 +28,8 @@ def physical_name_differs(column: Column) -> Problems:
 
 @table_rule(
     "stats.physical-layout-unknown-column",
-    "2.2.11",
     "A layout key names no column",
+    section="2.2.11",
     on="physical_layout",
 )
 def layout_names_columns(table: Statistics) -> Problems:
@@ -39,8 +39,8 @@ def layout_names_columns(table: Statistics) -> Problems:
 
 @table_rule(
     "stats.physical-layout-key-missing-marker",
-    "2.2.11",
     "A layout key's column is not marked",
+    section="2.2.11",
     on="physical_layout",
 )
 def layout_columns_are_marked(table: Statistics) -> Problems:
@@ -53,8 +53,8 @@ def layout_columns_are_marked(table: Statistics) -> Problems:
 
 @catalog_rule(
     "stats.physical-layout-key-not-declared",
-    "2.2.11",
     "A marked column is not a layout key",
+    section="2.2.11",
     on="physical_layout_key",
 )
 def marked_columns_are_in_the_layout(column: Column) -> Problems:
@@ -68,13 +68,17 @@ def marked_columns_are_in_the_layout(column: Column) -> Problems:
         )
 
 
-@table_rule("stats.merging-unknown-column", "2.2.19", "A merging key names no column", on="merging")
+@table_rule(
+    "stats.merging-unknown-column", "A merging key names no column", section="2.2.19", on="merging"
+)
 def merging_names_columns(table: Statistics) -> Problems:
     """The column of a merging engine's sorting key is a column of this file."""
     return table.unknown_columns(_key_columns(table, "merging", "key"))
 
 
-@table_rule("stats.depends-on-on-table", "2.2.17", "A table has depends_on", on="depends_on")
+@table_rule(
+    "stats.depends-on-on-table", "A table has depends_on", section="2.2.17", on="depends_on"
+)
 def only_views_depend(table: Statistics) -> Problems:
     """depends_on lists what the definition of a view reads. A table has no such definition."""
     if table["type"] == "table":

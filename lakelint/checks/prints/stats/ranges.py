@@ -39,7 +39,7 @@ def _outside_range(column: Column, value: Any, *keys: str) -> Problems:
         )
 
 
-@column_rule("stats.excess-precision", "2.2.6", "A statistic is not rounded")
+@column_rule("stats.excess-precision", "A statistic is not rounded", section="2.2.6")
 def statistics_are_rounded(column: Column) -> Problems:
     """Ratios, bounds, percentiles, the mean and the sum have six decimals, which keeps diffs
     quiet. A measurement that would round to zero has six significant figures instead."""
@@ -56,7 +56,7 @@ def statistics_are_rounded(column: Column) -> Problems:
             )
 
 
-@column_rule("stats.non-finite-statistic", "2.2.4", "A statistic is NaN or infinite")
+@column_rule("stats.non-finite-statistic", "A statistic is NaN or infinite", section="2.2.4")
 def statistics_are_finite(column: Column) -> Problems:
     """Numeric statistics are taken over the finite values alone; non_finite_count has the rest."""
     if column["classification"] == "numeric":
@@ -65,7 +65,9 @@ def statistics_are_finite(column: Column) -> Problems:
                 yield column.problem(f"{'.'.join(map(str, keys))} is not a finite number", *keys)
 
 
-@column_rule("stats.mean-outside-range", "2.2.4", "The mean is outside the range", on="mean")
+@column_rule(
+    "stats.mean-outside-range", "The mean is outside the range", section="2.2.4", on="mean"
+)
 def mean_is_in_range(column: Column) -> Problems:
     """An average lies between the least and the greatest value, give or take rounding."""
     if "redacted" not in column:
@@ -73,7 +75,10 @@ def mean_is_in_range(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.percentile-outside-range", "2.2.4", "A percentile is outside the range", on="percentiles"
+    "stats.percentile-outside-range",
+    "A percentile is outside the range",
+    section="2.2.4",
+    on="percentiles",
 )
 def percentiles_are_in_range(column: Column) -> Problems:
     """Percentiles and bounds come from one statement. Dates beyond the calendar compare by year,
@@ -83,7 +88,9 @@ def percentiles_are_in_range(column: Column) -> Problems:
             yield from _outside_range(column, value, "percentiles", key)
 
 
-@column_rule("stats.percentiles-not-ordered", "2.2.4", "Percentiles descend", on="percentiles")
+@column_rule(
+    "stats.percentiles-not-ordered", "Percentiles descend", section="2.2.4", on="percentiles"
+)
 def percentiles_ascend(column: Column) -> Problems:
     """A higher percentile is never a smaller value, in whatever order the keys are written."""
     if "redacted" in column:
@@ -99,7 +106,9 @@ def percentiles_ascend(column: Column) -> Problems:
             return
 
 
-@column_rule("stats.length-order-violated", "2.2.4", "Lengths are out of order", on="length")
+@column_rule(
+    "stats.length-order-violated", "Lengths are out of order", section="2.2.4", on="length"
+)
 def lengths_ascend(column: Column) -> Problems:
     """The average length lies between the shortest and the longest."""
     length = column["length"]
@@ -118,7 +127,9 @@ def _is_countable(column: Column, *bounds: str) -> bool:
     return "redacted" not in column and not any(bound in unrepresentable for bound in bounds)
 
 
-@column_rule("stats.span-days-mismatch", "2.2.4", "span_days disagrees with the range", on="range")
+@column_rule(
+    "stats.span-days-mismatch", "span_days disagrees with the range", section="2.2.4", on="range"
+)
 def span_is_recomputable(column: Column) -> Problems:
     """span_days counts the whole days elapsed from min to max. Bounds that are redacted,
     unrepresentable or only a time of day are exempt."""
@@ -131,7 +142,10 @@ def span_is_recomputable(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.max-age-days-mismatch", "2.2.4", "max_age_days disagrees with range.max", on="freshness"
+    "stats.max-age-days-mismatch",
+    "max_age_days disagrees with range.max",
+    section="2.2.4",
+    on="freshness",
 )
 def age_is_recomputable(column: Column) -> Problems:
     """max_age_days counts the whole days from range.max to profiled_at, and is 0 for a maximum
@@ -151,7 +165,7 @@ def age_is_recomputable(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.unrepresentable-empty", "2.2.4", "unrepresentable is empty", on="unrepresentable"
+    "stats.unrepresentable-empty", "unrepresentable is empty", section="2.2.4", on="unrepresentable"
 )
 def unrepresentable_is_filled(column: Column) -> Problems:
     """The key is left out when every bound and percentile is within the years 1 to 9999."""
@@ -161,8 +175,8 @@ def unrepresentable_is_filled(column: Column) -> Problems:
 
 @column_rule(
     "stats.unrepresentable-names-unemitted-field",
-    "2.2.4",
     "unrepresentable names an absent field",
+    section="2.2.4",
     on="unrepresentable",
 )
 def unrepresentable_names_emitted_fields(column: Column) -> Problems:

@@ -28,8 +28,8 @@ def _literals(column: Column) -> list[tuple[KeyPath, Any]]:
 
 @column_rule(
     "stats.redacted-literal-published",
-    "2.2.9",
     "A redacted column shows a value",
+    section="2.2.9",
     on="redacted",
     help="run `dbprint generate --force`, and treat the value as exposed if it was ever pushed",
 )
@@ -49,7 +49,7 @@ def redacted_values_are_replaced(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.redacted-without-marker", "2.2.9", "A value is missing unannounced", on="values"
+    "stats.redacted-without-marker", "A value is missing unannounced", section="2.2.9", on="values"
 )
 def dropped_values_are_announced(column: Column) -> Problems:
     """An entry may have a count and no value only in a column that says it is redacted."""
@@ -62,7 +62,10 @@ def dropped_values_are_announced(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.uncoarsened-redacted-day-count", "2.2.9", "A redacted date can be derived", on="redacted"
+    "stats.uncoarsened-redacted-day-count",
+    "A redacted date can be derived",
+    section="2.2.9",
+    on="redacted",
 )
 def redacted_days_are_coarse(column: Column) -> Problems:
     """An exact age or span gives a withheld date away, so both are floored to 90 days."""
@@ -85,9 +88,9 @@ def holders_of(column: Column) -> list[Column]:
 
 @column_rule(
     "privacy.unredacted-sensitive",
-    "4.4.2",
     "A sensitive column publishes values",
     WARNING,
+    section="4.4.2",
     help="cover the column with a redact rule in .dbprint.yaml, then run `dbprint generate`",
 )
 def sensitive_values_are_redacted(column: Column) -> Problems:

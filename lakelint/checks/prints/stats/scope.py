@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from lakelint.checks.prints.invariants import WARNING, Block, Problems, SkipRule, show
+from lakelint.checks.prints.invariants import WARNING, Block, Problems, show
 from lakelint.checks.prints.shapes.common import is_count, is_number
 from lakelint.checks.prints.stats.subjects import Column, Statistics, column_rule, table_rule
+from lakelint.checks.rules import SkipRule
 from lakelint.documents import KeyPath
 
 
@@ -15,14 +16,16 @@ def _scope(table: Statistics) -> Block:
     return scope
 
 
-@table_rule("stats.scope-not-a-mapping", "2.2.8", "scope is not a mapping", on="scope")
+@table_rule("stats.scope-not-a-mapping", "scope is not a mapping", section="2.2.8", on="scope")
 def scope_is_a_mapping(table: Statistics) -> Problems:
     """scope holds rows_scanned and a sample or a filter. After a full scan it is left out."""
     if not isinstance(table["scope"], dict):
         yield table.problem("scope must be a mapping with rows_scanned", "scope")
 
 
-@table_rule("stats.scope-missing-rows-scanned", "2.2.8", "scope lacks rows_scanned", on="scope")
+@table_rule(
+    "stats.scope-missing-rows-scanned", "scope lacks rows_scanned", section="2.2.8", on="scope"
+)
 def scope_counts_its_rows(table: Statistics) -> Problems:
     """Every ratio in a scoped file divides by rows_scanned."""
     if not is_count(_scope(table).get("rows_scanned")):
@@ -30,7 +33,10 @@ def scope_counts_its_rows(table: Statistics) -> Problems:
 
 
 @table_rule(
-    "stats.scope-rows-scanned-exceeds-row-count", "2.2.8", "More rows read than exist", on="scope"
+    "stats.scope-rows-scanned-exceeds-row-count",
+    "More rows read than exist",
+    section="2.2.8",
+    on="scope",
 )
 def scope_fits_the_table(table: Statistics) -> Problems:
     """Part of a table is no larger than the table, unless row_count is only an estimate."""
@@ -44,14 +50,18 @@ def scope_fits_the_table(table: Statistics) -> Problems:
         )
 
 
-@table_rule("stats.scope-sample-and-filter", "2.2.8", "scope is narrowed two ways", on="scope")
+@table_rule(
+    "stats.scope-sample-and-filter", "scope is narrowed two ways", section="2.2.8", on="scope"
+)
 def scope_narrows_one_way(table: Statistics) -> Problems:
     """A read is sampled or filtered, never both."""
     if "sample" in _scope(table) and "filter" in _scope(table):
         yield table.problem("scope has both sample and filter", "scope", "sample")
 
 
-@table_rule("stats.scope-sample-out-of-range", "2.2.8", "sample is not a fraction", on="scope")
+@table_rule(
+    "stats.scope-sample-out-of-range", "sample is not a fraction", section="2.2.8", on="scope"
+)
 def sample_is_a_fraction(table: Statistics) -> Problems:
     """sample is the share of the table asked for: above 0 and at most 1."""
     sample = _scope(table).get("sample", 1)
@@ -60,14 +70,18 @@ def sample_is_a_fraction(table: Statistics) -> Problems:
         yield table.problem(f"sample is {stated}, and must be in (0, 1]", "scope", "sample")
 
 
-@table_rule("stats.scope-asserts-nothing", "2.2.8", "scope narrows nothing", WARNING, on="scope")
+@table_rule(
+    "stats.scope-asserts-nothing", "scope narrows nothing", WARNING, section="2.2.8", on="scope"
+)
 def scope_narrows(table: Statistics) -> Problems:
     """A scope with every row and no sample or filter says what its absence would."""
     if not {"sample", "filter"} & _scope(table).keys() and table.rows == table["row_count"]:
         yield table.problem(f"scope covers all {table.rows} rows and should be left out", "scope")
 
 
-@column_rule("stats.population-marker-mismatch", "2.2.8", "A column's rows_scanned is wrong")
+@column_rule(
+    "stats.population-marker-mismatch", "A column's rows_scanned is wrong", section="2.2.8"
+)
 def columns_echo_the_scope(column: Column) -> Problems:
     """In a scoped file every column repeats rows_scanned, so that it can be read alone. In any
     other file none does."""
@@ -94,13 +108,13 @@ def needs_every_row(
     partial = f"Part of a table says nothing of the rest, so a file with a scope has no {what}."
     vacuous = f"With no rows there is nothing to measure, so such a file has no {what}."
 
-    @table_rule(scoped, section, f"A partial scan has a {what}", explanation=partial)
+    @table_rule(scoped, f"A partial scan has a {what}", section=section, explanation=partial)
     def under_scope(table: Statistics) -> Problems:
         if table.is_scoped and (keys := find(table)):
             related = [(table.at("scope"), "only part of the table was read")]
             yield table.problem(f"a file with a scope has a {what}", *keys, related=related)
 
-    @table_rule(empty, section, f"An empty table has a {what}", explanation=vacuous)
+    @table_rule(empty, f"An empty table has a {what}", section=section, explanation=vacuous)
     def on_empty_table(table: Statistics) -> Problems:
         if table.has_no_rows and (keys := find(table)):
             yield table.problem(f"a file with no rows has a {what}", *keys)

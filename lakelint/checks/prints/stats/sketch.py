@@ -14,7 +14,9 @@ def _hashes(column: Column) -> tuple[int, ...] | None:
     return _decode(column["sketch"]["values"])
 
 
-@column_rule("stats.sketch-unknown-method", "2.2.14", "A sketch's method is unknown", on="sketch")
+@column_rule(
+    "stats.sketch-unknown-method", "A sketch's method is unknown", section="2.2.14", on="sketch"
+)
 def method_is_known(column: Column) -> Problems:
     """Sketches compare only if they were made the same way, and version 1 defines one way."""
     sketch = column["sketch"]
@@ -23,14 +25,18 @@ def method_is_known(column: Column) -> Problems:
         yield column.problem(f"sketch.method is {stated}, not {SKETCH_METHOD}", "sketch", "method")
 
 
-@column_rule("stats.sketch-invalid-encoding", "2.2.14", "A sketch cannot be decoded", on="sketch")
+@column_rule(
+    "stats.sketch-invalid-encoding", "A sketch cannot be decoded", section="2.2.14", on="sketch"
+)
 def sketch_decodes(column: Column) -> Problems:
     """The hashes are packed in 8 bytes each and written as padded base64, with no line breaks."""
     if _hashes(column) is None:
         yield column.problem("sketch.values is not base64 of 8-byte hashes", "sketch", "values")
 
 
-@column_rule("stats.sketch-oversized", "2.2.14", "A sketch has too many hashes", on="sketch")
+@column_rule(
+    "stats.sketch-oversized", "A sketch has too many hashes", section="2.2.14", on="sketch"
+)
 def sketch_is_bounded(column: Column) -> Problems:
     """The method keeps the 1024 smallest hashes."""
     size = len(_hashes(column) or ())
@@ -39,7 +45,7 @@ def sketch_is_bounded(column: Column) -> Problems:
         yield column.problem(text, "sketch", "values")
 
 
-@column_rule("stats.sketch-not-ascending", "2.2.14", "A sketch is not sorted", on="sketch")
+@column_rule("stats.sketch-not-ascending", "A sketch is not sorted", section="2.2.14", on="sketch")
 def sketch_ascends(column: Column) -> Problems:
     """The hashes ascend as unsigned numbers, since readers take the last one as the threshold."""
     found = _hashes(column) or ()
@@ -48,7 +54,10 @@ def sketch_ascends(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.sketch-on-redacted-column", "2.2.14", "A redacted column has a sketch", on="sketch"
+    "stats.sketch-on-redacted-column",
+    "A redacted column has a sketch",
+    section="2.2.14",
+    on="sketch",
 )
 def redacted_columns_have_no_sketch(column: Column) -> Problems:
     """The hashes are unsalted, so anyone can test guesses of the withheld values against them."""

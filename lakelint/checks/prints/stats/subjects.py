@@ -3,17 +3,11 @@
 from collections.abc import Hashable, Iterable, Iterator
 from typing import Any
 
-from lakelint.checks.prints.invariants import (
-    Block,
-    Invariants,
-    Problems,
-    SkipRule,
-    Subject,
-    show,
-)
+from lakelint.checks.prints.invariants import REGENERATE, Block, Problems, Subject, show
 from lakelint.checks.prints.protection import Guard
 from lakelint.checks.prints.shapes.common import is_count
 from lakelint.checks.prints.shapes.partial import get_valid
+from lakelint.checks.rules import RuleSet, SkipRule
 from lakelint.documents import KeyPath, Place
 
 WITHHELD = "(withheld)"
@@ -113,6 +107,6 @@ class Column(Subject):
         return self.table.cell(value, *self.place.keys, *keys)
 
 
-table_rule = Invariants[Statistics]()
-catalog_rule = Invariants[Column]()  # For every column, queried or not.
-column_rule = Invariants[Column]()  # For the columns and parts of a table that was queried.
+table_rule = RuleSet[Statistics](REGENERATE)
+catalog_rule = RuleSet[Column](REGENERATE)  # For every column, queried or not.
+column_rule = RuleSet[Column](REGENERATE)  # For the columns and parts of a table that was queried.

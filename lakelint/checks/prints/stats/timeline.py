@@ -23,7 +23,9 @@ def _total(table: Statistics) -> int:
     return sum(bucket["count"] for bucket in table["timeline"]["buckets"])
 
 
-@table_rule("stats.timeline-unknown-column", "2.2.16", "A timeline names no column", on="timeline")
+@table_rule(
+    "stats.timeline-unknown-column", "A timeline names no column", section="2.2.16", on="timeline"
+)
 def anchor_is_a_column(table: Statistics) -> Problems:
     """timeline.column is the column of this file whose values are bucketed."""
     if "column" in table["timeline"]:
@@ -33,7 +35,10 @@ def anchor_is_a_column(table: Statistics) -> Problems:
 
 
 @table_rule(
-    "stats.timeline-anchor-not-temporal", "2.2.16", "A timeline is not over time", on="timeline"
+    "stats.timeline-anchor-not-temporal",
+    "A timeline is not over time",
+    section="2.2.16",
+    on="timeline",
 )
 def anchor_is_temporal(table: Statistics) -> Problems:
     """Only a column classified temporal can anchor a timeline."""
@@ -45,7 +50,10 @@ def anchor_is_temporal(table: Statistics) -> Problems:
 
 
 @table_rule(
-    "stats.timeline-anchor-redacted", "2.2.16", "A timeline shows redacted dates", on="timeline"
+    "stats.timeline-anchor-redacted",
+    "A timeline shows redacted dates",
+    section="2.2.16",
+    on="timeline",
 )
 def anchor_is_not_redacted(table: Statistics) -> Problems:
     """Bucket starts would publish the dates that the redaction withholds."""
@@ -56,7 +64,9 @@ def anchor_is_not_redacted(table: Statistics) -> Problems:
         yield table.problem(text, "timeline", "column", related=related)
 
 
-@table_rule("stats.timeline-buckets-unordered", "2.2.16", "Buckets are out of order", on="timeline")
+@table_rule(
+    "stats.timeline-buckets-unordered", "Buckets are out of order", section="2.2.16", on="timeline"
+)
 def buckets_ascend(table: Statistics) -> Problems:
     """Buckets ascend by the text of their start, which is in UTC."""
     starts = [bucket["start"] for bucket in table["timeline"]["buckets"]]
@@ -70,9 +80,9 @@ def buckets_ascend(table: Statistics) -> Problems:
 
 @table_rule(
     "stats.timeline-buckets-exceed-rows-scanned",
-    "2.2.16",
     "Buckets hold more rows than were read",
     WARNING,
+    section="2.2.16",
     on="timeline",
 )
 def buckets_fit_the_rows(table: Statistics) -> Problems:
@@ -83,7 +93,10 @@ def buckets_fit_the_rows(table: Statistics) -> Problems:
 
 
 @table_rule(
-    "stats.timeline-coverage-mismatch", "2.2.16", "A timeline's coverage is wrong", on="timeline"
+    "stats.timeline-coverage-mismatch",
+    "A timeline's coverage is wrong",
+    section="2.2.16",
+    on="timeline",
 )
 def coverage_is_recomputable(table: Statistics) -> Problems:
     """coverage is the bucket counts over the rows scanned. It is 1.0 only if the two are equal,
@@ -96,7 +109,7 @@ def coverage_is_recomputable(table: Statistics) -> Problems:
 
 
 @column_rule(
-    "stats.populated-without-timeline", "2.2.4", "populated has no timeline", on="populated"
+    "stats.populated-without-timeline", "populated has no timeline", section="2.2.4", on="populated"
 )
 def windows_need_a_timeline(column: Column) -> Problems:
     """The window is dated by the timeline's column, and means nothing without it."""
@@ -106,9 +119,9 @@ def windows_need_a_timeline(column: Column) -> Problems:
 
 @column_rule(
     "stats.populated-out-of-anchor-range",
-    "2.2.4",
     "populated is outside the timeline's range",
     WARNING,
+    section="2.2.4",
     on="populated",
 )
 def windows_are_in_range(column: Column) -> Problems:

@@ -32,7 +32,7 @@ def _miscounted(column: Column) -> Problems:
     )
 
 
-@column_rule("stats.values-not-ordered", "2.2.4", "Values are out of order", on="values")
+@column_rule("stats.values-not-ordered", "Values are out of order", section="2.2.4", on="values")
 def values_are_ordered(column: Column) -> Problems:
     """The commonest value comes first. Equal counts go by the value's text as written, code point
     by code point, so 10 comes before 9 and Z before a."""
@@ -57,7 +57,7 @@ def _sorts_after(earlier: Block, entry: Block) -> bool:
 
 
 @column_rule(
-    "stats.values-sum-mismatch", "2.2.4", "Value counts miss the rows", WARNING, on="values"
+    "stats.values-sum-mismatch", "Value counts miss the rows", WARNING, section="2.2.4", on="values"
 )
 def counts_fit_the_rows(column: Column) -> Problems:
     """The counts of a complete list sum to the non-null rows, and those of a truncated list to
@@ -70,9 +70,9 @@ def counts_fit_the_rows(column: Column) -> Problems:
 
 @column_rule(
     "stats.values-coverage-mismatch",
-    "2.2.4",
     "values_coverage disagrees with the counts",
     WARNING,
+    section="2.2.4",
     on="values_coverage",
 )
 def coverage_is_recomputable(column: Column) -> Problems:
@@ -91,9 +91,9 @@ def coverage_is_recomputable(column: Column) -> Problems:
 
 @column_rule(
     "stats.values-list-exceeds-cardinality",
-    "2.2.4",
     "More values listed than are distinct",
     WARNING,
+    section="2.2.4",
     on="values_coverage",
 )
 def list_is_not_too_long(column: Column) -> Problems:
@@ -105,8 +105,8 @@ def list_is_not_too_long(column: Column) -> Problems:
 
 @column_rule(
     "stats.values-list-short-of-cardinality",
-    "2.2.4",
     "A complete list lacks values",
+    section="2.2.4",
     on="values_coverage",
 )
 def list_is_not_too_short(column: Column) -> Problems:
@@ -117,9 +117,9 @@ def list_is_not_too_short(column: Column) -> Problems:
 
 @column_rule(
     "stats.values-list-short-of-cardinality-bounded",
-    "2.2.4",
     "A complete list lacks values, after concurrent writes",
     WARNING,
+    section="2.2.4",
     on="values_coverage_method",
 )
 def bounded_list_is_not_too_short(column: Column) -> Problems:
@@ -137,9 +137,9 @@ def _other_distribution(column: Column, expected: str, source: str) -> Problems:
 
 @column_rule(
     "stats.distribution-mismatch",
-    "2.2.5",
     "distribution disagrees with the values",
     WARNING,
+    section="2.2.5",
     on="values_coverage",
 )
 def distribution_follows_values(column: Column) -> Problems:
@@ -152,8 +152,8 @@ def distribution_follows_values(column: Column) -> Problems:
 
 @column_rule(
     "stats.distribution-contradicts-frequencies",
-    "2.2.5",
     "distribution disagrees with frequencies",
+    section="2.2.5",
     on="frequencies",
 )
 def distribution_follows_frequencies(column: Column) -> Problems:
@@ -177,7 +177,10 @@ def _spellings(column: Column, *, listed: bool) -> list[tuple[int, Block]]:
 
 
 @column_rule(
-    "stats.spelling-of-key-mismatch", "2.2.4", "spelling_of groups different values", on="values"
+    "stats.spelling-of-key-mismatch",
+    "spelling_of groups different values",
+    section="2.2.4",
+    on="values",
 )
 def spellings_fold_together(column: Column) -> Problems:
     """Two values are spellings of one another only if they are text that is equal once trimmed
@@ -193,7 +196,10 @@ def spellings_fold_together(column: Column) -> Problems:
 
 
 @column_rule(
-    "stats.spelling-of-target-unlisted", "2.2.4", "spelling_of names no main entry", on="values"
+    "stats.spelling-of-target-unlisted",
+    "spelling_of names no main entry",
+    section="2.2.4",
+    on="values",
 )
 def spellings_name_listed_values(column: Column) -> Problems:
     """The value named is in the same list, and has no spelling_of of its own."""
