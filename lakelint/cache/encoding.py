@@ -14,6 +14,7 @@ _RECORD_MODULES = frozenset(
         "documents.places",
         "graph.compiled",
         "model.diagnostics",
+        "model.guarantees",
         "model.jobs",
         "model.names",
         "model.sql_text",

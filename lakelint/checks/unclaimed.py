@@ -1,6 +1,5 @@
 """Reports a file that was given by name and is in no format that lakelint reads."""
 
-import re
 from collections.abc import Iterable
 
 from lakelint.checks.context import Context
@@ -8,6 +7,7 @@ from lakelint.checks.prints.discovery import find_configs, find_prints
 from lakelint.checks.rules import Problem, declare
 from lakelint.documents import Place
 from lakelint.findings import Finding, Severity
+from lakelint.formats.unsupported import unsupported_format
 
 NOT_RECOGNISED = declare(
     "file.not-recognised",
@@ -18,19 +18,13 @@ NOT_RECOGNISED = declare(
     is only found in a folder or in a commit.""",
     "name only data files, or a folder; if this is a contract, check its top-level keys",
 )
-_OTHER_FORMATS = {
-    r"dataContractSpecification": "it is in the Data Contract Specification, which ODCS replaces",
-    r"""apiVersion["']?\s*:\s*["']?v2\.\d+\.\d""": "it is in version 2 of ODCS, and only 3 is read",
-}
 
 
 def unclaimed(context: Context, paths: Iterable[str]) -> list[Finding]:
     documents = context.documents
     findings = []
     for path in sorted(path for path in set(paths) if not _is_claimed(context, path)):
-        text = documents[path].text
-        reasons = (reason for sign, reason in _OTHER_FORMATS.items() if re.search(sign, text))
-        reason = next(reasons, "it is in no format that lakelint reads")
+        reason = unsupported_format(documents[path]) or "it is in no format that lakelint reads"
         # Its first line may be anything, such as a secret.
         problem = Problem(Place(path), f"the file was not checked: {reason}", hide_source=True)
         findings.append(NOT_RECOGNISED.finding(problem, documents))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from lakelint.documents import Fault, Place
 from lakelint.model.diagnostics import Diagnostic
+from lakelint.model.guarantees import Guarantee
 from lakelint.model.names import Namespace, TableName
 from lakelint.model.sql_text import Name, Sql
 
@@ -177,6 +178,7 @@ class Table:
     dropped: Sequence[tuple[str, Place]] = ()  # Where each former column went, by lower-cased name.
     # If it may be copied to another schema: the setting that says so, with SCHEMA for that one.
     copy_setting: str = ""
+    guarantees: Sequence[Guarantee] = ()
 
 
 @dataclass(eq=False, slots=True)

@@ -65,6 +65,15 @@ KEY_CHANGED = _kind(
     "A row may now stand for something else, so joins and merges on the old key can repeat rows.",
     "check the joins and merges that rely on the old key",
 )
+PROMISE_CHANGED = _kind(
+    "promise-changed",
+    "A promise is weakened",
+    Severity.WARNING,
+    """The contract guarantees less than at the base: a value is added to a list, a range or pattern
+    is wider, a service level is lower, a rule, constraint or personal-data tag is gone, or the
+    contract is retired or no longer enforced. A tighter promise is not listed.""",
+    "check that each consumer copes with what is now allowed",
+)
 COLUMN_ADDED = _kind(
     "column-added",
     "An added column stops something from building",
@@ -111,6 +120,7 @@ RULE_FOR_KIND = {
         MADE_NULLABLE,
         MADE_REQUIRED,
         KEY_CHANGED,
+        PROMISE_CHANGED,
         COLUMN_ADDED,
         TYPE_WIDENED,
         COLUMNS_REORDERED,

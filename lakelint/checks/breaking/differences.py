@@ -27,6 +27,7 @@ class Difference(NamedTuple):
     at: Place
     renamed_to: str = ""
     is_inferred: bool = False  # Its types follow from the SQL, and are no promise.
+    wording: str = ""  # What the table does, where its kind does not say enough.
 
     @property
     def hash(self) -> str:

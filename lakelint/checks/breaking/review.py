@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 
+from lakelint.checks.breaking import promises
 from lakelint.checks.breaking.catalogue import NOT_COMPARED
 from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.breaking.differences import Difference, compare, reordered, uncompared
@@ -15,6 +16,7 @@ from lakelint.checks.rules import Problem
 from lakelint.documents import YAML_SUFFIXES, Fault, Place
 from lakelint.findings import Severity
 from lakelint.findings.change import Change
+from lakelint.formats.unsupported import unsupported_format
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.walk import Walker
 from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX
@@ -56,6 +58,7 @@ class _Review:
         judge = Judge(context, comparison, self._removed)
         changes = self._judge(differences, judge)
         self._note_unread_files()
+        self._note_unsupported_files()
 
         outcome = brought_by(comparison, judge.failures.unexplained, context)
         faults = [*self._damaged.values()]
@@ -129,7 +132,9 @@ class _Review:
                 return
         for path, alias in old.column_aliases:
             self._column_aliases.setdefault((new, path), []).append(alias)
-        yield from compare(old, new, before, after)
+        found = list(compare(old, new, before, after))
+        removed = [each.path for each in found if each.kind == "column_removed"]
+        yield from (*found, *promises.weakened(old, new, removed, after.dialect))
         yield from filter(None, [reordered(new, before, after)])
         missing = before.by_key.keys() - after.by_key.keys()
         if (reason := uncompared(before, after)) and (missing or new.at.path in self._changed):
@@ -191,6 +196,15 @@ class _Review:
                 help = "restore the file, or delete the models with it"
                 self._not_compared.append(Problem(Place(path), message, help, Severity.ERROR))
 
+    def _note_unsupported_files(self) -> None:
+        for path in self._context.in_scope(self._changed):
+            if path.lower().endswith((*YAML_SUFFIXES, ".json")):
+                old = self._base.revision.documents[path]
+                if (reason := unsupported_format(old)) and old.data != self._documents[path].data:
+                    message = f"this file changed, and was not compared: {reason}"
+                    help = "convert it to ODCS 3, or review this change by hand"
+                    self._not_compared.append(Problem(Place(path), message, help))
+
     def _judge(self, differences: list[Difference], judge: Judge) -> list[Change]:
         known = {(each.table, each.kind, each.path) for each in differences}
         edits: dict[tuple[str, Place], list[Difference]] = {}
@@ -199,7 +213,8 @@ class _Review:
             if self._is_inherited(each, known):
                 inherited.append(each)
             elif each.kind != "columns_reordered" or judge.takes_by_position([each.table]):
-                edits.setdefault((each.hash, each.at), []).append(each)
+                # A promise may be written once for several tables.
+                edits.setdefault((each.wording or each.hash, each.at), []).append(each)
         changes = []
         for done, alike in enumerate(edits.values()):
             self._context.progress(done, len(edits))

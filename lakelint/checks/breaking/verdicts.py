@@ -40,6 +40,7 @@ _WORDING = {
     "made_nullable": "{table} makes `{column}` nullable",
     "made_required": "{table} makes `{column}` required",
     "key_changed": "{table} changes its key from ({before}) to ({after})",
+    "promise_changed": "{table} {wording}",
     "asset_removed": "{before} is no longer written",
 }
 _NOT_UNIQUE = "{table} no longer promises that `{column}` is unique"
@@ -61,6 +62,10 @@ class Judge:
         """Judge one edit, which is `alike` in each variant of its table."""
         difference, kind = alike[0], alike[0].kind
         change = self._compatible(difference)
+        if others := sorted({each.table.label for each in alike} - {change.asset}):
+            change = change._replace(
+                message=f"{change.message} (also {some_names(others, MAX_NAMED)})"
+            )
         evidence = self._nulls_measured(difference)
         if evidence:
             change = change._replace(message=f"{change.message}; {evidence[0]}")
@@ -192,9 +197,9 @@ class Judge:
         return open_evidence(self._context)
 
     def _compatible(self, difference: Difference) -> Change:
-        table, kind, column, _, before, after, at, renamed_to, _ = difference
+        table, kind, column, _, before, after, at, renamed_to = difference[:8]
         wording = _NOT_UNIQUE if kind == "key_changed" and column else _WORDING[kind]
-        message = wording.format(table=table.label, column=column, before=before, after=after)
+        message = wording.format(**difference._asdict() | {"table": table.label})
         if renamed_to:
             message += f" (renamed to `{renamed_to}`?)"
         documents = self._documents

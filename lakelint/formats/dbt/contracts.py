@@ -2,10 +2,13 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 
 from lakelint.documents import Place
 from lakelint.documents.node import Node
 from lakelint.formats.dbt.properties import Entry
+from lakelint.model import guarantees as g
+from lakelint.model.guarantees import Guarantee
 from lakelint.model.jobs import Column
 from lakelint.model.sql_text import Name
 from lakelint.model.types import canonical
@@ -19,9 +22,14 @@ Dialects = tuple[str | None, str | None]
 def contract_columns(entry: Entry, dialects: Dialects) -> list[Column]:
     columns = [(column["name"].text, column) for column in entry.columns() if column["name"]]
     required = {name.text.lower() for name in constrained(entry, "not_null")}
+    unique = {
+        names[0].word
+        for constraint, names in _constraints(entry)
+        if constraint["type"].word == "unique" and len(names) == 1
+    }
     return [
         typed_column(name, column["name"].at, kind, dialects)._replace(
-            required=name.lower() in required
+            required=name.lower() in required, unique=name.lower() in unique
         )
         for name, column, kind in _nested(columns, 0)
     ]
@@ -29,15 +37,31 @@ def contract_columns(entry: Entry, dialects: Dialects) -> list[Column]:
 
 def constrained(entry: Entry, kind: str) -> list[Name]:
     """The columns under a kind of constraint, whether it is written on them or on the model."""
-    names = [
-        column["name"]
-        for column in entry.columns()
-        if any(constraint["type"].word == kind for constraint in column["constraints"].items())
-    ]
-    for constraint in entry.setting("constraints").items():
-        if constraint["type"].word == kind:
-            names += constraint["columns"].items()
-    return [Name(name.text, name.at) for name in names]
+    chosen = (names for constraint, names in _constraints(entry) if constraint["type"].word == kind)
+    return [Name(name.text, name.at) for names in chosen for name in names]
+
+
+def contract_guarantees(entry: Entry) -> list[Guarantee]:
+    """Those of an enforced contract, but for what its columns and its key already say."""
+    found = [Guarantee(g.IN_FORCE, entry.node.at, text="an enforced contract")]
+    for constraint, names in _constraints(entry):
+        kind, expression, at = constraint["type"].word, constraint["expression"].text, constraint.at
+        columns = [name.text for name in names]
+        if kind == "unique" and len(columns) > 1:
+            found.append(g.unique(at, columns))
+        elif kind == "check" and expression:
+            found.append(Guarantee(g.CONDITION, at, text=expression))
+        elif kind in ("foreign_key", "custom"):
+            text = "a foreign key" if kind == "foreign_key" else f"`{' '.join(expression.split())}`"
+            found += [g.statement(at, column, text) for column in columns or [""]]
+    return found
+
+
+def _constraints(entry: Entry) -> Iterator[tuple[Node, list[Node]]]:
+    """Each constraint, with the names of its columns."""
+    for column in entry.columns():
+        yield from ((each, [column["name"]]) for each in column["constraints"].items())
+    yield from ((each, each["columns"].items()) for each in entry.setting("constraints").items())
 
 
 def typed_column(name: str, at: Place, written: str | None, dialects: Dialects) -> Column:

@@ -3,7 +3,12 @@
 from collections.abc import Iterator
 
 from lakelint.documents import Fault
-from lakelint.formats.dbt.contracts import Dialects, constrained, contract_columns
+from lakelint.formats.dbt.contracts import (
+    Dialects,
+    constrained,
+    contract_columns,
+    contract_guarantees,
+)
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import csv_columns
@@ -77,6 +82,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             sql_name=HOLE if is_renamed or "{" in alias else alias,
             on_removal=on_removal,
             on_addition=on_addition,
+            guarantees=contract_guarantees(entry) if contracted and is_own else (),
         )
 
 

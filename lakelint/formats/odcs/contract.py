@@ -53,6 +53,12 @@ def properties_of(element: Node) -> list[Node]:
     return element["properties"].items()
 
 
+def element_named(element: Node, name: str) -> str:
+    """The physical name of the property that has this logical one; empty if none has."""
+    named = (each for each in properties_of(element) if each["name"].word == name.lower())
+    return next((physical_name(each).text for each in named), "")
+
+
 def all_properties(element: Node, parents: tuple[Node, ...] = ()) -> Iterator[tuple[Node, ...]]:
     """Each property at any depth, after those that it is nested in."""
     for each in properties_of(element):

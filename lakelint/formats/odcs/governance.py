@@ -61,7 +61,7 @@ def _table(table: Node, contract: Node) -> Governed:
         at=physical_name(table).at,
         advice=_ADVICE,
         wording=_WORDING,
-        fields=[_field(path, has_roles) for path in paths],
+        fields=[field_of(path, has_roles=has_roles) for path in paths],
         layer=layer,
         lacks_quality_rules=in_service and layer in ("", "silver") and not rules,
         lacks_service_level=in_service and layer != "bronze" and not _has_level(contract, rules),
@@ -72,7 +72,7 @@ def _in_service(contract: Node) -> bool:
     return contract["status"].word not in _NOT_IN_SERVICE
 
 
-def _field(path: tuple[Node, ...], has_roles: bool) -> Field:
+def field_of(path: tuple[Node, ...], *, has_roles: bool) -> Field:
     """What is said of an object answers for its members, and is reported on the object alone."""
     element = path[-1]
     own = {word for word, holds in _labels(element) if holds}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lakelint.documents import Place
 from lakelint.documents.node import Node
-from lakelint.formats.odcs.contract import all_properties, physical_name, properties_of
+from lakelint.formats.odcs.contract import VARIABLE, all_properties, physical_name, properties_of
 from lakelint.formats.odcs.tables import name_in_file, table_name
 from lakelint.model.jobs import Opaque, Promise, Query, Read, Step, Table, Transform
 from lakelint.model.names import Namespace, TableName
@@ -91,6 +91,23 @@ def steps_of(contract: Node, tables: list[Table], contract_in: ContractIn) -> It
             for rule in element["quality"].items():
                 if rule["query"].text:
                     yield from _quality_query(rule["query"], node)
+        for rule in node["quality"].items():
+            for name in rule["arguments"]["properties"].items():
+                yield from _own_column(name, node, name.text.split("."), elements)
+    levels = [level["element"] for level in contract["slaProperties"].items()]
+    for reference in (contract["slaDefaultElement"], *levels):
+        for text in reference.text.split(","):
+            first, *steps = text.strip().split(".")
+            if steps and (named := elements.table(contract, first)):
+                yield from _own_column(reference, named, steps, elements)
+
+
+def _own_column(
+    reference: Node, table: Node, steps: Sequence[str], elements: _Elements
+) -> Iterator[Step]:
+    if all(steps) and not VARIABLE.search(reference.text):
+        column = elements.column(table, steps) or steps
+        yield from _relationship(reference, _Target(name_in_file(table), column))
 
 
 def _promise(table: Table, node: Node) -> Iterator[Step]:

@@ -4,6 +4,7 @@ import re
 
 from lakelint.documents.node import Node
 from lakelint.formats.odcs.contract import VARIABLE, physical_name
+from lakelint.formats.odcs.guarantees import guarantees_of
 from lakelint.model.jobs import Column, Table
 from lakelint.model.names import ANY, TableName, path_name
 from lakelint.model.sql_text import Name
@@ -18,7 +19,7 @@ _SIZE_OPTIONS = {"string": "maxLength", "integer": "format", "number": "format"}
 
 def tables_of(contract: Node) -> list[Table]:
     servers, dialect = contract["servers"].items(), dialect_of(contract)
-    return [_table(table, servers, dialect) for table in contract["schema"].items()]
+    return [_table(table, contract, servers, dialect) for table in contract["schema"].items()]
 
 
 def dialect_of(contract: Node) -> str | None:
@@ -36,7 +37,7 @@ def name_in_file(table: Node) -> TableName:
     return TableName((table.path, physical_name(table).word), "odcs")
 
 
-def _table(table: Node, servers: list[Node], dialect: str | None) -> Table:
+def _table(table: Node, contract: Node, servers: list[Node], dialect: str | None) -> Table:
     name = physical_name(table)
     properties = table["properties"].items()
     columns = [_column(each, dialect) for each in properties]
@@ -55,6 +56,7 @@ def _table(table: Node, servers: list[Node], dialect: str | None) -> Table:
         columns=None if table["properties"].value is None else columns,
         columns_at=table["properties"].at,
         key=key,
+        guarantees=guarantees_of(table, contract),
     )
 
 

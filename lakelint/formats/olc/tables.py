@@ -2,6 +2,7 @@
 
 from lakelint.documents.node import Node, inherited
 from lakelint.formats.olc.contract import Contract, is_personal, masking_of
+from lakelint.formats.olc.guarantees import guarantees_of
 from lakelint.formats.olc.naming import is_placed, names_of
 from lakelint.formats.olc.steps import StepList
 from lakelint.model.jobs import Column, Table
@@ -37,6 +38,7 @@ def declared_table(steps: StepList, generated: "GeneratedColumns") -> Table:
         keeps_undeclared=_unknown_fields_policy(contract) not in ("drop", "quarantine"),
         keeps_history=contract.strategy == "scd2",
         qualifiers_guessed=not is_placed(contract),
+        guarantees=guarantees_of(contract),
     )
 
 
