@@ -121,7 +121,6 @@ def check(sql):
         (field(accepted_values=[1]), field(accepted_values=[1.0, 2])),
         (field(max=5), row({"range": {"field": "a", "max": 6}})),
         (field(pii=True), field(pii=False)),
-        (field(pii=True, masking="hash"), field(pii=True)),
         (row("a > 0"), row("a >= 0")),
         (row("a is null or (a >= -1 and a <= 5)"), row("a between -2 and 5")),
         (row("a in (1, 2)"), field(accepted_values=[1, 2, 3])),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lakelint.documents.node import Node
-from lakelint.formats.olc.contract import Contract, is_personal, masking_of
+from lakelint.formats.olc.contract import Contract, is_personal
 from lakelint.model import guarantees as g
 from lakelint.model.guarantees import AT_LEAST, AT_MOST, Guarantee
 
@@ -43,8 +43,6 @@ def _of_field(field: Node, column: str) -> Iterator[Guarantee]:
     yield from _range(field["min"], field["max"], column, g.VALUES)
     if is_personal(field) or field["sensitive"].flag:
         yield g.tagged(field["name"].at, column, personal=bool(is_personal(field)))
-    if masking_of(field):
-        yield g.statement(field["masking"].at, column, "masking")
     if key := field["foreign_key"]:
         yield g.statement(key.at, column, _FOREIGN_KEY)
 
