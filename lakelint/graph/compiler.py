@@ -255,7 +255,7 @@ class _Compiler:
         from lakelint.sql.binding import Binding
         from lakelint.sql.statement import Unsupported
 
-        namespace = step.namespace
+        namespace, known = step.namespace, set(step.relations)
 
         def find_table(parts: tuple[str, ...], at: Spot) -> Relation | None:
             if HOLE in parts[-1]:
@@ -265,13 +265,14 @@ class _Compiler:
             if (name := step.relations.get(".".join(parts))) is not None:
                 return self._input(name)
             if namespace and (read := _read_for(step, namespace, parts, at)):
+                known.update(parts if self._input_for(read).is_found else ())
                 return self._read(read)
             name = step.relations.get(parts[-1])
             return None if name is None else self._input(name)
 
         binding = Binding(sql, self._dialect, self._usage, find_table)
         try:
-            return binding.query(wrapped=step.wrapped, knows_tables=bool(namespace))
+            return binding.query(wrapped=step.wrapped, known=known)
         except Unsupported as error:
             return self._unparsed(sql, step, list(self._visible_to(step, sql)), str(error))
 

@@ -95,7 +95,7 @@ def _schema(relation: Relation, table: Table) -> Schema:
     if table.columns is not None:
         others = min(others, Presence.UNLIKELY)
     ordered = relation.ordered and all(star.schema.ordered for star in relation.stars)
-    return Schema(columns, others, excluded, ordered, table.label, table.sql_name)
+    return Schema(columns, others, excluded, ordered, table.keyless, table.label, table.sql_name)
 
 
 def _with_declared(table: Table, given: Relation, job: Job, usage: Usage, rules: Rules) -> Relation:

@@ -36,3 +36,4 @@ class Diagnostic(NamedTuple):
     # One that is not proven becomes so if this is among the `facts` of the job at the base.
     proven_by: str = ""
     node: str = ""
+    is_likely: bool = False  # It is worth a warning even if the base lacks that fact.

@@ -161,6 +161,7 @@ class Table:
     column_aliases: Sequence[tuple[tuple[str, ...], tuple[str, ...]]] = ()
     internal: bool = False  # Only this repository reads it, so losing an unread column is routine.
     outlives_job: bool = False  # Once removed, it stays in the warehouse and only goes stale.
+    keyless: bool = False  # Nothing can give it a primary key in the warehouse.
     keeps_history: bool = False  # It holds a row for each version of a key.
     qualifiers_guessed: bool = False  # Nothing says which schema or database it is in.
     is_stored: bool = True  # False for a query that is only pasted into those that read it.

@@ -1,7 +1,7 @@
 """Binds one piece of SQL from its text. What is not understood stays in doubt, and says so."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 
 from sqlglot import exp
@@ -56,15 +56,15 @@ class Binding:
         self._usage = usage
         self._find_table = find_table
 
-    def query(self, *, wrapped: bool = False, knows_tables: bool = True) -> Relation:
+    def query(self, *, wrapped: bool = False, known: Container[str] = ()) -> Relation:
+        """`known` has the bare names that are certainly tables, once `find_table` has seen them."""
         statement, trees = self._open(is_query=True, wrapped=wrapped)
         binder = Binder(statement)
         # An earlier statement may define a function or set a variable.
         with self._guarded():
             relation = [_bind(binder, tree) for tree in trees][-1]
         self._close(statement)
-        if knows_tables:
-            self._report_bare_tables(statement)
+        self._report_bare_tables(statement, known)
         if statement.filled.left_out:
             relation = relation.with_rows(HOLE)
         if relation.unknown is not None and not relation.parts and HOLE in self._sql.text:
@@ -139,14 +139,14 @@ class Binding:
                 self._usage.use(origins, Excerpt(self._sql, offset, offset + 1), "*")
             )
 
-    def _report_bare_tables(self, statement: Statement) -> None:
+    def _report_bare_tables(self, statement: Statement, known: Container[str]) -> None:
         """A name that is no CTE may be a table of the warehouse, so it takes more evidence."""
         ctes = [fact[4:] for fact in self._usage.facts if fact.startswith("cte ")]
         if any(HOLE in name for name in ctes):
             return
         for table in statement.bare_tables:
             name = table.name.lower()
-            if _SYSTEM_TABLE(name) or not name.isidentifier():
+            if name in known or _SYSTEM_TABLE(name) or not name.isidentifier():
                 continue
             # A hole may be what reads a CTE.
             has_unread = bool(statement.unread_ctes) and HOLE not in self._sql.text

@@ -9,7 +9,7 @@ from lakelint.model.diagnostics import AMBIGUOUS_COLUMN, UNKNOWN_COLUMN, UNKNOWN
 from lakelint.model.sql_text import HOLE, Spot
 from lakelint.model.types import has_member
 from lakelint.sql.relations import Field, causes, member_of
-from lakelint.sql.schemas import NO_TYPE, Presence
+from lakelint.sql.schemas import BOOLEAN, DATETIME, NO_TYPE, NUMBER, Presence
 from lakelint.sql.scope import Match, Scope
 from lakelint.sql.statement import Statement
 from lakelint.sql.usage import NAMED
@@ -53,11 +53,16 @@ def bind_column(
     if match.lacking:
         _report_missing(statement, names, match, scope)
     elif match.rivals and not statement.rules.allows_ambiguity:
-        _report_ambiguous(statement, names[0], match)
+        is_shared = any(parts[0] in each.shared for each in scope.outwards())
+        if not (is_shared and statement.rules.using_wins):
+            _report_ambiguous(statement, names[0], match)
     field = match.field
     type, logic = (field.type, field.logic) if field else (NO_TYPE, parts[match.part])
     if members:
-        if type.exact and has_member(type.exact, members) is False:
+        is_scalar = type.family in (NUMBER, DATETIME, BOOLEAN) and statement.rules.proves_types
+        if (is_scalar and not scope.called_anything()) or (
+            type.exact and has_member(type.exact, members) is False
+        ):
             message = f"`{names[match.part].name}` has no member `{'.'.join(members)}`"
             statement.report(UNKNOWN_COLUMN, at, message, ".".join(members), causes(origins))
         type, logic = NO_TYPE, ".".join([logic, *members])
@@ -114,7 +119,8 @@ def _report_qualifier(
     found = Diagnostic(UNKNOWN_TABLE, at, message, key, causes(match.origins))
     # A name that the job gives to a table elsewhere, or gave to one at the base, is no struct.
     if may_be_struct and f"alias {key}" not in statement.usage.facts:
-        found = found._replace(proven=False, proven_by=f"alias {key}")
+        is_open = any(r.presence(key) is Presence.UNKNOWN for r in match.lacking)
+        found = found._replace(proven=False, proven_by=f"alias {key}", is_likely=not is_open)
     statement.usage.report(found)
 
 

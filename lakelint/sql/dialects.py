@@ -15,6 +15,8 @@ class Rules(NamedTuple):
     lambdas: bool = True  # Otherwise `->` is only JSON access.
     names_calls: bool = True  # A call with no alias is named after its function.
     allows_ambiguity: bool = False
+    using_wins: bool = True  # A bare name of USING is not ambiguous with a table joined later.
+    keys_are_inputs: bool = False  # A bare name in USING or GROUP BY must fit one input column.
     case_sensitive: bool = True  # Quoted names that differ by case are two columns.
     renames_duplicates: bool = False
     using_first: bool | None = None  # A star gives the columns of USING first. None if not known.
@@ -40,6 +42,7 @@ _STANDARD = Rules(
     names_calls=False,
     case_sensitive=False,
     using_first=True,
+    using_wins=False,
     ungrouped="nothing",
     trailing_commas=(),
     cte_needs_as=True,
@@ -60,6 +63,7 @@ _RULES = {
         case_sensitive=False,
         renames_duplicates=True,
         using_first=False,
+        keys_are_inputs=True,
         ungrouped="nothing",
         cte_needs_as=True,
         typing="duckdb",
@@ -70,6 +74,7 @@ _RULES = {
         dotted_members=False,
         names_calls=True,
         case_sensitive=True,
+        keys_are_inputs=True,
         ungrouped="keys",
         typing="postgres",
     ),
@@ -95,5 +100,9 @@ def rules_of(dialect: Dialect) -> Rules:
     if dialect.basis == STATED:
         return known._replace(name=dialect.name)
     if dialect.basis == USUAL:
-        return Rules(typing=known.typing, renames_duplicates=known.renames_duplicates)
+        return Rules(
+            renames_duplicates=known.renames_duplicates,
+            ungrouped=known.ungrouped,
+            typing=known.typing,
+        )
     return Rules()

@@ -33,20 +33,20 @@ from lakelint.sql.schemas import (
     NO_TYPE,
     NULL,
     NUMBER,
-    STRING_LITERAL,
     ValueType,
     value_type,
 )
 from lakelint.sql.scope import WHOLE_ROW, Match, Scope
 from lakelint.sql.statement import Statement
+from lakelint.sql.type_checks import CAST, clash, literal_type
 from lakelint.sql.usage import COPIED, NAMED
 
 BY_PATTERN = "its SQL picks columns by pattern or position"
 
 _KEEP_THE_VALUE = (exp.Cast, exp.Trim, exp.Lower, exp.Upper, exp.Min, exp.Max, exp.AnyValue)
-_STRING, _NUMBER = ValueType(STRING_LITERAL), ValueType(NUMBER)
+_NUMBER = ValueType(NUMBER)
 _OPERATORS = {"eq": "=", "neq": "<>", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
-_OPERATORS |= {"add": "+", "sub": "-", "mul": "*", "div": "/", "neg": "-"}
+_OPERATORS |= {"add": "+", "sub": "-", "mul": "*", "div": "/", "mod": "%", "neg": "-"}
 _TYPES: dict[tuple[str, exp.Expr], ValueType] = {}
 
 
@@ -217,7 +217,7 @@ class Expressions:
         self._shape += [field.logic for field in fields]
         self._origins += [origin for field in fields for origin in field.origins]
         self._use_all(relation.unlisted(BY_PATTERN), node)
-        return NO_TYPE
+        return fields[0].type if len(fields) == 1 and relation.has_positions else NO_TYPE
 
     def _call(self, node: exp.Expr, scope: Scope) -> ValueType:
         if HOLE in node.name:
@@ -237,7 +237,7 @@ class Expressions:
         is_string = node.args.get("is_string")
         self._shape.append(f"'{node.this}" if is_string else str(node.this).lower())
         if isinstance(node, exp.Literal):
-            return _STRING if is_string else _NUMBER
+            return literal_type(node.name) if is_string else _NUMBER
         return ValueType(BOOLEAN if isinstance(node, exp.Boolean) else NULL)
 
     def _word(self, node: exp.Expr, scope: Scope) -> ValueType:
@@ -263,7 +263,8 @@ class Expressions:
         return result
 
     def _cast(self, node: exp.Expr, scope: Scope) -> ValueType:
-        self._visit(node.this, scope)
+        start = len(self._origins)
+        given = self._visit(node.this, scope)
         dialect, to = self.statement.dialect, node.args["to"]
         if (dialect, to) not in _TYPES:
             written = to.sql(dialect)
@@ -271,6 +272,8 @@ class Expressions:
                 None if HOLE in written else canonical(written, dialect)
             )
         type = _TYPES[dialect, to]
+        if not node.args.get("safe") and clash(self.statement.rules.typing, CAST, (given, type)):
+            self._refuse(node, f"cannot make {type} of {given}", tuple(self._origins[start:]))
         self._shape += [f"{node.key}:{type}", str(node.args.get("safe") or "")]
         for key in ("format", "default"):
             if extra := node.args.get(key):

@@ -12,7 +12,16 @@ from lakelint.sql.generated import is_generated_list
 from lakelint.sql.relations import causes
 from lakelint.sql.scope import Scope
 
-_AGGREGATES = (exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max, exp.ArrayAgg, exp.CountIf)
+_AGGREGATES: tuple[type[exp.Expr], ...] = (
+    exp.Count,
+    exp.Sum,
+    exp.Avg,
+    exp.Min,
+    exp.Max,
+    exp.ArrayAgg,
+    exp.CountIf,
+)
+_AGGREGATES += (exp.Filter, exp.Median, exp.GroupConcat, exp.AnyValue, exp.Stddev, exp.Variance)
 # Any other function may be an aggregate, so what it holds is not judged.
 _SCALARS = (
     *(exp.Alias, exp.Paren, exp.Cast, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.In),
@@ -20,6 +29,7 @@ _SCALARS = (
     *(exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Add, exp.Sub, exp.Mul, exp.Div),
     *(exp.Lower, exp.Upper, exp.Trim, exp.Concat, exp.Substring, exp.Round, exp.Abs, exp.Extract),
     *(exp.DateTrunc, exp.TimestampTrunc, exp.DateDiff, exp.Year, exp.Month, exp.SafeDivide),
+    *(exp.Length, exp.Mod, exp.Day, exp.Floor, exp.Ceil, exp.Replace, exp.TimeToStr, exp.Date),
 )
 
 
@@ -28,6 +38,11 @@ def check_grouping(select: exp.Select, scope: Scope, expressions: Expressions) -
     group, items = select.args.get("group"), select.expressions
     if statement.rules.ungrouped == "anything" or statement.filled.left_out:
         return
+    where = select.args.get("where")
+    if where and not scope.outer and (aggregate := aggregate_in(where.this)):
+        name = statement.written(aggregate) or aggregate.key
+        message = f"WHERE cannot hold the aggregate `{name}`"
+        statement.report(UNGROUPED_COLUMN, statement.spot(aggregate), message, f"where {name}")
     if group is None:
         if any(map(aggregate_in, items)):
             _report_ungrouped(select, [], scope, expressions)
@@ -60,11 +75,12 @@ def _report_ungrouped(
 ) -> None:
     statement = expressions.statement
     # A grouped primary key stands for the rest of its table, and no file says which that is.
-    if keys and statement.rules.ungrouped == "keys" and scope.has_table:
+    if keys and statement.rules.ungrouped == "keys" and scope.may_have_key:
         return
     grouped = {name.name.lower() for key in keys for name in key.find_all(exp.Identifier)}
     aliases = {item.alias.lower() for item in select.expressions}
-    for item in select.expressions:
+    having = select.args.get("having")
+    for item in (*select.expressions, *([having.this] if having else [])):
         for column in _outside_aggregates(item):
             match = expressions.matches.get(id(column))
             key = column.name.lower()

@@ -13,6 +13,7 @@ from lakelint.sql.schemas import (
     DATETIME,
     INTERVAL,
     NO_TYPE,
+    NULL,
     NUMBER,
     STRING_LITERAL,
     TEXT,
@@ -22,6 +23,9 @@ from lakelint.sql.type_checks import CHOICE, EQUALITY, ORDERING, clash, common_t
 
 _NUMBER, _TEXT, _BOOLEAN, _DATETIME = map(ValueType, (NUMBER, TEXT, BOOLEAN, DATETIME))
 _TEXTS = (TEXT, STRING_LITERAL)
+_NOT_TEXT = (NUMBER, DATETIME, BOOLEAN)
+_NOT_NUMBER = (TEXT, DATETIME, BOOLEAN)
+_NOT_DATETIME = (TEXT, NUMBER, BOOLEAN)
 
 
 class Call(NamedTuple):
@@ -68,12 +72,34 @@ def _comparison(operation: str, *names: str) -> Rule:
     return rule
 
 
+def _membership(call: Call) -> Result:
+    """DuckDB casts the items of a list, but not the rows of a subquery."""
+    operation = ORDERING if "query" in call.arguments else EQUALITY
+    return _comparison(operation, "expressions", "query")(call)
+
+
 def _choice(*names: str) -> Rule:
     def rule(call: Call) -> Result:
         types = call.each(*names)
         return Result(common_type(types), _mixing(call, CHOICE, types))
 
     return rule
+
+
+def _offset(call: Call) -> Result:
+    """DuckDB casts the default of LAG and LEAD to the type of the value."""
+    return _choice("this", "default")(call._replace(typing=call.typing.replace("duckdb", "")))
+
+
+def _logical(call: Call) -> Result:
+    """DuckDB casts anything to a boolean, and only for the rows that need it."""
+    refused = () if call.typing == "duckdb" else (TEXT, NUMBER, DATETIME)
+    return Result(_BOOLEAN, _refusal(call, refused, "this", "expression"))
+
+
+def _sum(call: Call) -> Result:
+    """DuckDB counts the booleans that are true."""
+    return _same_family(NUMBER, (TEXT, DATETIME) if call.typing == "duckdb" else _NOT_NUMBER)(call)
 
 
 def _same(call: Call) -> Result:
@@ -95,8 +121,11 @@ def _arithmetic(call: Call) -> Result:
     left, right = call.first().family, call.first("expression").family
     adds = isinstance(call.node, (exp.Add, exp.Sub))
     # PostgreSQL subtracts text from JSON.
-    may_take_text = isinstance(call.node, exp.Sub) and not left
-    refusal = "" if may_take_text else _refusal(call, (TEXT,), "this", "expression")
+    may_take_text = isinstance(call.node, exp.Sub) and left in ("", NULL)
+    refused = (BOOLEAN,) if may_take_text else (TEXT, BOOLEAN) if adds else _NOT_NUMBER
+    refusal = _refusal(call, refused, "this", "expression")
+    if left == (NUMBER if isinstance(call.node, exp.Sub) else DATETIME):
+        refusal = refusal or _refusal(call, (DATETIME,), "expression")
     if left == right == NUMBER:
         return Result(_NUMBER)
     if adds and left == DATETIME and right in (NUMBER, INTERVAL):
@@ -112,17 +141,17 @@ def _concatenation(call: Call) -> Result:
 
 
 def _difference(call: Call) -> Result:
-    return Result(_NUMBER, _refusal(call, (TEXT, NUMBER), "this", "expression"))
+    return Result(_NUMBER, _refusal(call, _NOT_DATETIME, "this", "expression"))
 
 
 def _extract(call: Call) -> Result:
     gives_number = call.node.name.lower() not in ("date", "time", "datetime")
-    refusal = _refusal(call, (TEXT, NUMBER), "expression")
+    refusal = _refusal(call, _NOT_DATETIME, "expression")
     return Result(_NUMBER if gives_number else NO_TYPE, refusal)
 
 
 def _like(call: Call) -> Result:
-    return Result(_BOOLEAN, _refusal(call, (NUMBER, DATETIME), "this"))
+    return Result(_BOOLEAN, _refusal(call, _NOT_TEXT, "this", "expression"))
 
 
 def _all(rule: Rule, *classes: type[exp.Expr]) -> dict[type[exp.Expr], Rule]:
@@ -133,27 +162,30 @@ RULES: dict[type[exp.Expr], Rule] = {
     **_all(_comparison(EQUALITY, "expression"), exp.EQ, exp.NEQ, exp.NullSafeEQ, exp.NullSafeNEQ),
     **_all(_comparison(ORDERING, "expression"), exp.LT, exp.LTE, exp.GT, exp.GTE),
     exp.Between: _comparison(ORDERING, "low", "high"),
-    exp.In: _comparison(EQUALITY, "expressions"),
-    **_all(_gives(_BOOLEAN), exp.And, exp.Or, exp.Not, exp.Is, exp.Exists),
+    exp.In: _membership,
+    **_all(_logical, exp.And, exp.Or, exp.Not),
+    **_all(_gives(_BOOLEAN), exp.Is, exp.Exists),
     **_all(_like, exp.Like, exp.ILike),
-    **_all(_arithmetic, exp.Add, exp.Sub, exp.Mul, exp.Div),
+    **_all(_arithmetic, exp.Add, exp.Sub, exp.Mul, exp.Div, exp.Mod),
     **_all(_concatenation, exp.DPipe, exp.Concat),
     exp.Coalesce: _choice("this", "expressions"),
     exp.Case: _choice("ifs", "default"),
     exp.If: _choice("true", "false"),
     **_all(_same, exp.Min, exp.Max, exp.AnyValue, exp.Window, exp.Filter, exp.IgnoreNulls),
     **_all(_same, exp.FirstValue, exp.LastValue),
-    **_all(_choice("this", "default"), exp.Lag, exp.Lead),
-    exp.Sum: _same_family(NUMBER, (TEXT, DATETIME)),
-    **_all(_same_family(NUMBER, (TEXT,)), exp.Avg, exp.Abs, exp.Neg, exp.Round),
-    **_all(_same_family(TEXT, (NUMBER, DATETIME)), exp.Lower, exp.Upper, exp.Trim, exp.Substring),
+    **_all(_offset, exp.Lag, exp.Lead),
+    exp.Sum: _sum,
+    exp.Avg: _same_family(NUMBER, (TEXT, BOOLEAN)),
+    **_all(_same_family(NUMBER, _NOT_NUMBER), exp.Abs, exp.Neg, exp.Round),
+    **_all(_same_family(TEXT, _NOT_TEXT), exp.Lower, exp.Upper, exp.Trim, exp.Substring),
     **_all(_gives(_NUMBER), exp.Count, exp.CountIf, exp.RowNumber, exp.Rank, exp.DenseRank),
-    exp.Length: _gives(_NUMBER, (NUMBER, DATETIME)),
-    **_all(_gives(_NUMBER, (TEXT, NUMBER)), exp.Year, exp.Month, exp.Day),
+    exp.Length: _gives(_NUMBER, _NOT_TEXT),
+    **_all(_gives(_NUMBER, _NOT_DATETIME), exp.Year, exp.Month, exp.Day),
     exp.DateDiff: _difference,
     exp.Extract: _extract,
-    **_all(_same_family(DATETIME, (TEXT,)), exp.DateTrunc, exp.TimestampTrunc),
+    **_all(_same_family(DATETIME, _NOT_DATETIME), exp.DateTrunc, exp.TimestampTrunc),
     **_all(_gives(_DATETIME), exp.CurrentDate, exp.CurrentTimestamp),
-    **_all(_gives(_TEXT), exp.TimeToStr, exp.ToChar),
+    exp.TimeToStr: _gives(_TEXT, (BOOLEAN,)),
+    exp.ToChar: _gives(_TEXT),
     exp.Interval: _gives(ValueType(INTERVAL)),
 }

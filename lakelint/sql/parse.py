@@ -79,7 +79,7 @@ def parse_as(text: str, dialect: str) -> Parsed:
         tokens = _dialect(dialect).tokenize(text)
         if reason := _limit_passed(tokens):
             return Parsed(dialect, tokens, [], reason)
-        trees = _trees(tokens, text, _dialect(dialect))
+        trees = _trees(_without_last_cte_commas(tokens), text, _dialect(dialect))
     except MemoryError:
         raise
     except Exception as error:  # Besides its own errors, sqlglot raises built-in ones on odd input.
@@ -107,6 +107,18 @@ def likeliest_dialect(texts: Iterable[str]) -> str:
 @cache
 def _dialect(name: str) -> Dialect:
     return Dialect.get_or_raise(name)
+
+
+def _without_last_cte_commas(tokens: list[Token]) -> list[Token]:
+    """DuckDB takes a comma after the last CTE, and sqlglot does not. `syntax` judges it."""
+    kinds = [token.token_type for token in tokens]
+    commas = {
+        index - 1
+        for index, kind in enumerate(kinds)
+        if kind is TokenType.SELECT
+        and kinds[index - 2 : index] == [TokenType.R_PAREN, TokenType.COMMA]
+    }
+    return [t for index, t in enumerate(tokens) if index not in commas] if commas else tokens
 
 
 def _trees(tokens: list[Token], text: str, dialect: Dialect) -> list[exp.Expr | None]:

@@ -20,7 +20,7 @@ from lakelint.sql.select_list import renamed_by_position, select_list
 from lakelint.sql.sources import FromClause, alias_columns
 from lakelint.sql.statement import Statement, Unsupported
 from lakelint.sql.type_checks import as_column
-from lakelint.sql.unions import by_name, by_position, limited_to
+from lakelint.sql.unions import by_name, by_position, check_types_by_name, limited_to
 
 RECURSIVE = "a recursive query may move it between columns"
 NOT_A_QUERY = "its SQL is not a query that lineage can follow"
@@ -145,6 +145,9 @@ class Binder:
         for key, value in node.args.items():
             if value and key not in _BOUND_FIRST:
                 scope.aliases = visible if key in _SEE_ONLY_COLUMNS else named
+                if key == "group" and rules.keys_are_inputs:
+                    written = {item.alias.lower() for item in node.expressions}
+                    scope.aliases = {k: field for k, field in named.items() if k in written}
                 if key == "windows":  # A window cannot read the items that use it.
                     users = {
                         item.alias.lower() for item in node.expressions if item.find(exp.Window)
@@ -210,13 +213,14 @@ class Binder:
         statement = self._statement
         nodes = _arms(node)
         arms = [self._arm(arm, scope) for arm in nodes]
+        spots = [statement.spot(_first_item(arm)) for arm in nodes]
         if node.args.get("by_name"):
-            relation = by_name(arms)
+            relation = by_name(arms, typing=statement.rules.typing)
+            check_types_by_name(arms, spots, statement.usage, statement.rules)
             # BigQuery's INNER keeps the columns that all arms have, and LEFT those of the first.
             deciding = arms if node.kind == "INNER" else arms[:1] if node.side == "LEFT" else []
             relation = limited_to(relation, deciding)
         else:
-            spots = [statement.spot(_first_item(arm)) for arm in nodes]
             relation = by_position(arms, spots, statement.usage, statement.rules)
         kinds = [(o.key, o.args.get("distinct")) for arm in nodes[1:] if (o := arm.parent)]
         if any(kind != ("union", False) for kind in kinds):  # It compares whole rows.

@@ -69,6 +69,7 @@ class Schema(NamedTuple):
     others: Presence = Presence.UNKNOWN
     excluded: frozenset[str] = frozenset()  # Certainly not among the others.
     ordered: bool = True  # The number and order of `columns` are certain.
+    keyless: bool = False  # It certainly has no primary key.
     label: str = ""  # The table, for messages.
     sql_name: str = ""  # See `Table`.
 

@@ -51,7 +51,7 @@ class Scope:
         self.later_aliases: frozenset[str] = frozenset()
         self.any_qualifier = False  # A lone expression may call its rows anything.
         self.allows_ambiguity = False
-        self.has_table = False  # One of its relations is a stored table, which may have a key.
+        self.may_have_key = False  # One of its relations is a table that may have a primary key.
 
     def add(self, alias: str, relation: Relation) -> None:
         self.relations.append(relation)

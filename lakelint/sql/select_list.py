@@ -4,6 +4,7 @@ import re
 
 from sqlglot import exp
 
+from lakelint.model.diagnostics import DUPLICATE_COLUMN
 from lakelint.model.sql_text import HOLE
 from lakelint.sql.columns import bind_column, dotted_name, is_star
 from lakelint.sql.expressions import BY_PATTERN, Expressions
@@ -98,6 +99,15 @@ def _star(item: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
     removed: list[str] = []
     for column in star.args.get("except_") or []:
         named(column)
+        key = column.name.lower()
+        if (
+            key in removed
+            and HOLE not in key
+            and not column.args.get("table")
+            and statement.rules.name == "duckdb"
+        ):
+            message = f"`{column.name}` is excluded twice"
+            statement.report(DUPLICATE_COLUMN, statement.spot(column), message, f"excluded {key}")
         if len(scope.relations) < 2 or not column.args.get("table") or star is not item:
             removed.append(column.name.lower())
         else:  # It leaves out one table's column of that name.

@@ -91,7 +91,8 @@ class FromClause:
         sides = []
         for relations in (left, [right]):
             side = Scope(None, {})
-            side.relations, side.allows_ambiguity = relations, True
+            side.relations, side.shared = relations, self._scope.shared
+            side.allows_ambiguity = not statement.rules.keys_are_inputs
             sides.append(bind_column(statement, [name], side)[0])
         origins = together(side.origins for side in sides)
         statement.usage.filter_on(origins)
@@ -160,10 +161,12 @@ class FromClause:
             and statement.rules.dotted_members
         ):
             return self._elements(names)  # FROM t, t.items
-        scope.has_table = True
         relation = statement.find_table(parts, statement.spot(names[-1]))
+        stars = relation.stars if relation else []
+        scope.may_have_key |= not (stars and all(star.schema.keyless for star in stars))
         if relation is not None:
             statement.tables.append(relation)
+            statement.bare_tables += [node] if len(parts) == 1 and HOLE not in parts[0] else []
             return relation
         if len(parts) == 1 and not scope.relations and not scope.outer:
             statement.bare_tables.append(node)

@@ -38,7 +38,7 @@ class Statement:
         self.accounted: set[str] = set()  # The lower-cased words whose role is known.
         self.tables: list[Relation] = []  # All that it reads.
         self.unread_ctes: dict[str, None] = {}
-        self.bare_tables: list[exp.Table] = []  # Those that are neither CTEs nor the job's.
+        self.bare_tables: list[exp.Table] = []  # Those with no schema that are no CTEs.
 
     def spot(self, node: exp.Expr) -> Spot:
         """The token of a name or a call, or else the first name inside the node."""

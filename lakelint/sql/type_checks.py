@@ -1,5 +1,6 @@
 """Which families of types an engine certainly refuses to mix. Other engines convert them."""
 
+import re
 from collections.abc import Iterable
 
 from lakelint.sql.schemas import (
@@ -13,7 +14,11 @@ from lakelint.sql.schemas import (
     ValueType,
 )
 
-EQUALITY, ORDERING, CHOICE, UNION = "equality", "ordering", "choice", "union"
+EQUALITY, ORDERING, CHOICE, UNION, CAST = "equality", "ordering", "choice", "union", "cast"
+
+# A literal that no engine reads as a number or a date.
+_WORD = ValueType(STRING_LITERAL, "string")
+_IS_WORD = re.compile(r"(?!.*(?:inf|nan|now|today|tomorrow|yesterday|epoch|lakelint))[a-z][a-z _]*")
 
 
 def _pairs(*pairs: tuple[str, str]) -> frozenset[frozenset[str]]:
@@ -33,20 +38,30 @@ _CLASHES = {
 }
 
 
+def literal_type(text: str) -> ValueType:
+    return _WORD if _IS_WORD.fullmatch(text.lower()) else ValueType(STRING_LITERAL)
+
+
 def clash(
     typing: str, operation: str, types: Iterable[ValueType]
 ) -> tuple[ValueType, ValueType] | None:
     """Two of some types that cannot meet in an operation."""
-    by_family = {type.family: type for type in types if type.family}
+    by_family = {type.family: type for type in types}
+    may_be_text = bool(by_family.pop("", None) or by_family.keys() & {TEXT, STRING_LITERAL})
     if len(by_family) < 2 or typing not in _CLASHES:
         return None
     # DuckDB makes text of all the arms of a union if one is text.
-    if (typing, operation) == ("duckdb", UNION) and TEXT in by_family:
+    if (typing, operation) == ("duckdb", UNION) and may_be_text:
         return None
     found = list(by_family.values())
     for index, first in enumerate(found):
         for second in found[index + 1 :]:
-            if frozenset((first.family, second.family)) in _CLASHES[typing][operation]:
+            families = frozenset((first.family, second.family))
+            if families in (_NEVER if operation == CAST else _CLASHES[typing][operation]):
+                return first, second
+            # DuckDB converts a branch of CASE only for the rows that take it.
+            is_converted = (typing, operation) not in (("duckdb", CHOICE), ("duckdb", UNION))
+            if is_converted and _WORD in (first, second) and families & {NUMBER, DATETIME}:
                 return first, second
     return None
 
@@ -64,13 +79,9 @@ def common_type(types: Iterable[ValueType]) -> ValueType:
 
 def union_type(typing: str, types: list[ValueType]) -> ValueType:
     families = {type.family for type in types}
-    if (
-        typing == "duckdb"
-        and TEXT in families
-        and len(families - {NULL}) > 1
-        and "" not in families
-    ):
-        return ValueType(TEXT)
+    # DuckDB makes text of a number or a date that meets text.
+    if typing == "duckdb" and TEXT in families and len(families - {NULL}) > 1:
+        return NO_TYPE if "" in families else ValueType(TEXT)
     return common_type(types)
 
 

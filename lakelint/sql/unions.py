@@ -25,7 +25,7 @@ NULL_FILLED = "a union by name fills the column with nulls where an input lacks 
 _MOST_ARMS_FILLED = 50  # A wider union would list every column for every arm.
 
 
-def by_name(arms: Sequence[Relation], *, fills: bool = True) -> Relation:
+def by_name(arms: Sequence[Relation], *, fills: bool = True, typing: str = "") -> Relation:
     """With `fills`, an arm that lacks a column gives nulls. Without, only one arm is ever used."""
     if len(arms) == 1:
         return arms[0]
@@ -35,7 +35,7 @@ def by_name(arms: Sequence[Relation], *, fills: bool = True) -> Relation:
         stacks = zip(*lists, strict=True)
         merged = [_merged(stack, common_type(each.type for each in stack)) for stack in stacks]
     else:
-        merged = _matched_by_name(arms, lists, fills)
+        merged = _matched_by_name(arms, lists, fills, typing)
     keys = frozenset(field.name.lower() for field in merged)
     stars = {
         (star.source, star.hidden | keys, star.mixed): star for arm in arms for star in arm.stars
@@ -58,7 +58,7 @@ def limited_to(union: Relation, arms: Sequence[Relation]) -> Relation:
 
 
 def _matched_by_name(
-    arms: Sequence[Relation], lists: list[list[Field]], fills: bool
+    arms: Sequence[Relation], lists: list[list[Field]], fills: bool, typing: str
 ) -> list[Field]:
     by_key: dict[str, dict[int, Field]] = {}
     for number, fields in enumerate(lists):
@@ -71,7 +71,8 @@ def _matched_by_name(
         fields = list(having.values())
         lacking = [arm for number, arm in asked if number not in having]
         is_open = any(arm.presence(key) is Presence.UNKNOWN for arm in lacking)
-        field = _merged(fields, NO_TYPE if is_open else common_type(f.type for f in fields))
+        type = NO_TYPE if is_open else union_type(typing, [each.type for each in fields])
+        field = _merged(fields, type)
         others = together(arm.guess(key) for arm in lacking)
         origins = together([field.origins, doubted(others, NULL_FILLED) if fills else others])
         certain = field.certain and (fills or len(having) == len(arms))
@@ -111,20 +112,38 @@ def by_position(
     is_refused = False
     for stack in zip(*lists, strict=True):
         types = [field.type for field in stack]
-        if pair := clash(rules.typing, UNION, types):
-            is_refused = True
-            message = (
-                f"union mismatch: `{stack[0].name}` is {pair[0]} in one arm, {pair[1]} in another"
-            )
-            at, found = spots[types.index(pair[1])], causes(*(field.origins for field in stack))
-            subject = stack[0].name.lower()
-            usage.report(
-                Diagnostic(UNION_MISMATCH, at, message, subject, found, proven=rules.proves_types)
-            )
+        is_refused |= _report_clash(stack, spots, usage, rules)
         merged.append(_merged(stack, as_column(union_type(rules.typing, types))))
     if not (is_refused and rules.proves_types):
         _report_misaligned(lists, spots, usage)
     return Relation([*merged, *arms[0].remainders()], None, rows)
+
+
+def check_types_by_name(
+    arms: Sequence[Relation], spots: Sequence[Spot], usage: Usage, rules: Rules
+) -> None:
+    stacks: dict[str, list[tuple[Field, Spot]]] = {}
+    for arm, at in zip(arms, spots, strict=True):
+        for field in arm.columns():
+            stacks.setdefault(field.name.lower(), []).append((field, at))
+    is_closed = all(arm.is_closed for arm in arms)
+    for key, stack in stacks.items():
+        if key and is_closed:
+            _report_clash([field for field, _ in stack], [at for _, at in stack], usage, rules)
+
+
+def _report_clash(
+    stack: Sequence[Field], spots: Sequence[Spot], usage: Usage, rules: Rules
+) -> bool:
+    types = [field.type for field in stack]
+    if pair := clash(rules.typing, UNION, types):
+        name = next((field.name for field in stack if field.name), "")
+        message = f"union mismatch: `{name}` is {pair[0]} in one arm, {pair[1]} in another"
+        at, found = spots[types.index(pair[1])], causes(*(field.origins for field in stack))
+        usage.report(
+            Diagnostic(UNION_MISMATCH, at, message, name.lower(), found, proven=rules.proves_types)
+        )
+    return bool(pair)
 
 
 def _report_misaligned(lists: list[list[Field]], spots: Sequence[Spot], usage: Usage) -> None:

@@ -64,7 +64,8 @@ def random_chain(seed):
         files[f"seeds/{name}.csv"] = "".join(",".join(r) + "\n" for r in [columns[name], *rows])
     with duckdb.connect(config={"threads": 1}) as database:
         while len(columns) < 8:
-            source, other = list(columns)[-rng.randint(1, 2)], rng.choice(list(columns))
+            source = list(columns)[-rng.randint(1, 2)]
+            other = rng.choice([name for name in columns if name != source])
             picks = {key: rng.choice(columns[source]) for key in "xyz"}
             picks |= {key: rng.choice(columns[other]) for key in "uv"}
             sql = rng.choice(_SHAPES).format(**picks, p=rng.choice(_NAMES), q=rng.choice(_NAMES))

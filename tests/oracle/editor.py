@@ -6,7 +6,7 @@ from typing import NamedTuple
 _TOKEN = re.compile(r"'[^'\n]*'|\{%.*?%\}|\w+|\S")
 _SELECT = re.compile(r"\bselect\s+(?:distinct\s+(?:on \(\w+\) )?)?", re.IGNORECASE)
 _SQL_BLOCK = re.compile(r"^( *)sql: \|\n((?:\1 .*\n)+)", re.MULTILINE)
-_ALIASED = re.compile(r"(.*\S)\s+as\s+(\w+)|((?:\w+\.)?(\w+))", re.IGNORECASE | re.DOTALL)
+_ALIASED = re.compile(r"(.*\S)\s+as\s+(\w+)|((?:\w+\.)?([a-z]\w*))", re.IGNORECASE | re.DOTALL)
 
 
 class NoPlace(Exception):

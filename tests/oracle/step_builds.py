@@ -20,7 +20,7 @@ _PARQUET = re.compile(r"read_parquet\('lake/(\w+)\.parquet'\)")
 def builds(files):
     found = {}
     for path in files:
-        if not path.startswith("landing/"):
+        if path.startswith(("contracts/", "pipelines/")):
             try:
                 name, build = (_pipeline if path.endswith(".json") else _contract)(path, files)
             except yaml.YAMLError as error:
@@ -113,7 +113,7 @@ def _pipeline(path, files):
         reads.update(_PARQUET.findall(sql))
         statements.append(_temporary(node["id"], _PARQUET.sub(r"\1", sql)))
     statements.append(f'create table {name} as from "{nodes[-1]["id"]}"')
-    statements += [f"select {_declared(fields)} from {name}"] if fields else []
+    statements += [f"select {field['name']} from {name}" for field in fields or ()]
     temporary = ["input", "lookup", *(node["id"] for node in nodes)]
     statements += [f'drop table if exists "{each}"' for each in temporary]
     return name, Build(path, tuple(statements), frozenset(reads))
@@ -132,7 +132,9 @@ _DUCKLE_NODES = {
     "xf.addcol": lambda o: f"select *, {o['expression']} as {o['name']} from input",
     "xf.project": lambda o: f"select {', '.join(o['columns'])} from input",
     "xf.dropcol": lambda o: f"select * exclude ({', '.join(o['columns'])}) from input",
-    "xf.rename": lambda o: _renamed([(m["key"], m["value"]) for m in o["mapping"]], "input"),
+    "xf.rename": lambda o: "select * exclude ({key}), {key} as {value} from input".format(
+        **o["mapping"][0]
+    ),
     "xf.groupby": _grouped,
     "xf.join": lambda o: (
         "select m.*, r.* exclude ({rightKey}) from input m"

@@ -10,12 +10,28 @@ from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Coverage
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.structure import diagnostics_of
-from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX, Diagnostic
+from lakelint.model.diagnostics import (
+    NOT_ANALYSED,
+    SYNTAX,
+    TYPE_MISMATCH,
+    UNION_MISMATCH,
+    UNKNOWN_COLUMN,
+    UNKNOWN_TABLE,
+    Diagnostic,
+)
 from lakelint.model.jobs import STATED, Job
 from lakelint.model.sql_text import place_of
 from lakelint.tree.beside import is_beside
 
 Diagnosed = tuple[Job, Diagnostic]
+
+# Why a fault of each kind may be none.
+_UNLESS = {
+    UNKNOWN_COLUMN: "unless the table has columns that it does not declare",
+    UNKNOWN_TABLE: "unless it is a struct that the table does not declare",
+    TYPE_MISMATCH: "unless the engine converts it; state the `dialect` to know",
+    UNION_MISMATCH: "unless the engine converts it; state the `dialect` to know",
+}
 
 
 def in_tree(context: Context) -> Outcome:
@@ -49,7 +65,8 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
     changed = set(context.changed)
     edited = [job for job in comparison.after if job.path in changed and not job.observer]
     unchecked = [(j, d) for j in edited for d in comparison.proven(j) if d.code == NOT_ANALYSED]
-    findings = findings_of([*new, *unchecked], context, changed)
+    likely = [(j, _as_warning(d)) for j, d in new if j.path in changed and _is_likely(j, d)]
+    findings = findings_of([*new, *unchecked, *likely], context, changed)
     faults = [
         fault
         for path, found in head.faults.items()
@@ -65,6 +82,17 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
         sorted(files & wanted),
         coverage=coverage_of([job for job in comparison.after if job.path in wanted], context),
     )
+
+
+def _is_likely(job: Job, fault: Diagnostic) -> bool:
+    """Whether it lacks only proof. Where a `mesh` rule reports it, that is its one code."""
+    is_told = fault.proven or fault.code in dict(job.former_codes)
+    return fault.code in _UNLESS and (fault.is_likely or not fault.proven_by) and not is_told
+
+
+def _as_warning(fault: Diagnostic) -> Diagnostic:
+    message = f"{fault.message} ({_UNLESS[fault.code]})"
+    return fault._replace(message=message, severity="warning", proven=True)
 
 
 def reached(context: Context, paths: Collection[str]) -> list[str]:

@@ -53,6 +53,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     access = config.text("access").lower() or entry.setting("access").word
     alias = config.text("alias") or resource.name + (f"_v{entry.version}" if entry.version else "")
     is_stored = resource.materialized != "ephemeral"
+    is_rebuilt = resource.materialized in ("view", "table", "ephemeral")
     stored = package.naming.stored_names(alias, config, package.macros, is_seed=is_seed)
     place = ".".join(filter(None, (config.text("database"), config.text("schema"), alias)))
     is_renamed = package.macros.macro("generate_alias_name", package.root.project.name) is not None
@@ -75,6 +76,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             documented=_documented(resource) if is_own and not contracted else (),
             internal=not (contracted or access == "public"),
             outlives_job=True,
+            keyless=is_rebuilt and not (contracted or config.hooks()),
             is_stored=is_stored,
             sole_name=names[1] if resource.is_enabled and is_own else None,
             private_to=group_of(resource) if access == "private" else "",

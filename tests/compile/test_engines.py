@@ -1,0 +1,117 @@
+"""Faults on which engines differ, or that take more than one clause to see."""
+
+import duckdb
+import pytest
+
+from tests.breaking.scenario import contract, faults, judge
+from tests.formats.dbt.projects import project
+
+ROWS = "(select 1 as n, cast('a' as varchar) as word, cast('2024-01-01' as date) as day_of)"
+BY_NAME = "union all by name"
+
+
+def codes(adapter, sql, **files):
+    profile = f"shop:\n  target: prod\n  outputs:\n    prod: {{type: {adapter}}}\n"
+    files = project(sql, "profile: shop\n", profiles_dot_yml=profile, **files)
+    return [code for code, _ in faults(files)]
+
+
+@pytest.mark.parametrize(
+    ("code", "fails", "builds"),
+    [
+        ("type-mismatch", "select n from $ where n = 'card'", "select n from $ where n = '1'"),
+        (
+            "type-mismatch",
+            "select n from $ where day_of > (select max(n) from $)",
+            "select n from $ where day_of > (select max(day_of) from $)",
+        ),
+        ("type-mismatch", "select cast(n as date) d from $", "select try_cast(n as date) d from $"),
+        (
+            "type-mismatch",
+            f"select sum(n) s from (select n from $ {BY_NAME} select word as n from $)",
+            f"select sum(n) s from (select n from $ {BY_NAME} select word from $)",
+        ),
+        (
+            "union-mismatch",
+            f"select n from $ {BY_NAME} select day_of as n from $",
+            f"select n from $ {BY_NAME} select day_of from $",
+        ),
+        ("unknown-column", "select n.a from $", "select s.a from (select {'a': 1} as s)"),
+        (
+            "ambiguous-column",
+            "select 1 x from $ a join $ b on true join $ c using (n)",
+            "select 1 x from $ a join $ b using (n) join $ c using (n) join $ d on n = d.n",
+        ),
+        (
+            "ambiguous-column",
+            "select a.n from $ a, $ b group by n",
+            "select a.n from $ a, $ b order by n",
+        ),
+        (
+            "ungrouped-column",
+            "select word from $ group by 1 having n > 0",
+            "select word, sum(n) as s from $ group by 1 having s > 0 and word > ''",
+        ),
+        (
+            "ungrouped-column",
+            "select length(word) l, median(n) m from $",
+            "select length(word) l, median(n) over () m from $",
+        ),
+        (
+            "ungrouped-column",
+            "select n from $ where max(n) > 0",
+            "select n from $ where n = (select max(n) from $)",
+        ),
+        ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
+        (
+            "syntax",
+            "with a as (select 1 n),, select n from a",
+            "with a as (select 1 n), select 1 n",
+        ),
+    ],
+)
+def test_duckdb_agrees(code, fails, builds):
+    fails, builds = (sql.replace("$", ROWS) for sql in (fails, builds))
+    with duckdb.connect(config={"threads": 1}) as database:
+        database.execute(builds)
+        with pytest.raises(duckdb.Error):
+            database.execute(fails).fetchall()
+    assert (codes("duckdb", fails), codes("duckdb", builds)) == ([code], [])
+
+
+def test_postgres_refuses_what_duckdb_takes():
+    joined = f"select n from {ROWS} a join {ROWS} b using (n) join {ROWS} c on true"
+    assert codes("postgres", joined) == ["ambiguous-column"]
+    assert codes("postgres", "with a as (select 1 n), select n from a") == ["syntax"]
+
+
+@pytest.mark.parametrize(
+    ("config", "expected"),
+    [
+        ("materialized='table'", ["ungrouped-column"]),
+        ("materialized='incremental'", []),
+        ("materialized='table', post_hook='alter table {{ this }} add primary key (n)'", []),
+    ],
+)
+def test_in_postgres_only_a_primary_key_stands_for_its_row(config, expected):
+    files = {"models__keyed_dot_sql": f"{{{{ config({config}) }}}} select * from {ROWS} t"}
+    sql = "select n, word from {{ ref('keyed') }} group by n"
+    assert codes("postgres", sql, **files) == expected
+
+
+@pytest.mark.parametrize(
+    ("sql", "expected"),
+    [
+        ("SELECT sum(amt) AS total FROM source", []),
+        ("SELECT sum(note) AS total FROM source", ["warning compile.type-mismatch"]),
+        ("SELECT sum(o.amt) AS total FROM source s", ["warning compile.unknown-table"]),
+        ("SELECT amt + sum(id) AS total FROM source", ["error compile.ungrouped-column"]),
+        ("WITH a AS (FROM source) SELECT 1 AS total FROM b", ["error compile.unknown-table"]),
+        ("WITH a AS (FROM source) SELECT 1 AS total FROM orders", []),
+    ],
+)
+def test_an_edit_to_a_contract_of_no_stated_engine(sql, expected):
+    base = contract("orders", "id, amt, note:string")
+    base |= contract("totals", source="orders", sql="SELECT count(*) AS total FROM source")
+    found = judge(base, contract("totals", source="orders", sql=sql)).findings
+    assert [f"{each.severity.value} {each.rule}" for each in found] == expected
