@@ -104,6 +104,7 @@ def _result(
         existing=tuple(found for plain, found in marked if plain in existing),
         coverage=compared.coverage or linted.coverage,
         beside=tuple(tree.folder for tree in checkout.beside),
+        logic=tuple(compared.logic) if _COMPARING in comparing else None,
     )
 
 

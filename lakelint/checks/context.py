@@ -9,6 +9,7 @@ from lakelint.cache import Cache
 from lakelint.documents import Documents
 from lakelint.findings import Finding
 from lakelint.findings.change import Change, Coverage
+from lakelint.findings.logic import LogicChange
 from lakelint.registry import READ_SUFFIXES
 from lakelint.tree.base import with_folders
 from lakelint.tree.beside import is_beside
@@ -97,3 +98,4 @@ class Outcome(NamedTuple):
     files: Sequence[str]  # Those that were checked.
     changes: Sequence[Change] = ()  # Their findings are not in `findings`.
     coverage: Coverage | None = None
+    logic: Sequence[LogicChange] = ()

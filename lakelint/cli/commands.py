@@ -135,6 +135,32 @@ def impact(
 
 @app.command()
 @_exits
+def affected(
+    base: options.Base = None,
+    head: options.Head = None,
+    staged: options.Staged = False,
+    exact: options.Exact = False,
+    format: Annotated[
+        Literal["text", "json", "dbt"], Option(help="The form of the answer; dbt is a selector.")
+    ] = "text",
+    output: options.Output = None,
+    no_cache: options.NoCache = False,
+) -> int:
+    """List the tables that a change makes it necessary to rebuild and retest."""
+    from lakelint.checks.logic.affected import affected
+    from lakelint.report.affected import render
+    from lakelint.run import whole_context
+    from lakelint.tree.checkout import open_checkout
+
+    checkout = open_checkout([], base=base, head=head, staged=staged, exact=exact)
+    with whole_context(checkout, use_cache=not no_cache) as context:
+        answer = affected(context)
+    show(render(answer, format, checkout.root), output, for_people=format == "text")
+    return int(bool(answer.unread))
+
+
+@app.command()
+@_exits
 def waive(
     hash: Annotated[str, Argument(metavar="HASH", help="The hash that the finding gives.")],
     reason: Annotated[str, Option(metavar="TEXT", help="Why the change is acceptable.")],

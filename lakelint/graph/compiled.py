@@ -22,6 +22,17 @@ class Output(NamedTuple):
     rows: str = ""  # A fingerprint of whatever decides its rows.
     # The tables of unknown columns that it passes on; HOLE for columns that code names.
     gaps: frozenset[str] = frozenset()
+    starred: Mapping[str, str] = {}  # The logic of the columns that a joined table's star gives.
+    open_stars: tuple[str, ...] = ()  # The logic of each star over a table of unknown columns.
+
+    def logic(self, key: str) -> str:
+        """Of one of its columns; empty if it has no such column."""
+        if key in self.fields:
+            return self.fields[key].logic
+        if key in self.schema.columns:
+            return self.starred.get(key, key)
+        marks = (s.logic for s in self.stars if s.logic in self.open_stars and key not in s.hidden)
+        return " ".join(mark + key for mark in dict.fromkeys(marks))
 
     def origins(self, key: str) -> Origins:
         """What one of its columns is made from."""

@@ -1,5 +1,6 @@
 """Compiles one job: runs its steps on columns instead of rows."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
 from lakelint.graph.compiled import Compiled, Input, Output
@@ -25,6 +26,7 @@ from lakelint.model.jobs import (
 )
 from lakelint.model.names import ANY, Namespace
 from lakelint.model.sql_text import HOLE, Excerpt, Name, Spot, Sql, place_of
+from lakelint.sql.clauses import words_of
 from lakelint.sql.dialects import rules_of
 from lakelint.sql.relations import (
     ANYTHING,
@@ -82,14 +84,17 @@ class _Compiler:
         self._found: list[Input] = []
         self._named: dict[str, Rows] = {}
         self._inputs: list[Rows] = []  # Of the step being read.
-        self._side_logic: list[str] = []  # Of the steps that give no relation.
+        # The steps whose relation nothing has read yet, such as rules and hooks.
+        self._unread: dict[str, list[Rows]] = defaultdict(list)
+        self._queried = ANYTHING  # What the last query that gives a relation gave.
 
     def compiled(self) -> Compiled:
         job, usage = self._job, self._usage
         for step in job.steps:
             self._take(step)
         outputs = [self._output(table, usage) for table in job.tables]
-        side = self._side_logic
+        for name in filter(None, (table.relation for table in job.tables)):
+            self._unread.pop(name, None)
         diagnostics = {
             (each.code, each.subject, each.node, *each.at[1:]): each
             for each in usage.diagnostics
@@ -97,7 +102,7 @@ class _Compiler:
         }
         return Compiled(
             self._sources,
-            [out._replace(rows=fingerprint([out.rows, *side])) if side else out for out in outputs],
+            list(map(self._with_side_steps, outputs)),
             list(usage.uses.values()),
             tuple(usage.filters),
             usage.by_position,
@@ -105,6 +110,15 @@ class _Compiler:
             list(diagnostics.values()),
             frozenset(usage.facts),
         )
+
+    def _with_side_steps(self, output: Output) -> Output:
+        side = [
+            rows.relation.rows
+            for name, steps in self._unread.items()
+            for rows in steps
+            if not name or rows.sources & output.sources
+        ]
+        return output._replace(rows=fingerprint([output.rows, *side])) if side else output
 
     def _output(self, table: Table, usage: Usage) -> Output:
         if table.relation not in self._named:
@@ -132,12 +146,25 @@ class _Compiler:
             del usage.diagnostics[count:]
         if isinstance(step, Query) and not step.is_exact:
             usage.diagnostics[count:] = [d for d in usage.diagnostics[count:] if d.code != SYNTAX]
-        if not step.into and not isinstance(step, Read):
-            self._side_logic.append(relation.rows)
+        if isinstance(step, Query) and step.into:
+            self._queried = relation
+        elif isinstance(step, Query) and self._job.tables:
+            relation = self._on_the_side(relation)
         sources = frozenset().union(*(rows.sources for rows in self._inputs))
         self._named[step.into] = Rows(relation, sources, together(r.opaque for r in self._inputs))
+        if not isinstance(step, Read) and getattr(step, "decides_rows", True):
+            self._unread[step.into].append(self._named[step.into])
+
+    def _on_the_side(self, relation: Relation) -> Relation:
+        """Such as an incremental query: what it computes differently may decide any column."""
+        main = {key: field.logic for key, field in self._queried.fields.items()}
+        fields = (part for part in relation.parts if isinstance(part, Field))
+        others = [field for field in fields if main.get(field.name.lower()) != field.logic]
+        self._usage.filter_on(origin for field in others for origin in field.origins)
+        return relation.with_rows(*(f"{field.name.lower()} {field.logic}" for field in others))
 
     def _input(self, name: str) -> Relation:
+        self._unread.pop(name, None)
         self._inputs.append(self._named.get(name, Rows(ANYTHING)))
         return self._inputs[-1].relation
 
@@ -162,7 +189,8 @@ class _Compiler:
         rows = self._input(step.source)
         conditions = [self._value(item, rows, step) for item in step.uses]
         dropped = [self._value(item, rows, step) for item in step.drops]
-        self._usage.filter_on(together(value.origins for value in conditions))
+        if step.decides_rows:
+            self._usage.filter_on(together(value.origins for value in conditions))
         fields = {}
         for name, reads, copy, keeps_type in step.assigns:
             values = [self._value(item, rows, step, COPIED if copy else NAMED) for item in reads]
@@ -178,7 +206,7 @@ class _Compiler:
             relation = rows.without([name.text.lower() for name in step.drops]).overwritten(fields)
         else:
             relation = Relation(list(fields.values()), rows=rows.rows)
-        if conditions:
+        if conditions or (step.logic and not (step.assigns or step.drops)):
             relation = relation.with_rows(step.logic, *(value.logic for value in conditions))
         if step.adds_unknown:
             return relation.with_unknown(
@@ -231,7 +259,7 @@ class _Compiler:
             return by_name(relations, fills=step.by == "name").with_rows(*logic)
         taken: set[str] = set()
         for index, relation in enumerate(relations):
-            relations[index] = relation.without(taken)
+            relations[index] = relation.without(taken).joined_to(relations[:index])
             taken.update(field.name.lower() for field in relation.columns())
         joined = side_by_side(relations)
         return Relation(joined.parts, joined.unknown, joined.rows, ordered=False).with_rows(*logic)
@@ -292,7 +320,7 @@ class _Compiler:
         is_certain = not isinstance(step, (Query, Transform)) or step.proves_faults
         self._mention(words, given, reason, MENTIONED if is_certain else NAMED)
         relation = self._unfollowed(step, given, reason) if is_certain or step.into else ANYTHING
-        return relation.with_rows(sql.text)
+        return relation.with_rows(*words_of(sql.text))
 
     def _opaque(self, step: Opaque) -> Relation:
         given = [self._input(name) for name in step.sources]

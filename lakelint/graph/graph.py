@@ -68,12 +68,13 @@ class Graph:
             self._reads[job] = reads
         return self._reads[job]
 
-    def may_read(self, table: Table) -> list[Job]:
+    def may_read(self, table: Table, *, tests: bool = True) -> list[Job]:
         """The jobs that name a table, though the name may fit another one better."""
         return [
             job
             for job in self.catalog.jobs(self.catalog.may_read(table.names))
-            if any(names_table(read, table) for read in self.reads(job))
+            if (tests or not job.is_test)
+            and any(names_table(read, table) for read in self.reads(job))
         ]
 
     def is_read(self, table: Table) -> bool:

@@ -62,6 +62,11 @@ def output_of(table: Table, rows: Rows, job: Job, usage: Usage, rules: Rules) ->
     if table.columns is not None:
         relation = _with_declared(table, relation, job, usage, rules)
     schema = _schema(relation, table)
+    # No reader can name these, so a change of their values counts as one of the rows.
+    named = (part for part in relation.parts if isinstance(part, Field))
+    if unnamed := [f for f in named if relation.fields.get(f.name.lower()) is not f]:
+        usage.filter_on(origin for field in unnamed for origin in field.origins)
+        relation = relation.with_rows(*(field.logic for field in unnamed))
     usage.diagnostics += _stale_docs(table, schema)
     gaps = {star.schema.label for star in relation.stars if star.schema.others is Presence.UNKNOWN}
     return Output(
@@ -73,6 +78,13 @@ def output_of(table: Table, rows: Rows, job: Job, usage: Usage, rules: Rules) ->
         rows.opaque,
         relation.rows,
         frozenset(gaps if relation.unknown is None else {*gaps, HOLE}),
+        {
+            key: star.logic + key
+            for star in relation.stars
+            for key in (star.schema.columns if star.logic else ())
+            if key not in star.hidden
+        },
+        tuple(star.logic for star in relation.stars if star.schema.others),
     )
 
 

@@ -107,6 +107,8 @@ class Walker:
         graph: Graph,
         removed: Sequence[Table] = (),
         lacking: Callable[[Job], set[Cause]] = lambda job: set(),
+        *,
+        tests: bool = True,
     ) -> None:
         """`removed` tables are those of the base alone. `lacking` gives the columns that a job is
         proven to look for in vain, though another of its inputs seems able to supply them."""
@@ -115,6 +117,7 @@ class Walker:
         for table in removed:
             self._removed[table.label].append(table)
         self._lacking = lacking
+        self._tests = tests
         self._readers: dict[Table, list[Reader]] = {}
         self._edges: dict[Job, _Edges] = {}
 
@@ -122,7 +125,7 @@ class Walker:
         if table not in self._readers:
             graph, found = self._graph, []
             removed = [table] if self.is_removed(table) else []
-            for job in graph.may_read(table):
+            for job in graph.may_read(table, tests=self._tests):
                 for number, read in enumerate(graph.compiled(job).sources):
                     if names_table(read, table):
                         # A name that a template works out fits too many tables to list them.

@@ -86,6 +86,7 @@ class Transform(NamedTuple):
     adds_unknown: bool = False  # It also writes columns that are named by data, as a pivot does.
     proves_faults: bool = True  # False where what it names is only likely to be a column.
     logic: str = ""  # Its operation and options: whatever else decides the result.
+    decides_rows: bool = True  # False where `uses` only say how the table is stored.
 
 
 class Combine(NamedTuple):
@@ -182,6 +183,19 @@ class Table:
     guarantees: Sequence[Guarantee] = ()
 
 
+class Definition(NamedTuple):
+    """What decides a job's tables besides its steps. Each part has a name and a digest."""
+
+    settings: Mapping[str, str] = {}  # These may change the data.
+    storage: Mapping[str, str] = {}  # These change only how it is stored.
+    templates: Mapping[str, str] = {}  # The macros and variables that its steps are made from.
+    packages: Mapping[str, str] = {}  # The versions of those from outside that it may use.
+    # A digest of its code, where the steps show only part of that. It has no comments or layout.
+    unresolved: str = ""
+    rows_in_file: bool = False  # Its file holds the data itself.
+    selector: str = ""  # How `dbt --select` names it.
+
+
 @dataclass(eq=False, slots=True)
 class Job:
     """A contract, pipeline, model, test or dashboard."""
@@ -205,6 +219,8 @@ class Job:
     former_codes: Sequence[tuple[str, str]] = ()
     database: str = ""  # As for a table. Nothing is reported of a database that no job reads.
     drops: Sequence[tuple[TableName, Place]] = ()  # Where it takes tables away.
+    definition: Definition | None = None
+    is_test: bool = False  # An observer that only checks the data.
 
 
 class Reading(NamedTuple):

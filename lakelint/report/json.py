@@ -4,6 +4,7 @@ from typing import Any
 
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Change, Consumer, Waiver
+from lakelint.findings.logic import LogicChange
 from lakelint.findings.result import Result
 from lakelint.report import View
 from lakelint.report.json_text import json_text
@@ -30,6 +31,8 @@ def render(result: Result, view: View) -> str:
             "existing": len(result.existing),
         },
     }
+    if result.logic is not None:
+        report["logic"] = [_logic(change, shown) for change in result.logic]
     if result.coverage:
         report["coverage"] = result.coverage._asdict()
     if view.statistics:
@@ -77,6 +80,22 @@ def _change(change: Change, shown: ShowPath, routes: Routes) -> Json:
         "broken": [consumer_json(consumer, shown, routes) for consumer in change.broken],
         "impacted": [consumer_json(consumer, shown, routes) for consumer in change.impacted],
         "revalidate": [consumer_json(consumer, shown, routes) for consumer in change.revalidate],
+    }
+
+
+def _logic(change: LogicChange, shown: ShowPath) -> Json:
+    return {
+        "asset": change.asset,
+        "path": shown(change.span.path),
+        "line": change.span.line,
+        "kind": change.kind,
+        "column": change.column,
+        "edits": [edit._asdict() for edit in change.edits],
+        "cause": change.cause or None,
+        "reaches": [
+            {"name": each.name, "path": shown(each.path), "column": each.column}
+            for each in change.reaches
+        ],
     }
 
 

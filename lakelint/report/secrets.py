@@ -8,6 +8,7 @@ from typing import TypeVar
 from lakelint.checks.rules import UNREADABLE
 from lakelint.findings import Finding, Related
 from lakelint.findings.change import Change, Consumer, Hop, Impact
+from lakelint.findings.logic import LogicChange, Reached, Rewrite
 from lakelint.findings.result import Result
 from lakelint.masking import masked, masked_line, starred
 
@@ -54,6 +55,7 @@ def without_secrets(result: Result) -> Result:
         findings=[masker.finding(finding) for finding in result.findings],
         existing=tuple(map(masker.finding, result.existing)),
         changes=[masker.change(change) for change in result.changes],
+        logic=result.logic and tuple(map(masker.logic, result.logic)),
     )
 
 
@@ -65,6 +67,7 @@ def impact_without_secrets(answer: Impact) -> Impact:
 class _Masker:
     def __init__(self) -> None:
         self._text = cache(masked)
+        self._reached = cache(self._masked_reached)
         self._hops: dict[Hop | None, Hop] = {}
 
     def finding(self, finding: Finding) -> Finding:
@@ -83,6 +86,20 @@ class _Masker:
             finding=change.finding and self.finding(change.finding),
             waiver=waiver and waiver._replace(consumers=tuple(map(self._text, waiver.consumers))),
         )
+
+    def logic(self, change: LogicChange) -> LogicChange:
+        text = self._text
+        return change._replace(
+            asset=text(change.asset),
+            column=change.column and text(change.column),
+            edits=tuple(Rewrite(*map(masked_line, edit)) for edit in change.edits),
+            cause=text(change.cause),
+            reaches=tuple(map(self._reached, change.reaches)),
+        )
+
+    def _masked_reached(self, each: Reached) -> Reached:
+        column = each.column and self._text(each.column)
+        return each._replace(name=self._text(each.name), column=column, via=self._text(each.via))
 
     def table_and_consumers(self, subject: Reaching) -> Reaching:
         return subject._replace(

@@ -64,6 +64,8 @@ class Binding:
         with self._guarded():
             relation = [_bind(binder, tree) for tree in trees][-1]
         self._close(statement)
+        if trees[:-1]:
+            relation = relation.with_rows(*(tree.sql(comments=False) for tree in trees[:-1]))
         self._report_bare_tables(statement, known)
         if statement.filled.left_out:
             relation = relation.with_rows(HOLE)

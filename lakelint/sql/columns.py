@@ -8,7 +8,7 @@ from lakelint.documents.schema import closest, did_you_mean
 from lakelint.model.diagnostics import AMBIGUOUS_COLUMN, UNKNOWN_COLUMN, UNKNOWN_TABLE, Diagnostic
 from lakelint.model.sql_text import HOLE, Spot
 from lakelint.model.types import has_member
-from lakelint.sql.relations import Field, causes, member_of
+from lakelint.sql.relations import Field, causes, guessed_logic, member_of
 from lakelint.sql.schemas import BOOLEAN, DATETIME, NO_TYPE, NUMBER, Presence
 from lakelint.sql.scope import Match, Scope
 from lakelint.sql.statement import Statement
@@ -57,7 +57,9 @@ def bind_column(
         if not (is_shared and statement.rules.using_wins):
             _report_ambiguous(statement, names[0], match)
     field = match.field
-    type, logic = (field.type, field.logic) if field else (NO_TYPE, parts[match.part])
+    type, logic = (field.type, field.logic) if field else (NO_TYPE, match.logic)
+    if not field:
+        logic += guessed_logic(match.lacking, parts[match.part])
     if members:
         is_scalar = type.family in (NUMBER, DATETIME, BOOLEAN) and statement.rules.proves_types
         if (is_scalar and not scope.called_anything()) or (
@@ -66,7 +68,6 @@ def bind_column(
             message = f"`{names[match.part].name}` has no member `{'.'.join(members)}`"
             statement.report(UNKNOWN_COLUMN, at, message, ".".join(members), causes(origins))
         type, logic = NO_TYPE, ".".join([logic, *members])
-    logic = f"{match.position}:{logic}" if match.position else logic
     return Field(
         written, at, origins, type, logic, quoted=bool(names[-1].args.get("quoted"))
     ), match

@@ -44,10 +44,11 @@ from lakelint.sql.usage import COPIED, NAMED
 BY_PATTERN = "its SQL picks columns by pattern or position"
 
 _KEEP_THE_VALUE = (exp.Cast, exp.Trim, exp.Lower, exp.Upper, exp.Min, exp.Max, exp.AnyValue)
+_CASE_MATTERS = (exp.RawString, exp.ByteString, exp.National, exp.UnicodeString, exp.JSONPathKey)
 _NUMBER = ValueType(NUMBER)
 _OPERATORS = {"eq": "=", "neq": "<>", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}
 _OPERATORS |= {"add": "+", "sub": "-", "mul": "*", "div": "/", "mod": "%", "neg": "-"}
-_TYPES: dict[tuple[str, exp.Expr], ValueType] = {}
+_TYPES: dict[tuple[str, exp.Expr], tuple[ValueType, str]] = {}  # Each with its text.
 
 
 class Expressions:
@@ -93,12 +94,12 @@ class Expressions:
         if isinstance(node, exp.Star):
             return side_by_side(scope.relations)
         if not isinstance(node, exp.Column):
-            return Relation(unknown=derived(self.value(node.this, scope).origins))
+            return _members(self.value(node.this, scope))
         names: list[exp.Expr] = list(node.parts[:-1])
         self.statement.accounted.update(name.name.lower() for name in names)
         if (relation := scope.qualified(node.table.lower())) is not None:
             return relation.without(scope.shared) if self.statement.rules.using_hides else relation
-        return Relation(unknown=derived(bind_column(self.statement, names, scope)[0].origins))
+        return _members(bind_column(self.statement, names, scope)[0])
 
     def _visit(self, node: exp.Expr, scope: Scope) -> ValueType:
         special = _SPECIAL.get(type(node))
@@ -131,7 +132,8 @@ class Expressions:
                 shape.append(key)
                 arguments[key] = [self._item(item, scope) for item in value]
             elif value is not None and value is not False:
-                shape.append(f"{key}={value}".lower())
+                option = f"{key}={value}"
+                shape.append(option if isinstance(node, _CASE_MATTERS) else option.lower())
         shape.append(f"){node.key}")
         rule = RULES.get(type(node))
         if rule is None:
@@ -195,7 +197,7 @@ class Expressions:
             self._shape.append("*")
             return NO_TYPE
         relation = self.starred(node, scope)
-        self._shape += [field.logic for field in relation.columns()]
+        self._shape += [*relation.logic(), relation.rows, node.sql().partition("*")[2].lower()]
         return self._use_all(relation.everything(WHOLE_ROW), node)
 
     def _use_all(self, origins: Origins, node: exp.Expr) -> ValueType:
@@ -206,6 +208,7 @@ class Expressions:
         self._shape.append(node.sql())
         if isinstance(node, exp.Parameter) and not node.name.isdigit():
             return NO_TYPE
+        self._shape += [logic for r in scope.relations for logic in (*r.logic(), *r.fields)]
         return self._use_all(scope.everything(BY_PATTERN), node)
 
     def _subquery(self, node: exp.Expr, scope: Scope) -> ValueType:
@@ -214,7 +217,7 @@ class Expressions:
         if isinstance(node.parent, exp.Exists):
             return NO_TYPE
         fields = relation.columns()
-        self._shape += [field.logic for field in fields]
+        self._shape += relation.logic()
         self._origins += [origin for field in fields for origin in field.origins]
         self._use_all(relation.unlisted(BY_PATTERN), node)
         return fields[0].type if len(fields) == 1 and relation.has_positions else NO_TYPE
@@ -268,13 +271,12 @@ class Expressions:
         dialect, to = self.statement.dialect, node.args["to"]
         if (dialect, to) not in _TYPES:
             written = to.sql(dialect)
-            _TYPES[dialect, to.copy()] = value_type(
-                None if HOLE in written else canonical(written, dialect)
-            )
-        type = _TYPES[dialect, to]
+            type = value_type(None if HOLE in written else canonical(written, dialect))
+            _TYPES[dialect, to.copy()] = type, written.lower()
+        type, written = _TYPES[dialect, to]
         if not node.args.get("safe") and clash(self.statement.rules.typing, CAST, (given, type)):
             self._refuse(node, f"cannot make {type} of {given}", tuple(self._origins[start:]))
-        self._shape += [f"{node.key}:{type}", str(node.args.get("safe") or "")]
+        self._shape += [f"{node.key}:{written}", str(node.args.get("safe") or "")]
         for key in ("format", "default"):
             if extra := node.args.get(key):
                 self._item(extra, scope)
@@ -321,6 +323,10 @@ class Expressions:
         for part in filter(None, (node.this, node.args.get("condition"))):
             self._visit(part, inner)
         return NO_TYPE
+
+
+def _members(struct: Field) -> Relation:
+    return Relation(unknown=derived(struct.origins), rows=struct.logic)
 
 
 def _is_operator(node: Any) -> bool:

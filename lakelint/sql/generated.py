@@ -5,7 +5,7 @@ from sqlglot import exp
 from lakelint.model.sql_text import COLUMNS_OF, HOLE
 from lakelint.sql.columns import NOT_RESOLVED
 from lakelint.sql.expressions import Expressions
-from lakelint.sql.relations import Field, Relation, side_by_side
+from lakelint.sql.relations import Field, Relation, fingerprint, side_by_side
 from lakelint.sql.scope import Scope
 
 
@@ -33,7 +33,7 @@ def generated_list(item: exp.Expr, scope: Scope, expressions: Expressions) -> Re
         fields = []
         for column in listed.columns():
             key = column.name.lower()
-            field = rows.find(key) or Field(column.name, at, rows.guess(key))
+            field = rows.find(key) or Field(column.name, at, rows.guess(key), logic=key)
             others = tuple(origin for origin in field.origins if origin.source != star.source)
             statement.usage.use(others, at, column.name)
             name = prefix + column.name + suffix
@@ -43,4 +43,4 @@ def generated_list(item: exp.Expr, scope: Scope, expressions: Expressions) -> Re
         if listed.is_closed:
             return Relation(fields)
     unsure = rows.without(hidden).everything(NOT_RESOLVED)
-    return Relation(unknown=statement.usage.use(unsure, at, "*"))
+    return Relation(unknown=statement.usage.use(unsure, at, "*"), rows=fingerprint(rows.logic()))

@@ -31,7 +31,8 @@ def pivoted(pivot: exp.Expr, scope: Scope, expressions: Expressions) -> Relation
     bound = [expressions.value(part, scope) for part in read]
     origins = derived(together(value.origins for value in bound))
     written = [node.name for node in pivot.find_all(exp.Literal, exp.Identifier) if node.name]
-    logic = fingerprint([*(value.logic for value in bound), *(value.sql() for value in values)])
+    options = [str(pivot.args.get(key)) for key in ("include_nulls", "default_on_null")]
+    logic = fingerprint([*(v.logic for v in bound), *(v.sql() for v in values), *options])
     statement.accounted.update(map(str.lower, written))
     rows = side_by_side(scope.relations)
     consumed = [column.name.lower() for part in read for column in part.find_all(exp.Column)]
@@ -41,7 +42,10 @@ def pivoted(pivot: exp.Expr, scope: Scope, expressions: Expressions) -> Relation
     # The columns that are left group a pivot's rows.
     statement.usage.filter_on((*origins, *rest.everything(BY_PATTERN)))
     at = statement.spot(pivot)
-    fields = {name.name.lower(): Field(name.name, at, origins, logic=logic) for name in made}
+    fields = {
+        name.name.lower(): Field(name.name, at, origins, logic=f"{logic}{n}")
+        for n, name in enumerate(made)
+    }
     result = rest.overwritten(fields).with_rows(logic, *(f.logic for f in rest.columns()))
     is_listed = made and HOLE not in "".join(written) and _has_certain_names(pivot, expressions)
     if is_listed and not any(

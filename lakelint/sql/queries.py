@@ -16,7 +16,7 @@ from lakelint.sql.relations import (
 )
 from lakelint.sql.schemas import NO_TYPE, NULL, STRING_LITERAL
 from lakelint.sql.scope import WHOLE_ROW, Scope
-from lakelint.sql.select_list import renamed_by_position, select_list
+from lakelint.sql.select_list import outside_subqueries, renamed_by_position, select_list
 from lakelint.sql.sources import FromClause, alias_columns
 from lakelint.sql.statement import Statement, Unsupported
 from lakelint.sql.type_checks import as_column
@@ -137,7 +137,11 @@ class Binder:
             scope.aliases[cte.alias.lower()] = expressions.value(cte.this, scope)
         scope.prefers_aliases = rules.aliases_win
         output = select_list(node.expressions, scope, expressions)
+        logic += filter(None, [output.rows])
+        if not node.args.get("group") and any(map(_aggregates, node.expressions)):
+            logic.append("one row")
         if kind := node.args.get("kind"):
+            logic += [kind, *output.fields, *(output.logic() if kind == "VALUE" else ())]
             output = self._as_one_value(output, kind)
 
         visible = scope.aliases
@@ -158,7 +162,7 @@ class Binder:
                 scope.allows_ambiguity |= key in _SEE_OUTPUT_NAMES and bool(output.stars)
                 parts = value if isinstance(value, list) else [value]
                 found = [self._clause(p, output, scope) for p in parts if isinstance(p, exp.Expr)]
-                if key != "order" or node.args.get("limit") or node.args.get("distinct"):
+                if key != "order" or _order_matters(node):
                     logic += [key, *found]
         check_grouping(node, scope, expressions)
         rows = logic[0] if len(logic) == 1 else fingerprint(logic)
@@ -190,7 +194,11 @@ class Binder:
     def _clause(self, clause: exp.Expr, output: Relation, scope: Scope) -> str:
         """Gives its logic."""
         usage = self._statement.usage
-        value = self.expressions.value(clause, scope)
+        is_list = isinstance(clause, exp.Group) and sum(map(bool, clause.args.values())) == 1
+        parts = clause.expressions if is_list and clause.expressions else [clause]
+        # A position stands for its item, so the order and spelling of keys do not count.
+        named = [part for part in parts if not (part.is_int and output.is_closed)]
+        values = [self.expressions.value(part, scope) for part in named]
         chosen: list[Field] = []
         if _takes_all_columns(clause):
             chosen = [field for field in output.columns() if not _is_aggregate(field, clause)]
@@ -204,10 +212,12 @@ class Binder:
                 chosen = [fields[n - 1] for n in positions if 0 < n <= len(fields)]
                 if not output.is_closed:
                     usage.filter_on(usage.use(output.unlisted(BY_PATTERN), at, "*"))
-        parent = clause.parent
-        if not isinstance(clause, exp.Order) or (parent and parent.args.get("limit")):
-            usage.filter_on(together([value.origins, *(field.origins for field in chosen)]))
-        return fingerprint([value.logic, *(field.logic for field in chosen)])
+        if not isinstance(clause, exp.Order) or _order_matters(clause.parent):
+            usage.filter_on(together(field.origins for field in (*values, *chosen)))
+        logic = [field.logic for field in (*values, *chosen)]
+        if _takes_all_columns(clause):
+            logic += Relation([star for star in output.stars if star.schema.others]).logic()
+        return fingerprint(logic if isinstance(clause, exp.Order) else sorted(logic))
 
     def _set_operation(self, node: exp.SetOperation, scope: Scope) -> Relation:
         statement = self._statement
@@ -239,10 +249,22 @@ class Binder:
         count = len(diagnostics)
         logic = [self._clause(clause, relation, scope) for clause in clauses]
         del diagnostics[count:]  # Some engines also take the names of the later arms.
-        return relation.with_rows(*logic) if node.args.get("limit") else relation
+        return relation.with_rows(*logic) if _order_matters(node) else relation
+
+
+def _order_matters(query: exp.Expr | None) -> bool:
+    """It picks the rows, or an outer query may collect them in that order."""
+    picks = query and any(query.args.get(key) for key in ("limit", "offset", "distinct"))
+    return bool(picks or (query and query.parent))
+
+
+def _aggregates(item: exp.Expr) -> bool:
+    return any(isinstance(node, exp.AggFunc) for node in outside_subqueries(item))
 
 
 def _takes_all_columns(clause: exp.Expr) -> bool:
+    if isinstance(clause, exp.Order):
+        return any(term.name.lower() == "all" for term in clause.expressions)
     is_distinct = isinstance(clause, exp.Distinct) and not clause.args.get("on")
     return is_distinct or (isinstance(clause, exp.Group) and bool(clause.args.get("all")))
 

@@ -6,6 +6,7 @@ followed to a table that does not list it: one whose columns are not known, or o
 
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
+from itertools import count
 from typing import NamedTuple
 
 from lakelint.model.diagnostics import Cause
@@ -77,13 +78,15 @@ class Star(NamedTuple):
     hidden: frozenset[str] = frozenset()
     unioned: bool = False  # It adds its rows to a column even if another source has that column.
     mixed: Origins = ()  # What a union by position may have put into any of its columns.
+    logic: str = ""  # Comes before a column's key in that column's logic.
 
     def origins(self, key: str) -> Origins:
         return (Origin(self.source, (key,)), *self.mixed)
 
     def field(self, key: str) -> Field:
         name, type, certain, quoted = self.schema.columns[key]
-        return Field(name, self.at, self.origins(key), type, key, certain, quoted, True)
+        logic = self.logic + key
+        return Field(name, self.at, self.origins(key), type, logic, certain, quoted, True)
 
     def presence(self, key: str) -> Presence:
         return Presence.ABSENT if key in self.schema.excluded else self.schema.others
@@ -116,6 +119,15 @@ class Relation:
 
     def with_rows(self, *logic: str) -> "Relation":
         return Relation(self.parts, self.unknown, fingerprint([self.rows, *logic]), self.ordered)
+
+    def joined_to(self, earlier: Sequence["Relation"]) -> "Relation":
+        """With logic that tells its columns from theirs, even if it is the same table."""
+        if not earlier:
+            return self
+        taken = {part.logic.partition(":")[0] for other in earlier for part in other.parts}
+        mark = next(f"j{n}" for n in count(len(earlier)) if f"j{n}" not in taken)
+        marked = self.with_parts([p._replace(logic=f"{mark}:{p.logic}") for p in self.parts])
+        return marked if self.unknown is None else marked.with_rows(mark)
 
     def with_unknown(self, origins: Origins) -> "Relation":
         return Relation(self.parts, together([self.unknown or (), origins]), self.rows, False)
@@ -152,6 +164,12 @@ class Relation:
     def origins(self, key: str) -> Origins:
         field = self.find(key)
         return field.origins if field else self.guess(key)
+
+    def logic(self) -> list[str]:
+        """For a value that may read any of its columns."""
+        return [
+            f"{p.logic}*{sorted(p.hidden)}" if isinstance(p, Star) else p.logic for p in self.parts
+        ]
 
     def columns(self) -> list[Field]:
         """The known ones, in order."""
@@ -213,6 +231,14 @@ def guess(relations: Sequence[Relation], key: str) -> Origins:
     sole = open_stars[0] if len(open_stars) == 1 and not unknown else None
     found = (s.origins(key) if s is sole else doubted(s.origins(key), AMBIGUOUS) for s in stars)
     return together([*found, *unknown])
+
+
+def guessed_logic(relations: Sequence[Relation], key: str) -> str:
+    """For the same name."""
+    stars = (star for relation in relations for star in relation.stars if key not in star.hidden)
+    marks = [star.logic for star in stars if star.presence(key)]
+    marks += [relation.rows for relation in relations if relation.unknown is not None]
+    return "".join(dict.fromkeys(marks)) + key
 
 
 def side_by_side(relations: Sequence[Relation]) -> Relation:

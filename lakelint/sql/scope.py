@@ -10,6 +10,7 @@ from lakelint.sql.relations import (
     Origins,
     Relation,
     doubted,
+    fingerprint,
     guess,
     member_of,
     side_by_side,
@@ -27,7 +28,7 @@ class Match(NamedTuple):
     origins: Origins
     field: Field | None = None  # None unless it is certainly this one.
     part: int = 0  # Which part of a dotted name is the column. Those after it are members.
-    position: int = 0  # Of its relation in the FROM clause.
+    logic: str = ""  # Where it has no `field`, and is not `lacking`.
     lacking: Sequence[Relation] = ()  # Where it was looked for, if it was not found.
     rivals: Sequence[Field] = ()  # The columns between which it is ambiguous.
     is_local: bool = False  # It is a column of this very query's FROM clause.
@@ -97,7 +98,8 @@ class Scope:
             if (row := self.qualified(parts[0])) is not None and not self._is_column(parts[0]):
                 # The table may have a column of its own name.
                 named = self._bare(parts[0]).origins if not row.is_closed else ()
-                return Match(together([named, row.everything(WHOLE_ROW)]))
+                logic = fingerprint([*row.logic(), *row.fields])
+                return Match(together([named, row.everything(WHOLE_ROW)]), logic=logic)
             return self._bare(parts[0])
         # The alias may follow a schema and a catalog; what follows the column is its members.
         for index in range(min(len(parts) - 1, 3)):
@@ -110,8 +112,7 @@ class Scope:
             if field is None:
                 return self._not_in(parts[index], parts[index + 1])._replace(part=index + 1)
             is_local = parts[index] in self.by_alias
-            position = list(self.by_alias).index(parts[index]) if is_local else 0
-            return Match(field.origins, field, index + 1, position, is_local=is_local)
+            return Match(field.origins, field, index + 1, is_local=is_local)
         if self.any_qualifier and not self._is_column(parts[0]):
             # The first part is a qualifier, or a struct that the rows are not known to have.
             match = self._bare(parts[1])
@@ -130,7 +131,8 @@ class Scope:
         named = (scope.other_aliases | scope.by_alias for scope in self.outwards())
         namesakes = [relations[alias] for relations in named if alias in relations]
         if field := next(filter(None, (relation.find(key) for relation in namesakes)), None):
-            return Match(together([namesakes[0].guess(key), doubted(field.origins, AMBIGUOUS)]))
+            origins = together([namesakes[0].guess(key), doubted(field.origins, AMBIGUOUS)])
+            return Match(origins, logic=field.logic)
         return Match(namesakes[0].guess(key), lacking=namesakes, is_local=alias in self.by_alias)
 
     def _bare(self, key: str) -> Match:
@@ -160,7 +162,7 @@ class Scope:
         position, field = found[0]
         if nearer := _open_to(passed, key):
             either = [guess(nearer, key), *(field.origins for _, field in found)]
-            return Match(doubted(together(either), AMBIGUOUS))
+            return Match(doubted(together(either), AMBIGUOUS), logic=field.logic)
         if passed:  # It would mean the subquery's own column, if that had one.
             inner = doubted(guess(passed, key), FROM_OUTSIDE)
             found = [(n, f._replace(origins=f.origins + inner)) for n, f in found]
@@ -168,11 +170,12 @@ class Scope:
         if len(found) == 1:
             others = [r for n, r in enumerate(scope.relations) if n != position]
             beside = _open_to(others, key) if others and scope is self else ()
-            return Match(field.origins, field, 0, position, is_local=scope is self, beside=beside)
+            return Match(field.origins, field, is_local=scope is self, beside=beside)
         rivals = [field for _, field in found if field.certain]
         is_settled = scope.allows_ambiguity or key in scope.aliases or key in scope.later_aliases
         origins = together(field.origins for _, field in found)
-        return Match(origins, rivals=() if is_settled or len(rivals) < 2 else rivals)
+        logic = fingerprint(field.logic for _, field in found)
+        return Match(origins, logic=logic, rivals=() if is_settled or len(rivals) < 2 else rivals)
 
     def _is_column(self, key: str) -> bool:
         return any(

@@ -1,6 +1,7 @@
 """The columns that a SELECT gives."""
 
 import re
+from collections.abc import Iterator
 
 from sqlglot import exp
 
@@ -9,15 +10,19 @@ from lakelint.model.sql_text import HOLE
 from lakelint.sql.columns import bind_column, dotted_name, is_star
 from lakelint.sql.expressions import BY_PATTERN, Expressions
 from lakelint.sql.generated import generated_list, is_generated_list
-from lakelint.sql.relations import Field, Origins, Relation, Star, together
+from lakelint.sql.relations import Field, Origins, Relation, Star, fingerprint, together
 from lakelint.sql.scope import Scope
 from lakelint.sql.usage import COPIED, NAMED
 
+_GIVE_ROWS = (exp.Explode, exp.Inline, exp.Unnest, exp.ExplodingGenerateSeries)
+
 
 def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -> Relation:
+    """Its `rows` is the logic of what no named column stands for; empty if there is none."""
     statement = expressions.statement
     rules = statement.rules
     parts: list[Field | Star] = []
+    logic: list[str] = []
     unknown: list[Origins] = []
     ordered = True
     aliases: dict[str, Field] = {}
@@ -26,15 +31,21 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
         if is_star(item) or is_generated_list(item):
             star = (_star if is_star(item) else generated_list)(item, scope, expressions)
             parts += star.parts
-            unknown += [] if star.unknown is None else [star.unknown]
+            if star.unknown is not None:
+                unknown.append(star.unknown)
+                logic += [star.rows, *(n.name.lower() for n in _star_options(item))]
             ordered = ordered and star.ordered
             continue
         # An item cannot read its own alias.
         own = item.alias_or_name.lower() if later else ""
         scope.later_aliases = later - {own} if own in later else later
         value = expressions.value(item, scope)
+        if _multiplies_rows(item):
+            statement.usage.filter_on(value.origins)
+            logic.append(value.logic)
         if _is_several_columns(item):
             unknown.append(value.origins)
+            logic += [] if HOLE in item.alias_or_name else [value.logic, item.alias.lower()]
             continue
         for field in _named(item, value, expressions):
             parts.append(field)
@@ -44,7 +55,27 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
                     scope.aliases[field.name.lower()] = field
     scope.later_aliases = frozenset()
     scope.aliases.update(aliases if rules.lateral_aliases else {})
-    return Relation(parts, together(unknown) if unknown else None, ordered=ordered)
+    rows = fingerprint(logic) if logic else ""
+    return Relation(parts, together(unknown) if unknown else None, rows, ordered)
+
+
+def outside_subqueries(item: exp.Expr) -> Iterator[exp.Expr]:
+    """The nodes of a select item that belong to its own query, and to no window."""
+    plain = isinstance(item.unalias(), exp.Column)
+    return iter(()) if plain else item.walk(prune=lambda n: isinstance(n, (exp.Query, exp.Window)))
+
+
+def _multiplies_rows(item: exp.Expr) -> bool:
+    return any(
+        isinstance(node, _GIVE_ROWS) and not isinstance(node.parent, exp.In)
+        for node in outside_subqueries(item)
+    )
+
+
+def _star_options(item: exp.Expr) -> list[exp.Expr]:
+    """The names and patterns that say which columns a star leaves out."""
+    star = item.find(exp.Star) if is_star(item) else item
+    return list(star.find_all(exp.Identifier, exp.Literal)) if star else []
 
 
 def renamed_by_position(
@@ -60,8 +91,10 @@ def renamed_by_position(
     old = relation.columns()
     if not relation.has_positions:
         unsure = statement.usage.use(relation.everything(BY_PATTERN), at, "*")
+        logic = fingerprint(relation.logic())
         new = [
-            Field(name.name, statement.spot(name), unsure, logic=relation.rows) for name in names
+            Field(name.name, statement.spot(name), unsure, logic=f"{logic}{n}")
+            for n, name in enumerate(names)
         ]
         kept = [field._replace(certain=False) for field in old]
         rest = relation.with_parts([*kept, *relation.remainders()])

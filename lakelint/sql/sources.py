@@ -26,6 +26,8 @@ NATURAL_JOIN = "a NATURAL JOIN compares whichever columns share a name"
 TABLE_FUNCTION = "its SQL passes the column to a table function"
 
 _TEMPLATE_CALLS = ("ref", "source")
+# What else may be written on a table, and change its rows.
+_OPTIONS = ("sample", "when", "version", "changes", "only", "outer", "cross_apply", "partition")
 
 
 class FromClause:
@@ -44,7 +46,8 @@ class FromClause:
             self.add(node.this)
         else:
             alias = node.alias or (node.name if isinstance(node, exp.Table) else "")
-            relation = self._relation(node)
+            earlier = [other for scope in self._scope.outwards() for other in scope.relations]
+            relation = self._relation(node).joined_to(earlier)
             self._statement.accounted.add(alias.lower())
             if isinstance(node, (exp.Table, exp.Subquery)) and node.alias:
                 self._statement.usage.facts.add(f"alias {alias.lower()}")
@@ -55,8 +58,9 @@ class FromClause:
             if isinstance(node, exp.Unnest) and self._statement.dialect == "bigquery":
                 self._scope.range_variables.update(relation.fields)
             self.logic.append(relation.rows)
-        if sample := node.args.get("sample"):
-            self.logic.append(sample.sql())
+        self.logic += [
+            f"{key} {value}".lower() for key in _OPTIONS if (value := node.args.get(key))
+        ]
         self._pivot(node)
         for join in node.args.get("joins") or []:
             self.join(join)

@@ -43,6 +43,8 @@ def by_name(arms: Sequence[Relation], *, fills: bool = True, typing: str = "") -
     rest = [star._replace(hidden=hidden, unioned=True) for (_, hidden, _), star in stars.items()]
     ordered = (fills or len(orders) == 1) and all(arm.has_positions for arm in arms)
     rows = fingerprint(arm.rows for arm in arms)
+    if any(star.schema.others for star in rest):  # Which arm passes on which unknown columns.
+        rows = fingerprint([rows, *(str(Relation(arm.stars).logic()) for arm in arms)])
     return Relation([*merged, *rest], unknown_of(arms), rows, ordered)
 
 
@@ -76,7 +78,8 @@ def _matched_by_name(
         others = together(arm.guess(key) for arm in lacking)
         origins = together([field.origins, doubted(others, NULL_FILLED) if fills else others])
         certain = field.certain and (fills or len(having) == len(arms))
-        merged.append(field._replace(origins=origins, certain=certain))
+        logic = fingerprint([field.logic, str(list(having))]) if lacking or is_wide else field.logic
+        merged.append(field._replace(origins=origins, certain=certain, logic=logic))
     return merged
 
 
@@ -202,5 +205,5 @@ def _of_unknown_width(arms: Sequence[Relation], at: Spot, usage: Usage, rows: st
     ]
     stars = [star._replace(mixed=together([star.mixed, unsure])) for star in first.remainders()]
     unknown = None if first.unknown is None else together([first.unknown, unsure])
-    logic = [field.logic for arm in arms[1:] for field in arm.columns()]
+    logic = [*first.fields, *(logic for arm in arms[1:] for logic in arm.logic())]
     return Relation([*fields, *stars], unknown, rows, first.has_positions).with_rows(*logic)

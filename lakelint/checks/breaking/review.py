@@ -12,6 +12,7 @@ from lakelint.checks.breaking.pairing import Pair, pair_tables
 from lakelint.checks.breaking.verdicts import Judge
 from lakelint.checks.compile.findings import brought_by, reached, unreadable
 from lakelint.checks.context import Context, Outcome
+from lakelint.checks.logic.changes import logic_changes
 from lakelint.checks.rules import Problem
 from lakelint.documents import YAML_SUFFIXES, Fault, Place
 from lakelint.findings import Severity
@@ -65,7 +66,10 @@ class _Review:
         faults += [fault for path in judge.unread for fault in self._head.catalog.faults[path]]
         findings = [NOT_COMPARED.finding(each, self._documents) for each in self._not_compared]
         findings += [*outcome.findings, *unreadable(faults, context)]
-        return outcome._replace(findings=list(dict.fromkeys(findings)), changes=changes)
+        logic = logic_changes(comparison, context)
+        return outcome._replace(
+            findings=list(dict.fromkeys(findings)), changes=changes, logic=logic
+        )
 
     def _is_wanted(self, database: str) -> bool:
         """An application's own tables are no concern until something here reads one of them."""

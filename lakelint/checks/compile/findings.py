@@ -61,19 +61,13 @@ def in_change(context: Context) -> Outcome:
 
 def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -> Outcome:
     """What a change brings: new faults, and edits that could not be checked."""
-    base, head = comparison.base.catalog, comparison.head.catalog
+    head = comparison.head.catalog
     changed = set(context.changed)
     edited = [job for job in comparison.after if job.path in changed and not job.observer]
     unchecked = [(j, d) for j in edited for d in comparison.proven(j) if d.code == NOT_ANALYSED]
     likely = [(j, _as_warning(d)) for j, d in new if j.path in changed and _is_likely(j, d)]
     findings = findings_of([*new, *unchecked, *likely], context, changed)
-    faults = [
-        fault
-        for path, found in head.faults.items()
-        for fault in found
-        if path in changed or fault.place.path in changed or path not in base.faults
-    ]
-    findings += unreadable(faults, context)
+    findings += unreadable(new_faults(comparison, changed), context)
     files = {job.path for job in comparison.after if job.tables}
     files.update(changed & head.units_by_path.keys())
     wanted = set(reached(context, {finding.span.path for finding in findings} | files))
@@ -93,6 +87,17 @@ def _is_likely(job: Job, fault: Diagnostic) -> bool:
 def _as_warning(fault: Diagnostic) -> Diagnostic:
     message = f"{fault.message} ({_UNLESS[fault.code]})"
     return fault._replace(message=message, severity="warning", proven=True)
+
+
+def new_faults(comparison: Comparison, changed: Collection[str]) -> list[Fault]:
+    """Why the files that a change edits, or makes unreadable, cannot be read."""
+    known = comparison.base.catalog.faults
+    return [
+        fault
+        for path, found in comparison.head.catalog.faults.items()
+        for fault in found
+        if path in changed or fault.place.path in changed or path not in known
+    ]
 
 
 def reached(context: Context, paths: Collection[str]) -> list[str]:

@@ -35,6 +35,16 @@ class Config:
     def __getitem__(self, key: str) -> Node:
         return self._merged.get(key, NOTHING)
 
+    def values(self) -> dict[str, list[object]]:
+        """What each setting is. Those that dbt merges have a value for each layer."""
+        merged = (*_MAPPINGS, *HOOKS)
+        return {
+            key: [each[key].value for each in self._layers if key in each]
+            if key in merged or node.mapping
+            else [node.value]
+            for key, node in self._merged.items()
+        }
+
     def text(self, *keys: str) -> str:
         """The first of these that is set, with any Jinja worked out."""
         found = next((self._merged[key] for key in keys if self[key]), NOTHING)

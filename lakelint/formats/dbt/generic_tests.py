@@ -79,7 +79,7 @@ class _Test:
                 *self._run(body, node),
             ]
         tested = ".".join(filter(None, (self._subject.names[-1], self._column["name"].text)))
-        return package.job(f"{self._kind} test of {tested}", node.path, steps)
+        return package.job(f"{self._kind} test of {tested}", node.path, steps, is_test=True)
 
     def _own_body(self) -> Expansion | None:
         """What the test runs, if the repository defines it."""

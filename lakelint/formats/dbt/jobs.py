@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lakelint.documents import YAML_SUFFIXES, Place
 from lakelint.documents.node import Node
+from lakelint.formats.dbt.definitions import definition_of
 from lakelint.formats.dbt.package import query, sql_of
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.resources import Resource
@@ -36,6 +37,7 @@ _COLUMN_SETTINGS: dict[str, tuple[tuple[str, ...], tuple[str, ...] | None]] = {
     "sort": (_STORED, ("redshift",)),
     "dist": (_STORED, ("redshift",)),
 }
+_REPLACES_PARTITIONS = ("partition_by", "insert_overwrite")
 _NO_COLUMN = ("", "all", "auto", "even")
 _WITHOUT_KEY = ("append", "insert_overwrite", "microbatch", "replace_where")
 # These adapters do not put a view's query in brackets; the others put none at all.
@@ -59,6 +61,8 @@ def job_of(resource: Resource) -> Job:
     job.group = group_of(resource)
     if resource.kind == "seeds" and (pointer := lfs_pointer(package.revision, resource.at.path)):
         job.diagnostics = [*job.diagnostics, Diagnostic(NOT_ANALYSED, resource.at, IN_LFS, pointer)]
+    job.is_test = resource.kind == "tests"
+    job.definition = definition_of(resource) if job.tables else None
     return job
 
 
@@ -103,8 +107,7 @@ def _steps(resource: Resource) -> Iterator[Step]:
     yield from package.side_steps(expansion, at)
     if named := list(_named_by_settings(resource)):
         yield from package.naming.own_read(resource.reference, "config", at, "own")
-        for uses, is_proof in named:
-            yield Transform("config", at, "", "own", uses=uses, proves_faults=is_proof)
+        yield from named
 
 
 def _query(resource: Resource, texts: list[Text], into: str) -> Query:
@@ -128,8 +131,8 @@ def _snapshot_columns(resource: Resource) -> list[str]:
     return [config["snapshot_meta_column_names"][name].text or name for name in names]
 
 
-def _named_by_settings(resource: Resource) -> Iterator[tuple[list[Name | Sql], bool]]:
-    """The model's own columns that each setting names, and whether it certainly takes effect."""
+def _named_by_settings(resource: Resource) -> Iterator[Transform]:
+    """A step for each setting that names the model's own columns."""
     config, materialized = resource.config, resource.materialized
     strategy = config.text("incremental_strategy")
     for key, (kinds, adapters) in _COLUMN_SETTINGS.items():
@@ -146,7 +149,15 @@ def _named_by_settings(resource: Resource) -> Iterator[tuple[list[Name | Sql], b
             if item.word not in _NO_COLUMN and "{" not in item.text and HOLE not in item.text
         ]
         is_proof = adapters is None or resource.package.root.adapter in adapters
-        yield [use for item in items for use in _uses(item, resource.at)], is_proof
+        yield Transform(
+            "config",
+            resource.at,
+            "",
+            "own",
+            uses=[use for item in items for use in _uses(item, resource.at)],
+            proves_faults=is_proof,
+            decides_rows=kinds is not _STORED or (key, strategy) == _REPLACES_PARTITIONS,
+        )
 
 
 def _uses(item: Node, at: Place) -> list[Name | Sql]:

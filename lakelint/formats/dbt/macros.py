@@ -20,6 +20,7 @@ _DBTS_OBJECTS = frozenset(
     modules run_started_at target this validation var dbt_metadata_envs selected_resources
     dbt_version invocation_id schema database""".split()  # noqa: SIM905
 )
+_STRATEGY = re.compile(r"ref|source|get_incremental_\w+_sql|snapshot_\w+_strategy").fullmatch
 _TAG = re.compile(
     r"""\{\#.*?(?:\#\}|\Z)
     | \{%[-+]?\s*(?:(macro|snapshot|test)\s+(\w+) | (end)(?:macro|snapshot|test)\s*[-+]?%\})""",
@@ -151,6 +152,12 @@ class Macros:
         """For suggestions."""
         owners = dict.fromkeys((self._package, self._root.project))
         return [name for owner in owners for name in macro_files(self._revision, owner.folder)]
+
+
+def is_run_by_dbt(name: str) -> bool:
+    """Whether a project's macro of this name takes the place of one that dbt calls itself."""
+    name = name.partition("__")[2] or name
+    return (name in _builtin_names() and name not in _standins()) or bool(_STRATEGY(name))
 
 
 def _packaged(name: str) -> str:

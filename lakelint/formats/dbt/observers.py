@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.config import Config
+from lakelint.formats.dbt.definitions import source_definition
 from lakelint.formats.dbt.generic_tests import tests_of
 from lakelint.formats.dbt.naming import OTHER_CHECKOUT, UNPLACED, stored_source
 from lakelint.formats.dbt.package import Package
@@ -96,7 +97,9 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         sql_name=HOLE if "{" in node["identifier"].text else node["identifier"].text,
         sole_name=names[1] if is_sole else None,
     )
-    yield package.job(label, at.path, steps, [table])
+    job = package.job(label, at.path, steps, [table])
+    job.definition = source_definition(package, entry, config)
+    yield job
 
     loaded_at = (
         config["loaded_at_field"] or node["loaded_at_field"] or entry.part_of["loaded_at_field"]
@@ -136,7 +139,7 @@ def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
             steps += _reads(
                 package, reference, given["input"], _fixture_columns(package, given), ""
             )
-    yield package.job(f"unit test {entry.name}", node.path, steps)
+    yield package.job(f"unit test {entry.name}", node.path, steps, is_test=True)
 
 
 def _semantic_model(package: Package, entry: Entry, config: Config) -> Iterator[Job]:

@@ -84,6 +84,8 @@ class Package:
         steps: Sequence[Step],
         tables: Sequence[Table] = (),
         diagnostics: Sequence[Diagnostic] = (),
+        *,
+        is_test: bool = False,
     ) -> Job:
         return Job(
             name,
@@ -93,6 +95,7 @@ class Package:
             self.dialect,
             observer=not any(table.outlives_job for table in tables),
             diagnostics=diagnostics,
+            is_test=is_test,
             project_file=self.project.path,
             packages=self.root.packages_with_models,
         )

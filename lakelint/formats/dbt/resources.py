@@ -34,6 +34,17 @@ class Resource:
     def is_python(self) -> bool:
         return self.at.path.lower().endswith(".py")
 
+    @property
+    def is_block(self) -> bool:
+        """It is one of the snapshots of an SQL file."""
+        return self._template is not None and not self.at.keys
+
+    @property
+    def code(self) -> str:
+        if self._template is not None or self.kind == "seeds":
+            return self._template or ""
+        return self.package.revision.document(self.at.path).text
+
     @cached_property
     def expansion(self) -> Expansion:
         package = self.package

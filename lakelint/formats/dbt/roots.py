@@ -92,7 +92,7 @@ class Root:
             for package in member.packages
             if not (package["local"] and inside(member.folder, package["local"].text) in local)
         )
-        with_models = [p for p in self.outside_packages if _short(p) not in _WITHOUT_MODELS]
+        with_models = [p for p in self.outside_packages if supplies_models(package_name(p))]
         # An installer may give a package the models and sources that it lacks.
         self.is_installed = _is_installed(revision, folder)
         self.is_open = bool(with_models) or self.is_installed
@@ -126,5 +126,9 @@ def root_in(revision: Revision, folder: str) -> Root:
     return Root(revision, folder)
 
 
-def _short(package: str) -> str:
+def supplies_models(name: str) -> bool:
+    return name not in _WITHOUT_MODELS
+
+
+def package_name(package: str) -> str:
     return package.rpartition("/")[2].removesuffix(".git").replace("-", "_").lower()

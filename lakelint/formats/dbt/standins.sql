@@ -25,7 +25,8 @@
     (select
       {% if source_column_name %}'' as {{ source_column_name }},{% endif %}
       {{ dbt_utils.star(relation, except=exclude + [source_column_name or ""]) }}
-    from {{ relation }} {% if where %}where {{ where }}{% endif %})
+    from {{ relation }} {% if where %}where {{ where }}{% endif %}
+    {% if column_override %}limit '{{ column_override | replace("'", "") }}'{% endif %})
     {{ "union all by name" if not loop.last }}
   {% endfor %}
   {% if include %}) as unioned{% endif %}
@@ -41,7 +42,7 @@
     then_value=1, else_value=0, quote_identifiers=true, distinct=false
 ) %}
   {% for value in values %}
-    computed('{{ agg }} {{ cmp }} {{ distinct }}', {{ column }}, {{ then_value }}, {{ else_value }})
+    computed('{{ agg }} {{ cmp }} {{ distinct }} {{ value | replace("'", "") }}', {{ column }}, {{ then_value }}, {{ else_value }})
     {% if alias and quote_identifiers and not (prefix ~ value ~ suffix).isidentifier() %}
       as {{ adapter.quote(prefix ~ value ~ suffix) }}
     {% elif alias and quote_identifiers %}
@@ -65,7 +66,7 @@
   select computed({{ start_date }}, {{ end_date }}) as date_{{ datepart }}
 {% endmacro %}
 
-{% macro generate_series(upper_bound) %}select 1 as generated_number{% endmacro %}
+{% macro generate_series(upper_bound) %}select computed({{ upper_bound }}) as generated_number{% endmacro %}
 
 {% macro group_by(n) %}group by {{ range(1, n + 1) | join(", ") }}{% endmacro %}
 
@@ -191,8 +192,8 @@
 {% macro replace(field, old_chars, new_chars) %}
   computed('replace', {{ field }}, {{ old_chars }}, {{ new_chars }})
 {% endmacro %}
-{% macro json_parse(string) %}computed('json_parse', {{ string }}){% endmacro %}
-{% macro json_extract(string) %}computed('json_extract', {{ string }}){% endmacro %}
+{% macro json_parse(string) %}computed('json_parse {{ [varargs, kwargs] | replace("'", "") }}', {{ string }}){% endmacro %}
+{% macro json_extract(string) %}computed('json_extract {{ [varargs, kwargs] | replace("'", "") }}', {{ string }}){% endmacro %}
 {% macro get_url_host(field) %}computed('get_url_host', {{ field }}){% endmacro %}
 {% macro get_url_path(field) %}computed('get_url_path', {{ field }}){% endmacro %}
 {% macro get_url_parameter(field, url_parameter) %}

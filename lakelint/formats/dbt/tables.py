@@ -77,6 +77,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             internal=not (contracted or access == "public"),
             outlives_job=True,
             keyless=is_rebuilt and not (contracted or config.hooks()),
+            keeps_history=resource.kind == "snapshots",
             is_stored=is_stored,
             sole_name=names[1] if resource.is_enabled and is_own else None,
             private_to=group_of(resource) if access == "private" else "",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from glob import escape
 
+from lakelint.cache.encoding import digest_of_text
 from lakelint.documents.node import Node
 from lakelint.formats.olc import naming, quality
 from lakelint.formats.olc.contract import Contract
@@ -10,7 +11,7 @@ from lakelint.formats.olc.operations import transform
 from lakelint.formats.olc.steps import StepList
 from lakelint.formats.olc.tables import GeneratedColumns, declared_table
 from lakelint.model.diagnostics import CONTRACT_MISMATCH, UNKNOWN_COLUMN
-from lakelint.model.jobs import USUAL, Assign, Dialect, Job, Read, Table
+from lakelint.model.jobs import USUAL, Assign, Definition, Dialect, Job, Read, Table
 from lakelint.model.names import TableName
 from lakelint.model.sql_text import Name
 
@@ -18,6 +19,10 @@ _RUNTIME_COLUMNS = "_*"
 _FORMER_CODES = (
     (UNKNOWN_COLUMN, "mesh.unknown-column"),
     (CONTRACT_MISMATCH, "mesh.column-not-produced"),
+)
+_DECIDE_THE_DATA = (
+    *("source", "materialization", "primary_key", "quarantine", "schema_policy", "lineage"),
+    *("soft_deletes", "extraction", "external_logic", "logic"),
 )
 _SOURCE_COLUMNS = ("watermark_field", "cdc_op_field", "cdc_timestamp_field")
 _LAYOUT_COLUMNS = ("partition_by", "cluster_by", "reprocess_date_column")
@@ -47,7 +52,14 @@ def jobs_of(contract: Contract) -> list[Job]:
     table = declared_table(steps, generated)
     job = _job(table.label, steps, [table])
     job.supplied = [_RUNTIME_COLUMNS, *(escape(c.name.lower()) for c in table.columns or ())]
+    job.definition = _definition(contract)
     return [job, *_observers(contract, table, contract["downstream"])]
+
+
+def _definition(contract: Contract) -> Definition:
+    settings = {key: repr(contract[key].value) for key in _DECIDE_THE_DATA if contract[key]}
+    settings["strategy"] = repr([contract.strategy, contract.materialization("scd2").value])
+    return Definition({key: digest_of_text(text) for key, text in settings.items()})
 
 
 def _job(name: str, steps: StepList, tables: list[Table]) -> Job:

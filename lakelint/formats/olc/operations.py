@@ -66,15 +66,14 @@ def _copies(names: Iterable[Name], *, keeps_type: bool = True) -> list[Assign]:
 
 
 def _computes(
-    outputs: tuple[str, ...], *inputs: tuple[str, ...]
+    outputs: tuple[str, ...], *inputs: tuple[str, ...], adds_rows: bool = False
 ) -> Callable[[StepList, Node, Node], None]:
     """An operation that writes one column from others. Each tuple is tried in order."""
 
     def translate(steps: StepList, step: Node, operation: Node) -> None:
         reads = steps.names(*[operation.first(*keys) for keys in inputs])
-        steps.project(
-            step, [Assign(name, reads) for name in steps.names(operation.first(*outputs))]
-        )
+        assigns = [Assign(name, reads) for name in steps.names(operation.first(*outputs))]
+        steps.project(step, assigns, reads if adds_rows else ())
 
     return translate
 
@@ -148,7 +147,12 @@ def _join(steps: StepList, step: Node, operation: Node) -> None:
 def _enrich(steps: StepList, step: Node, operation: Node, assigns: list[Assign]) -> None:
     link = steps.link(operation["reference"])
     steps.match(step, operation["on"], link, operation["key"])
-    taken = steps.add(Transform(*steps.fresh(step), link, assigns, keep_others=False))
+    if kind := operation["type"].word:
+        steps.add(Transform(*steps.fresh(step), link, logic=f"type: {kind}"))
+    default = str(operation.first("default_value", "defaults").value)
+    taken = steps.add(
+        Transform(*steps.fresh(step), link, assigns, keep_others=False, logic=default)
+    )
     steps.current = steps.combine(step, [taken, steps.current])
 
 
@@ -166,6 +170,7 @@ def _rollup(steps: StepList, step: Node, operation: Node) -> None:
         for key, default in _ROLLUP_COLUMNS.items()
         if keys
     ]
+    steps.add(Transform(*steps.fresh(step), steps.current, uses=steps.names(operation["group_by"])))
     steps.project(step, assigns, keep_others=False)
 
 
@@ -188,7 +193,7 @@ def _unpivot(steps: StepList, step: Node, operation: Node) -> None:
         Assign(Name(key.text or "key", key.at)),
         Assign(Name(value.text or "value", value.at), values),
     ]
-    steps.project(step, assigns, keep_others=False)
+    steps.project(step, assigns, values, keep_others=False)
 
 
 def _sql(steps: StepList, step: Node, operation: Node) -> None:
@@ -205,12 +210,12 @@ _TRANSLATIONS: dict[str, Callable[[StepList, Node, Node], None]] = {
     "cast": _cast,
     "coalesce": _computes(("output", "field"), ("sources", "field")),
     "date_diff": _computes(("field",), ("from_col",), ("to_col",)),
-    "date_range_explode": _computes(("output",), ("start_col",), ("end_col",)),
+    "date_range_explode": _computes(("output",), ("start_col",), ("end_col",), adds_rows=True),
     "deduplicate": _deduplicate,
     "deduplicate_by_latest": _deduplicate,
     "derive": _derive,
     "drop": _drop,
-    "explode": _IN_PLACE,
+    "explode": _computes(("output", "field"), ("field",), adds_rows=True),
     "filter": _filter,
     "join": _join,
     "json_extract": _FROM_SOURCE,

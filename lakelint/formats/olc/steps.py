@@ -141,6 +141,8 @@ class StepList:
 def _logic(node: Node) -> str:
     """A step's options. Its SQL has a fingerprint of its own, which ignores layout."""
     options = (each for member in node.members() for each in member.members() or [member])
-    return repr(
-        [(each.keys[-2:], each.value) for each in options if not each.key.startswith("sql")]
+    return ", ".join(
+        f"{'.'.join(map(str, each.keys[len(node.keys) :]))}: {each.value}"
+        for each in options
+        if not each.key.startswith("sql") and each.key not in ("name", "description")
     )

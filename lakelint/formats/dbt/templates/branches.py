@@ -23,6 +23,7 @@ class Branches:
         self._waiting: dict[Branch, tuple[list[Branch], int]] = {}
         self._dead_ends: set[tuple[Branch, int]] = set()
         self._route: list[Branch] = []
+        self.any_asked = False
         self._begin([])
 
     @property
@@ -48,6 +49,7 @@ class Branches:
 
     def decide(self, question: Question, likely: bool, site: int) -> bool:
         """`site` tells apart the conditions that ask the same question."""
+        self.any_asked = True
         if question in self._answers:
             return self._answers[question]
         if question.equals is not None and question.subject in self._matched:

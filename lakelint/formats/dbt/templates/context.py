@@ -82,6 +82,7 @@ class DbtContext(Statements):
     def macro(self, name: str, nearest: str) -> Macro | None:
         if found := self._surroundings.macro(name, nearest):
             source, package = found
+            self.found.uses[f"macro {package}.{name.rpartition('.')[2]}"] = source
             with suppress(Malformed):
                 if isinstance(node := parse_template(source)[0], nodes.Macro):
                     return Macro(node, top_frame(package))
@@ -152,6 +153,7 @@ class DbtContext(Statements):
         if value is NO_GUESS:
             return self._overridable(VARIABLE + name, default)
         self.all_resolved([value])
+        self.found.uses[VARIABLE + name] = repr(value)
         return self.rendered(value) if isinstance(value, str) else deepcopy(value)
 
     def _overridable(self, label: str, default: Any) -> Unknown:

@@ -129,6 +129,7 @@ class _Passes:
             undefined.append(context.undefined)
             if sql not in queries:
                 queries.append(sql)
+        found.has_branches |= context.branches.any_asked
         if referenced and context.branches.all_taken:
             found.unavoidable |= set.intersection(*referenced)
             for name, offset in undefined[0].items():

@@ -60,6 +60,8 @@ class Expansion:
         self.needs_override = False  # It gives `queries` only if a variable is overridden.
         self.has_other_columns = False  # Branches that were not taken may give more.
         self.is_exact = True  # No part of it stands for any number of repeats.
+        self.has_branches = False  # It asks something that only a run can answer.
+        self.uses: dict[str, str] = {}  # The text of each macro and variable that it looked up.
         self.config: dict[str, Any] = {}
         self.may_be_disabled = False
         self.doubts: list[Doubt] = []

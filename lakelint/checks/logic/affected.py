@@ -1,0 +1,136 @@
+"""The tables to rebuild. One is left out only if its data is known to stay the same."""
+
+from collections.abc import Iterator, Sequence
+
+from lakelint.checks.compile.findings import new_faults
+from lakelint.checks.context import Context
+from lakelint.checks.logic.changes import label_of
+from lakelint.checks.logic.differences import Difference, changed_keys, differences, predecessor
+from lakelint.checks.logic.edits import Edits
+from lakelint.errors import CannotRun
+from lakelint.findings.change import some_names
+from lakelint.findings.logic import Affected, AffectedTable
+from lakelint.graph.comparison import Comparison
+from lakelint.graph.graph import Graph
+from lakelint.graph.spread import LAYOUT, ROWS, Part, spread
+from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX
+from lakelint.model.jobs import Definition, Job, Opaque, Table
+from lakelint.tree import Unreadable
+
+MOST_NAMED = 3
+
+_NONE = Definition()
+
+# Why a table differs, and which of its parts its readers then see differently.
+_Reason = tuple[str, list[str]]
+
+
+def affected(context: Context) -> Affected:
+    if context.base is None:
+        raise CannotRun("`affected` needs a revision to compare with: pass --base REV or --staged")
+    if not context.changed:
+        return Affected(context.base.commit, [])
+    comparison = Comparison(context.base_graph, context.graph)
+    graph, changed = comparison.head, set(context.changed)
+    reasons: dict[Table, str] = {}
+    starts: list[Part] = []
+    for each in _with_edited_files(comparison, changed):
+        for reason, keys in _reasons(each, comparison, changed):
+            reasons.setdefault(each.after, reason)
+            starts += [(each.after, key) for key in keys]
+    for (target, _), (_, via) in spread(graph, starts).items():
+        if isinstance(target, Table) and via:
+            reasons.setdefault(target, f"it reads {_described(via)}")
+    tables = [
+        AffectedTable(table.label, table.at.path, reason, (job.definition or _NONE).selector)
+        for table, reason in reasons.items()
+        if _is_built(table, job := graph.catalog.writer[table])
+        and not context.options.excludes(job.path)
+    ]
+    faults = dict.fromkeys(new_faults(comparison, changed))
+    unread = [(context.documents.locate(at), why) for at, why in faults]
+    return Affected(context.base.commit, tables, tuple(unread))
+
+
+def _is_built(table: Table, job: Job) -> bool:
+    return table.relation is not None or (job.definition or _NONE).rows_in_file
+
+
+def _with_edited_files(comparison: Comparison, changed: set[str]) -> Iterator[Difference]:
+    """An edit to a seed's rows, or to code that is not followed, may leave its job as it was."""
+    base, head = comparison.base.catalog, comparison.head.catalog
+    compared = set(comparison.after)
+    yield from differences(comparison)
+    for path in sorted(changed):
+        earlier = [table for job in base.in_file(path) for table in job.tables]
+        for job in head.in_file(path):
+            if job not in compared:
+                yield from (Difference(predecessor(table, earlier), table) for table in job.tables)
+
+
+def _reasons(found: Difference, comparison: Comparison, changed: set[str]) -> Iterator[_Reason]:
+    base, head = comparison.base, comparison.head
+    if found.before is None:
+        yield "it is new", [ROWS]
+        return
+    old, new = base.catalog.writer[found.before], head.catalog.writer[found.after]
+    was, now = old.definition or _NONE, new.definition or _NONE
+    if now.rows_in_file and new.path in changed and not _has_same_rows(comparison, old, new):
+        yield "its rows were edited", [ROWS]
+    if found.rows:
+        yield "its filters, joins, grouping or inputs changed", [ROWS]
+    if found.values:
+        yield f"the logic of {_some(found.values)} changed", list(found.values)
+    if found.columns or found.reordered:
+        what = f"columns changed: {_some(found.columns)}" if found.columns else "columns moved"
+        yield f"its {what}", [*found.columns, LAYOUT]
+    if settings := changed_keys(was.settings, now.settings):
+        yield f"its {_some(settings)} changed", [ROWS]
+    if settings := changed_keys(was.storage, now.storage):
+        yield f"its {_some(settings)} changed", []
+    if packages := [p for p, v in now.packages.items() if was.packages.get(p, v) != v]:
+        yield f"the version of {_some(packages)} changed", [ROWS]
+    if _inputs(base, old) != _inputs(head, new):
+        yield "it reads another table", [ROWS]
+    if _has_unseen_edit(comparison, old, new, changed):
+        yield "its code changed, and not all of it can be analysed", [ROWS]
+
+
+def _has_unseen_edit(comparison: Comparison, old: Job, new: Job, changed: set[str]) -> bool:
+    was, now = old.definition or _NONE, new.definition or _NONE
+    if was.unresolved or now.unresolved:
+        return was.unresolved != now.unresolved
+    if any(isinstance(step, Opaque) and step.into for job in (old, new) for step in job.steps):
+        return new.path in changed or old.path != new.path
+    found = (*comparison.base.compiled(old).diagnostics, *comparison.head.compiled(new).diagnostics)
+    return (
+        any(each.code in (NOT_ANALYSED, SYNTAX) for each in found) and Edits(old, new).is_reworded
+    )
+
+
+def _inputs(graph: Graph, job: Job) -> set[object]:
+    """What its names lead to. A fingerprint has only a table's label, which others may share."""
+    return {
+        name
+        for read in graph.compiled(job).sources
+        if read.loads and not read.table.pattern
+        for name in [t.names[0] for t in graph.find(read, job).tables if t not in job.tables]
+        or [read.table] * (not graph.find(read, job).tables)
+    }
+
+
+def _has_same_rows(comparison: Comparison, old: Job, new: Job) -> bool:
+    base, head = comparison.base.revision.tree, comparison.head.revision.tree
+    try:
+        return base.read(old.path) == head.read(new.path)
+    except Unreadable:
+        return False
+
+
+def _described(part: Part) -> str:
+    target, key = part
+    return label_of(target) if key in (ROWS, LAYOUT) else f"{label_of(target)}.{key}"
+
+
+def _some(names: Sequence[str]) -> str:
+    return some_names(names, MOST_NAMED)

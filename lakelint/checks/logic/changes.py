@@ -1,0 +1,106 @@
+"""The logic changes of a comparison, each listed where it is made, with what it reaches."""
+
+from collections.abc import Iterator, Sequence
+
+from lakelint.checks.compile.findings import reached
+from lakelint.checks.context import Context
+from lakelint.checks.logic.differences import Difference, changed_keys, differences
+from lakelint.checks.logic.edits import Edits
+from lakelint.findings.logic import ROWS, VALUES, LogicChange, Reached
+from lakelint.graph import spread
+from lakelint.graph.comparison import Comparison
+from lakelint.graph.graph import Graph
+from lakelint.model.jobs import Job, Table
+from lakelint.model.sql_text import place_of
+
+
+def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]:
+    found = [d for d in differences(comparison) if (d.rows or d.values) and d.before is not d.after]
+    wanted = set(reached(context, {each.after.at.path for each in found}))
+    # Several projects may build one file, and it is one change in all of them.
+    changes: dict[LogicChange, int] = {}
+    starts: list[spread.Part] = []
+    for each in found:
+        path = each.after.at.path
+        if path in wanted and not context.options.excludes(path):
+            for key, change in _changes(each, comparison, context):
+                changes[change] = changes.get(change, 0) | 1 << len(starts)
+                starts.append((each.after, key))
+    reaches = _reaches(comparison.head, starts, list(changes.values()))
+    listed = (c._replace(reaches=tuple(r)) for c, r in zip(changes, reaches, strict=True))
+    return sorted(listed, key=lambda change: (change.span, change.column or ""))
+
+
+def _changes(
+    difference: Difference, comparison: Comparison, context: Context
+) -> Iterator[tuple[str, LogicChange]]:
+    table, head = difference.after, comparison.head
+    assert difference.before
+    old, new = comparison.base.catalog.writer[difference.before], head.catalog.writer[table]
+    edits = Edits(old, new)
+    if not edits.is_reworded:
+        return  # Its inputs differ, and that is listed where they are made.
+    cause = "" if new.path in context.changed else _cause(old, new)
+    output = head.output(table)
+    for key in [*[spread.ROWS] * difference.rows, *difference.values]:
+        is_rows = key == spread.ROWS
+        rewrites, at = edits.of_rows() if is_rows else edits.of_column(key)
+        # A new input or join changes the logic of the columns that come through it.
+        if is_rows or rewrites or not difference.rows:
+            field, column = output.fields.get(key), output.schema.columns.get(key)
+            span = context.documents.locate(place_of(at or (field.at if field else table.at)))
+            name = None if is_rows else column.name if column else key
+            kind = ROWS if is_rows else VALUES
+            yield (
+                key,
+                LogicChange(table.label, span, kind, name, rewrites, cause, (), not table.internal),
+            )
+
+
+def _cause(old: Job, new: Job) -> str:
+    if not (old.definition and new.definition):
+        return ""
+    before, after = old.definition.templates, new.definition.templates
+    changed = changed_keys(before, after)
+    # A macro that now calls another is the cause, and not that other.
+    return ", ".join([key for key in changed if key in before and key in after] or changed)
+
+
+def _reaches(
+    graph: Graph, starts: Sequence[spread.Part], masks: Sequence[int]
+) -> list[dict[Reached, None]]:
+    """For each mask of starts. Where a table's rows may differ, its columns are not listed."""
+    found = spread.spread(graph, starts)
+    owner = {start: index for index, mask in enumerate(masks) for start in _bits(mask)}
+    lists: list[dict[Reached, None]] = [{} for _ in masks]
+    own: dict[Table | Job, int] = {}
+    for number, (table, _) in enumerate(starts):
+        own[table] = own.get(table, 0) | 1 << number
+    entries: dict[tuple[str, str, str | None], Reached] = {}
+    for (target, key), (mask, via) in found.items():
+        if key != spread.ROWS and (whole := found.get((target, spread.ROWS))):
+            mask &= ~whole.starts
+        if mask := mask & ~own.get(target, 0):
+            entry = _reached(graph, target, key, label_of(via[0]) if via else "")
+            entry = entries.setdefault(entry[:3], entry)
+            for start in _bits(mask):
+                lists[owner[start]][entry] = None
+    return lists
+
+
+def _reached(graph: Graph, target: Table | Job, key: str, via: str) -> Reached:
+    if isinstance(target, Job):
+        return Reached(target.name, target.path, None, via, is_dashboard=True)
+    column = graph.schema(target).columns.get(key)
+    name = None if key == spread.ROWS else column.name if column else key
+    return Reached(target.label, target.at.path, name, via, is_public=not target.internal)
+
+
+def label_of(target: Table | Job) -> str:
+    return target.name if isinstance(target, Job) else target.label
+
+
+def _bits(mask: int) -> Iterator[int]:
+    while mask:
+        yield (mask & -mask).bit_length() - 1
+        mask &= mask - 1

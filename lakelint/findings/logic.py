@@ -1,0 +1,49 @@
+"""What a change does to the data. None of this is a finding."""
+
+from typing import NamedTuple
+
+from lakelint.documents import Span
+
+VALUES, ROWS = "values", "rows"
+
+
+class Rewrite(NamedTuple):
+    """An expression or a clause. One side is empty if it was added or removed."""
+
+    before: str
+    after: str
+
+
+class Reached(NamedTuple):
+    """A table or dashboard whose data may differ."""
+
+    name: str
+    path: str
+    column: str | None  # None where its rows may.
+    via: str  # The table through which it was first reached.
+    is_dashboard: bool = False
+    is_public: bool = False  # Others than this repository may read the table.
+
+
+class LogicChange(NamedTuple):
+    asset: str
+    span: Span
+    kind: str  # VALUES or ROWS.
+    column: str | None
+    edits: tuple[Rewrite, ...]
+    cause: str = ""  # The macros or variables that made it, where its own file is as it was.
+    reaches: tuple[Reached, ...] = ()  # Nearest first.
+    is_public: bool = False
+
+
+class AffectedTable(NamedTuple):
+    asset: str
+    path: str
+    reason: str
+    selector: str = ""  # Empty unless dbt builds it.
+
+
+class Affected(NamedTuple):
+    base: str
+    tables: list[AffectedTable]
+    unread: tuple[tuple[Span, str], ...] = ()  # Edited files that cannot be read, and why.

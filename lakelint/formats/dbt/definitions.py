@@ -1,0 +1,195 @@
+"""What decides a dbt table's data besides its SQL: settings, hooks, macros and packages."""
+
+import posixpath
+import re
+from collections.abc import Iterator, Mapping
+
+from lakelint.cache.encoding import digest_of_text
+from lakelint.cache.revision import Revision, exists, stored
+from lakelint.documents.node import Node
+from lakelint.formats.dbt.config import HOOKS, Config
+from lakelint.formats.dbt.macros import blocks_in, is_run_by_dbt, macro_files
+from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.project import files_of
+from lakelint.formats.dbt.properties import Entry
+from lakelint.formats.dbt.resources import Resource
+from lakelint.formats.dbt.roots import package_name, root_in, supplies_models
+from lakelint.model.jobs import Definition
+from lakelint.model.sql_text import HOLE
+
+# A setting that is in neither of these lists may change the data.
+_DESCRIPTIVE = frozenset(
+    """access description docs enabled freshness group loaded_at_field loaded_at_query meta
+    tags""".split()  # noqa: SIM905
+)
+_STORAGE = frozenset(
+    """cluster_by contract dist grants indexes labels liquid_clustered_by persist_docs query_tag
+    snowflake_warehouse sort transient""".split()  # noqa: SIM905
+)
+_REBUILT_WHOLE = ("table", "view")
+_DBTS_OWN = (*_REBUILT_WHOLE, "incremental", "ephemeral", "snapshot", "seed", "materialized_view")
+_WORD = re.compile(r"\w+")
+_READS_PROPERTIES = re.compile(r"\b(?:graph|model|config)\s*[.\[]").search
+_MATERIALIZATION = re.compile(
+    r"\{%[-+]?\s*materialization\s+(\w+).*?(?:endmaterialization|\Z)", re.DOTALL
+)
+# Jinja runs a tag even in an SQL comment, so such a comment is kept.
+_TOKEN = re.compile(
+    r"""\{\#.*?(?:\#\}|\Z) | --[^\n{}'"]*$ | ('[^']*' | "[^"]*" | --[^\n]* | \w+ | \S)""",
+    re.DOTALL | re.MULTILINE | re.VERBOSE,
+)
+
+
+def definition_of(resource: Resource) -> Definition:
+    package, expansion, materialized = resource.package, resource.expansion, resource.materialized
+    revision, root = package.revision, package.root.folder
+    values = resource.config.values()
+    values["materialized"] = [materialized]
+    storage = {key: digest_of_text(repr(values.pop(key))) for key in _STORAGE & values.keys()}
+    if materialized in _REBUILT_WHOLE:
+        kept = ("materialized", "partition_by", "on_schema_change")
+        storage |= {key: digest_of_text(repr(values.pop(key))) for key in kept if key in values}
+    if resource.config["contract"]["enforced"]:
+        holders = (*resource.entry.columns(), resource.entry.node)
+        promised = (each[key].value for each in holders for key in ("constraints", "data_type"))
+        storage["constraints"] = digest_of_text(repr(list(filter(None, promised))))
+    settings = _settings(package, values)
+    settings |= {"project-wide code": _project_code(revision, root)}
+    if own := _materialization(revision, root, materialized):
+        settings["materialization macro"] = own
+    if resource.entry.version:
+        storage["latest version"] = str(resource.entry.is_latest)
+
+    code = " ".join([resource.code, *expansion.uses.values()])
+    words = set(_WORD.findall(code))
+    return Definition(
+        settings,
+        storage,
+        {name: _digest_of_code(text) for name, text in expansion.uses.items()},
+        {
+            name: version
+            for name, version in _packages(revision, root).items()
+            if name in words or supplies_models(name)
+        },
+        _unresolved(resource, code, values),
+        rows_in_file=resource.kind == "seeds",
+        selector=_selector(resource),
+    )
+
+
+def source_definition(package: Package, entry: Entry, config: Config) -> Definition:
+    """Where its data is. Some adapters take that from `meta`."""
+    values = config.values()
+    for node in (entry.part_of, entry.node):
+        for key in ("database", "project", "schema", "dataset", "identifier", "external"):
+            values.setdefault(key, []).extend(filter(None, [node[key].value]))
+        places = (node["meta"], node["config"]["meta"])
+        for each in filter(None, (meta["external_location"] for meta in places)):
+            values.setdefault("external_location", []).append(each.value)
+    return Definition(_settings(package, values))
+
+
+def _settings(package: Package, values: Mapping[str, list[object]]) -> dict[str, str]:
+    found = {}
+    for key, value in values.items():
+        if value and key not in _DESCRIPTIVE:
+            text = repr(value)
+            found[key] = digest_of_text(text)
+            if key in HOOKS or "{{" in text or "{%" in text:
+                found[key] += _code_behind(package.revision, package.root.folder, text)
+    return found
+
+
+def _unresolved(resource: Resource, code: str, values: Mapping[str, object]) -> str:
+    expansion, package = resource.expansion, resource.package
+    if resource.is_python:
+        return digest_of_text(resource.code)
+    texts = [*expansion.queries, *expansion.incremental_queries, str(values)]
+    is_whole = expansion.is_exact and not any(HOLE in text for text in texts)
+    is_whole &= not (expansion.has_branches or expansion.doubts or expansion.side_queries)
+    if resource.kind == "seeds" or (is_whole and texts[1:] and resource.materialized in _DBTS_OWN):
+        return ""
+    parts = [_digest_of_code(code)]
+    if expansion.has_other_columns:  # The branches that were not taken may call any macro.
+        parts.append(_code_behind(package.revision, package.root.folder, resource.code))
+    if _READS_PROPERTIES(code):
+        parts += [repr(resource.config.values()), *_without_prose(resource.entry.node)]
+    return digest_of_text(" ".join(parts))
+
+
+def _without_prose(node: Node) -> Iterator[str]:
+    for each in node.members() or (node.items() if isinstance(node.value, list) else ()):
+        if each.key not in ("description", "tests", "data_tests"):
+            yield from (each.key, each.text, *_without_prose(each))
+
+
+def _selector(resource: Resource) -> str:
+    """The whole route, since a bare name also selects a folder of that name."""
+    project, version = resource.package.project, resource.entry.version
+    route = project.route(resource.at.path)
+    route += [project.stem_of(resource.at.path)] * resource.is_block
+    parts = [project.name, *route, resource.name, *([f"v{version}"] if version else [])]
+    # dbt splits a selector at blanks and commas, and matches each part as a pattern.
+    return ".".join(re.sub(r"[^\w.-]", "?", part, flags=re.ASCII) for part in parts)
+
+
+def _digest_of_code(text: str) -> str:
+    return digest_of_text(" ".join(filter(None, _TOKEN.findall(text))))
+
+
+@stored
+def _code_behind(revision: Revision, folder: str, text: str) -> str:
+    """A digest of every macro and variable that some text names, at any depth."""
+    root = root_in(revision, folder)
+    macros: dict[str, list[tuple[str, str]]] = {}
+    for member in root.members:
+        for name, paths in macro_files(revision, member.folder).items():
+            for called in {name, name.partition("__")[2]}:
+                macros.setdefault(called, []).extend((path, name) for path in paths)
+    pending, seen = [text], set()
+    for code in pending:
+        for word in dict.fromkeys(_WORD.findall(code.replace("\\n", " "))):
+            if word not in seen:
+                seen.add(word)
+                values = (root.variable(word, member).value for member in root.members)
+                pending += [repr(value) for value in values if value is not None]
+                for path, name in macros.get(word, ()):
+                    pending += [b.text for b in blocks_in(revision, path) if b.name == name]
+    return _digest_of_code(" ".join(pending))
+
+
+@stored
+def _project_code(revision: Revision, folder: str) -> str:
+    """What runs before or around every model, though no model names it."""
+    project = root_in(revision, folder).project
+    texts = [repr(project.settings[key].value) for key in ("on-run-start", "quoting", "dispatch")]
+    texts += sorted(filter(is_run_by_dbt, macro_files(revision, folder)))
+    texts += [revision.document(p).text for p in files_of(revision, folder).get("functions", ())]
+    return _code_behind(revision, folder, " ".join(texts))
+
+
+@stored
+def _materialization(revision: Revision, folder: str, name: str) -> str:
+    """Empty unless the repository defines it."""
+    texts = [
+        block[0]
+        for member in root_in(revision, folder).members
+        for path in files_of(revision, member.folder).get("macros", ())
+        for block in _MATERIALIZATION.finditer(revision.document(path).text)
+        if block[1] == name
+    ]
+    return _code_behind(revision, folder, " ".join(texts)) if texts else ""
+
+
+@stored
+def _packages(revision: Revision, folder: str) -> dict[str, str]:
+    """The version of each package that is installed from outside the repository."""
+    root = root_in(revision, folder)
+    entries = [entry for member in root.members for entry in member.packages]
+    if exists(revision, lock := posixpath.join(folder, "package-lock.yml")):
+        entries += Node.of(revision.document(lock))["packages"].items()
+    found: dict[str, str] = {}
+    for entry in entries:
+        if name := package_name(entry.first("package", "git", "private", "tarball").text):
+            found[name] = found.get(name, "") + repr(entry.first("version", "revision").value)
+    return found

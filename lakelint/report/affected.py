@@ -1,0 +1,57 @@
+"""The answer of `lakelint affected`, as a list, JSON or a selector for dbt."""
+
+from collections.abc import Iterator
+
+from lakelint.findings.logic import Affected
+from lakelint.masking import masked
+from lakelint.report.json_text import json_text
+from lakelint.report.paths import ShowPath, from_working_directory
+from lakelint.report.terminal import printable
+from lakelint.report.wording import SHORT_COMMIT, counted
+
+# dbt builds everything for an empty selector. Nothing is both of these.
+NOTHING = "resource_type:model,resource_type:seed"
+EVERYTHING = "fqn:*"
+
+
+def render(answer: Affected, format: str, root: str) -> str:
+    if format == "dbt":
+        return selector(answer) + "\n"
+    shown = from_working_directory(root)
+    if format == "text":
+        return "".join(f"{printable(line)}\n" for line in _text(answer, shown))
+    tables = [
+        {"asset": asset, "path": path, "reason": reason}
+        for (asset, path), reason in _listed(answer, shown).items()
+    ]
+    unread = [
+        {"path": shown(span.path), "line": span.line, "message": masked(why)}
+        for span, why in answer.unread
+    ]
+    return json_text({"version": 1, "base": answer.base, "tables": tables, "unread": unread})
+
+
+def selector(answer: Affected) -> str:
+    """One line, with no character that a shell would run."""
+    if answer.unread:
+        return EVERYTHING
+    return " ".join(sorted({table.selector for table in answer.tables} - {""})) or NOTHING
+
+
+def _listed(answer: Affected, shown: ShowPath) -> dict[tuple[str, str], str]:
+    """A file that several projects build is listed once."""
+    found: dict[tuple[str, str], str] = {}
+    for table in answer.tables:
+        found.setdefault((masked(table.asset), shown(table.path)), masked(table.reason))
+    return found
+
+
+def _text(answer: Affected, shown: ShowPath) -> Iterator[str]:
+    listed = _listed(answer, shown)
+    widest = min(max((len(asset) for asset, _ in listed), default=0), 48)
+    for (asset, _), reason in listed.items():
+        yield f"{asset:{widest}}  {reason}"
+    for span, why in answer.unread:
+        yield f"not read: {shown(span.path)}:{span.line}: {masked(why)}"
+    total = counted(len(listed), "table") if listed else "No table"
+    yield f"{total} to rebuild since commit {answer.base[:SHORT_COMMIT]}."

@@ -1,0 +1,133 @@
+"""Cuts SQL into its select items and clauses, as they were written, to show what an edit did.
+
+This goes by tokens alone. It decides nothing: fingerprints say whether logic changed.
+"""
+
+import re
+from typing import NamedTuple
+
+_TOKEN = re.compile(
+    r"""--[^\n]* | /\*.*?(?:\*/|\Z)
+    | ('(?:[^'\\]|\\.)*'? | "[^"]*"? | `[^`]*`? | [\w$]+ | \S)""",
+    re.DOTALL | re.VERBOSE,
+)
+_JOIN_WORDS = frozenset({"left", "right", "full", "inner", "cross", "outer", "natural", "join"})
+_SET_OPERATIONS = frozenset({"union", "intersect", "except"})
+_CLAUSES = frozenset({"from", "where", "group", "having", "qualify", "order", "limit", "window"})
+_CONDITIONS = ("where", "having", "qualify")
+_ITEM = "item"
+_QUOTES = '"`'
+
+
+class Part(NamedTuple):
+    column: str | None  # The lower-cased name of a select item; None for a clause.
+    words: tuple[str, ...]
+    start: int
+    end: int
+
+
+def words_of(text: str) -> list[str]:
+    """The same for two texts that differ only in layout, comments and the case of names."""
+    return [_folded(token) for token in _TOKEN.findall(text) if token]
+
+
+def written_text(text: str) -> str:
+    """On one line, without comments."""
+    uncommented = _TOKEN.sub(lambda token: token[1] or " ", text)
+    return " ".join(uncommented.split()).replace("( ", "(").replace(" )", ")")
+
+
+def parts_of(text: str) -> list[Part]:
+    tokens = [token for token in _TOKEN.finditer(text) if token[1]]
+    return _Splitter(tokens).parts()
+
+
+def _folded(token: str) -> str:
+    return token if token[0] in "'\"" else token.lower()
+
+
+class _Query:
+    """One SELECT, or a chain of them, while it is being read."""
+
+    def __init__(self) -> None:
+        self.clause = ""
+        self.start = 0  # Of the part being read.
+        self.depth = 0  # Of brackets and CASE within that part.
+        self.names: list[str] = []  # Those of the first arm, which later arms take by position.
+        self.position: int | None = None  # In a later arm.
+        self.inner: list[range] = []  # The subqueries of the part being read.
+
+
+class _Splitter:
+    def __init__(self, tokens: list[re.Match[str]]) -> None:
+        self._tokens = tokens
+        self._words = [*(_folded(token[0]) for token in tokens), "", ""]
+        self._parts: list[Part] = []
+
+    def parts(self) -> list[Part]:
+        words, queries, opened = self._words, [_Query()], []
+        for index, word in enumerate(words[:-2]):
+            query = queries[-1]
+            if word == "(" and words[index + 1] in ("select", "with"):
+                queries.append(_Query())
+                opened.append(index + 1)
+            elif word == ")" and not query.depth and opened:
+                self._close(queries.pop(), index)
+                queries[-1].inner.append(range(opened.pop(), index))
+            elif word in ("(", "[", "{", "case"):
+                query.depth += 1
+            elif word in (")", "]", "}", "end"):
+                query.depth = max(query.depth - 1, 0)
+            elif not query.depth:
+                self._take(query, index)
+        for query in reversed(queries):
+            self._close(query, len(self._tokens))
+        return sorted(self._parts, key=lambda part: part.start)
+
+    def _take(self, query: _Query, index: int) -> None:
+        before, word, after = (self._words[index + n] for n in (-1, 0, 1))
+        if before in (".", "as"):
+            return
+        if word == "select":
+            self._begin(query, _ITEM, index, index + 1)
+        elif word == "distinct" and before == "select" and after != "on":
+            self._parts.append(self._part(None, index - 1, index + 1, []))
+            query.start = index + 1
+        elif word == "," and query.clause == _ITEM:
+            self._begin(query, _ITEM, index, index + 1)
+        elif word in _SET_OPERATIONS and before != "*":
+            self._begin(query, word, index, index)
+            query.position = None if "name" in self._words[index : index + 4] else 0
+        elif word in _CLAUSES and before not in ("distinct", "within"):
+            self._begin(query, word, index, index)
+        elif word in _JOIN_WORDS and before not in _JOIN_WORDS and (word == "join" or after != "("):
+            self._begin(query, "join", index, index)
+        elif word == "and" and query.clause in _CONDITIONS:
+            written = self._words[query.start : index]
+            if written.count("between") <= written.count("and") - (written[0] == "and"):
+                self._begin(query, query.clause, index, index)
+
+    def _begin(self, query: _Query, clause: str, end: int, start: int) -> None:
+        self._close(query, end)
+        query.clause, query.start, query.inner = clause, start, []
+
+    def _close(self, query: _Query, end: int) -> None:
+        if not query.clause or end <= query.start:
+            return
+        if query.clause != _ITEM:
+            self._parts.append(self._part(None, query.start, end, query.inner))
+            return
+        name = self._words[end - 1].strip(_QUOTES).lower()
+        if "*" in self._words[query.start : query.start + 3] and name in (")", "*"):
+            name = "*"
+        if query.position is None:
+            query.names.append(name)
+        else:
+            name = next(iter(query.names[query.position :]), name)
+            query.position += 1
+        self._parts.append(self._part(name, query.start, end, []))
+
+    def _part(self, column: str | None, start: int, end: int, inner: list[range]) -> Part:
+        """A clause's words leave out its subqueries, which have parts of their own."""
+        words = (self._words[n] for n in range(start, end) if not any(n in r for r in inner))
+        return Part(column, tuple(words), self._tokens[start].start(), self._tokens[end - 1].end())
