@@ -130,7 +130,7 @@ Step = Read | Query | Transform | Combine | Opaque | Promise
 class Column(NamedTuple):
     name: str
     at: Place
-    # As `model.types` spells it; None if it is not declared. Waiver hashes cover it.
+    # As `model.types` spells it; None if it is not declared.
     type: str | None = None
     required: bool | None = None  # None if the format does not say.
     generated: bool = False  # The runtime fills it, so no step has to.
@@ -141,6 +141,8 @@ class Column(NamedTuple):
     spelling: str | None = None
     # The type or family of types that it has in the job's dialect, if that is not `type`.
     stored_as: str | None = None
+    # What waiver hashes cover, if that is not `type`: see `model.types.hashed`.
+    hashed_as: str | None = None
 
 
 @dataclass(eq=False, slots=True)

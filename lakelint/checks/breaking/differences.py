@@ -2,15 +2,15 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from lakelint.checks.breaking.columns import Columns, Listed
 from lakelint.documents import Place
 from lakelint.model.jobs import Table
 from lakelint.model.sql_text import HOLE
-from lakelint.model.types import compare_types
-from lakelint.model.types.hashed import hashed_spelling
+from lakelint.model.types import TypeDifference, compare_types
+from lakelint.model.types.hashed import as_first_seen
 from lakelint.sql.schemas import NO_TYPE, value_type
 
 MAX_RENAME_PAIRS = 10_000
@@ -28,13 +28,14 @@ class Difference(NamedTuple):
     renamed_to: str = ""
     is_inferred: bool = False  # Its types follow from the SQL, and are no promise.
     wording: str = ""  # What the table does, where its kind does not say enough.
+    first_seen: TypeDifference | None = None  # How the first release described it.
 
     @property
     def hash(self) -> str:
         """Users store this in waivers: what goes into it must never change."""
         name = self.table.names[0]
-        facts = [name.space, name.parts, self.path, self.kind]
-        facts += map(hashed_spelling, (self.before, self.after))
+        seen = self.first_seen or self
+        facts = [name.space, name.parts, self.path, seen.kind, seen.before, seen.after]
         return hashlib.sha256(json.dumps(facts).encode()).hexdigest()[:16]
 
 
@@ -53,7 +54,9 @@ def compare(old: Table, new: Table, before: Columns, after: Columns) -> Iterator
         renamed = renames.get(key, "")
         near = added[renamed.lower()] if renamed else neighbours.get(key)
         at = dropped.get(key) or (near.at if near else new.columns_at or new.at)
-        yield Difference(new, "column_removed", column.name, (key,), _type(column), "", at, renamed)
+        found = Difference(new, "column_removed", column.name, (key,), _type(column), "", at)
+        seen = TypeDifference((), found.kind, _hashed_type(column), "")
+        yield found._replace(renamed_to=renamed, first_seen=seen)
     for key, column in after.by_key.items():
         if key in added and not before.gaps:
             yield Difference(new, "column_added", column.name, (key,), "", _type(column), column.at)
@@ -102,6 +105,10 @@ def _type(column: Listed) -> str:
     return (column.declared and column.declared.type) or ""
 
 
+def _hashed_type(column: Listed) -> str:
+    return (column.declared and column.declared.hashed_as) or _type(column)
+
+
 def _removed(before: Columns, after: Columns) -> dict[str, Listed]:
     """A column that is missing from an incomplete list is removed only if that list says so."""
     removed = {
@@ -127,7 +134,8 @@ def _compare_column(
     elif was.type != now.type and (
         is_same_dialect or was.spelling != now.spelling or not was.spelling
     ):
-        found = _type_differences(table, new, was.type, now.type)
+        first = compare_types(_hashed_type(old), _hashed_type(new))
+        found = _type_differences(table, new, was.type, now.type, first)
         # A database promises no type, so only another kind of value is taken to break its readers.
         families = {value_type(each.type).family for each in (was, now)}
         is_loose = bool(table.database) and ("" in families or len(families) == 1)
@@ -153,10 +161,17 @@ def _compare_inferred(table: Table, old: Listed, new: Listed) -> Iterator[Differ
     return (each._replace(is_inferred=True) for each in found)
 
 
-def _type_differences(table: Table, column: Listed, was: str, now: str) -> Iterator[Difference]:
-    for member, kind, before, after in compare_types(was, now):
+def _type_differences(
+    table: Table, column: Listed, was: str, now: str, first: Sequence[TypeDifference] = ()
+) -> Iterator[Difference]:
+    found = compare_types(was, now)
+    seen = as_first_seen(found, first)
+    for each in found:
+        member, kind, before, after = each
         name, path = ".".join([column.name, *member]), (column.name.lower(), *member)
-        yield Difference(table, kind, name, path, before, after, column.at)
+        yield Difference(
+            table, kind, name, path, before, after, column.at, first_seen=seen.get(each)
+        )
 
 
 def _surviving_neighbours(

@@ -12,6 +12,7 @@ from lakelint.model.guarantees import Guarantee
 from lakelint.model.jobs import Column
 from lakelint.model.sql_text import Name
 from lakelint.model.types import canonical
+from lakelint.model.types.hashed import first_dialect
 
 _MAX_NESTING = 15  # BigQuery's own.
 
@@ -67,8 +68,9 @@ def _constraints(entry: Entry) -> Iterator[tuple[Node, list[Node]]]:
 def typed_column(name: str, at: Place, written: str | None, dialects: Dialects) -> Column:
     if not written or "{" in written:  # A template's type depends on the target.
         return Column(name, at)
-    type, stored_as = (canonical(written, dialect) for dialect in dialects)
-    return Column(name, at, type, spelling=canonical(written), stored_as=stored_as)
+    beside, stated = dialects
+    type, hashed_as = canonical(written, stated), canonical(written, first_dialect(beside))
+    return Column(name, at, type, spelling=canonical(written), hashed_as=hashed_as)
 
 
 def _nested(columns: list[tuple[str, Node]], depth: int) -> list[tuple[str, Node, str | None]]:

@@ -8,6 +8,7 @@ from lakelint.formats.odcs.guarantees import guarantees_of
 from lakelint.model.jobs import Column, Table
 from lakelint.model.names import ANY, TableName, path_name
 from lakelint.model.sql_text import Name
+from lakelint.model.types.hashed import first_dialect, without_shapes
 from lakelint.model.types.model import UNSTATED, Member, Type, quoted
 from lakelint.model.types.parser import parse
 
@@ -96,14 +97,15 @@ def _paths(table: Node, servers: list[Node]) -> list[TableName]:
 
 def _column(element: Node, dialect: str | None) -> Column:
     name = physical_name(element)
-    type = str(_type(element, dialect))
+    type, first = _type(element, dialect), first_dialect(dialect)
     return Column(
         name.text,
         name.at._replace(word=name.text),
-        type,
+        str(type),
         required=bool(element["required"].flag),
         unique=bool(element["unique"].flag),
-        spelling=str(_type(element, None)) if dialect else type,
+        spelling=str(_type(element, None) if dialect else type),
+        hashed_as=str(without_shapes(type if first == dialect else _type(element, first))),
     )
 
 

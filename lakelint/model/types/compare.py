@@ -32,12 +32,15 @@ def _differences(path: tuple[str, ...], before: Type, after: Type) -> Iterator[T
         if old.name == "map" and old.parts[0] != new.parts[0]:
             kinds += _key_changes(old.parts[0], new.parts[0])
         old, new = old.parts[-1], new.parts[-1]
+    if old.nullable != new.nullable and UNSTATED not in (old.physical, new.physical):
+        was, now = ("nullable" if each.nullable else "required" for each in (old, new))
+        yield TypeDifference(path, f"made_{now}", was, now)
     if old.logical or new.logical:
         yield from _like_with_like(path, old, new)
     elif old.members is not None and new.members is not None:
         yield from _member_differences(path, old.members, new.members)
-    elif old != new and UNSTATED not in (old, new):
-        kinds.append(change_kind(old, new))
+    elif old.physical != new.physical and UNSTATED not in (old, new):
+        kinds.append(change_kind(old.physical, new.physical))
     if kinds:
         yield TypeDifference(path, max(kinds, key=_MILDEST_FIRST.index), str(before), str(after))
 

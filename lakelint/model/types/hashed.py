@@ -1,17 +1,44 @@
-"""The spelling of a type in a change's hash, which users store in waivers."""
+"""Types as the first release read them. Waivers store hashes of what that release saw."""
 
+from collections.abc import Sequence
+
+from lakelint.model.types.compare import TypeDifference
 from lakelint.model.types.model import Type
-from lakelint.model.types.parser import parse
+
+# The first release read their types as if no dialect were known.
+_LATER_DIALECTS = ("clickhouse",)
 
 
-def hashed_spelling(text: str) -> str:
-    """The first release did not read the shape of a logical map or vector, so hashes omit it."""
-    return str(_shapeless(parse(text))) if " as map<" in text or " as vector(" in text else text
+def first_dialect(dialect: str | None) -> str | None:
+    return None if dialect in _LATER_DIALECTS else dialect
 
 
-def _shapeless(type: Type) -> Type:
+def without_shapes(type: Type) -> Type:
+    """The first release did not read the shape of a logical map or vector."""
     logical = type.logical
     if logical:
-        logical = Type(logical.name) if logical.name in ("map", "vector") else _shapeless(logical)
-    members = type.members and tuple(m._replace(type=_shapeless(m.type)) for m in type.members)
-    return type._replace(parts=tuple(map(_shapeless, type.parts)), members=members, logical=logical)
+        is_shaped = logical.name in ("map", "vector")
+        logical = Type(logical.name) if is_shaped else without_shapes(logical)
+    parts = tuple(map(without_shapes, type.parts))
+    members = type.members and tuple(m._replace(type=without_shapes(m.type)) for m in type.members)
+    return type._replace(parts=parts, members=members, logical=logical)
+
+
+def as_first_seen(
+    found: Sequence[TypeDifference], first: Sequence[TypeDifference]
+) -> dict[TypeDifference, TypeDifference]:
+    """For each difference, the one of the same member that the first release found in its place.
+
+    That release had nothing to waive where it saw a widening.
+    """
+    seen = {each: each for each in found if each in first}
+    for old in first:
+        if old not in seen and old.kind != "type_widened":
+            alike = (each for each in found if each.member == old.member and each not in seen)
+            if heir := min(alike, key=_mildness, default=None):
+                seen[heir] = old
+    return seen
+
+
+def _mildness(difference: TypeDifference) -> tuple[bool, bool]:
+    return difference.kind == "type_widened", difference.kind.startswith("made_")

@@ -10,10 +10,13 @@ class Type(NamedTuple):
     members: tuple["Member", ...] | None = None  # A struct's, sorted by name.
     # What the values mean, where a format says so apart from how they are stored.
     logical: "Type | None" = None
+    nullable: bool = False  # The type itself says so, as in ClickHouse.
 
     def __str__(self) -> str:
         if self.logical:
-            return f"{self.physical} as {self.logical}"
+            return f"{self._replace(logical=None)} as {self.logical}"
+        if self.nullable:
+            return f"nullable<{self.physical}>"
         if self.members is not None:
             return f"{self.name}<{','.join(map(str, self.members))}>"
         if self.parts:
@@ -22,7 +25,7 @@ class Type(NamedTuple):
 
     @property
     def physical(self) -> "Type":
-        return self._replace(logical=None)
+        return self._replace(logical=None, nullable=False)
 
     @property
     def numbers(self) -> tuple[int, ...]:

@@ -14,6 +14,9 @@ _CLOSERS = {"<": ">", "(": ")", "[": "]"}
 _PUNCTUATION = frozenset((*"<>()[],:'\"`", _END))
 _STRUCTS = ("struct", "row", "record", "object")
 _CONTAINERS = {"array": ("array", 1), "list": ("array", 1), "map": ("map", 2)}
+# Each holds one type, and has the same values.
+_OWN_WRAPPERS = (("nullable", "<"),)
+_WRAPPERS = {"clickhouse": (*_OWN_WRAPPERS, ("nullable", "("), ("lowcardinality", "("))}
 # Each ends a type's name, and starts a clause that is no part of the type.
 _CLAUSES = ("not", "null", "comment", "options", "collate", "default")
 _AFTER_NAME = (*_CLAUSES, "array", "as")
@@ -85,6 +88,11 @@ class _Parser:
             del self._ahead[-2:]
             read = self._struct if word in _STRUCTS else self._container
             type = read(word, _CLOSERS[opener], depth + 1)
+        elif (word, opener) in _WRAPPERS.get(dialect or "", _OWN_WRAPPERS):
+            del self._ahead[-2:]
+            type = self._type(depth + 1)
+            type = type._replace(nullable=type.nullable or word == "nullable")
+            self._expect(_CLOSERS[opener])
         else:
             type = self._scalar(dialect)
         while self._ahead[-1] in ("[", "array"):

@@ -6,15 +6,16 @@ from typing import NamedTuple
 from lakelint.model.types.model import Type
 from lakelint.model.types.spellings import CLOCKS, DEFAULT_SECOND_DIGITS
 
-_SIGNED_BITS = {"tinyint": 8, "smallint": 16, "int": 32, "bigint": 64, "hugeint": 128}
+_SIGNED_BITS = {"tinyint": 8, "smallint": 16, "int": 32, "bigint": 64, "hugeint": 128, "i256": 256}
 _MAX_DIGITS = 1000
 # Every whole number up to this one is exact in the type.
 _FLOATS = {"float": 2**24, "double": 2**53}
 _TEXTS = ("string", "varchar", "char")
+_DATES = ("date", "wide_date")
 # The most characters that a value prints as.
 _WIDTHS: dict[str, float] = {
     "boolean": 5,
-    "date": 10,
+    **dict.fromkeys(_DATES, 10),
     "uuid": 36,
     **dict.fromkeys((*_FLOATS, *CLOCKS, "json", "enum", "interval"), inf),
 }
@@ -44,7 +45,9 @@ def family(type: Type) -> str:
         return type.name.partition("_")[0]
     if type.name in _TEXTS:
         return "string"
-    return type.name if type.name in ("boolean", "date", "array", "struct") else ""
+    if type.name in _DATES:
+        return "date"
+    return type.name if type.name in ("boolean", "array", "struct") else ""
 
 
 def _holds(wide: Type, narrow: Type) -> bool:
@@ -54,8 +57,10 @@ def _holds(wide: Type, narrow: Type) -> bool:
         return width is not None and (wide.name == "string" or width <= _length(wide, unknown=0))
     if values := _range(narrow):
         return _holds_range(wide, values)
-    if narrow.name == "date":
-        return wide.name.startswith("timestamp") and wide.name in CLOCKS
+    if narrow.name in _DATES:
+        return wide.name == "wide_date" or (
+            wide.name.startswith("timestamp") and wide.name in CLOCKS
+        )
     if wide.name != narrow.name:
         return (narrow.name, wide.name) == ("float", "double")
     if wide.name in CLOCKS:

@@ -60,6 +60,19 @@ _DIALECTS = {
         "decimal(38,9)": "numeric, decimal",
         "timestamp_tz": "timestamp",
     },
+    "clickhouse": {
+        "tinyint": "int8",
+        "i256": "int256",
+        "ui256": "uint256",
+        "char": "fixedstring()",
+        "wide_date": "date32",
+        "timestamp(0)": "datetime, datetime32, timestamp",
+        "timestamp(3)": "datetime64",
+        "timestamp": "datetime64()",
+        "decimal(10,0)": "decimal, dec, numeric",
+        "enum": "enum8(), enum16()",
+        "string": "varchar(), char(), text(), string()",
+    },
     "databricks": _SPARK,
     "duckdb": {
         "decimal(18,3)": "decimal, dec, numeric",
@@ -86,6 +99,7 @@ _DIALECTS = {
     },
     "spark": _SPARK,
 }
+_CLICKHOUSE_DIGITS = {"decimal32": "9", "decimal64": "18", "decimal128": "38", "decimal256": "76"}
 _MEANINGS = {dialect: _meanings(spellings) for dialect, spellings in _DIALECTS.items()}
 
 LOGICAL = "logical"  # As a dialect: the names of logical types, which have no synonyms.
@@ -102,6 +116,11 @@ def scalar(word: str, arguments: tuple[str, ...], dialect: str | None) -> Type:
     """The type that a lower-cased name means. A name that is not known stands for itself."""
     if dialect == LOGICAL:
         return Type(word, arguments)
+    if dialect == "clickhouse" and word in _CLICKHOUSE_DIGITS:
+        word, arguments = "decimal", (_CLICKHOUSE_DIGITS[word], *arguments)
+    elif dialect == "clickhouse" and word.startswith("datetime"):
+        # A time zone only says how an instant is shown.
+        arguments = tuple(filter(str.isdecimal, arguments))
     own = _MEANINGS.get(dialect or "", {})
     key = f"{word}()" if arguments else word
     meaning = own.get(key) or _COMMON.get(key) or _COMMON.get(word, word)
