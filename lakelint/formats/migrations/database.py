@@ -8,6 +8,7 @@ from typing import NamedTuple
 from lakelint.documents import Place
 from lakelint.formats.migrations.cursor import NotUnderstood
 from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
+from lakelint.model.types import canonical
 
 TEMPORARY = "pg_temp"
 # In MySQL the schema is the connection's database, which no file names.
@@ -22,7 +23,6 @@ class UserType:
 
     spelling: str = ""  # Empty for an enum.
     labels: list[str] = field(default_factory=list)
-    at: Place | None = None  # Where it last changed.
 
     def __str__(self) -> str:
         return self.spelling or f"enum({','.join(self.labels)})"
@@ -33,7 +33,11 @@ class Column(NamedTuple):
     at: Place  # Where it last changed.
     type: str = ""  # As written; only the array brackets, if it has a `user_type`.
     user_type: UserType | None = None
-    required: bool | None = None  # None for a column of a view.
+    required: bool | None = None  # None for a column that a query gives.
+
+    def spelling(self, dialect: str) -> str | None:
+        written = f"{self.user_type or ''} {self.type}".strip()
+        return canonical(written, dialect) if written else None
 
 
 @dataclass(eq=False)

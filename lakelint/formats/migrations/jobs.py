@@ -15,7 +15,6 @@ from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
 from lakelint.model.diagnostics import NOT_ANALYSED, Diagnostic
 from lakelint.model.jobs import Column, Job, Table
 from lakelint.model.names import TableName, in_database
-from lakelint.model.types import canonical
 from lakelint.sql.schemas import value_type
 
 UNNAMED_SCHEMA = "default"  # What the settings call the schema that MySQL's files do not name.
@@ -148,8 +147,7 @@ def _table(table: state.Table, place: str, dialect: str, schemas: Mapping[str, s
 
 
 def _column(column: state.Column, dialect: str, *, is_copied: bool) -> Column:
-    written = f"{column.user_type or ''} {column.type}".strip()
-    type = canonical(written, dialect) if written else None
+    type = column.spelling(dialect)
     # A loader chooses its own types, and SQLite stores any value in any column.
     family = "" if is_copied or dialect == SQLITE else value_type(type).family
     return Column(column.name, column.at, type, column.required, stored_as=family)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from posixpath import basename, dirname
 
 from lakelint.cache.revision import Revision, all_files, stored
@@ -19,10 +19,14 @@ _FLYWAY_FOLDER = re.compile(r"(?:.*/)?(?:migrations?|sql)(?=/)")
 
 @stored
 def histories(revision: Revision) -> dict[str, list[str]]:
-    """The files to replay, in order, by their folder. A dump is a history of its own."""
+    return in_order(all_files(revision), lambda path: _marker(revision, path))
+
+
+def in_order(paths: Iterable[str], text_of: Callable[[str], str]) -> dict[str, list[str]]:
+    """The files to replay, by their folder. A dump is a history of its own."""
     found: dict[str, list[tuple[tuple[int, ...], str]]] = defaultdict(list)
     flyway = []
-    for path in all_files(revision):
+    for path in paths:
         if not path.endswith(".sql"):
             continue
         folder, _, name = path.rpartition("/")
@@ -33,15 +37,18 @@ def histories(revision: Revision) -> dict[str, list[str]]:
         elif _FLYWAY.fullmatch(name):
             flyway.append(path)
         elif numbered := _NUMBERED.fullmatch(name):
-            tool = "golang-migrate" if name.endswith(".up.sql") else _marked_by(revision, path)
-            if tool:
-                found[folder].append((() if tool == "dbmate" else (int(numbered[1]),), path))
+            # Other SQL files have numbered names too, so the suffix or a comment must tell.
+            if name.endswith(".up.sql"):
+                found[folder].append(((int(numbered[1]),), path))
+            elif up := _UP.search(text_of(path)):
+                is_goose = up[1].startswith("+")
+                found[folder].append(((int(numbered[1]),) if is_goose else (), path))
     ordered = {
         root: [path for _, path in sorted(files, key=lambda f: (f[0], f[1].split("/")))]
         for root, files in found.items()
     }
-    for root, paths in _flyway_folders(flyway):
-        ordered.setdefault(root, []).extend(_in_flyway_order(paths))
+    for root, files in _flyway_folders(flyway):
+        ordered.setdefault(root, []).extend(_in_flyway_order(files))
     return ordered
 
 
@@ -55,10 +62,9 @@ def up_part(text: str) -> tuple[int, int]:
 
 
 @stored
-def _marked_by(revision: Revision, path: str) -> str:
-    """Other SQL files have numbered names too, so only a tool's own comment tells."""
+def _marker(revision: Revision, path: str) -> str:
     up = _UP.search(revision.document(path).text)
-    return "" if not up else "goose" if up[1].startswith("+") else "dbmate"
+    return up[0] if up else ""
 
 
 def _flyway_folders(paths: list[str]) -> Iterator[tuple[str, list[str]]]:

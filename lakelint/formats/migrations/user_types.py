@@ -1,5 +1,6 @@
 """Replays what PostgreSQL does with enums, domains and composite types."""
 
+from lakelint.documents import Place
 from lakelint.formats.migrations.columns import with_type
 from lakelint.formats.migrations.cursor import Cursor
 from lakelint.formats.migrations.database import Column, Database, UserType
@@ -29,12 +30,19 @@ def alter_type(cursor: Cursor, database: Database) -> None:
         database.types[cursor.name(), key[1]] = database.types.pop(key)
     elif cursor.take("ADD VALUE IF NOT EXISTS", "ADD VALUE"):
         if (label := _label(cursor)) not in found.labels:
-            found.labels, found.at = [*found.labels, label], at
+            is_before, is_after = cursor.take("BEFORE"), cursor.take("AFTER")
+            near = _label(cursor) if is_before or is_after else ""
+            index = (
+                found.labels.index(near) + is_after if near in found.labels else len(found.labels)
+            )
+            found.labels.insert(index, label)
+            _touch(found, at, database)
     elif cursor.take("RENAME VALUE"):
         old = _label(cursor)
         cursor.expect("TO")
         new = _label(cursor)
-        found.labels, found.at = [new if each == old else each for each in found.labels], at
+        found.labels = [new if each == old else each for each in found.labels]
+        _touch(found, at, database)
     elif cursor.peek(1) == "ATTRIBUTE" and not cursor.take("ADD"):
         raise cursor.unexpected()
 
@@ -52,6 +60,13 @@ def drop_type(item: Cursor, database: Database, *, cascades: bool) -> None:
             if column.user_type is dropped:
                 del table.columns[name]
                 table.dropped[column.name.lower()] = at
+
+
+def _touch(changed: UserType, at: Place, database: Database) -> None:
+    for table in database.tables.values():
+        for key, column in table.columns.items():
+            if column.user_type is changed:
+                table.columns[key] = column._replace(at=at)
 
 
 def _label(cursor: Cursor) -> str:
