@@ -26,10 +26,9 @@ FORMATS = (
         (".py", ".jinja", ".jinja2", ".j2", ".dbtignore", ".txt", ".toml"),
     ),
     Format("migrations", (".sql",)),
+    Format("prints", (*_YAML, ".sql"), "manifest.yaml", (".md",)),
 )
-# Prints have a check of their own, and give no jobs.
-_ALL = (*FORMATS, Format("prints", (*_YAML, ".sql"), "manifest.yaml", (".md",)))
 
-DATA_SUFFIXES = tuple({suffix: None for each in _ALL for suffix in each.suffixes})
-READ_SUFFIXES = (*DATA_SUFFIXES, *(suffix for each in _ALL for suffix in each.project_suffixes))
-PROJECT_FILES = tuple(each.project_file for each in _ALL if each.project_file)
+DATA_SUFFIXES = tuple({suffix: None for each in FORMATS for suffix in each.suffixes})
+READ_SUFFIXES = (*DATA_SUFFIXES, *(suffix for each in FORMATS for suffix in each.project_suffixes))
+PROJECT_FILES = tuple(each.project_file for each in FORMATS if each.project_file)

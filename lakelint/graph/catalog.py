@@ -138,6 +138,12 @@ class Catalog:
             f"it, add `{setting}` to .lakelint.yaml"
         )
 
+    def fillers(self, table: Table) -> list[Table]:
+        """The tables that jobs build by putting rows into this one, which migrations make."""
+        name = table.names[0]
+        namesakes = self.namesakes(name) if table.database and not table.is_measured else ()
+        return [each for each in namesakes if each.fills and fit(name, each) >= QUALIFIED]
+
     def _existing(self, read: Read, asked_from: str, removed: Sequence[Table]) -> list[Table]:
         for name in read.names:
             if name.space == "table" and not name.pattern:

@@ -80,7 +80,7 @@ class Graph:
     def is_read(self, table: Table) -> bool:
         """For a table of a database, which this tree need not have."""
         catalog = self.catalog
-        return any(
+        return bool(catalog.fillers(table)) or any(
             table in catalog.find(read, job.path, [table]).tables
             or catalog.only_by_name(read, job.path, table)
             for job in self.may_read(table)
@@ -106,7 +106,8 @@ class Graph:
         declared = [table for table in tables if not table.database]
         if any(table.columns is not None for table in declared):
             return built or declared
-        return built or [table for table in tables if table.database] or tables
+        migrated = [table for table in tables if table.database and not table.is_measured]
+        return built or migrated or [table for table in tables if table.database] or tables
 
     def _inputs(self, job: Job) -> Iterator[Job]:
         for read in self.reads(job):

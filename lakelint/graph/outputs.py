@@ -47,6 +47,7 @@ def declared_schema(table: Table) -> Schema:
         return Schema(label=table.label, sql_name=table.sql_name)
     columns = {c.name.lower(): SchemaColumn(c.name, declared_type(c)) for c in table.columns}
     others = Presence.UNLIKELY if table.keeps_undeclared else Presence.ABSENT
+    others = Presence.UNSEEN if table.is_measured else others
     return Schema(columns, others, label=table.label, sql_name=table.sql_name)
 
 

@@ -217,7 +217,9 @@ class Walker:
         """The name may mean a table of another database, or one that a job builds afresh."""
         table = visit.table
         for other in reader.found.tables if table.database else ():
-            if other.relation is not None or other.database not in ("", table.database):
+            is_rebuilt = other.relation is not None and not (other.fills and visit.path)
+            is_elsewhere = other.database not in ("", table.database)
+            if is_rebuilt or (is_elsewhere and other.is_measured <= table.is_measured):
                 schema = self._graph.schema(other)
                 is_open = schema.others is Presence.UNKNOWN
                 if not visit.path or visit.path[0] in schema.columns or is_open:

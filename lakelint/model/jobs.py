@@ -15,6 +15,10 @@ STATED = "stated"  # By the settings, a profile or the like. Its rules can prove
 USUAL = "usual"  # The format's usual engine, though others may run it.
 GUESSED = "guessed"  # It is merely the one that parses the SQL.
 
+# How a job fills a table that already exists.
+ITS_COLUMNS = "its columns"  # It must give each of them, and what else it gives is left out.
+SAME_COLUMNS = "same columns"  # It must give exactly those.
+
 
 class Dialect(NamedTuple):
     name: str = ""  # Empty to take whichever parses the SQL.
@@ -182,6 +186,8 @@ class Table:
     dropped: Sequence[tuple[str, Place]] = ()  # Where each former column went, by lower-cased name.
     # If it may be copied to another schema: the setting that says so, with SCHEMA for that one.
     copy_setting: str = ""
+    is_measured: bool = False  # Its columns are what a database had on some day, and may be old.
+    fills: str = ""  # How its job treats a table that exists; empty if the job sets the columns.
     guarantees: Sequence[Guarantee] = ()
 
 

@@ -53,8 +53,9 @@ class Presence(IntEnum):
     """Whether a table has a column that is not among its known ones."""
 
     ABSENT = 0
-    UNLIKELY = 1  # It is not declared, but a table may be wider than its declaration.
-    UNKNOWN = 2
+    UNSEEN = 1  # It was not there when the table was measured.
+    UNLIKELY = 2  # It is not declared, but a table may be wider than its declaration.
+    UNKNOWN = 3
 
 
 class SchemaColumn(NamedTuple):

@@ -75,5 +75,9 @@ class Usage:
         where = f" in {tables[0]}" if is_one_table and tables[0] else ""
         message = f"unknown column `{name}`{where}{did_you_mean(closest(name, names))}"
         found = causes(*(relation.guess(key) for relation in relations))
+        if presence is Presence.UNSEEN:
+            message += "; a print says so, and may be out of date"
+            self.report(Diagnostic(UNKNOWN_COLUMN, at, message, key, found, "warning"))
+            return
         is_proven = presence is Presence.ABSENT
         self.report(Diagnostic(UNKNOWN_COLUMN, at, message, key, found, proven=is_proven))

@@ -31,10 +31,10 @@ def contract(name, columns="", source=None, links=(), sql=None, **more):
     return {f"{name}.yaml": json.dumps({**body, **more}, indent=1)}
 
 
-def judge(base, edits):
+def judge(base, edits, **options):
     head = {path: text for path, text in {**base, **edits}.items() if text is not None}
     revision = Base(MemoryTree(base), "base", lambda suffixes: sorted(edits))
-    return run(Context(Documents(MemoryTree(head)), base=revision))
+    return run(Context(Documents(MemoryTree(head)), options=Options(**options), base=revision))
 
 
 def compiled(files, **options):

@@ -42,7 +42,11 @@ def _find(target: str, graph: Graph) -> tuple[Table, tuple[str, ...]]:
     parts = target.lower().replace("\\", "/").split(".")
     for split in range(len(parts), 0, -1):
         name, path = ".".join(parts[:split]), tuple(parts[split:])
-        found = {table.names[0]: table for table in tables if _is_called(table, name)}
+        called = [table for table in tables if _is_called(table, name)]
+        # Migrations and prints often describe a table that has a contract or a model too.
+        ranks = {table: bool(table.database) + table.is_measured for table in called}
+        best = min(ranks.values(), default=0)
+        found = {table.names[0]: table for table in called if ranks[table] == best}
         exact = [table for table in found.values() if table.label.lower() == name]
         if len(exact or found) > 1:
             files = ", ".join(sorted(table.at.path for table in found.values())[:MAX_LISTED])

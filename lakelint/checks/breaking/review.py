@@ -178,7 +178,8 @@ class _Review:
 
     def _cannot_compare(self, table: Table, reason: str, severity: Severity | None = None) -> None:
         message = f"{table.label} was not compared in full: {reason}"
-        self._not_compared.append(Problem(table.columns_at or table.at, message, severity=severity))
+        at, is_hidden = table.columns_at or table.at, table.is_measured
+        self._not_compared.append(Problem(at, message, severity=severity, hide_source=is_hidden))
 
     def _note_unread_files(self) -> None:
         base, head, tree = self._base.catalog, self._head.catalog, self._documents.tree
@@ -225,7 +226,9 @@ class _Review:
             found = alike[0]
             change = judge.judge(alike, self._column_aliases.get((found.table, found.path), ()))
             # A table's other names, such as its storage path, matter only to those who use them.
-            if found.table not in self._lost_aliases or (change.finding and change.finding.related):
+            # So does what a print has newly measured.
+            is_aside = found.table in self._lost_aliases or found.table.is_measured
+            if not is_aside or (change.finding and change.finding.related):
                 changes.append(change)
         changes += filter(None, map(judge.judge_inherited, inherited))
         return sorted(changes, key=lambda change: (change.span, change.column or "", change.kind))

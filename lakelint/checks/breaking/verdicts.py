@@ -8,6 +8,7 @@ from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
 from lakelint.checks.breaking.consumers import Consumers, sort_consumers
 from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.breaking.failures import Failures
+from lakelint.checks.breaking.fillers import failures_of, fillers_of, is_migrated_too
 from lakelint.checks.context import Context
 from lakelint.checks.prints import open_evidence
 from lakelint.checks.rules import Problem
@@ -74,6 +75,9 @@ class Judge:
         needs_walk = kind != "key_changed" and (kind not in _COMPATIBLE or self.failures)
         walk = self._walk(alike, aliases) if needs_walk else Walk([], {})
         failures = list(self.failures.caused_by(kind, walk))
+        fillers = fillers_of(difference.table, self._comparison)
+        for hit in failures_of(difference, fillers, self._comparison.head):
+            failures.append((hit._replace(fault=hit.doubt or hit.fault), not hit.doubt))
         failing = {hit.job: hit for hit, is_error in failures if is_error}
         hits = self._hits(difference, walk, failures)
         if kind in _REMOVALS:  # A use that is proven already says how far down it is.
@@ -81,6 +85,8 @@ class Judge:
         consumers = sort_consumers(hits, self._documents, failing, self._is_new)
         users = [*consumers.broken, *consumers.impacted]
         is_promise = kind in _REMOVALS or not difference.is_inferred
+        # The database has changed already, and refusing its new print would mend nothing.
+        is_promise = is_promise and not difference.table.is_measured
         stored = self.stored_rows_note(difference)
         if evidence or failing or (users and kind in _BREAKS_A_USER and is_promise):
             verdict, severity = Verdict.BREAKING, Severity.ERROR
@@ -120,6 +126,8 @@ class Judge:
         note = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
         if not note or (table.at.path, kind) in self._warned:
             return ""
+        if table.fills and is_migrated_too(difference, self._comparison.head):
+            return ""
         self._warned.add((table.at.path, kind))
         return note
 
@@ -145,6 +153,8 @@ class Judge:
         if first.kind == "columns_reordered":
             paths = [(key,) for key in first.before.split(", ")]
         starts = [Visit(each.table, path) for each in alike for path in paths]
+        if first.path:
+            starts += [Visit(t, first.path) for t in fillers_of(first.table, self._comparison)]
         walk = self._walker.downstream(starts, by_name=first.kind == "column_removed")
         if first.kind == "asset_removed":
             self.failures.explain_removal(first.table, walk)
@@ -199,6 +209,10 @@ class Judge:
     def _compatible(self, difference: Difference) -> Change:
         table, kind, column, _, before, after, at, renamed_to = difference[:8]
         wording = _NOT_UNIQUE if kind == "key_changed" and column else _WORDING[kind]
+        if table.database and kind == "asset_removed":
+            wording = (
+                "{table} is no longer printed" if table.is_measured else "{table} no longer exists"
+            )
         message = wording.format(**difference._asdict() | {"table": table.label})
         if renamed_to:
             message += f" (renamed to `{renamed_to}`?)"
@@ -250,7 +264,9 @@ class Judge:
         hits = [hit for hit in hits if not is_beside(hit.at.path)]
         if deleted and hits:
             at = min(hits, key=lambda hit: bool(hit.doubt)).at
-        problem = Problem(at, change.message, severity=severity, hide_source=deleted and not hits)
+        # A line of a print may hold protected cells.
+        hide_source = (deleted and not hits) or difference.table.is_measured
+        problem = Problem(at, change.message, severity=severity, hide_source=hide_source)
         related = [
             *(Related(c.span, f"broken: {c.name} uses `{c.reference}`") for c in change.broken),
             *(Related(c.span, f"impacted: {c.name} uses `{c.reference}`") for c in change.impacted),

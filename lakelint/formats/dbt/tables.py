@@ -12,7 +12,7 @@ from lakelint.formats.dbt.contracts import (
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import csv_columns
-from lakelint.model.jobs import STATED, Column, Table
+from lakelint.model.jobs import ITS_COLUMNS, SAME_COLUMNS, STATED, Column, Table
 from lakelint.model.sql_text import HOLE
 
 RESULT = "result"
@@ -31,6 +31,7 @@ _ON_SCHEMA_CHANGE = {
         f"it is null in the stored rows {_REFRESH}",
     ),
 }
+_FILLS = {"ignore": ITS_COLUMNS, "fail": SAME_COLUMNS}
 _IN_A_SNAPSHOT = (
     "the snapshot keeps it, null in new rows",
     "it is null in the snapshot's stored rows",
@@ -85,6 +86,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             sql_name=HOLE if is_renamed or "{" in alias else alias,
             on_removal=on_removal,
             on_addition=on_addition,
+            fills=_FILLS.get(_policy(resource), ""),
             guarantees=contract_guarantees(entry) if contracted and is_own else (),
         )
 
@@ -126,11 +128,15 @@ def _documented(resource: Resource) -> list[Column]:
     ]
 
 
+def _policy(resource: Resource) -> str:
+    is_incremental = resource.materialized == "incremental"
+    return (resource.config.text("on_schema_change") or "ignore") if is_incremental else ""
+
+
 def _consequences(resource: Resource) -> tuple[str, ...]:
     if resource.kind == "snapshots":
         return _IN_A_SNAPSHOT
-    if resource.materialized != "incremental":
+    if not (policy := _policy(resource)):
         return "", ""
-    policy = resource.config.text("on_schema_change") or "ignore"
     effects = _ON_SCHEMA_CHANGE.get(policy, ("a full refresh may be needed",) * 2)
     return tuple(f"on_schema_change is {policy}, so {effect}" for effect in effects)

@@ -32,7 +32,8 @@ def create_table(cursor: Cursor, database: Database, *, is_temporary: bool, is_v
 
 def fill_from(query: Cursor, table: Table, database: Database) -> None:
     columns = selected(query, database)
-    table.is_known = columns is not None
+    # SQLite makes up a name for one that is repeated.
+    table.is_known = columns is not None and len({c.name.lower() for c in columns}) == len(columns)
     for column in columns or ():
         table.columns.setdefault(database.fold(column.name), column)
 

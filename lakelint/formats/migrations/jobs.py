@@ -20,11 +20,13 @@ from lakelint.sql.schemas import value_type
 UNNAMED_SCHEMA = "default"  # What the settings call the schema that MySQL's files do not name.
 
 _PROVIDER = re.compile(r"""^provider\s*=\s*["'](\w+)""", re.M)
-_COMMENT_OR_STRING = re.compile(r"--[^\n]*|'[^']*'")
+_COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'", re.S)
 _HINTS = re.compile(
-    r"\b(?:(?P<sqlite>autoincrement|pragma|without\s+rowid)"
-    r"|(?P<mysql>auto_increment|innodb|charset|tinyint\(1|longtext|mediumtext|modify\s+column)"
-    r"|(?P<postgres>bigserial|serial\s+primary|jsonb|timestamptz|bytea|plpgsql|time\s+zone))\b",
+    r"\b(?:(?P<sqlite>key\s+autoincrement\b|pragma\s+\w+\s*=|without\s+rowid\b)"
+    r"|(?P<mysql>(?:null|key|int|unsigned)\s+auto_increment\b|engine\s*=\s*innodb\b"
+    r"|default\s+charset\b|tinyint\(|modify\s+column\b|delimiter\s+[$/;|])"
+    r"|(?P<postgres>(?:bigserial|serial\s+primary|jsonb|timestamptz|bytea|plpgsql|time\s+zone"
+    r"|create\s+(?:extension|type))\b|(?:as|do)\s+\$\w*\$))",
     re.I,
 )
 

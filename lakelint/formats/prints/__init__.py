@@ -1,0 +1,1 @@
+"""Prints, as descriptions of tables that exist. `checks.prints` judges the files themselves."""
