@@ -123,8 +123,9 @@ def compare(folder: Path, postgres: Server) -> int:
     for doubt in (*database.doubts, *dump.doubts):
         print(f"{doubt.at.path}: not analysed: {doubt.reason}")
     unknown = sum(not table.is_known for table in database.tables.values())
+    version = postgres.sql("show server_version").split()[0]
     print(
-        f"PostgreSQL {postgres.sql('show server_version').split()[0]}: the same after {agreeing} of "
+        f"PostgreSQL {version}: the same after {agreeing} of "
         f"{len(paths)} migrations; {len(real)} tables ({unknown} of unknown columns) and "
         f"{sum(map(len, real.values()))} columns at the end; {len(database.doubts)} statements "
         f"not analysed; {len(in_dump)} differences in the dump"

@@ -17,7 +17,7 @@ def warehouse(schema="public", staging=f"select id, dock, km from {RIDES}"):
         **APP,
         "dbt/dbt_project.yml": "name: w\nprofile: w\n",
         "dbt/profiles.yml": "w: {target: p, outputs: {p: {type: postgres, schema: public}}}",
-        "dbt/models/s.yml": f"sources: [{{name: app, schema: {schema}, tables: [{{name: rides}}]}}]",
+        "dbt/models/s.yml": f"sources:\n- {{name: app, schema: {schema}, tables: [name: rides]}}",
         f"{STAGING}.sql": staging,
         f"{MART}.sql": "select sum(km) as km from {{ ref('stg') }}",
     }

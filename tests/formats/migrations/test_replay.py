@@ -84,8 +84,8 @@ def test_flyway_folders_that_repeat_a_version_are_replayed_apart():
         ),
         ("create domain d as int; alter table t add c d; drop domain d cascade", AS_IT_WAS),
         (
-            "create view v as select x.a, lower(b) as c, * from t x",
-            {**AS_IT_WAS, "public.v": "a, c, b"},
+            "create view v as select lower(b) as c, x.a as d, x.* from t x",
+            {**AS_IT_WAS, "public.v": "c, d, a, b"},
         ),
         ("create view v as select a + 1 from t", {**AS_IT_WAS, "public.v": None}),
         ("create table u as select a, a from t", {**AS_IT_WAS, "public.u": None}),
