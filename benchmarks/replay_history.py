@@ -39,6 +39,10 @@ def git(clone: Path, *args: str) -> str:
     return subprocess.check_output(["git", *args], cwd=clone, text=True)
 
 
+def date_of(label: dict[str, str], clones: Path) -> str:
+    return git(clones / label["repository"], "log", "-1", "--format=%cI", label["commit"])
+
+
 def is_missing(clone: Path, commit: str, path: str) -> bool:
     """Whether the commit or its parent lists a file whose content the clone lacks."""
     entries = "".join(git(clone, "ls-tree", rev, "--", path) for rev in (commit, f"{commit}^"))
@@ -113,6 +117,8 @@ def main() -> None:
     for name in [options.set] if options.set else SETS:
         labels = [label for label in read_labels(name) if label["repository"] in wanted]
         labels = labels[: options.limit]
+        # By date, so that the cache of one commit serves the next.
+        labels.sort(key=lambda label: (label["repository"], date_of(label, options.clones)))
         outcomes = []
         for number, label in enumerate(labels, 1):
             outcomes.append(replay(label, options.clones, options.reports))

@@ -74,6 +74,13 @@ def generated(text: str, at: Place) -> Sql:
     return Sql(text, at, (Piece(0, -1, False),))
 
 
+def columns_or_sql(sql: Sql) -> list[Name | Sql]:
+    """For a setting that may also list columns, with commas between them."""
+    if re.fullmatch(r"\s*\w+(?:\s*,\s*\w+)+\s*", sql.text):
+        return [Name(word[0], sql.place_of(*word.span())) for word in re.finditer(r"\w+", sql.text)]
+    return [column_or_sql(sql)]
+
+
 def column_or_sql(sql: Sql) -> Name | Sql:
     """For a setting that takes a column's name or an expression."""
     return Name(sql.text, sql.place_of(0, len(sql.text))) if _PLAIN_NAME(sql.text) else sql

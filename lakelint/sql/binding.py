@@ -25,8 +25,12 @@ from lakelint.sql.usage import Usage
 
 ANY_CLAUSE = "a macro that cannot be resolved may add any clause to its SQL"
 UNACCOUNTED = "its SQL has the name in a place that lakelint does not understand"
+UNEXPECTED_FORM = "its SQL has a form that lakelint does not understand"
 UNRESOLVED_TEMPLATE = "its SQL comes from a template that cannot be resolved"
 
+# The parser's trees vary by dialect. One of a shape that the binder does not expect costs that
+# statement, and not the run.
+_OF_AN_UNEXPECTED_TREE = (AttributeError, IndexError, KeyError, TypeError)
 _SYSTEM_TABLE = re.compile(r"dual|(?:pg|stl|stv|svl|svv|sys|sqlite|duckdb)_\w+").fullmatch
 _NOT_WORDS = frozenset({TokenType.STRING, TokenType.NUMBER, TokenType.RAW_STRING})
 _BEFORE_A_TYPE = (TokenType.ALIAS, TokenType.DCOLON, TokenType.COLON)
@@ -122,11 +126,16 @@ class Binding:
         count = len(self._usage.diagnostics)
         try:
             yield
-        except (Unsupported, RecursionError) as error:  # Some nesting needs no brackets.
-            reason = TOO_DEEP if isinstance(error, RecursionError) else str(error)
-            del self._usage.diagnostics[count:]
-            self._usage.report(Diagnostic(NOT_ANALYSED, self._sql.at, reason, ""))
-            raise Unsupported(reason) from None
+            return
+        except Unsupported as error:
+            reason = str(error)
+        except RecursionError:  # Some nesting needs no brackets.
+            reason = TOO_DEEP
+        except _OF_AN_UNEXPECTED_TREE:
+            reason = UNEXPECTED_FORM
+        del self._usage.diagnostics[count:]
+        self._usage.report(Diagnostic(NOT_ANALYSED, self._sql.at, reason, ""))
+        raise Unsupported(reason)
 
     def _close(self, statement: Statement) -> None:
         """Whatever the binder passed over may still be a use."""

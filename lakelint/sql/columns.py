@@ -20,7 +20,8 @@ NOT_RESOLVED = "part of its SQL is a template that cannot be resolved"
 BUILT_IN = re.compile(
     r"""current_\w+ | (?:session_|system_)?user | sys(?:date|timestamp) | localtime(?:stamp)?
     | all | default | level | rownum | rowid | ctid | tableoid | [cx]m(?:in|ax) | nextval
-    | _(?:table_suffix|partition\w*|file_name|metadata|part\w*|table) | .*\$.* | __\w+__ | 0x""",
+    | _(?:table_suffix|partition\w*|file_name|metadata|part\w*|table) | .*\$.* | __\w+__
+    | 0x | nfk?[cd]""",
     re.VERBOSE,
 ).fullmatch
 _ENGINE_GIVEN = re.compile(r"(?:f|_?c|_?col|column)\d+_?|.*\W.*").fullmatch

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 # Only words that cannot be columns. sqlparse also calls `year`, `type` and `user` keywords.
@@ -169,6 +170,7 @@ def _is_interval_unit(tokens: list[_Token], index: int) -> bool:
     )
 
 
+@lru_cache(maxsize=4)
 def _tokens(text: str) -> list[_Token]:
     """The tokens that carry meaning, between blank ones so that each has neighbours."""
     from sqlparse import lexer

@@ -14,7 +14,7 @@ from sqlglot.errors import ParseError
 from sqlglot.parser import Parser
 from sqlglot.tokenizer_core import Token, TokenType
 
-MAX_DEPTH = 60
+MAX_DEPTH = 150
 MAX_TOKENS = 250_000
 MAX_TOKENS_ON_WINDOWS = 60_000  # The parser's stack must stay under 256 MiB there.
 TOO_DEEP = f"its SQL is nested deeper than the limit of {MAX_DEPTH} levels"
@@ -44,7 +44,7 @@ _ABOUT_GRAMMAR = re.compile(
 # sqlglot backtracks, exponentially on some nestings, and counts the nodes that it throws away.
 _NODES_PER_TOKEN = 30
 # It reads struct(...) or date(...) twice, first as a type, so each counts as several levels.
-_TYPE_CALL_LEVELS = 5
+_TYPE_CALL_LEVELS = 12
 # Its compiled parser recurses on the C stack, where running out is a crash.
 _TOKENS_FOR_USUAL_STACK = 500
 _STACK_PER_TOKEN = 4096
@@ -82,6 +82,8 @@ def parse_as(text: str, dialect: str) -> Parsed:
         trees = _trees(_without_last_cte_commas(tokens), text, _dialect(dialect))
     except MemoryError:
         raise
+    except RecursionError:  # The parser that is not compiled gives up before the limit.
+        return Parsed(dialect, tokens, [], TOO_DEEP)
     except Exception as error:  # Besides its own errors, sqlglot raises built-in ones on odd input.
         is_grammar = isinstance(error, ParseError) and bool(_ABOUT_GRAMMAR(str(error)))
         return Parsed(dialect, tokens, [], CANNOT_PARSE, _offset_of(error, tokens), is_grammar)

@@ -107,7 +107,8 @@ class Scope:
             if relation is None:
                 continue
             field = relation.find(parts[index + 1])
-            if (index or not field) and self._is_column(parts[0]):
+            is_absent = not field and relation.presence(parts[index + 1]) is not Presence.UNKNOWN
+            if (index or is_absent) and self._is_column(parts[0]):
                 break
             if field is None:
                 return self._not_in(parts[index], parts[index + 1])._replace(part=index + 1)

@@ -87,6 +87,7 @@ class FromClause:
             # A star gives a USING column once; a qualified name still reaches either side.
             scope.relations[count:] = [right.without(shared)]
             scope.shared = [*shared, *scope.shared]
+            scope.allows_ambiguity |= self._statement.rules.using_allows_ambiguity
         self._pivot(join)
 
     def _using(self, column: exp.Expr, left: list[Relation], right: Relation) -> str:

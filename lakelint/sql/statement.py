@@ -42,10 +42,8 @@ class Statement:
 
     def spot(self, node: exp.Expr) -> Spot:
         """The token of a name or a call, or else the first name inside the node."""
-        meta = node._meta
-        if not meta or "start" not in meta:
-            marked = (each for each in node.dfs() if each._meta and "start" in each._meta)
-            inner = next(marked, None)
+        if not (meta := _position(node)):
+            inner = next(filter(_position, node.dfs()), None)
             return self.spot(inner) if inner else self.sql.at
         quotes = int(bool(node.args.get("quoted")))
         return self.excerpt(meta["start"] + quotes, meta["end"] + 1 - quotes)
@@ -57,8 +55,8 @@ class Statement:
 
     def written(self, node: exp.Expr) -> str:
         """A call's name as the SQL spells it; empty if the parser kept no position."""
-        meta = node._meta or {}
-        return self.filled.text[meta["start"] : meta["end"] + 1] if "start" in meta else ""
+        meta = _position(node)
+        return self.filled.text[meta["start"] : meta["end"] + 1] if meta else ""
 
     def report(
         self,
@@ -71,3 +69,9 @@ class Statement:
         proven: bool = True,
     ) -> None:
         self.usage.report(Diagnostic(code, at, message, subject, causes, proven=proven))
+
+
+def _position(node: exp.Expr) -> dict[str, int] | None:
+    """None for a node that the parser made up, such as a part of a quoted `project.table`."""
+    meta = node._meta
+    return meta if meta and None not in (meta.get("start"), meta.get("end")) else None

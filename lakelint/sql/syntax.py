@@ -42,7 +42,8 @@ def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> M
         return None
     if mistake or parsed.statements:
         return mistake
-    return _missing_comma(text, parsed) or _unexpected_token(text, parsed)
+    is_query = any(token.token_type is T.SELECT for token in parsed.tokens)
+    return _missing_comma(text, parsed) or (_unexpected_token(text, parsed) if is_query else None)
 
 
 def _unexpected_token(text: str, parsed: Parsed) -> Mistake | None:

@@ -80,6 +80,12 @@ def test_a_fault_is_reported_on_its_token(code, token, fails, builds):
         ("trino", "select j.a, j.b from (select 1 a) j cross join (select 2 b) j"),
         ("trino", f"select a.*, id from {ORDERS} a join {ORDERS} b using (id)"),
         ("trino", "select 1 as a\n--, {{ dbt_utils.generate_surrogate_key(['a']) }} as b\n"),
+        ("snowflake", f"select city from {ORDERS} a join {ORDERS} b using (id)"),
+        ("trino", f"select id.n from {ORDERS} a, {ORDERS} b, lake.rows as id"),
+        ("bigquery", f"select normalize_and_casefold(city, NFKD) as c from {ORDERS}"),
+        ("bigquery", "select a from `{{ target.project }}.eu.INFORMATION_SCHEMA.JOBS` q"),
+        ("bigquery", "select a from `my-project`.`lake.rows`"),
+        pytest.param("duckdb", f"select {'lower(' * 30}city{')' * 30} c from {ORDERS}", id="deep"),
         ("postgres", "select anything from {{ source('raw', 'orders') }}"),
     ],
 )
@@ -105,6 +111,20 @@ def test_a_mistake_far_from_an_unknown_macro_is_found():
         return faults(project(sql, packages_dot_yml=PACKAGES))
 
     assert (faults_of(","), faults_of(",,")) == ([], [("syntax", READER)])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "files", "expected"),
+    [
+        ("partition_by: 'id, city'", {}, []),
+        ("partition_by: 'id, town'", {}, [("unknown-column", "models/t.yml")]),
+        ("where: sampled", {}, [("unknown-column", "models/t.yml")]),
+        ("where: sampled", {"macros/m.sql": "{% macro get_where_subquery(r) %}{% endmacro %}"}, []),
+    ],
+)
+def test_the_arguments_of_a_test(arguments, files, expected):
+    tested = f"models:\n  - name: orders\n    tests:\n      - dbt_utils.recency: {{{arguments}}}\n"
+    assert faults(project(models__t_dot_yml=tested) | files) == expected
 
 
 def test_a_hook_is_a_template_too():
@@ -148,7 +168,7 @@ def test_a_contract_is_held_against_the_sql():
 def test_a_model_in_two_files_and_a_stale_description():
     twice = project(models__old__orders_dot_sql="select 1 as id")
     assert [code for code, _ in faults(twice)] == ["defined-twice"]
-    described = "models:\n  - name: orders\n    columns:\n      - name: id\n      - name: tax\n"
+    described = "models:\n  - name: orders\n    columns:\n      - name: fee\n      - name: tax\n"
     assert faults(project(models__m_dot_yml=described)) == [("stale-docs", "models/m.yml")]
 
 

@@ -1,17 +1,18 @@
 """Turns the diagnostics of a graph into findings."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 
 from lakelint.checks.compile.catalogue import RULES
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.documents import Fault
 from lakelint.findings import Finding, Severity
-from lakelint.findings.change import Coverage
+from lakelint.findings.change import Coverage, some_names
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.structure import diagnostics_of
 from lakelint.model.diagnostics import (
     NOT_ANALYSED,
+    STALE_DOCS,
     SYNTAX,
     TYPE_MISMATCH,
     UNION_MISMATCH,
@@ -32,6 +33,7 @@ _UNLESS = {
     TYPE_MISMATCH: "unless the engine converts it; state the `dialect` to know",
     UNION_MISMATCH: "unless the engine converts it; state the `dialect` to know",
 }
+_MOST_NAMED = 20
 
 
 def in_tree(context: Context) -> Outcome:
@@ -118,7 +120,7 @@ def findings_of(
     # A syntax error says why the rest was not analysed.
     not_sql = {(job, each.node) for job, each in proven if each.code == SYNTAX}
     findings = {}
-    for job, each in proven:
+    for job, each in _stale_docs_merged(proven):
         if each.code == NOT_ANALYSED and (job, each.node) in not_sql:
             continue
         at, message, severity = place_of(each.at), each.message, each.severity
@@ -149,6 +151,20 @@ def _on_own_table(
         return None
     message = f"{job.name}, in another checkout, now has a fault: {problem.message}"
     return Problem(table.at, message, severity=Severity.WARNING, related=((problem.at, "here"),))
+
+
+def _stale_docs_merged(found: list[Diagnosed]) -> Iterator[Diagnosed]:
+    """A table's stale descriptions are one finding, on the first of them."""
+    stale: dict[Job, list[Diagnostic]] = {}
+    for job, each in found:
+        if each.code == STALE_DOCS:
+            stale.setdefault(job, []).append(each)
+        else:
+            yield job, each
+    for job, (first, *others) in stale.items():
+        names = some_names([f"`{each.subject}`" for each in others], _MOST_NAMED) if others else ""
+        also = f" (nor has it {names})" if others else ""
+        yield job, first._replace(message=first.message + also)
 
 
 def unreadable(faults: Iterable[Fault], context: Context) -> list[Finding]:

@@ -9,7 +9,7 @@ from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.templates.references import Expansion, Reference
 from lakelint.model.jobs import Job, Opaque, Step, Transform
-from lakelint.model.sql_text import Name, Piece, Sql, column_or_sql
+from lakelint.model.sql_text import Name, Piece, Sql, columns_or_sql
 
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
@@ -128,9 +128,16 @@ class _Test:
             theirs = [given[key] for key in _OTHER_COLUMNS if key in given]
             yield from self._uses("other", theirs, other.label)
 
+    def _is_plain_sql(self, argument: Node) -> bool:
+        """Otherwise a macro of the project may give the text another meaning."""
+        package = self._package
+        if argument.keys[-1:] == ("where",):
+            return not package.macros.macro("get_where_subquery", package.project.name)
+        return self._kind in _DBTS_OWN or self._kind.startswith(_KNOWN_PACKAGES)
+
     def _uses(self, relation: str, arguments: list[Node], label: str = "") -> Iterator[Step]:
-        is_known = self._kind in _DBTS_OWN or self._kind.startswith(_KNOWN_PACKAGES)
         for argument in arguments:
+            is_known = self._is_plain_sql(argument)
             # On a column, the expression is only the end of a condition.
             is_tail = argument.keys[-1:] == ("expression",) and self._column["name"]
             start = "null " if is_tail else ""
@@ -140,8 +147,8 @@ class _Test:
                         Piece(0, -1, False),
                         Piece(len(start), 0, True, Name(item.text, item.at)),
                     )
-                    use = column_or_sql(Sql(start + item.text, item.at, pieces if start else ()))
-                    step = Transform(label or self._node.label, item.at, "", relation, uses=[use])
+                    uses = columns_or_sql(Sql(start + item.text, item.at, pieces if start else ()))
+                    step = Transform(label or self._node.label, item.at, "", relation, uses=uses)
                     yield step._replace(proves_faults=is_known)
                 elif relation == "model":
                     template = f"select {start}{item.text}\nfrom {{{{ this }}}}"

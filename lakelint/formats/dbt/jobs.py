@@ -14,7 +14,7 @@ from lakelint.formats.dbt.tables import RESULT, group_of, label_of, tables_of
 from lakelint.formats.dbt.templates.text import Text
 from lakelint.model.diagnostics import DEFINED_TWICE, NOT_ANALYSED, Diagnostic
 from lakelint.model.jobs import Assign, Job, Opaque, Query, Step, Transform
-from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
+from lakelint.model.sql_text import HOLE, Name, Sql, columns_or_sql
 
 IN_LFS = "Git LFS keeps its content"
 NOT_FOLLOWED = "its code cannot be followed"
@@ -167,9 +167,7 @@ def _uses(item: Node, at: Place) -> list[Name | Sql]:
         if in_yaml
         else sql_of(item.value if isinstance(item.value, str) else item.text, at)
     )
-    if re.fullmatch(r"\s*\w+(?:\s*,\s*\w+)+\s*", sql.text):
-        return [Name(word[0], sql.place_of(*word.span())) for word in re.finditer(r"\w+", sql.text)]
-    return [column_or_sql(sql)]
+    return columns_or_sql(sql)
 
 
 def hooks_of(resource: Resource) -> Iterator[Job]:
