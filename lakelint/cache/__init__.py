@@ -9,7 +9,7 @@ if TYPE_CHECKING:
 
 
 class Cache:
-    """One run's use of the cache, which is opened only if something is compiled."""
+    """One run's use of the cache, which is opened only when it is first needed."""
 
     def __init__(self, repository: str = "", *, persistent: bool = False) -> None:
         self._repository = repository
@@ -21,11 +21,11 @@ class Cache:
         from lakelint.cache.revision import Records
 
         if folder not in self._records:
-            self._records[folder] = Records(self._store, f"{self._repository} {folder}")
+            self._records[folder] = Records(self.store, f"{self._repository} {folder}")
         return self._records[folder]
 
     @cached_property
-    def _store(self) -> "Store":
+    def store(self) -> "Store":
         from lakelint.cache.store import Store, default_folder
 
         return Store(default_folder() if self._persistent else None)
@@ -34,7 +34,7 @@ class Cache:
         return self
 
     def __exit__(self, error: object, *details: object) -> None:
-        if error is None and self._records:
+        if error is None and "store" in vars(self):
             for records in self._records.values():
                 records.save()
-            self._store.close()
+            self.store.close()

@@ -122,6 +122,11 @@ class Revision:
         key = ("file", path)
         self._read[key] = self._digests.get(key) or self._file_digest(path, document)
 
+    def digest_of_inputs(self) -> str:
+        """Of every file, listing and answer that was read so far, in other checkouts too."""
+        beside = [each.digest_of_inputs() for each in self.beside]
+        return digest([sorted(self._digests.items()), self.dialect_setting, beside])
+
     def _digest(self, key: Key) -> str:
         if key[0] == "file":
             return self._file_digest(key[1], None)

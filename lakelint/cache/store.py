@@ -3,12 +3,12 @@
 import os
 from contextlib import suppress
 from functools import cached_property
-from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 from zlib import crc32
 
 from lakelint import __version__
 from lakelint.cache.encoding import Damaged, decode, digest, encode
+from lakelint.documents.packaged import OLC_SCHEMA, packaged_path
 
 if TYPE_CHECKING:
     from sqlite3 import Connection
@@ -19,6 +19,8 @@ FILE_NAME = "cache.sqlite"
 _SECONDS_TO_WAIT = 2  # For another run's lock.
 _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 _COMPILER_FOLDERS = ("cache", "documents", "formats", "graph", "model", "sql")
+_RULE_FOLDERS = ("checks/contracts", "findings")
+_SHARED_FILES = ("checks/rules.py", "masking.py", "registry.py")
 
 
 def default_folder() -> str:
@@ -99,10 +101,9 @@ class Store:
     @cached_property
     def _version(self) -> str:
         """Covers the code itself, since an install from git may keep the version number."""
-        sqlglot = find_spec("sqlglot")
-        assert sqlglot and sqlglot.origin
-        paths = [os.path.join(os.path.dirname(sqlglot.origin), "_version.py")]
-        for name in _COMPILER_FOLDERS:
+        paths = [packaged_path("sqlglot", "sqlglot", "_version.py"), packaged_path(*OLC_SCHEMA)]
+        paths += [os.path.join(_PACKAGE, name) for name in _SHARED_FILES]
+        for name in (*_COMPILER_FOLDERS, *_RULE_FOLDERS):
             for folder, below, files in os.walk(os.path.join(_PACKAGE, name)):
                 below[:] = [each for each in below if each != "__pycache__"]
                 paths += [os.path.join(folder, file) for file in files]

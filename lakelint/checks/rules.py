@@ -117,6 +117,10 @@ class RuleSet(Generic[Subject]):
 
         return add
 
+    @property
+    def codes(self) -> list[str]:
+        return [rule.code for rule, *_ in self.members]
+
     def problems(self, subject: Subject) -> RuleProblems:
         keyed: Any = subject
         for rule, check, key in self.members:

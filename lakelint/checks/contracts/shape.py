@@ -10,13 +10,12 @@ from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, odcs_r
 from lakelint.checks.rules import Problem
 from lakelint.documents import Document, Place
 from lakelint.documents.node import Node
-from lakelint.documents.packaged import packaged_schema
+from lakelint.documents.packaged import OLC_SCHEMA, packaged_schema
 from lakelint.documents.schema import Schema, Violation
 from lakelint.findings import Severity
 from lakelint.formats.odcs import validation
 from lakelint.formats.olc.contract import KEYED_STRATEGIES, Contract
 
-_SCHEMA_FILE = ("_bundled", "schema", "open-lakehouse-contract.schema.json")
 # The runtime reads these, though the standard has no place for them.
 _RUNTIME_KEYS = ("ownership", "layer", "target_layer", "soft_deletes", "description")
 _FILLED_LATER = r"\{[A-Za-z_]\w*\}|^env:"
@@ -95,7 +94,7 @@ def keys_are_unique(document: Document) -> Iterator[Problem]:
 
 @cache
 def contract_schema() -> Schema:
-    return Schema(_loosened(packaged_schema("open-lakehouse-contract", "olc", *_SCHEMA_FILE)))
+    return Schema(_loosened(packaged_schema(*OLC_SCHEMA)))
 
 
 def _loosened(schema: dict[str, Any]) -> dict[str, Any]:

@@ -1,12 +1,18 @@
 """Rules that see across files. They are silent wherever lineage is uncertain."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from lakelint.checks.context import Context
-from lakelint.checks.contracts.mesh.listing import Listed, System, listing_rule, system_rule
+from lakelint.checks.contracts.mesh.listing import (
+    Dependent,
+    System,
+    dependency_rule,
+    foreign_dependencies,
+    system_rule,
+)
 from lakelint.checks.contracts.mesh.measured import Measured, measured_rule
 from lakelint.checks.prints import open_evidence
 from lakelint.findings import Finding
@@ -25,19 +31,23 @@ class Mesh:
         self._finder = finder
         self._context = context
 
-    def judge(self, contract: Contract) -> list[Finding]:
-        if self._finder.registry_faults(contract.registry):
-            return []
-        context = self._context
-        listed = Listed(contract, context.documents, partial(self._depended_on, contract))
-        findings = listing_rule.judge(listed, context.documents)
-        if _names_columns_of_others(contract):
-            from lakelint.checks.contracts.mesh.columns import InGraph, column_rule
+    def judge(self, path: str) -> list[Finding]:
+        from lakelint.checks.contracts.mesh.columns import InGraph, column_rule
 
-            if any(context.wants(rule.code, contract.path) for rule, *_ in column_rule.members):
-                for job in context.graph.catalog.in_file(contract.path):
-                    findings += column_rule.judge(InGraph(job, context.graph), context.documents)
-        return findings
+        context = self._context
+        if not any(context.wants(code, path) for code in column_rule.codes + dependency_rule.codes):
+            return []
+        known = context.cache.store.get(self._key) or {}
+        if path not in known:
+            contract = self._finder.read(path)
+            assert isinstance(contract, Contract)
+            dependent = Dependent(contract, partial(self._depended_on, contract))
+            known[path] = dependency_rule.judge(dependent, context.documents)
+            if _names_columns_of_others(contract):
+                for job in context.graph.catalog.in_file(path):
+                    known[path] += column_rule.judge(InGraph(job, context.graph), context.documents)
+            context.cache.store.put(self._key, known)
+        return list(known[path])
 
     def judge_registry(self, path: str) -> list[Finding]:
         registry, documents = self._finder.registry(dirname(path)), self._context.documents
@@ -45,14 +55,16 @@ class Mesh:
             return []
         return system_rule.judge(System(registry, documents), documents)
 
-    def judge_against_prints(self, path: str, governed: Sequence[Governed]) -> list[Finding]:
+    def judge_against_prints(
+        self, path: str, governed: Callable[[], Sequence[Governed]]
+    ) -> list[Finding]:
         if self._evidence is None:
             return []
         findings = []
         for job in self._context.graph.catalog.in_file(path):
             for table in job.tables:
                 if profile := self._evidence.profile(table):
-                    subject = Measured(table, profile, governed)
+                    subject = Measured(table, profile, governed())
                     findings += measured_rule.judge(subject, self._context.documents)
         return findings
 
@@ -71,8 +83,17 @@ class Mesh:
         return contracts if contracts or not (tables or catalog.faults) else None
 
     @cached_property
+    def _key(self) -> str:
+        """The findings are reused while nothing that the graph is made from has changed."""
+        return f"mesh {self._context.graph.revision.digest_of_inputs()}"
+
+    @cached_property
     def _evidence(self) -> "Evidence | None":
         return open_evidence(self._context)
+
+
+def asks_graph(contract: Contract) -> bool:
+    return _names_columns_of_others(contract) or any(foreign_dependencies(contract))
 
 
 def _names_columns_of_others(contract: Contract) -> bool:

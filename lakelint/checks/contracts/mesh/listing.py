@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 from lakelint.checks.rules import Problem, RuleSet
 from lakelint.documents import Documents
+from lakelint.documents.node import Node
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.findings import Severity
 from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.registry import Registry
 
 
-class Listed(NamedTuple):
+class Dependent(NamedTuple):
     contract: Contract
-    documents: Documents
     # The contracts whose table a `depends_on` item names; None if that cannot be told.
     find: Callable[[str], list[Contract] | None]
 
@@ -23,15 +23,15 @@ class System(NamedTuple):
     documents: Documents
 
 
-listing_rule = RuleSet[Listed]()
+listing_rule = RuleSet[Contract]()
+dependency_rule = RuleSet[Dependent]()
 system_rule = RuleSet[System]()
 
 
 @listing_rule("mesh.unlisted-contract", "A contract that its registry omits", Severity.WARNING)
-def is_listed(listed: Listed) -> Iterator[Problem]:
+def is_listed(contract: Contract) -> Iterator[Problem]:
     """A system runs the contracts in the `contracts` list of its `_system.yaml`. One that lies
     below that file but is not in the list is never loaded."""
-    contract = listed.contract
     if contract.registry.entries and not contract.entry:
         yield Problem(
             contract["info"]["table_name"].at,
@@ -59,16 +59,21 @@ def entries_have_files(system: System) -> Iterator[Problem]:
             )
 
 
-@listing_rule("mesh.unknown-dependency", "A `depends_on` that names nothing", Severity.WARNING)
-def dependencies_exist(listed: Listed) -> Iterator[Problem]:
-    """`depends_on` orders the runs of a system by the `entity` names in its `_system.yaml`. A name
-    that is no entity there, and no table of another system, orders nothing."""
-    contract, registry = listed.contract, listed.contract.registry
+def foreign_dependencies(contract: Contract) -> Iterator[tuple[Node, str]]:
+    """Each item of `depends_on` that is no entity of the contract's own system, with its name."""
     for item in contract.entry["depends_on"].items():
         name = contract.expand(item.text)
-        if not name or name.lower() in registry.entities:
-            continue
-        found = listed.find(name)
+        if name and name.lower() not in contract.registry.entities:
+            yield item, name
+
+
+@dependency_rule("mesh.unknown-dependency", "A `depends_on` that names nothing", Severity.WARNING)
+def dependencies_exist(subject: Dependent) -> Iterator[Problem]:
+    """`depends_on` orders the runs of a system by the `entity` names in its `_system.yaml`. A name
+    that is no entity there, and no table of another system, orders nothing."""
+    contract, registry = subject.contract, subject.contract.registry
+    for item, name in foreign_dependencies(contract):
+        found = subject.find(name)
         if found is None or any(other.registry is not registry for other in found):
             continue
         entities = [other.entry["entity"] for other in found if other.entry["entity"]]
