@@ -8,6 +8,7 @@ PostgreSQL does not run as root: pass --user then.
 
 import argparse
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -60,6 +61,10 @@ class Server(NamedTuple):
     def sql(self, text: str) -> str:
         return self.run("psql", "-XqAt", "-v", "ON_ERROR_STOP=1", text=text)
 
+    def migrate(self, text: str) -> None:
+        is_atomic = not re.search("concurrently|no transaction|add value", text, re.I)
+        self.sql(f"begin;\n{text}\n;commit" if is_atomic else text)
+
     def tables(self) -> Tables:
         return {
             name: [
@@ -96,7 +101,8 @@ def differences(database: Database, real: Tables) -> Iterator[str]:
         yield f"{name} is only in {'PostgreSQL' if name in real else 'the replay'}"
     for name in sorted(replayed.keys() & real.keys()):
         table, theirs = replayed[name], real[name]
-        ours = [(c.name, c.spelling("postgres"), c.required) for c in table.columns.values()]
+        types = [(column, column.spelling("postgres")) for column in table.columns.values()]
+        ours = [(c.name, type, c.required if type else None) for c, type in types]
         untyped = {column for column, type, _ in ours if type is None}
         theirs = [(each[0], None, None) if each[0] in untyped else each for each in theirs]
         if table.is_known and ours != theirs:
@@ -109,13 +115,19 @@ def compare(folder: Path, postgres: Server) -> int:
     texts = {name: path.read_text("utf-8") for name, path in files.items()}
     paths = in_order(sorted(texts), texts.__getitem__)[folder.name]
     database, agreeing, real = Database("postgres"), 0, {}
-    for path in paths:
-        postgres.sql(texts[path][slice(*up_part(texts[path]))])
+    found: list[str] = []
+    for done, path in enumerate(paths):
+        try:
+            postgres.migrate(texts[path][slice(*up_part(texts[path]))])
+        except RuntimeError as error:
+            print(f"PostgreSQL refuses {path}, so {len(paths) - done} are left out: {error}")
+            del paths[done:]
+            break
         replay(database, path, texts[path])
         real = postgres.tables()
-        found = list(differences(database, real))
+        known, found = found, list(differences(database, real))
         agreeing += not found
-        print(*(f"{path}: {each}\n" for each in found), sep="", end="")
+        print(*(f"{path}: {each}\n" for each in found if each not in known), sep="", end="")
     dump = Database("postgres")
     replay(dump, "schema.sql", postgres.run("pg_dump", "--schema-only"))
     in_dump = list(differences(dump, real))

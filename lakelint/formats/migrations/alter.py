@@ -33,6 +33,17 @@ def is_harmless(action: Cursor) -> bool:
     return action.take(*_HARMLESS, *_HARMLESS_IN_MYSQL * (action.dialect == MYSQL))
 
 
+def pass_of(action: Cursor) -> int:
+    """Engines run the actions of one statement by kind: drops, retypes, new columns, the rest."""
+    verb, last = action.peek(), [token.upper for token in action.tokens[-3:]]
+    if verb == "DROP" or last == ["DROP", "NOT", "NULL"]:
+        return 0
+    if verb in ("CHANGE", "MODIFY", "RENAME", "ALTER"):
+        is_rename_of_table = verb == "RENAME" and action.peek(1) != "COLUMN"
+        return 3 if is_rename_of_table or last == ["SET", "NOT", "NULL"] else 1
+    return 3 if action.peek(1) in ("PRIMARY", "CONSTRAINT") else 2
+
+
 class Alteration:
     def __init__(self, table: Table, database: Database, *, only: bool) -> None:
         self._table = table
@@ -142,6 +153,8 @@ class Alteration:
     def _replace(self, key: str, new: Column) -> None:
         self._database.require_certainty()
         new_key = self._database.fold(new.name)
+        if new_key != key and new_key in self._table.columns:
+            raise NotUnderstood(f"{self._table.key[1]} already has a column `{new.name}`")
         for table in self._tables:
             old = table.columns.get(key)
             if old is None:

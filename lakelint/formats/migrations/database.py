@@ -59,7 +59,7 @@ class Doubt(NamedTuple):
     at: Place
     reason: str
     tables: frozenset[str] = frozenset()  # Lower-cased; empty if it may be any.
-    until_rebuilt: bool = False
+    is_about_cascade: bool = False  # It ends when the view is dropped or made again.
 
 
 class Database:
@@ -107,12 +107,16 @@ class Database:
         self.tables[table.key] = table
         for parent in table.parents:
             self.children[parent].append(table)
+        self._settle(table)
+
+    def _settle(self, table: Table) -> None:
         if table.view_of is not None:
             name = {table.key[1].lower()}
-            self.doubts = [d for d in self.doubts if not (d.until_rebuilt and d.tables == name)]
+            self.doubts = [d for d in self.doubts if not (d.is_about_cascade and d.tables == name)]
 
     def drop(self, table: Table, at: Place) -> None:
         self.require_certainty()
+        self._settle(table)
         for each in list(self.family(table)):
             if self.tables.pop(each.key, None):
                 self.dropped[each.key] = at

@@ -9,7 +9,7 @@ from lakelint.cache.revision import Revision, all_files, stored
 
 DUMPS = ("schema.sql", "structure.sql")
 
-_PRISMA = "migration.sql"
+_ONE_PER_FOLDER = ("migration.sql", "up.sql")  # Prisma's, and Diesel's.
 _FLYWAY = re.compile(r"(?:([VB])(\d{1,50}(?:[._]\d{1,50})*)|R)__.*\.sql")
 _NUMBERED = re.compile(r"(\d{1,50})(?:[_.-].*)?\.sql")
 _UP = re.compile(r"^[ \t]*--[ \t]*(\+goose[ \t]+up|migrate:up)\b", re.I | re.M)
@@ -32,7 +32,7 @@ def in_order(paths: Iterable[str], text_of: Callable[[str], str]) -> dict[str, l
         folder, _, name = path.rpartition("/")
         if name in DUMPS:
             found[path].append(((), path))
-        elif name == _PRISMA and folder:
+        elif name in _ONE_PER_FOLDER and folder:
             found[dirname(folder)].append(((), path))
         elif _FLYWAY.fullmatch(name):
             flyway.append(path)

@@ -66,6 +66,10 @@ def test_flyway_folders_that_repeat_a_version_are_replayed_apart():
             "alter table t add key serial, add if not exists a text, drop if exists z",
             {"public.t": "a int!, b string, key int!"},
         ),
+        (
+            "alter table t add primary key (c), add c date, add a date, drop a",
+            {"public.t": "b string, c date!, a date"},
+        ),
         ("set search_path = s, public; create table u (); drop table t", {"s.u": ""}),
         ("create temp table t (z int); alter table t drop z", AS_IT_WAS),
         (
