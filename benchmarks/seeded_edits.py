@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from tests.oracle.edits import FAMILIES
+from tests.oracle.edits import COSMETIC, FAMILIES
 from tests.oracle.engine import Engine
 from tests.oracle.project import CHAINS, WRITTEN, builds, read_project
 from tests.oracle.trials import Trial, in_duckdb, trials
@@ -34,7 +34,13 @@ def postgres_trials(server: str, edits: int, seed: int) -> Iterator[Trial]:
 def report(found: Iterable[Trial]) -> None:
     """Print each wrong verdict as it is found, then a table."""
     counts: dict[str, Counter[str]] = {family: Counter() for family in FAMILIES}
+    data: Counter[str] = Counter()
     for trial in found:
+        data["tables differ"] += len(trial.differing)
+        data["of them are left out of `affected`"] += len(trial.differing - trial.affected)
+        data["tables are in `affected`"] += len(trial.affected)
+        data["cosmetic edits"] += trial.family in COSMETIC
+        data["of them give a logic change"] += trial.family in COSMETIC and bool(trial.logic)
         if trial.refusal:
             said = "Blocked" if trial.blocked else "Only reported" if trial.findings else "Silent"
             counts[trial.family].update(["Breaks", said])
@@ -46,6 +52,7 @@ def report(found: Iterable[Trial]) -> None:
     for family, count in [*counts.items(), ("All", sum(counts.values(), Counter()))]:
         if count:
             print("|", " | ".join([family, *(str(count[column]) for column in COLUMNS)]), "|")
+    print("", *(f"{count} {what}" for what, count in data.items()), sep="\n")
 
 
 def main() -> None:

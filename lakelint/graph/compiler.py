@@ -13,6 +13,7 @@ from lakelint.model.diagnostics import (
     Diagnostic,
 )
 from lakelint.model.jobs import (
+    AS_READ,
     Combine,
     Dialect,
     Job,
@@ -41,7 +42,7 @@ from lakelint.sql.relations import (
     side_by_side,
     together,
 )
-from lakelint.sql.schemas import NO_TYPE, Presence, Schema
+from lakelint.sql.schemas import NO_TYPE, Presence, Schema, ValueType
 from lakelint.sql.unions import by_name, by_position
 from lakelint.sql.usage import COPIED, MENTIONED, NAMED, Usage
 
@@ -192,12 +193,13 @@ class _Compiler:
         if step.decides_rows:
             self._usage.filter_on(together(value.origins for value in conditions))
         fields = {}
-        for name, reads, copy, keeps_type in step.assigns:
+        for name, reads, copy, keeps_type, gives in step.assigns:
             values = [self._value(item, rows, step, COPIED if copy else NAMED) for item in reads]
             origins = together(value.origins for value in values)
             # A lone SQL expression knows whether it is a copy, and of what type.
             is_expression = len(reads) == 1 and isinstance(reads[0], Sql)
-            type = values[0].type if keeps_type or is_expression else NO_TYPE
+            is_same_type = keeps_type or is_expression or (gives == AS_READ and values)
+            type = values[0].type if is_same_type else ValueType(gives.removeprefix(AS_READ))
             logics = [value.logic for value in values]
             logic = logics[0] if keeps_type or is_expression else fingerprint([step.logic, *logics])
             origins = origins if copy or is_expression else derived(origins)

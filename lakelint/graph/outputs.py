@@ -19,6 +19,9 @@ from lakelint.model.types.parser import parse
 from lakelint.sql.dialects import Rules
 from lakelint.sql.relations import UNNAMED, Field, Origins, Relation, causes
 from lakelint.sql.schemas import (
+    BOOLEAN,
+    DATETIME,
+    NUMBER,
     OPEN,
     TEXT,
     Presence,
@@ -133,11 +136,23 @@ def _with_declared(table: Table, given: Relation, job: Job, usage: Usage, rules:
             usage.report(_not_produced(table, column, given, origins, not given.presence(key)))
         elif field and table.enforced and rules.name:
             usage.diagnostics += _wrong_type(column, field)
+        elif field and _is_unlike(table, declared_type(column), as_column(field.type)):
+            usage.diagnostics += [
+                d._replace(severity="warning") for d in _wrong_type(column, field)
+            ]
+            if not table.converts:
+                fields[key] = fields[key]._replace(type=field.type)
     if table.enforced:
         usage.diagnostics += _not_promised(table, given, declared)
     if table.keeps_undeclared:
         return given.overwritten(fields)
     return Relation(list(fields.values()), rows=given.rows)
+
+
+def _is_unlike(table: Table, declared: ValueType, given: ValueType) -> bool:
+    if table.converts:
+        return given.family == DATETIME and declared.family in (NUMBER, BOOLEAN)
+    return len({"", declared.family, given.family}) == 3
 
 
 def is_supplied(key: str, job: Job) -> bool:

@@ -67,6 +67,9 @@ class Query(NamedTuple):
     is_exact: bool = True  # False where its template repeats a part an unknown number of times.
 
 
+AS_READ = "as read"
+
+
 class Assign(NamedTuple):
     """A column that a step writes."""
 
@@ -74,6 +77,7 @@ class Assign(NamedTuple):
     reads: Sequence[Name | Sql] = ()
     copy: bool = False  # It holds the values that it reads, at most trimmed, re-cased or cast.
     keeps_type: bool = False
+    gives: str = ""  # The family of its type, or AS_READ, where the step changes the values.
 
 
 class Transform(NamedTuple):
@@ -168,6 +172,7 @@ class Table:
     column_aliases: Sequence[tuple[tuple[str, ...], tuple[str, ...]]] = ()
     internal: bool = False  # Only this repository reads it, so losing an unread column is routine.
     outlives_job: bool = False  # Once removed, it stays in the warehouse and only goes stale.
+    converts: bool = True  # What is written is cast to the declared types.
     keyless: bool = False  # Nothing can give it a primary key in the warehouse.
     keeps_history: bool = False  # It holds a row for each version of a key.
     qualifiers_guessed: bool = False  # Nothing says which schema or database it is in.

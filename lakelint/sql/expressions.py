@@ -17,7 +17,7 @@ from lakelint.sql.columns import (
     is_star,
     subscripts,
 )
-from lakelint.sql.operations import RULES, Call
+from lakelint.sql.operations import RULES, SEVERAL_COLUMNS, Call
 from lakelint.sql.relations import (
     Field,
     Origin,
@@ -220,7 +220,12 @@ class Expressions:
         self._shape += relation.logic()
         self._origins += [origin for field in fields for origin in field.origins]
         self._use_all(relation.unlisted(BY_PATTERN), node)
-        return fields[0].type if len(fields) == 1 and relation.has_positions else NO_TYPE
+        # BigQuery's SELECT AS STRUCT gives one value, however many columns it lists.
+        if not (fields and relation.has_positions) or node.unnest().args.get("kind"):
+            return NO_TYPE
+        if len(fields) == 1:
+            return fields[0].type
+        return SEVERAL_COLUMNS if node.arg_key == "query" else NO_TYPE
 
     def _call(self, node: exp.Expr, scope: Scope) -> ValueType:
         if HOLE in node.name:

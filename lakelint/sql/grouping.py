@@ -78,6 +78,9 @@ def _report_ungrouped(
     if keys and statement.rules.ungrouped == "keys" and scope.may_have_key:
         return
     grouped = {name.name.lower() for key in keys for name in key.find_all(exp.Identifier)}
+    # A column that only a function's argument groups cannot be selected as it is.
+    whole = (key for key in map(_unwrapped, keys) if not isinstance(key, _SCALARS))
+    selectable = {name.name.lower() for key in whole for name in key.find_all(exp.Identifier)}
     aliases = {item.alias.lower() for item in select.expressions}
     having = select.args.get("having")
     for item in (*select.expressions, *([having.this] if having else [])):
@@ -86,7 +89,8 @@ def _report_ungrouped(
             key = column.name.lower()
             if not match or not match.is_local or HOLE in key:
                 continue
-            if any(part.name.lower() in grouped for part in column.parts[match.part :]):
+            names = selectable if column is item.unalias() else grouped
+            if any(part.name.lower() in names for part in column.parts[match.part :]):
                 continue
             is_alias = key in aliases and key != item.alias.lower() and not match.part
             is_column = match.field or (match.origins and not _may_be_keyword(key))
@@ -95,6 +99,14 @@ def _report_ungrouped(
                 at = statement.spot(column.this)
                 statement.report(UNGROUPED_COLUMN, at, message, key, causes(match.origins))
                 grouped.add(key)
+                selectable.add(key)
+
+
+def _unwrapped(key: exp.Expr) -> exp.Expr:
+    """PostgreSQL drops a cast to the type that a column already has."""
+    while isinstance(key, (exp.Alias, exp.Paren, exp.Cast)):
+        key = key.this
+    return key
 
 
 def _may_be_keyword(key: str) -> bool:

@@ -22,6 +22,7 @@ from lakelint.sql.schemas import (
 from lakelint.sql.type_checks import CHOICE, EQUALITY, ORDERING, clash, common_type
 
 _NUMBER, _TEXT, _BOOLEAN, _DATETIME = map(ValueType, (NUMBER, TEXT, BOOLEAN, DATETIME))
+SEVERAL_COLUMNS = ValueType("several columns")  # Of the subquery of IN.
 _TEXTS = (TEXT, STRING_LITERAL)
 _NOT_TEXT = (NUMBER, DATETIME, BOOLEAN)
 _NOT_NUMBER = (TEXT, DATETIME, BOOLEAN)
@@ -74,6 +75,8 @@ def _comparison(operation: str, *names: str) -> Rule:
 
 def _membership(call: Call) -> Result:
     """DuckDB casts the items of a list, but not the rows of a subquery."""
+    if call.first().family in (TEXT, *_NOT_TEXT) and call.first("query") == SEVERAL_COLUMNS:
+        return Result(_BOOLEAN, _refusal(call, (SEVERAL_COLUMNS.family,), "query"))
     operation = ORDERING if "query" in call.arguments else EQUALITY
     return _comparison(operation, "expressions", "query")(call)
 

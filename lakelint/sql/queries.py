@@ -2,6 +2,8 @@
 
 from sqlglot import exp
 
+from lakelint.model.diagnostics import UNKNOWN_COLUMN
+from lakelint.sql.dialects import Rules
 from lakelint.sql.expressions import BY_PATTERN, Expressions
 from lakelint.sql.grouping import aggregate_in, check_grouping
 from lakelint.sql.pivots import pivoted, recognized
@@ -210,6 +212,10 @@ class Binder:
                 usage.take_by_position(output, at)
                 fields = output.columns()
                 chosen = [fields[n - 1] for n in positions if 0 < n <= len(fields)]
+                is_counted = output.has_positions and self._statement.rules.name
+                if isinstance(clause, exp.Order) and is_counted and max(positions) > len(fields):
+                    message = f"ORDER BY {max(positions)}, but there are {len(fields)} columns"
+                    self._statement.report(UNKNOWN_COLUMN, at, message, "position")
                 if not output.is_closed:
                     usage.filter_on(usage.use(output.unlisted(BY_PATTERN), at, "*"))
         if not isinstance(clause, exp.Order) or _order_matters(clause.parent):
@@ -225,8 +231,10 @@ class Binder:
         arms = [self._arm(arm, scope) for arm in nodes]
         spots = [statement.spot(_first_item(arm)) for arm in nodes]
         if node.args.get("by_name"):
-            relation = by_name(arms, typing=statement.rules.typing)
-            check_types_by_name(arms, spots, statement.usage, statement.rules)
+            # The OUTER form stands in for dbt's `union_relations`, which casts each column.
+            rules = Rules() if node.kind == "OUTER" else statement.rules
+            relation = by_name(arms, typing=rules.typing)
+            check_types_by_name(arms, spots, statement.usage, rules)
             # BigQuery's INNER keeps the columns that all arms have, and LEFT those of the first.
             deciding = arms if node.kind == "INNER" else arms[:1] if node.side == "LEFT" else []
             relation = limited_to(relation, deciding)

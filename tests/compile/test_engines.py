@@ -5,6 +5,7 @@ import pytest
 
 from tests.breaking.scenario import contract, faults, judge
 from tests.formats.dbt.projects import project
+from tests.formats.duckle.pipelines import load, node, pipeline, read, write
 
 ROWS = "(select 1 as n, cast('a' as varchar) as word, cast('2024-01-01' as date) as day_of)"
 BY_NAME = "union all by name"
@@ -62,6 +63,13 @@ def codes(adapter, sql, **files):
             "select n from $ where max(n) > 0",
             "select n from $ where n = (select max(n) from $)",
         ),
+        ("type-mismatch", "select 1 in (select n, n from $) a", "select 1 in (select n from $) a"),
+        ("unknown-column", "select * from $ order by 4", "select * from $ order by 3"),
+        (
+            "ungrouped-column",
+            "select day_of from $ group by year(day_of)",
+            "select year(day_of) + 1 as later from $ group by year(day_of)",
+        ),
         ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
         (
             "syntax",
@@ -115,3 +123,34 @@ def test_an_edit_to_a_contract_of_no_stated_engine(sql, expected):
     base |= contract("totals", source="orders", sql="SELECT count(*) AS total FROM source")
     found = judge(base, contract("totals", source="orders", sql=sql)).findings
     assert [f"{each.severity.value} {each.rule}" for each in found] == expected
+
+
+@pytest.mark.parametrize("adapter", ["bigquery", "duckdb"])
+def test_union_relations_casts_what_it_stacks(adapter):
+    files = {
+        "packages_dot_yml": "packages:\n  - {package: dbt-labs/dbt_utils, version: 1}\n",
+        "models__a_dot_sql": "select 1 as n, 1 as m",
+        "models__b_dot_sql": "select cast(1 as string) as n, current_date as m",
+    }
+    sql = "select sum(n) as s from ({{ dbt_utils.union_relations([ref('a'), ref('b')]) }})"
+    assert codes(adapter, sql, **files) == []
+
+
+@pytest.mark.parametrize("others", [f"{ROWS} a", f"{ROWS} a, {ROWS} b"])
+def test_an_alias_wins_over_a_column_that_is_no_struct(others):
+    sql = f"select n.anything from {others}, {{{{ source('raw', 'orders') }}}} as n"
+    assert codes("duckdb", sql) == []
+
+
+@pytest.mark.parametrize(
+    ("declared", "expected"), [("float64", []), ("date", ["contract-mismatch", "type-mismatch"])]
+)
+def test_a_sink_writes_the_type_that_reaches_it(declared, expected):
+    totals = node("xf.groupby", aggregations=[{"column": "amt", "func": "max", "output": "top"}])
+    reading = "year(top)" if declared == "date" else "top * 2"
+    files = {
+        "a.json": load(write("orders", {"amt": "float64"})),
+        "b.json": pipeline(read("orders"), totals, write("totals", {"top": declared})),
+        "c.json": pipeline(read("totals"), node("xf.filter", predicate=f"{reading} > 1")),
+    }
+    assert [code for code, _ in faults(files)] == expected

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 import duckdb
 
+from lakelint.checks.logic.affected import affected
 from lakelint.findings import Severity
-from lakelint.run import run
+from lakelint.run import run, whole_context
 from lakelint.tree.checkout import Base, Checkout
 from tests.memory_tree import MemoryTree
 from tests.oracle.chains import random_chain
 from tests.oracle.editor import Editor, NoPlace
-from tests.oracle.edits import FAMILIES
+from tests.oracle.edits import COSMETIC, FAMILIES
 from tests.oracle.engine import Engine, Refused
 from tests.oracle.project import CHAINS, builds, committed, read_project
 
@@ -27,13 +28,22 @@ class Trial(NamedTuple):
     refusal: str  # What the engine said, if the head does not build.
     blocked: bool
     findings: list[str]
+    differing: set[str]  # The files of the tables whose contents differ, if the head builds.
+    affected: set[str]
+    logic: list[str]
 
     @property
     def fault(self):
         """What lakelint got wrong, if anything."""
         if self.refusal and not self.blocked:
             return "a break is not an error" if self.findings else "a break is silent"
-        return "a harmless edit is blocked" if self.blocked and not self.refusal else ""
+        if self.blocked and not self.refusal:
+            return "a harmless edit is blocked"
+        if left_out := self.differing - self.affected:
+            return f"`affected` leaves out {sorted(left_out)}"
+        if self.family in COSMETIC and (self.logic or self.affected):
+            return f"a cosmetic edit changes {self.logic or sorted(self.affected)}"
+        return ""
 
     def __str__(self):
         lines = [f"{self.family}: {self.fault}", f"engine: {self.refusal or 'builds'}"]
@@ -82,13 +92,20 @@ def trials(files, engine, seed):
 
 def _trial(family, base, head, engine):
     try:
-        engine.try_out(builds(head))
-        refusal = ""
+        made = builds(head)
+        contents, refusal = engine.try_out(made), ""
     except Refused as error:
-        refusal = str(error)
-    result = run(_checkout(base, head), ["breaking"], use_cache=False)
+        contents, refusal = {}, str(error)
+    checkout = _checkout(base, head)
+    result = run(checkout, ["breaking"], use_cache=False)
     findings = [f"{f.severity.value} {f.rule} {f.span.path}: {f.message}" for f in result.findings]
-    return Trial(family, base, head, refusal, result.fails(Severity.ERROR), findings)
+    logic = [f"{each.kind} of {each.asset}" for each in result.logic]
+    differing = {made[t].path for t in contents if contents[t] != engine.contents.get(t)}
+    with whole_context(checkout, use_cache=False) as context:
+        listed = set() if refusal else {table.path for table in affected(context).tables}
+    blocked = result.fails(Severity.ERROR)
+    differing = {path for path in differing if not path.startswith("landing/")}
+    return Trial(family, base, head, refusal, blocked, findings, differing, listed, logic)
 
 
 def _checkout(base, head):

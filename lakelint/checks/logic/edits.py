@@ -138,7 +138,7 @@ def _of_transform(step: Transform) -> Iterator[_Piece]:
         is_sql = any(isinstance(item, Sql) for item in items)
         return step.logic if has_options and step.logic and not is_sql else text
 
-    for name, reads, _, keeps_type in step.assigns:
+    for name, reads, _, keeps_type, _ in step.assigns:
         text = described(reads, has_options=not keeps_type)
         piece = _plain(name.text.lower(), text, reads[0].at if reads else name.at)
         yield piece._replace(words=(*piece.words, *(read.text.lower() for read in reads)))

@@ -27,7 +27,7 @@
       {{ dbt_utils.star(relation, except=exclude + [source_column_name or ""]) }}
     from {{ relation }} {% if where %}where {{ where }}{% endif %}
     {% if column_override %}limit '{{ column_override | replace("'", "") }}'{% endif %})
-    {{ "union all by name" if not loop.last }}
+    {{ "outer union all by name" if not loop.last }}
   {% endfor %}
   {% if include %}) as unioned{% endif %}
 {% endmacro %}

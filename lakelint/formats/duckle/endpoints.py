@@ -85,8 +85,9 @@ def sink(node: Node, tables: list[Table]) -> Iterator[Step]:
     ]
     relation = node.id if node.inputs else None
     at = _asset_place(node)
+    schema_at = node.data.at("schema")
     tables.append(
-        Table(asset.label, names, at, relation, columns or None, node.data.at("schema"), key)
+        Table(asset.label, names, at, relation, columns or None, schema_at, key, converts=False)
     )
 
 

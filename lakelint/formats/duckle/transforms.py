@@ -5,9 +5,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from lakelint.formats.duckle import components, joins
 from lakelint.formats.duckle.node import Fields, Misshapen, Node
 from lakelint.formats.duckle.queries import expression
-from lakelint.model.jobs import Assign, Opaque, Step, Transform
+from lakelint.model.jobs import AS_READ, Assign, Opaque, Step, Transform
 from lakelint.model.sql_text import Name, Sql
+from lakelint.sql.schemas import NUMBER
 
+_TOTALS = {"count": NUMBER, "sum": NUMBER, "min": AS_READ, "max": AS_READ}
 _NOT_COLUMNS = ("null", "true", "false", "current_date", "current_time", "current_timestamp")
 
 
@@ -181,8 +183,9 @@ def _group(node: Node) -> Iterator[Step]:
 
 def _aggregate(row: Fields) -> Assign:
     reads = [name for name in [row.name("column")] if name and name.text != "*"]
-    default = f"{row.string('func', 'function') or 'count'}_{reads[0].text if reads else 'all'}"
-    return Assign(row.name("output", "alias") or Name(default.lower(), row.at()), reads)
+    function = (row.string("func", "function") or "count").lower()
+    default = Name(f"{function}_{reads[0].text if reads else 'all'}".lower(), row.at())
+    return Assign(row.name("output", "alias") or default, reads, gives=_TOTALS.get(function, ""))
 
 
 def _denormalise(node: Node) -> Iterator[Step]:

@@ -5,9 +5,10 @@ from collections.abc import Callable, Iterable, Iterator
 from lakelint.documents.node import Node
 from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.steps import StepList
-from lakelint.model.jobs import Assign, Combine, Query, Step, Transform
+from lakelint.model.jobs import AS_READ, Assign, Combine, Query, Step, Transform
 from lakelint.model.sql_text import Name, Sql
 from lakelint.sql.mentions import mentions, new_columns
+from lakelint.sql.schemas import TEXT
 
 _RENAME_KEYS = ("mappings", "from", "from_name", "to", "to_name")
 _ROLLUP_COLUMNS = {
@@ -79,7 +80,8 @@ def _computes(
 
 
 def _rewrite(steps: StepList, step: Node, operation: Node) -> None:
-    steps.project(step, _copies(steps.names(operation["fields"]), keeps_type=False))
+    names = steps.names(operation["fields"])
+    steps.project(step, [Assign(name, [name], copy=True, gives=TEXT) for name in names])
 
 
 def _cast(steps: StepList, step: Node, operation: Node) -> None:
@@ -131,14 +133,14 @@ def _drop(steps: StepList, step: Node, operation: Node) -> None:
 def _lookup(steps: StepList, step: Node, operation: Node) -> None:
     values = steps.names(operation["value"])
     is_copy = len(values) == 1 and operation["default_value"].value is None
-    assigns = [Assign(name, values, is_copy) for name in steps.names(operation["field"])]
+    assigns = [Assign(name, values, is_copy, is_copy) for name in steps.names(operation["field"])]
     _enrich(steps, step, operation, assigns)
 
 
 def _join(steps: StepList, step: Node, operation: Node) -> None:
-    prefix = operation["prefix"].text
+    prefix, gives = operation["prefix"].text, "" if operation["defaults"] else AS_READ
     assigns = [
-        Assign(Name(prefix + name.text, name.at), [name], copy=True)
+        Assign(Name(prefix + name.text, name.at), [name], copy=True, gives=gives)
         for name in steps.names(operation["fields"])
     ]
     _enrich(steps, step, operation, assigns)
