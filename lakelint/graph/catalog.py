@@ -165,6 +165,8 @@ class Catalog:
             ):
                 same = found.tables if gone.closeness == found.closeness else ()
                 found = gone._replace(tables=[*same, *gone.tables])
+            if found.tables and read.needs_schema and found.closeness < QUALIFIED:
+                return found._replace(is_loose=True, doubt=_only_by_name(read, found.tables))
             if found.tables:
                 found = _nearest(found, name, asked_from)
                 return found._replace(is_loose=True) if index >= len(read.names) else found
@@ -173,7 +175,7 @@ class Catalog:
 
     def _has_heir(self, read: Read, index: int, asked_from: str) -> bool:
         later = (name for name in read.names[index + 1 :] if name.space == read.table.space)
-        return any(self._best(name, asked_from).tables for name in later)
+        return not read.needs_schema and any(self._best(name, asked_from).tables for name in later)
 
     def _best(self, name: TableName, asked_from: str) -> Found:
         key = (name, is_beside(asked_from))
@@ -198,6 +200,14 @@ class Catalog:
     @cached_property
     def _readers(self) -> dict[str, list[Unit]]:
         return _index((unit, each.reads.split("\0")) for unit, each in self.outlines.items())
+
+
+def _only_by_name(read: Read, tables: Iterable[Table]) -> str:
+    reason = f"only the last part of {read.written or read.table} agrees with the table's name"
+    if len(read.table.parts) < 2 or read.table.parts[-2] == ANY:
+        return f"{reason}, since it does not say the schema"
+    setting = next((table.placed_by for table in tables if table.placed_by), "")
+    return f"{reason}; if it is this table, set {setting} in .lakelint.yaml" if setting else reason
 
 
 def _index(words_by_unit: Iterable[tuple[Unit, Iterable[str]]]) -> dict[str, list[Unit]]:

@@ -200,7 +200,7 @@ def names_table(read: Read, table: Table) -> bool:
 
 
 def _identity(read: Read) -> tuple[object, ...]:
-    return (*read.names, read.only_built, read.doubt)
+    return (*read.names, read.only_built, read.needs_schema, read.doubt)
 
 
 def _any_of(schemas: list[Schema], *, is_exact: bool) -> Schema:

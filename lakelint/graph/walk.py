@@ -210,7 +210,7 @@ class Walker:
         if read.table.pattern and len(reader.found.tables) > 1:
             return ONE_OF_MANY
         if table.outlives_job and read.table.space == "table" and self.is_removed(table):
-            return GOES_STALE
+            return "" if read.needs_fresh else GOES_STALE
         return ONLY_WARNS if read.if_missing == "warning" and self.is_removed(table) else ""
 
     def _other_supplier(self, visit: Visit, reader: Reader) -> str:

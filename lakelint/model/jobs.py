@@ -45,6 +45,10 @@ class Read(NamedTuple):
     doubt: str = ""  # Why the table that the name finds may not be the one that is read.
     # If no name finds a table, it may read any of these, which its job declares as inputs.
     presumed: Sequence[TableName] = ()
+    # It is written as the warehouse has it, so a table is proven to be meant only if the schema
+    # agrees too. Any other table that the names find may be.
+    needs_schema: bool = False
+    needs_fresh: bool = False  # A table that is no longer kept up to date is as bad as none.
     only_built: bool = False  # It means the job that builds the table, and no other contract.
 
     @property
@@ -182,6 +186,10 @@ class Table:
     # What qualifies its columns where SQL gives it no alias, if a template writes its name.
     sql_name: str = ""
     published_as: str = ""  # Its name in the warehouse, where others are meant to use that.
+    placed_by: str = ""  # The setting that says which schema it is in.
+    # It is only how one job hands a value to others, such as a dashboard's field. Its own changes
+    # are not reported.
+    is_intermediate: bool = False
     # For a table that keeps its rows between runs: what a change of its columns then does.
     on_removal: str = ""
     on_addition: str = ""

@@ -6,6 +6,9 @@ from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 ANY = "?"  # A part that is known only at run time, such as a catalog from the environment.
+# The space of a built table's likely schema and name, where its project declares a raw table so
+# called. That project means the raw one; a dashboard means the built one.
+DISPUTED = "disputed"
 
 _FILES_IN = "files in"
 _IN_DATABASE = "in database"

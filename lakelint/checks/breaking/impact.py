@@ -34,7 +34,7 @@ def impact(context: Context, target: str) -> Impact:
 def _own_tables(graph: Graph) -> list[Table]:
     catalog = graph.catalog
     jobs = catalog.jobs(unit for unit in catalog.outlines if not is_beside(unit[1]))
-    return [table for job in jobs for table in job.tables]
+    return [table for job in jobs for table in job.tables if not table.is_intermediate]
 
 
 def _find(target: str, graph: Graph) -> tuple[Table, tuple[str, ...]]:

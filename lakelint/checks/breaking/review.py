@@ -45,7 +45,7 @@ class _Review:
     def outcome(self) -> Outcome:
         context, comparison = self._context, self._comparison
         before, after = (
-            [t for job in jobs for t in job.tables]
+            [t for job in jobs for t in job.tables if not t.is_intermediate]
             for jobs in (comparison.before, comparison.after)
         )
         wanted = set(reached(context, {table.at.path for table in before}))

@@ -6,14 +6,12 @@ from glob import escape
 
 from lakelint.cache.revision import Revision, per_run, stored
 from lakelint.documents import Place
-from lakelint.formats.dbt.config import Config
-from lakelint.formats.dbt.macros import Macros
 from lakelint.formats.dbt.project import Project
 from lakelint.formats.dbt.properties import entries_in, properties_files
 from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.formats.dbt.templates.references import Reference
 from lakelint.model.jobs import Read
-from lakelint.model.names import TableName, closeness
+from lakelint.model.names import DISPUTED, TableName, closeness
 from lakelint.model.sql_text import HOLE
 from lakelint.tree.beside import is_beside
 
@@ -101,33 +99,24 @@ class Naming:
         return [read._replace(table=first, otherwise=others, if_missing=if_missing)]
 
     def stored_names(
-        self, alias: str, config: Config, macros: Macros, *, is_seed: bool
+        self, database: str, schema: str, alias: str, custom: str, *, is_seed: bool
     ) -> Iterator[TableName]:
-        """What the warehouse calls it. That depends on a profile, which may not be in the tree."""
+        """What the warehouse calls it. `custom` is the schema that its own settings ask for."""
         root = self._root
-
-        def of_target(key: str) -> str:
-            return root.rendered(root.target.get(key, ""), root.project)
-
-        database = config.text("database", "project", "target_database") or of_target("database")
-        if fixed := config.text("target_schema"):
-            yield stored_name(database, fixed, alias)
-            return
-        custom, default = config.text("schema", "dataset"), of_target("schema")
-        has_own_rule = macros.macro("generate_schema_name", root.project.name) is not None
-        if default:
-            yield stored_name(database, f"{default}_{custom}" if custom else default, alias)
-        guesses = [custom] if custom and (has_own_rule or not default) else []
-        if not default:
-            guesses.append(f"{root.project.name}_{custom}" if custom else root.project.name)
-            if not (custom and has_own_rule):
-                askers = [*root.other_roots, *[OTHER_CHECKOUT] * (not is_beside(root.folder))]
-                yield from (TableName((other, alias.lower()), UNPLACED) for other in askers)
-        for guess in (stored_name(database, schema, alias) for schema in guesses):
+        schemas = [schema]
+        if HOLE in schema:
+            schemas = [*filter(None, [custom]), schema.replace(HOLE, root.project.name)]
+            askers = [*root.other_roots, *[OTHER_CHECKOUT] * (not is_beside(root.folder))]
+            yield from (TableName((other, alias.lower()), UNPLACED) for other in askers)
+        for name in (stored_name(database, each, alias) for each in schemas):
             # A model is often named after the raw table that it is built from.
-            sources = () if is_seed else _sources_called(self._revision, root.folder, guess.last)
-            if not any(closeness(source, guess) for source in sources):
-                yield guess
+            is_known = HOLE not in schema and bool(database or schema != custom)
+            sources = () if is_seed or is_known else self._sources_like(name)
+            yield TableName(name.parts[-2:], DISPUTED) if sources else name
+
+    def _sources_like(self, name: TableName) -> list[TableName]:
+        sources = _sources_called(self._revision, self._root.folder, name.last)
+        return [source for source in sources if closeness(source, name)]
 
     def _in_run(self, package: str, name: str, version: str) -> TableName:
         return TableName((self._root.folder, *_versioned(package, version, name)), RUN_REFS)

@@ -111,6 +111,10 @@ class Root:
                         return scope[name]
         return NOTHING
 
+    def of_target(self, key: str) -> str:
+        """Empty if it is not known."""
+        return self.rendered(self.target.get(key, ""), self.project)
+
     def _rendered(self, text: str, package: Project) -> str:
         """A setting with any Jinja in it worked out; empty if it cannot be."""
         if "{" not in text:
@@ -118,7 +122,8 @@ class Root:
         from lakelint.formats.dbt.templates.expansion import expand_setting
 
         surroundings = NoSurroundings(self.adapter, lambda name: self.variable(name, package))
-        return (expand_setting(text, surroundings, package.name) or "").strip()
+        target = self.target.get("name") or "prod"
+        return (expand_setting(text, surroundings, package.name, target) or "").strip()
 
 
 @per_run

@@ -4,6 +4,10 @@
   that changes the real one's result. `unknown` has no value, so it stands for any column.
 #}
 
+{% macro generate_schema_name_for_env(custom_schema_name, node) %}
+  {{ custom_schema_name if target.name == "prod" and custom_schema_name is not none else target.schema }}
+{% endmacro %}
+
 {# Whole queries and lists of columns. #}
 
 {% macro star(

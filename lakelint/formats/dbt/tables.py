@@ -9,6 +9,7 @@ from lakelint.formats.dbt.contracts import (
     contract_columns,
     contract_guarantees,
 )
+from lakelint.formats.dbt.placement import placements
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import csv_columns
@@ -16,6 +17,7 @@ from lakelint.model.jobs import ITS_COLUMNS, SAME_COLUMNS, STATED, Column, Table
 from lakelint.model.sql_text import HOLE
 
 RESULT = "result"
+PLACED_BY = "`dbt: {target: NAME, schema: NAME}`"
 
 _REFRESH = "until a full refresh"
 # What the next run does with a removed and with an added column.
@@ -55,7 +57,12 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     alias = config.text("alias") or resource.name + (f"_v{entry.version}" if entry.version else "")
     is_stored = resource.materialized != "ephemeral"
     is_rebuilt = resource.materialized in ("view", "table", "ephemeral")
-    stored = package.naming.stored_names(alias, config, package.macros, is_seed=is_seed)
+    custom = config.text("schema", "dataset")
+    stored = [
+        name
+        for each in (placements(resource) if is_stored else ())
+        for name in package.naming.stored_names(*each, custom, is_seed=is_seed)
+    ]
     place = ".".join(filter(None, (config.text("database"), config.text("schema"), alias)))
     is_renamed = package.macros.macro("generate_alias_name", package.root.project.name) is not None
     on_removal, on_addition = _consequences(resource)
@@ -66,7 +73,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
         names = package.naming.ref_names(resource.name, version)
         yield Table(
             label=label_of(resource, version),
-            names=[*names, *dict.fromkeys(stored if is_own and is_stored else ())],
+            names=[*names, *dict.fromkeys(stored if is_own else ())],
             at=resource.at,
             relation=None if is_seed else RESULT,
             columns=columns,
@@ -84,6 +91,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             private_to=group_of(resource) if access == "private" else "",
             published_as=place if access == "public" and is_own and HOLE not in place else "",
             sql_name=HOLE if is_renamed or "{" in alias else alias,
+            placed_by=PLACED_BY,
             on_removal=on_removal,
             on_addition=on_addition,
             fills=_FILLS.get(_policy(resource), ""),

@@ -13,7 +13,7 @@ from lakelint.formats.dbt.templates.references import Doubt, Expansion, Referenc
 from lakelint.formats.dbt.templates.statements import Returned, top_frame
 from lakelint.formats.dbt.templates.syntax import parse_template
 from lakelint.formats.dbt.templates.text import PastLimit, Text
-from lakelint.formats.dbt.templates.values import UNKNOWN_TEXT, is_resolved
+from lakelint.formats.dbt.templates.values import UNKNOWN_TEXT, Unknown, is_resolved
 
 BRANCHES_LEFT = "its conditions have too many branches to take them all"
 
@@ -65,9 +65,28 @@ def expand_test(
     return _Passes(context).take(body)
 
 
-def expand_setting(source: str, surroundings: Surroundings, package: str) -> str | None:
+def expand_name(
+    macro: str, custom: str | None, constants: dict[str, Any], macros: Surroundings, package: str
+) -> list[str]:
+    """What a `generate_*_name` macro gives on each branch, with HOLE for what is not known."""
+    context = DbtContext(macros, constants, "")
+    found, names = context.macro(macro, package), []
+    try:
+        for _ in context.branches.passes() if found else ():
+            with suppress(Raised):
+                assert found
+                name = context.expand(found, Arguments([custom, Unknown("node")], {}))
+                names.append("".join(context.concatenate([name]).split()))
+    except (Malformed, PastLimit, RecursionError):
+        names = []
+    return list(dict.fromkeys(filter(None, names))) or [UNKNOWN_TEXT]
+
+
+def expand_setting(
+    source: str, surroundings: Surroundings, package: str, target: str = "prod"
+) -> str | None:
     """The likeliest text of a YAML value in production, or None if it is not known."""
-    context = DbtContext(surroundings, {"target.name": "prod", "project_name": package}, "")
+    context = DbtContext(surroundings, {"target.name": target, "project_name": package}, "")
     with suppress(Malformed, PastLimit, RecursionError, Returned, Raised):
         text = context.body_text(parse_template(source), top_frame(package))
         return str(text) if is_resolved(text) else None
