@@ -19,6 +19,8 @@ FORMATS = (
     Format("olc", _YAML),
     Format("duckle", (".json",)),
     Format("odcs", (*_YAML, ".json")),
+    Format("lookml", (".lkml",)),
+    Format("cube", _YAML),
     Format(
         "dbt",
         (*_YAML, ".sql", ".csv"),

@@ -67,7 +67,10 @@ def _read_for(step: Query, namespace: Namespace, parts: tuple[str, ...], at: Spo
     if HOLE in parts[-1] or ".".join(parts) in step.relations:
         return None
     names = namespace.names([ANY if HOLE in part else part for part in parts])
-    return Read(step.node, place_of(at), "", names[0], otherwise=names[1:]) if names else None
+    if not names:
+        return None
+    read = Read(step.node, place_of(at), "", names[0], otherwise=names[1:])
+    return read._replace(needs_schema=namespace.of_dashboard, needs_fresh=namespace.of_dashboard)
 
 
 def compile_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input]) -> Compiled:

@@ -8,7 +8,17 @@ from lakelint.cache.revision import Revision
 from lakelint.graph.catalog import PRESUMED, QUALIFIED, Catalog, Found, fit, may_be_copy
 from lakelint.graph.compiled import Compiled, Input, Output
 from lakelint.graph.outputs import declared_schema
-from lakelint.model.jobs import STATED, Dialect, Job, Query, Read, Table
+from lakelint.model.jobs import (
+    ANY_DIALECT,
+    OF_ITS_INPUT,
+    STATED,
+    USUAL,
+    Dialect,
+    Job,
+    Query,
+    Read,
+    Table,
+)
 from lakelint.model.names import also_wanted, in_database
 from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
@@ -28,12 +38,25 @@ class Graph:
         self._reads: dict[Job, list[Read]] = {}
         self._schema_digests: dict[Table, str] = {}
         self._databases_read: dict[str, bool] = {}
+        self._inherited: dict[Job, Dialect] = {}
         # The jobs that read one another's tables, for each job in such a ring.
         self.rings: dict[Job, list[Job]] = {}
 
     def dialect(self, job: Job) -> Dialect:
         setting = self.revision.dialect_setting
         return Dialect(setting, STATED) if setting else job.dialect
+
+    def _spoken(self, job: Job) -> Dialect:
+        """Its dialect, once the jobs that it reads are compiled."""
+        if (dialect := self.dialect(job)) != OF_ITS_INPUT:
+            return dialect
+        if job not in self._inherited:
+            ring = self.rings.get(job)
+            inputs = (each for each in self._inputs(job) if not ring or each not in ring)
+            known = (self._inherited.get(each, each.dialect) for each in inputs)
+            name, basis = next((each for each in known if each.name), ANY_DIALECT)
+            self._inherited[job] = Dialect(name, USUAL if basis == STATED else basis)
+        return self._inherited[job]
 
     def compiled(self, job: Job) -> Compiled:
         if job not in self._compiled:
@@ -147,7 +170,7 @@ class Graph:
     def _compile(self, job: Job) -> Compiled:
         if not job.steps:
             return Compiled(outputs=[Output(declared_schema(table)) for table in job.tables])
-        dialect = self.dialect(job)
+        dialect = self._spoken(job)
         inputs = {_identity(read): self._input(read, job) for read in self.reads(job)}
         given = [(key, *found[1:]) for key, found in inputs.values()]
         key = digest([self.catalog.keys[job], dialect, given])

@@ -26,6 +26,7 @@ class Dialect(NamedTuple):
 
 
 ANY_DIALECT = Dialect()
+OF_ITS_INPUT = Dialect("", "inherited")  # That of the job which writes the table that it reads.
 
 
 class Read(NamedTuple):

@@ -39,6 +39,8 @@ class Namespace(NamedTuple):
     attached: str = ""  # A first qualifier that starts with this only names the connection.
     needs_qualifier: bool = False  # A bare name is none of the repository's tables.
     nearby: TableName | None = None  # Tried first, with the table's own name added.
+    # Tables are named as the warehouse has them: see `needs_schema` and `needs_fresh` of a Read.
+    of_dashboard: bool = False
 
     def names(self, written: Sequence[str]) -> list[TableName]:
         """What a lower-cased name may mean, best first."""
@@ -50,6 +52,11 @@ class Namespace(NamedTuple):
         implied = self.implied[: -len(qualifiers) or None]
         parts = (*self.server, *(part or ANY for part in (*implied, *qualifiers)), last)
         name = TableName(parts, pattern="*" in last)
+        if self.of_dashboard:
+            fewer = (parts[-2:], (ANY, last)) if len(parts) > 1 else ((ANY, last),) * 2
+            exact, loose = (name._replace(parts=each, space=DISPUTED) for each in fewer)
+            names = [name, exact, name._replace(parts=(last,)), loose]
+            return [name] if name.pattern else list(dict.fromkeys(names))
         near = self.nearby
         return [near._replace(parts=(*near.parts, last)), name] if near else [name]
 

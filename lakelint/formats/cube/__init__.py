@@ -1,0 +1,1 @@
+"""Cube's data model in YAML, as a consumer."""

@@ -1,0 +1,174 @@
+"""The jobs of a cube: one for its table, and one for each member and each join."""
+
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import pairwise
+
+from lakelint.cache.revision import Revision
+from lakelint.documents.node import NOTHING, Node
+from lakelint.formats.cube.files import defined_in, entries
+from lakelint.formats.fields.steps import VALUE, Names, Steps, Target
+from lakelint.formats.fields.tables import Rows, handed_on, rows_handed_on, rows_named, table_of
+from lakelint.model.jobs import Job
+from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
+
+MAX_DEPTH = 30
+UNKNOWN_PARENT = "it inherits members from a cube that is not in a YAML file here"
+
+_REFERENCE = r"(?<!\\)\{\s*[A-Za-z_](?:[^{}]|\{[^{}]*\})*\}"
+_ITSELF = ("CUBE", "TABLE")
+_KINDS = ("dimensions", "measures", "segments")
+_FILTER = re.compile(r"""[\w.]+\.(?:filter|requiredFilter)\(\s*(["'])(.*)\1\s*\)""", re.DOTALL)
+
+
+class Cubes:
+    """As one file sees them."""
+
+    def __init__(self, revision: Revision, path: str) -> None:
+        self._revision = revision
+        self.path = path
+        self._found: dict[str, Cube | None] = {}
+
+    def named(self, name: str) -> "Cube | None":
+        if name not in self._found:
+            path = defined_in(self._revision, self.path, name)
+            nodes = entries(self._revision, path, "cubes") if path else []
+            self._found[name] = next((Cube(self, n) for n in nodes if n["name"].text == name), None)
+        return self._found[name]
+
+
+class Cube:
+    def __init__(self, cubes: Cubes, node: Node) -> None:
+        self._cubes = cubes
+        self._node = node
+        self.name = node["name"].text
+        self._label = f"cube {self.name}"
+
+    def jobs(self) -> Iterator[Job]:
+        path, own = self._node.path, [(self.name, self.rows)]
+        names = Names(_REFERENCE, self._target, self._aliased, own, knows_bare_names=True)
+        yield self._table_job(names._replace(own=()))
+        for name, (kind, member) in self.members.items():
+            at = member["name"].at
+            steps = Steps(names, at, member.label)
+            for sql in _sql_of(member):
+                column = column_or_sql(Sql(sql.text.strip(), sql.at))
+                if isinstance(column, Name):
+                    steps.column(self.rows, column)
+                elif column.text != "*":
+                    steps.expression(Name(sql.text, sql.at))
+            steps.assign([Name(name, at)])
+            table = table_of(self._label, [handed_on(path, self.name, name)], at)
+            yield steps.job(f"{kind.removesuffix('s')} {self.name}.{name}", path, table)
+        for name, join in self._inherited("joins").items():
+            other = self._cubes.named(name)
+            both = [*own, (name, other.rows if other else [])]
+            steps = Steps(names._replace(own=both), join["name"].at, join.label)
+            steps.expression(Name(join["sql"].text, join["sql"].at))
+            yield steps.job(f"join {self.name}.{name}", path)
+
+    @cached_property
+    def members(self) -> dict[str, tuple[str, Node]]:
+        """Each with its kind."""
+        return {name: (k, each) for k in _KINDS for name, each in self._inherited(k).items()}
+
+    def member(self, name: str) -> Target:
+        table = handed_on(self._node.path, self.name, name)
+        return Target(rows_handed_on(table, self._node.at), name)
+
+    @cached_property
+    def rows(self) -> Rows:
+        source = self._source
+        named = rows_named(Name(source.text, source.at)) if source and source.key != "sql" else None
+        return named or rows_handed_on(handed_on(self._node.path, self.name), self._node.at)
+
+    @cached_property
+    def _lineage(self) -> list[Node]:
+        """It and those that it extends, nearest first."""
+        found = [self._node]
+        while len(found) < MAX_DEPTH and (name := found[-1]["extends"].text.strip("{} ")):
+            if (parent := self._cubes.named(name)) is None:
+                break
+            found.append(parent._node)
+        return found
+
+    @cached_property
+    def _source(self) -> Node:
+        sources = (each.first("sql_table", "sqlTable", "sql") for each in self._lineage)
+        return next((source for source in sources if source.text), NOTHING)
+
+    def _inherited(self, key: str) -> dict[str, Node]:
+        items = (each for node in reversed(self._lineage) for each in node[key].items())
+        return {each["name"].text: each for each in items if each["name"].text}
+
+    def _table_job(self, names: Names) -> Job:
+        node, source = self._node, self._source
+        at = source.at if source else node["name"].at
+        steps = Steps(names, at, (source or node).label)
+        own = handed_on(node.path, self.name)
+        is_derived = self.rows[0].table == own
+        if not is_derived:
+            steps.rows(self.rows)
+        elif source:
+            steps.query(Name(source.text, at), before="select * from " * (source.key != "sql"))
+        if (parent := self._lineage[-1]["extends"]) and not is_derived:
+            steps.unknown(self.rows, parent.at, UNKNOWN_PARENT)
+        for holder in (node, *node["pre_aggregations"].items()):
+            for key in ("refresh_key", "build_range_start", "build_range_end"):
+                if (sql := holder[key]["sql"]).text:
+                    steps.node = sql.label
+                    steps.query(Name(sql.text, sql.at), into="")
+        table = table_of(self._label, [own], at) if is_derived else None
+        return steps.job(self._label, node.path, table)
+
+    def _named(self, name: str) -> "Cube | None":
+        return self if name in (*_ITSELF, self.name) else self._cubes.named(name)
+
+    def _aliased(self, alias: str) -> Rows | None:
+        if alias in (self.name.lower(), self._node["sql_alias"].word):
+            return self.rows
+        other = self._cubes.named(alias) if alias in self._inherited("joins") else None
+        return other.rows if other else None
+
+    def _target(self, reference: str) -> Target | str:
+        text = reference[1:-1].strip()
+        if filtered := _FILTER.fullmatch(text):
+            return f"(({filtered[2]}) is null)"
+        *route, last = text.split(".")
+        if last == "sql()" and route and (cube := self._named(route[-1])):
+            return Target(cube.rows, name=cube.name)
+        if "(" in text:
+            return HOLE
+        if not route and last in self.members:
+            return self.member(last)
+        if not route and (cube := self._named(last)):
+            return Target(cube.rows, name="" if cube is self else cube.name)
+        # The cube may follow a path of joins, and a granularity may follow the member.
+        parts = ["CUBE", *route, last]
+        for owner, name in reversed(list(pairwise(parts))):
+            if (cube := self._named(owner)) and name in cube.members:
+                return cube.member(name)
+        return VALUE if route else Target([])
+
+
+def _sql_of(member: Node) -> list[Node]:
+    whens = member["case"]["when"].items()
+    labels = [each["label"] for each in (*whens, member["case"]["else"])]
+    holders = [member, *member["filters"].items(), *whens, *labels]
+    holders += [member["latitude"], member["longitude"]]
+    return [each["sql"] for each in holders if each["sql"].text]
+
+
+def view_job(cubes: Cubes, view: Node) -> Job:
+    """A view only lists members."""
+    steps = Steps(Names(_REFERENCE, str, lambda alias: None), view["name"].at, view.label)
+    for entry in view["cubes"].items():
+        cube = cubes.named(entry.first("join_path", "joinPath").text.rpartition(".")[2])
+        for item in entry["includes"].items() if cube else ():
+            assert cube
+            name = item["name"].text or item.text
+            for member in cube.members if name == "*" else [name]:
+                if member not in entry["excludes"].texts():
+                    steps.field(cube.member(member), item.at)
+    return steps.job(f"view {view['name'].text}", cubes.path)

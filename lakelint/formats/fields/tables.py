@@ -1,0 +1,49 @@
+"""The tables that fields read, and those by which they hand on their values."""
+
+import re
+from collections.abc import Sequence
+
+from lakelint.documents import Place
+from lakelint.formats.fields.branches import variants
+from lakelint.model.jobs import Read, Table
+from lakelint.model.names import ANY, Namespace, TableName
+from lakelint.model.sql_text import HOLE, Name
+
+WAREHOUSE = Namespace(of_dashboard=True)
+RESULT = "result"
+TEMPLATED = "a template works out which table it reads"
+
+# The rows of a view or a cube: those of any one of these. A job sets `node` and `into`.
+Rows = Sequence[Read]
+
+_PART = r"""(?:"[^"]*"|`[^`]*`|\[[^\]]*\]|[\w$*-]+)"""
+_IS_NAME = re.compile(rf"{_PART}(?:\.\.?{_PART})*").fullmatch
+
+
+def rows_named(name: Name) -> Rows | None:
+    """None if it is not the name of a table, but some other SQL."""
+    texts = [text for each in variants(name.text) if (text := each.strip())]
+    if not all(map(_IS_NAME, texts)):
+        return None
+    rows = []
+    for text in texts:
+        *qualifiers, last = re.sub(r'["`\[\]]', "", text).lower().split(".")
+        qualifiers = [ANY if HOLE in part else part for part in qualifiers]
+        first, *others = WAREHOUSE.names([*qualifiers, re.sub(f"{HOLE}+", "*", last)])
+        doubt = TEMPLATED if len(texts) > 1 or HOLE in text else ""
+        read = Read("", name.at, "", first, otherwise=others, doubt=doubt)
+        rows.append(read._replace(needs_schema=True, needs_fresh=True))
+    return rows
+
+
+def handed_on(path: str, owner: str, field: str = "") -> TableName:
+    """The name of a field's value, or of the rows of a view's own SQL. `path` defines the view."""
+    return TableName((path, f"{owner}.{field}".lower()), "field")
+
+
+def rows_handed_on(name: TableName, at: Place, doubt: str = "") -> Rows:
+    return [Read("", at, "", name, doubt=doubt)]
+
+
+def table_of(label: str, names: Sequence[TableName], at: Place) -> Table:
+    return Table(label, names, at, RESULT, internal=True, is_stored=False, is_intermediate=True)

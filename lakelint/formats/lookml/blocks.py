@@ -1,0 +1,47 @@
+"""A block of LookML, and how one is laid over another by `extends` or a refinement."""
+
+from typing import NamedTuple
+
+from lakelint.model.sql_text import Name
+
+EXTENDED = "${EXTENDED}"
+
+_RIVALS = {"sql_table_name": "derived_table", "derived_table": "sql_table_name"}
+
+
+class Block(NamedTuple):
+    name: Name  # Its text is empty if it has none.
+    parameters: dict[str, list["Name | Block"]]
+
+    def values(self, *keys: str) -> list[Name]:
+        found = (each for key in keys for each in self.parameters.get(key, ()))
+        return [each for each in found if isinstance(each, Name)]
+
+    def blocks(self, *keys: str) -> list["Block"]:
+        found = (each for key in keys for each in self.parameters.get(key, ()))
+        return [each for each in found if isinstance(each, Block)]
+
+    def text(self, *keys: str) -> str:
+        """The first of these that is set."""
+        return next((value.text for value in self.values(*keys)), "")
+
+    def without(self, *keys: str) -> "Block":
+        return Block(self.name, {k: v for k, v in self.parameters.items() if k not in keys})
+
+
+def merged(under: Block, over: Block) -> Block:
+    """Parameter by parameter, `over` winning. It keeps the name of `under`."""
+    parameters = under.without(*(_RIVALS[k] for k in over.parameters if k in _RIVALS)).parameters
+    for key, values in over.parameters.items():
+        old, new = under.blocks(key), over.blocks(key)
+        if old and new and (key == "derived_table" or all(block.name.text for block in new)):
+            by_name = {block.name.text: block for block in old}
+            for block in new:
+                known = by_name.get(block.name.text)
+                by_name[block.name.text] = merged(known, block) if known else block
+            parameters[key] = list(by_name.values())
+        elif key == "extends" or any(EXTENDED in value.text for value in over.values(key)):
+            parameters[key] = [*parameters.get(key, ()), *values]
+        else:
+            parameters[key] = values
+    return Block(under.name, parameters)

@@ -1,0 +1,142 @@
+"""Views and explores as they run, with their refinements and what they extend."""
+
+import re
+from functools import reduce
+from typing import NamedTuple
+
+from lakelint.cache.revision import Revision
+from lakelint.formats.fields.steps import Target
+from lakelint.formats.fields.tables import Rows, handed_on, rows_handed_on, rows_named
+from lakelint.formats.lookml.blocks import Block, merged
+from lakelint.formats.lookml.project import declared_as, defined_in, parsed, refined_in
+from lakelint.model.sql_text import Name
+
+MAX_DEPTH = 30
+SEVERAL_VIEWS = "explores give this name to several views"
+TABLE_OF = re.compile(r"\$\{\s*(\w+)\.SQL_TABLE_NAME\s*\}", re.IGNORECASE)
+
+_CONSTANT = re.compile(r"@\{\s*(\w+)\s*\}")
+_IN_DEVELOPMENT = re.compile(r"(?is)--\s*if\s+dev\s*--.*?(?=--\s*if\s+prod|\n|\Z)")
+_COMMENT = re.compile(r"(?i)--\s*if\s+prod\s*--|--[^\n]*")
+
+
+class Definition(NamedTuple):
+    path: str
+    block: Block
+    unknown: Name | None = None  # What it extends or refines, if that is not in the project.
+
+    @property
+    def name(self) -> str:
+        return self.block.name.text.removeprefix("+")
+
+
+class Definitions:
+    """As one file sees them."""
+
+    def __init__(self, revision: Revision, path: str) -> None:
+        self._revision = revision
+        self._path = path
+        self._found: dict[tuple[str, str, str], list[Definition]] = {}
+        self._depth = 0
+
+    def in_file(self, kind: str) -> list[Definition]:
+        """Those that run. One that models refine in different ways comes once for each."""
+        path, found = self._path, []
+        names = (block.name.text.lower() for block in self._root(path).blocks(kind))
+        for name in dict.fromkeys(names):
+            if not name.startswith("+"):
+                found += self._defined(path, kind, name)
+            elif not defined_in(self._revision, path, kind, name[1:]):
+                block = reduce(merged, self._written(path, kind, name))
+                found.append(Definition(path, block, block.name))
+        return [each for each in found if each.block.text("extension") != "required"]
+
+    def named(self, kind: str, name: str, asker: str = "") -> Definition | None:
+        path = defined_in(self._revision, asker or self._path, kind, name.lower())
+        return next(iter(self._defined(path, kind, name.lower())), None) if path else None
+
+    def field(self, view: str, field: str, *, may_be_alias: bool) -> Target:
+        """With no rows if no such view is known."""
+        revision, asker = self._revision, self._path
+        views = [view]
+        if may_be_alias and not defined_in(revision, asker, "view", view):
+            views = declared_as(revision, asker, "alias", view)
+        doubt = SEVERAL_VIEWS if len(views) > 1 else ""
+        at = self._root(asker).name.at
+        rows = [
+            read
+            for each in views
+            if (path := defined_in(revision, asker, "view", each))
+            for read in rows_handed_on(handed_on(path, each, field), at, doubt)
+        ]
+        return Target(rows, field)
+
+    def has_view(self, name: str) -> bool:
+        return bool(defined_in(self._revision, self._path, "view", name))
+
+    def table(self, name: str) -> Target:
+        """What `${name.SQL_TABLE_NAME}` stands for."""
+        view = self.named("view", name)
+        rows = self.rows(view) if view else []
+        is_stored = rows and rows[0].table.space == "table"
+        return Target(rows, name=rows[0].table.last if is_stored else name)
+
+    def rows(self, view: Definition) -> Rows:
+        for _ in range(MAX_DEPTH):
+            written = self.table_name(view)
+            if not (written and (other := TABLE_OF.fullmatch(written.text))):
+                own = rows_handed_on(handed_on(view.path, view.name), view.block.name.at)
+                return own if written is None else rows_named(written) or own
+            if (following := self.named("view", other[1], view.path)) is None:
+                break
+            view = following
+        return []
+
+    def table_name(self, view: Definition) -> Name | None:
+        """None for a derived table."""
+        if view.block.blocks("derived_table"):
+            return None
+        default = Name(view.name, view.block.name.at)
+        written = self.with_constants([default, *view.block.values("sql_table_name")][-1])
+        text = _COMMENT.sub(_blank, _IN_DEVELOPMENT.sub(_blank, written.text))
+        return written._replace(text=text.rstrip())
+
+    def with_constants(self, value: Name) -> Name:
+        def constant(found: re.Match[str]) -> str:
+            values = declared_as(self._revision, self._path, "constant", found[1])
+            return values[0].replace('\\"', '"') if values else "{{ }}"
+
+        text = _CONSTANT.sub(constant, value.text) if "@{" in value.text else value.text
+        return value if text == value.text else Name(text, value.at._replace(word="@"))
+
+    def _root(self, path: str) -> Block:
+        return parsed(self._revision, path).root
+
+    def _written(self, path: str, kind: str, name: str) -> list[Block]:
+        return [each for each in self._root(path).blocks(kind) if each.name.text.lower() == name]
+
+    def _defined(self, path: str, kind: str, name: str) -> list[Definition]:
+        key = (path, kind, name)
+        if key not in self._found and self._depth < MAX_DEPTH:
+            self._found[key] = []  # So a ring of `extends` has an unknown parent.
+            self._depth += 1
+            self._found[key] = [
+                self._extended(path, kind, reduce(merged, refinements, block))
+                for block in self._written(path, kind, name)
+                for order in refined_in(self._revision, path, kind, name)
+                for refinements in [[b for p in order for b in self._written(p, kind, f"+{name}")]]
+            ]
+            self._depth -= 1
+        return self._found.get(key, [])
+
+    def _extended(self, path: str, kind: str, block: Block) -> Definition:
+        layers, unknown = [Block(block.name, {})], None
+        for name in block.values("extends"):
+            parent = self.named(kind, name.text, path)
+            unknown = unknown or (parent.unknown if parent else name)
+            layers += [parent.block.without("extension", "extends")] if parent else []
+        return Definition(path, reduce(merged, [*layers, block]), unknown)
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
