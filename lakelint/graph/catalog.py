@@ -120,7 +120,8 @@ class Catalog:
         existing = self._existing(read, asked_from, removed)
         if not existing:
             return found
-        if not found.tables or found.doubt == PRESUMED:
+        is_by_name = read.needs_schema and found.closeness < QUALIFIED
+        if not found.tables or found.doubt == PRESUMED or is_by_name:
             return Found(existing, QUALIFIED)
         return found._replace(tables=[*found.tables, *existing])
 

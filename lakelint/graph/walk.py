@@ -118,14 +118,18 @@ class Walker:
             self._removed[table.label].append(table)
         self._lacking = lacking
         self._tests = tests
-        self._readers: dict[Table, list[Reader]] = {}
+        self._readers: dict[tuple[Table, bool], list[Reader]] = {}
         self._edges: dict[Job, _Edges] = {}
 
-    def readers(self, table: Table) -> list[Reader]:
-        if table not in self._readers:
+    def readers(self, table: Table, *, details: bool = True) -> list[Reader]:
+        if (table, details) not in self._readers:
             graph, found = self._graph, []
             removed = [table] if self.is_removed(table) else []
             for job in graph.may_read(table, tests=self._tests):
+                if not details and all(
+                    r.is_detail for r in graph.reads(job) if names_table(r, table)
+                ):
+                    continue
                 for number, read in enumerate(graph.compiled(job).sources):
                     if names_table(read, table):
                         # A name that a template works out fits too many tables to list them.
@@ -140,8 +144,8 @@ class Walker:
                         ):
                             tables = Found([table], doubt=doubt)
                         found += [Reader(job, number, read, tables)] * (table in tables.tables)
-            self._readers[table] = found
-        return self._readers[table]
+            self._readers[table, details] = found
+        return self._readers[table, details]
 
     def is_removed(self, table: Table) -> bool:
         return table in self._removed.get(table.label, ())
@@ -157,7 +161,8 @@ class Walker:
             visit = (proven or doubtful).popleft()
             if visit.doubt and (visit.table, visit.path) in visits:
                 continue
-            for reader in self.readers(visit.table):
+            is_one_column = visit.path not in (WHOLE_TABLE, _UNKNOWN_COLUMNS)
+            for reader in self.readers(visit.table, details=is_one_column):
                 if visit.path:
                     hit, onward = self._follow_column(visit, reader, by_name and not visit.depth)
                 else:

@@ -50,6 +50,8 @@ class Read(NamedTuple):
     # agrees too. Any other table that the names find may be.
     needs_schema: bool = False
     needs_fresh: bool = False  # A table that is no longer kept up to date is as bad as none.
+    # Another job stands for this one where no single column is followed, as a view for its fields.
+    is_detail: bool = False
     only_built: bool = False  # It means the job that builds the table, and no other contract.
 
     @property

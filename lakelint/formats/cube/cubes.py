@@ -109,7 +109,7 @@ class Cube:
         own = handed_on(node.path, self.name)
         is_derived = self.rows[0].table == own
         if not is_derived:
-            steps.rows(self.rows)
+            steps.rows(self.rows, at)
         elif source:
             steps.query(Name(source.text, at), before="select * from " * (source.key != "sql"))
         if (parent := self._lineage[-1]["extends"]) and not is_derived:

@@ -76,7 +76,7 @@ def _sql(text: str, source: Name, pieces: Iterable[tuple[int, int, bool]]) -> Sq
 
 
 class Steps:
-    """Gathers one job. `at` is where it is reported if a whole table goes."""
+    """Gathers one job."""
 
     def __init__(self, names: Names, at: Place, node: str) -> None:
         self._names = names
@@ -90,13 +90,13 @@ class Steps:
         self._assigned = 0
 
     def rows(self, rows: Rows, at: Place | None = None) -> str:
-        """The relation that has them."""
-        key = tuple(read.table for read in rows)
+        """The relation that has them. Without `at`, they are a view's, which stands for this job."""
+        key = (at is None, *(read.table for read in rows))
         if key not in self._relations:
             name = self._relations[key] = f"rows {len(self._relations)}"
             made = [f"{name}.{n}" for n in range(len(rows))] if len(rows) > 1 else [name]
             self._steps += [
-                read._replace(node=self.node, at=at or self._at, into=into)
+                read._replace(node=self.node, at=at or self._at, into=into, is_detail=at is None)
                 for read, into in zip(rows, made, strict=False)
             ]
             if len(rows) > 1:

@@ -81,7 +81,7 @@ class View:
         if written and is_derived:
             steps.query(written, before="select * from ")
         elif written:
-            steps.rows(self._rows)
+            steps.rows(self._rows, at)
         for derived in view.block.blocks("derived_table"):
             steps.node = "derived_table"
             self._derive(steps, derived)

@@ -1,0 +1,177 @@
+"""Removes random columns from the dbt models that LookML views or cubes read, and checks each
+verdict against a plain text search of the dashboards' files.
+
+    python -m benchmarks.dashboards REPOSITORY [--with FOLDER] [--removals 100] [--seed 1]
+
+Nothing is written to the repository.
+"""
+
+import argparse
+import random
+import re
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+import lkml
+import yaml
+
+from lakelint.cache import Cache
+from lakelint.checks.breaking import run
+from lakelint.checks.context import Context
+from lakelint.documents import Documents
+from lakelint.graph.graph import Graph
+from lakelint.model.jobs import Read, Table
+from lakelint.sql.schemas import Presence
+from lakelint.tree import Kind, Tree
+from lakelint.tree.beside import on_disk
+from lakelint.tree.checkout import Base, open_checkout
+
+Fields = dict[str, tuple[str, str]]  # By `view.field`: the last two parts of its table, its SQL.
+
+
+class Edited(Tree):
+    def __init__(self, under: Tree, edits: Mapping[str, str]) -> None:
+        self._under, self._edits = under, edits
+
+    def entries(self, folder: str) -> Mapping[str, Kind]:
+        return self._under.entries(folder)
+
+    def link_target(self, path: str) -> str:
+        return self._under.link_target(path)
+
+    def is_ignored(self, path: str, kind: Kind) -> bool:
+        return self._under.is_ignored(path, kind)
+
+    def content(self, path: str) -> bytes:
+        return self._edits[path].encode() if path in self._edits else self._under.content(path)
+
+
+def matches(graph: Graph) -> tuple[Counter[str], dict[Table, set[str]]]:
+    """How each view is matched, and the names by which views certainly read each table."""
+    counts, names = Counter[str](), dict[Table, set[str]]()
+    for job in graph.catalog.jobs():
+        if job.name.startswith(("view ", "cube ")) and (job.tables or job.steps):
+            read = job.steps[0] if job.steps else None
+            if job.tables or not isinstance(read, Read):
+                counts["derived"] += 1
+            elif read.needs_schema:
+                found = graph.find(read, job)
+                is_doubted = found.doubt or read.doubt
+                counts["none" if not found.tables else "by name" if is_doubted else "proven"] += 1
+                for table in () if is_doubted else found.tables:
+                    names.setdefault(table, set()).add(".".join(read.table.parts[-2:]))
+    return counts, names
+
+
+def searched_fields(paths: list[Path]) -> Fields:
+    """Without lakelint's readers: `extends` copies whole fields, and there are no refinements."""
+    views: dict[str, Any] = {}
+    for path in paths:
+        if path.suffix == ".lkml":
+            views |= {view["name"]: view for view in lkml.load(path.read_text()).get("views", ())}
+        else:
+            views |= {c["name"]: c for c in yaml.safe_load(path.read_text()).get("cubes", ())}
+    found: Fields = {}
+    for name, view in views.items():
+        layers = [view]
+        for layer in layers:
+            parents = [p for each in layer.get("extends__all", ()) for p in each]
+            layers += [views[p] for p in (*parents, layer.get("extends")) if p in views]
+        tables = (each.get("sql_table_name") or each.get("sql_table") for each in layers)
+        table = re.sub(r'["`\s]', "", next(filter(None, tables), "")).lower().split(".")[-2:]
+        kinds = ("dimensions", "dimension_groups", "measures", "filters", "segments", "joins")
+        for layer in reversed(layers if view.get("extension") != "required" else []):
+            for field in (field for kind in kinds for field in layer.get(kind, ())):
+                key, sql = f"{name}.{field['name']}".lower(), " ".join(_sql_in(field))
+                default = "" if field.get("type") == "count" else field["name"]
+                found[key] = ".".join(table), sql or found.get(key, ("", default))[1]
+    return found
+
+
+def _sql_in(value: Any, key: str = "") -> Iterator[str]:
+    if isinstance(value, dict):
+        yield from (sql for name, each in value.items() for sql in _sql_in(each, name))
+    elif isinstance(value, list):
+        yield from (sql for each in value for sql in _sql_in(each))
+    elif key.startswith("sql"):
+        yield str(value)
+
+
+def searched_users(fields: Fields, tables: set[str], column: str) -> set[str]:
+    word = re.compile(rf"(?i)(?<!\w){re.escape(column)}(?!\w)")
+    no_column = re.compile(r"--.*|'[^']*'|\{[^{}]*\}")
+    own = {key: sql for key, (table, sql) in fields.items() if table in tables}
+    return {key for key, sql in own.items() if word.search(no_column.sub(" ", sql))}
+
+
+def without(graph: Graph, table: Table, column: str) -> dict[str, str]:
+    documents, path = graph.revision.documents, table.at.path
+    dialect = graph.catalog.writer[table].dialect.name
+    keyword = "except" if dialect == "bigquery" else "exclude"
+    edits = {path: f"select * {keyword} ({column}) from (\n{documents[path].text}\n) as edited"}
+    if table.columns_at:
+        data = yaml.safe_load(documents[table.columns_at.path].text)
+        for model in (each for each in data["models"] if each["name"] == table.label):
+            model["columns"] = [c for c in model["columns"] if c["name"].lower() != column]
+        edits[table.columns_at.path] = yaml.safe_dump(data)
+    return edits
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("repository")
+    parser.add_argument("--with", dest="others", action="append", default=[])
+    parser.add_argument("--removals", type=int, default=100)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    checkout = open_checkout([options.repository]).with_others(options.others)
+    with Cache(checkout.root, persistent=True) as cache:
+        graph = Context(Documents(checkout.head, checkout.beside), cache=cache).graph
+        counts, names = matches(graph)
+        print("views and cubes:", dict(counts), flush=True)
+        units = (unit for unit in graph.catalog.outlines if unit[0] in ("lookml", "cube"))
+        paths = [on_disk(unit[1]) for unit in units]
+        fields = searched_fields([Path(checkout.root, path) for path in paths])
+        columns = [
+            (table, key)
+            for table in names
+            if table.at.path.endswith(".sql") and graph.schema(table).others is Presence.ABSENT
+            for key, column in graph.schema(table).columns.items()
+            if column.certain and key.isidentifier()
+        ]
+        totals = Counter[str]()
+        for table, column in random.Random(options.seed).sample(columns, options.removals):
+            edits = without(graph, table, column)
+            base = Base(checkout.head, "base", lambda _, edits=edits: sorted(edits))
+            documents = Documents(Edited(checkout.head, edits), checkout.beside)
+            changes = run(Context(documents, base=base, cache=cache)).changes
+            own = [c for c in changes if c.asset == table.label and c.kind == "column_removed"]
+            own = [change for change in own if (change.column or "").lower() == column]
+            tiers = {
+                tier: [c for each in own for c in getattr(each, tier) if c.span.path in paths]
+                for tier in ("broken", "impacted", "revalidate")
+            }
+            broken = {consumer.name.partition(" ")[2].lower() for consumer in tiers["broken"]}
+            expected = searched_users(fields, names[table], column)
+            totals["reported"] += bool(own)
+            totals["agree"] += broken == expected
+            totals["break a dashboard"] += bool(broken)
+            totals.update({tier: len(consumers) for tier, consumers in tiers.items()})
+            sizes = " ".join(f"{tier} {len(consumers)}" for tier, consumers in tiers.items())
+            print(
+                f"{table.label}.{column}: {own[0].verdict.value if own else 'no change'}; {sizes}"
+            )
+            for consumer in (*tiers["broken"], *tiers["revalidate"][:3]):
+                path, line = consumer.span[:2]
+                text = Path(checkout.root, path).read_text().split("\n")[line - 1].strip()
+                print(f"    {consumer.name}: {text[:110]} {consumer.reason}")
+            for label, keys in (("NOT FOUND", expected - broken), ("EXTRA", broken - expected)):
+                if keys:
+                    print(f"    {label}: {sorted(keys)}")
+        print(dict(totals))
+
+
+if __name__ == "__main__":
+    main()
