@@ -75,7 +75,9 @@ def _has_certain_names(pivot: exp.Expr, expressions: Expressions) -> bool:
     is_plain = all(value.alias_or_name.isidentifier() for value in values) and len(lists) < 2
     has_aliases = any(aggregate.alias for aggregate in pivot.expressions)
     dialect = expressions.statement.rules.name
-    return is_plain and (dialect == "bigquery" or (dialect != "snowflake" and not has_aliases))
+    return is_plain and (
+        dialect == "bigquery" or (dialect not in ("", "snowflake") and not has_aliases)
+    )
 
 
 def recognized(match: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:

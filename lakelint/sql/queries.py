@@ -39,6 +39,7 @@ _BOUND_FIRST = frozenset(
         "into",
         "pivots",
         "kind",
+        "settings",
     }
 )
 _SEE_OUTPUT_NAMES = ("order", "sort", "distribute", "cluster", "distinct")
@@ -91,7 +92,9 @@ class Binder:
         ctes = dict(scope.ctes)
         scope.ctes = ctes
         scalars = [cte for cte in clause.expressions if cte.args.get("scalar")]
-        scope.later_aliases = frozenset(cte.alias.lower() for cte in scalars)
+        if scalars:  # Every query inside can read them.
+            scope.outer = Scope(scope.outer, ctes)
+            scope.outer.later_aliases = frozenset(cte.alias.lower() for cte in scalars)
         for cte in clause.expressions:
             name = cte.alias.lower()
             self._statement.accounted.add(name)
@@ -135,8 +138,11 @@ class Binder:
         if rules.aliases_anywhere:
             scope.later_aliases |= {item.alias.lower() for item in node.expressions if item.alias}
         logic = self._from(node, scope)
+        diagnostics = self._statement.usage.diagnostics
+        count = len(diagnostics)
         for cte in scalars:
             scope.aliases[cte.alias.lower()] = expressions.value(cte.this, scope)
+        del diagnostics[count:]  # One may be meant for the columns of a query inside.
         scope.prefers_aliases = rules.aliases_win
         output = select_list(node.expressions, scope, expressions)
         logic += filter(None, [output.rows])

@@ -86,6 +86,8 @@ def test_a_fault_is_reported_on_its_token(code, token, fails, builds):
         ("bigquery", "select a from `{{ target.project }}.eu.INFORMATION_SCHEMA.JOBS` q"),
         ("bigquery", "select a from `my-project`.`lake.rows`"),
         pytest.param("duckdb", f"select {'lower(' * 30}city{')' * 30} c from {ORDERS}", id="deep"),
+        ("clickhouse", f"select id from {ORDERS} settings join_use_nulls = 1"),
+        ("clickhouse", f"with id + 1 as n, c as (select n as m from {ORDERS}) select m from c"),
         ("postgres", "select anything from {{ source('raw', 'orders') }}"),
     ],
 )
@@ -125,6 +127,12 @@ def test_a_mistake_far_from_an_unknown_macro_is_found():
 def test_the_arguments_of_a_test(arguments, files, expected):
     tested = f"models:\n  - name: orders\n    tests:\n      - dbt_utils.recency: {{{arguments}}}\n"
     assert faults(project(models__t_dot_yml=tested) | files) == expected
+
+
+@pytest.mark.parametrize(("column", "count"), [("'text'", 0), ("id || city", 0), ("id || town", 1)])
+def test_a_tested_column_may_be_an_expression(column, count):
+    tested = f'models: [{{name: orders, columns: [{{name: "{column}", tests: [unique]}}]}}]'
+    assert len(faults(project(models__t_dot_yml=tested))) == count
 
 
 def test_a_hook_is_a_template_too():

@@ -1,5 +1,6 @@
 """The generic tests that a properties file puts on a model or a source."""
 
+import re
 from collections.abc import Iterator
 
 from lakelint.documents.node import NOTHING, Node
@@ -13,6 +14,7 @@ from lakelint.model.sql_text import Name, Piece, Sql, columns_or_sql
 
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
+_IS_NAME = re.compile(r"[\w .]+").fullmatch  # Otherwise dbt pastes it in as an expression.
 _DBTS_OWN = ("unique", "not_null", "accepted_values", "relationships")
 _KNOWN_PACKAGES = ("dbt_utils.", "dbt_expectations.")
 # The arguments, of dbt's own tests and those of the known packages, that hold columns.
@@ -114,7 +116,7 @@ class _Test:
         other = next((given[key] for key in _OTHER_TABLE if key in given), NOTHING)
         name = self._column["name"]
         if name.text and "{" not in name.text:
-            is_quoted = self._column["quote"].flag or name.text[0] in '`"' or "(" not in name.text
+            is_quoted = self._column["quote"].flag or name.text[0] in '`"' or _IS_NAME(name.text)
             use = Name(name.text.strip('`"'), name.at) if is_quoted else Sql(name.text, name.at)
             yield Transform(node.label, node.at, "", "model", uses=[use])
         own = [each for key, each in given.items() if key in _OWN_COLUMNS]

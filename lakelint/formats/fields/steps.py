@@ -90,7 +90,7 @@ class Steps:
         self._assigned = 0
 
     def rows(self, rows: Rows, at: Place | None = None) -> str:
-        """The relation that has them. Without `at`, they are a view's, which stands for this job."""
+        """The relation that has them. Without `at`, they are of the view that this job is."""
         key = (at is None, *(read.table for read in rows))
         if key not in self._relations:
             name = self._relations[key] = f"rows {len(self._relations)}"
