@@ -52,9 +52,9 @@ def matches(graph: Graph) -> tuple[Counter[str], dict[Table, set[str]]]:
     """How each view is matched, and the names by which views certainly read each table."""
     counts, names = Counter[str](), dict[Table, set[str]]()
     for job in graph.catalog.jobs():
-        if job.name.startswith(("view ", "cube ")) and (job.tables or job.steps):
+        if job.name.startswith(("view ", "cube ")) and job.tables:
             read = job.steps[0] if job.steps else None
-            if job.tables or not isinstance(read, Read):
+            if not isinstance(read, Read) or "derived" in read.node or read.node.endswith(".sql"):
                 counts["derived"] += 1
             elif read.needs_schema:
                 found = graph.find(read, job)

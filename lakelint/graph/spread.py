@@ -38,7 +38,10 @@ def spread(graph: Graph, starts: Sequence[Part]) -> dict[Part, Reach]:
         waiting.discard(part)
         if part not in onward:
             onward[part] = []
-            for reader in walker.readers(table) if isinstance(table, Table) else ():
+            details = key not in (ROWS, LAYOUT)
+            for reader in (
+                walker.readers(table, details=details) if isinstance(table, Table) else ()
+            ):
                 if reader[:2] not in flows:
                     flows[reader[:2]] = _Flow(graph, reader)
                 onward[part] += flows[reader[:2]].onward(key)

@@ -32,7 +32,7 @@ _UNKNOWN_COLUMNS = (UNNAMED,)
 class Visit:
     """A column that the followed one has flowed into. Visits link back into routes."""
 
-    __slots__ = ("depth", "doubt", "path", "previous", "table")
+    __slots__ = ("depth", "doubt", "is_vague", "path", "previous", "table")
 
     def __init__(
         self, table: Table, path: tuple[str, ...], doubt: str = "", previous: "Visit | None" = None
@@ -42,6 +42,10 @@ class Visit:
         self.doubt = doubt
         self.previous = previous
         self.depth: int = previous.depth + 1 if previous else 0
+        # On the way here, it became a matter of any column rather than of one.
+        self.is_vague: bool = path in (WHOLE_TABLE, _UNKNOWN_COLUMNS) or bool(
+            previous and previous.is_vague
+        )
 
     @property
     def label(self) -> str:
@@ -161,8 +165,7 @@ class Walker:
             visit = (proven or doubtful).popleft()
             if visit.doubt and (visit.table, visit.path) in visits:
                 continue
-            is_one_column = visit.path not in (WHOLE_TABLE, _UNKNOWN_COLUMNS)
-            for reader in self.readers(visit.table, details=is_one_column):
+            for reader in self.readers(visit.table, details=not visit.is_vague):
                 if visit.path:
                     hit, onward = self._follow_column(visit, reader, by_name and not visit.depth)
                 else:
@@ -172,8 +175,8 @@ class Walker:
                     hits[reader.job] = hit._replace(written_to=onward[0] if onward else None)
                 for following in onward:
                     key = (following.table, following.path)
-                    if following.doubt and key not in queued_in_doubt:
-                        queued_in_doubt.add(key)
+                    if following.doubt and (key, following.is_vague) not in queued_in_doubt:
+                        queued_in_doubt.add((key, following.is_vague))
                         doubtful.append(following)
                     elif not following.doubt and key not in visits:
                         visits[key] = following
@@ -272,6 +275,7 @@ class Walker:
                         (doubt, Use(origin, SCHEMA_NODE, column.at, ".".join(path), NAMED))
                     )
             onward.append(Visit(table, path, inherited or doubt, visit))
+            onward[-1].is_vague |= not origin.path and not table.is_intermediate
         onward += self._passed_on(visit, edges, source, inherited)
 
         if not found:

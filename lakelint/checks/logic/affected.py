@@ -53,7 +53,8 @@ def affected(context: Context) -> Affected:
 
 
 def _is_built(table: Table, job: Job) -> bool:
-    return table.relation is not None or (job.definition or _NONE).rows_in_file
+    is_written = table.relation is not None and not table.is_intermediate
+    return is_written or (job.definition or _NONE).rows_in_file
 
 
 def _with_edited_files(comparison: Comparison, changed: set[str]) -> Iterator[Difference]:

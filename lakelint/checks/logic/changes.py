@@ -22,7 +22,7 @@ def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]
     starts: list[spread.Part] = []
     for each in found:
         path = each.after.at.path
-        if path in wanted and not context.options.excludes(path):
+        if path in wanted and not each.after.is_intermediate and not context.options.excludes(path):
             for key, change in _changes(each, comparison, context):
                 changes[change] = changes.get(change, 0) | 1 << len(starts)
                 starts.append((each.after, key))
@@ -93,6 +93,8 @@ def _reached(graph: Graph, target: Table | Job, key: str, via: str) -> Reached:
         return Reached(target.name, target.path, None, via, is_dashboard=True)
     column = graph.schema(target).columns.get(key)
     name = None if key == spread.ROWS else column.name if column else key
+    if target.is_intermediate:
+        return Reached(target.label, target.at.path, name, via, is_dashboard=True)
     return Reached(target.label, target.at.path, name, via, is_public=not target.internal)
 
 

@@ -109,7 +109,7 @@ class Cube:
         own = handed_on(node.path, self.name)
         is_derived = self.rows[0].table == own
         if not is_derived:
-            steps.rows(self.rows, at)
+            steps.only_rows(self.rows)
         elif source:
             steps.query(Name(source.text, at), before="select * from " * (source.key != "sql"))
         if (parent := self._lineage[-1]["extends"]) and not is_derived:
@@ -119,8 +119,7 @@ class Cube:
                 if (sql := holder[key]["sql"]).text:
                     steps.node = sql.label
                     steps.query(Name(sql.text, sql.at), into="")
-        table = table_of(self._label, [own], at) if is_derived else None
-        return steps.job(self._label, node.path, table)
+        return steps.job(self._label, node.path, table_of(self._label, [own], at))
 
     def _named(self, name: str) -> "Cube | None":
         return self if name in (*_ITSELF, self.name) else self._cubes.named(name)

@@ -90,7 +90,7 @@ class Steps:
         self._assigned = 0
 
     def rows(self, rows: Rows, at: Place | None = None) -> str:
-        """The relation that has them. Without `at`, they are of the view that this job is."""
+        """The relation that has them. Without `at`, a view's own job stands for this one."""
         key = (at is None, *(read.table for read in rows))
         if key not in self._relations:
             name = self._relations[key] = f"rows {len(self._relations)}"
@@ -102,6 +102,11 @@ class Steps:
             if len(rows) > 1:
                 self._steps.append(Combine(self.node, self._at, name, made, by="either"))
         return self._relations[key]
+
+    def only_rows(self, rows: Rows) -> None:
+        """For a view, which needs its table to be there. Its fields use the columns."""
+        source = self.rows(rows, self._at)
+        self._steps.append(Transform(self.node, self._at, RESULT, source, keep_others=False))
 
     def column(self, rows: Rows, name: Name, *, is_certain: bool = True) -> None:
         source = self.rows(rows)

@@ -81,15 +81,14 @@ class View:
         if written and is_derived:
             steps.query(written, before="select * from ")
         elif written:
-            steps.rows(self._rows, at)
+            steps.only_rows(self._rows)
         for derived in view.block.blocks("derived_table"):
             steps.node = "derived_table"
             self._derive(steps, derived)
         if view.unknown and not is_derived:
             steps.node = "extends"
             steps.unknown(self._rows, view.unknown.at, UNKNOWN_PARENT)
-        table = table_of(self._label, [own], at) if is_derived else None
-        return steps.job(self._label, view.path, table)
+        return steps.job(self._label, view.path, table_of(self._label, [own], at))
 
     def _derive(self, steps: Steps, derived: Block) -> None:
         with_constants = self._definitions.with_constants
