@@ -8,7 +8,7 @@ from lakelint.cache.revision import Revision, all_files, per_run, stored
 from lakelint.documents import YAML_SUFFIXES
 from lakelint.documents.node import Node
 
-_CUBES = re.compile(r"""(?m)^ *["']?cubes["']? *:""").search
+_CUBES = re.compile(r"""\bcubes["']? *:""").search
 _OWN_KEY = re.compile(r"""\b(?:sql|sql_?[tT]able|extends|join_?[pP]ath)["']? *:""").search
 
 

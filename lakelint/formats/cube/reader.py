@@ -53,6 +53,6 @@ def _template(document: Document, offset: int) -> Job:
     for found in re.finditer(tables, text):
         name = Name(found[1] or found[2], Place(path, offset=found.start()))
         steps.unknown(rows_named(name) or [], name.at, TEMPLATE, words)
-    job = steps.job(path.rpartition("/")[2], path)
+    job = steps.job(f"cubes {path.rpartition('/')[2]}", path)
     job.diagnostics = [Diagnostic(NOT_ANALYSED, at, TEMPLATE, "")]
     return job
