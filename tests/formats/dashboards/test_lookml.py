@@ -12,9 +12,7 @@ BROKEN, NONE = {"o.f": "broken"}, {}
 
 def view(body, name="o", table="analytics.orders"):
     source = f"sql_table_name: {table} ;;" if table else ""
-    return {
-        f"{name.strip('+')}{'.layer' * ('+' in name)}.view.lkml": f"view: {name} {{\n{source}\n{body}\n}}\n"
-    }
+    return {f"{name}.view.lkml": f"view: {name} {{\n{source}\n{body}\n}}\n"}
 
 
 def field(sql, name="f"):

@@ -1,0 +1,2 @@
+name: bikes
+profile: bikes

@@ -1,0 +1,5 @@
+sources:
+  - name: app
+    schema: public
+    tables:
+      - name: rides

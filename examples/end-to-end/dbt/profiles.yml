@@ -1,0 +1,6 @@
+bikes:
+  target: prod
+  outputs:
+    prod:
+      type: postgres
+      schema: reporting

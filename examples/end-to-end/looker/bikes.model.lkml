@@ -1,0 +1,4 @@
+connection: "warehouse"
+include: "*.view.lkml"
+
+explore: docks {}
