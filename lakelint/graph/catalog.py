@@ -1,7 +1,7 @@
 """The jobs and tables of one tree, and the one place where a table's name is resolved."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from posixpath import commonpath
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lakelint.cache.revision import Revision
 from lakelint.documents import Fault
 from lakelint.graph.compiled import Outline
+from lakelint.graph.name_index import NameIndex
 from lakelint.graph.units import Unit, key_of, list_units, outline, reading_of, words_for
 from lakelint.model.jobs import Job, Read, Reading, Table
 from lakelint.model.names import ANY, TableName, also_offered, also_wanted, closeness
@@ -43,6 +44,7 @@ class Catalog:
         self.keys: dict[Job, str] = {}  # Equal for jobs that are equal.
         self._readings: dict[Unit, Reading] = {}
         self._named: dict[str, list[Table]] = {}
+        self._indexes: dict[str, NameIndex[Table]] = {}
         self._found: dict[tuple[TableName, bool], Found] = {}
 
     def reading(self, unit: Unit) -> Reading:
@@ -86,8 +88,9 @@ class Catalog:
 
     def may_read(self, names: Iterable[TableName]) -> list[Unit]:
         """At least the units that read a table of one of these names."""
-        spellings = (each for name in names for each in (name, *also_offered(name)))
-        words = sorted({word for name in spellings for word in words_for(name)})
+        return self.with_words(words_of(names))
+
+    def with_words(self, words: Iterable[str]) -> list[Unit]:
         return list({unit: None for word in words for unit in self._readers.get(word, ())})
 
     def last_parts(self) -> Iterable[str]:
@@ -95,7 +98,7 @@ class Catalog:
 
     def written_as(self, name: TableName) -> list[Table]:
         """The tables that may go by this name, however well or badly it fits."""
-        return [table for table in self.namesakes(name) if fit(name, table)]
+        return [table for table in self.alike(name) if fit(name, table)]
 
     def namesakes(self, name: TableName, asked_from: str = "") -> list[Table]:
         """The tables that have a name with the same last part. Other checkouts only consume, so
@@ -107,10 +110,19 @@ class Catalog:
                 table
                 for job in jobs
                 for table in job.tables
-                if name.pattern or any(key_of(each) == key for each in _offered(table))
+                if name.pattern or any(key_of(each) == key for each in offered(table))
             ]
         sees_all = is_beside(asked_from)
         return [table for table in self._named[key] if sees_all or not is_beside(table.at.path)]
+
+    def alike(self, name: TableName, asked_from: str = "") -> list[Table]:
+        """Those of `namesakes` that may fit the name. Many projects may share a last part."""
+        key = key_of(name)
+        if key not in self._indexes:
+            self.namesakes(name)
+            self._indexes[key] = NameIndex((table, offered(table)) for table in self._named[key])
+        sees_all = is_beside(asked_from)
+        return [t for t in self._indexes[key].like([name]) if sees_all or not is_beside(t.at.path)]
 
     def find(self, read: Read, asked_from: str, removed: Sequence[Table] = ()) -> Found:
         """What a step reads. `removed` tables, which only the base has, can be found too."""
@@ -148,7 +160,7 @@ class Catalog:
     def _existing(self, read: Read, asked_from: str, removed: Sequence[Table]) -> list[Table]:
         for name in read.names:
             if name.space == "table" and not name.pattern:
-                tables = dict.fromkeys((*self.namesakes(name, asked_from), *removed))
+                tables = dict.fromkeys((*self.alike(name, asked_from), *removed))
                 if found := [t for t in tables if t.database and fit(name, t) >= QUALIFIED]:
                     return found
         return []
@@ -181,7 +193,7 @@ class Catalog:
     def _best(self, name: TableName, asked_from: str) -> Found:
         key = (name, is_beside(asked_from))
         if key not in self._found:
-            self._found[key] = _best_of(name, self.namesakes(name, asked_from))
+            self._found[key] = _best_of(name, self.alike(name, asked_from))
         return self._found[key]
 
     def _built(self, read: Read, asked_from: str) -> Found:
@@ -219,14 +231,24 @@ def _index(words_by_unit: Iterable[tuple[Unit, Iterable[str]]]) -> dict[str, lis
     return dict(index)
 
 
-def _offered(table: Table) -> Iterator[TableName]:
-    for name in table.names:
-        yield name
-        yield from also_offered(name)
+def offered(table: Table) -> list[TableName]:
+    paths = [name for name in table.names if name.space == "path"]
+    return [*table.names, *(each for name in paths for each in also_offered(name))]
+
+
+def words_of(names: Iterable[TableName]) -> tuple[str, ...]:
+    """A unit that reads a table of one of these names has one of these words."""
+    distinct = {
+        name.parts if name.space == "path" else (name.space, name.last, name.pattern): name
+        for name in names
+    }
+    spellings = (each for name in distinct.values() for each in (name, *also_offered(name)))
+    return tuple(sorted({word for name in spellings for word in words_for(name)}))
 
 
 def fit(name: TableName, table: Table) -> int:
-    return max([closeness(name, offered) for offered in _offered(table)], default=0)
+    space = name.space
+    return max([closeness(name, own) for own in offered(table) if own.space == space], default=0)
 
 
 def may_be_copy(name: TableName, table: Table) -> bool:

@@ -48,7 +48,7 @@ class Comparison:
         yield from self.head.may_read(table)
         if table.sole_name:
             catalog = self.head.catalog
-            rivals = catalog.namesakes(table.sole_name)
+            rivals = catalog.alike(table.sole_name)
             yield from (catalog.writer[t] for t in rivals if t.sole_name == table.sole_name)
 
     def earlier(self, job: Job) -> list[Job]:

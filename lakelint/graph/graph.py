@@ -5,8 +5,18 @@ from collections.abc import Callable, Iterator, Sequence
 from lakelint.blame import working_on
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision
-from lakelint.graph.catalog import PRESUMED, QUALIFIED, Catalog, Found, fit, may_be_copy
+from lakelint.graph.catalog import (
+    PRESUMED,
+    QUALIFIED,
+    Catalog,
+    Found,
+    fit,
+    may_be_copy,
+    offered,
+    words_of,
+)
 from lakelint.graph.compiled import Compiled, Input, Output
+from lakelint.graph.name_index import NameIndex
 from lakelint.graph.outputs import declared_schema
 from lakelint.model.jobs import (
     ANY_DIALECT,
@@ -19,7 +29,7 @@ from lakelint.model.jobs import (
     Read,
     Table,
 )
-from lakelint.model.names import also_wanted, in_database
+from lakelint.model.names import TableName, also_wanted, in_database
 from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 
@@ -36,6 +46,8 @@ class Graph:
         self._store = revision.records.store
         self._compiled: dict[Job, Compiled] = {}
         self._reads: dict[Job, list[Read]] = {}
+        self._reads_with: dict[tuple[tuple[str, ...], bool], NameIndex[tuple[Job, Read]]] = {}
+        self._sources: dict[Job, NameIndex[tuple[int, Read]]] = {}
         self._schema_digests: dict[Table, str] = {}
         self._databases_read: dict[str, bool] = {}
         self._inherited: dict[Job, Dialect] = {}
@@ -93,12 +105,28 @@ class Graph:
 
     def may_read(self, table: Table, *, tests: bool = True) -> list[Job]:
         """The jobs that name a table, though the name may fit another one better."""
-        return [
-            job
-            for job in self.catalog.jobs(self.catalog.may_read(table.names))
-            if (tests or not job.is_test)
-            and any(names_table(read, table) for read in self.reads(job))
-        ]
+        return list({job: None for job, _ in self.reads_of(table, tests=tests)})
+
+    def reads_of(self, table: Table, *, tests: bool = True) -> list[tuple[Job, Read]]:
+        key = (words_of(table.names), tests)
+        if key not in self._reads_with:
+            jobs = self.catalog.jobs(self.catalog.with_words(key[0]))
+            self._reads_with[key] = NameIndex(
+                ((job, read), wanted(read))
+                for job in jobs
+                if tests or not job.is_test
+                for read in self.reads(job)
+            )
+        alike = self._reads_with[key].like(offered(table))
+        return [(job, read) for job, read in alike if names_table(read, table)]
+
+    def sources_for(self, job: Job, table: Table) -> list[tuple[int, Read]]:
+        """The sources of a compiled job that name a table, with their numbers."""
+        if job not in self._sources:
+            sources = enumerate(self.compiled(job).sources)
+            self._sources[job] = NameIndex(((n, read), wanted(read)) for n, read in sources)
+        alike = self._sources[job].like(offered(table))
+        return [(number, read) for number, read in alike if names_table(read, table)]
 
     def is_read(self, table: Table) -> bool:
         """For a table of a database, which this tree need not have."""
@@ -214,12 +242,12 @@ class Graph:
         return key, Input(schema, None, True, found.closeness >= QUALIFIED)
 
 
+def wanted(read: Read) -> list[TableName]:
+    return [each for name in (*read.names, *read.presumed) for each in (name, *also_wanted(name))]
+
+
 def names_table(read: Read, table: Table) -> bool:
-    return any(
-        fit(each, table) or may_be_copy(each, table)
-        for name in (*read.names, *read.presumed)
-        for each in (name, *also_wanted(name))
-    )
+    return any(fit(name, table) or may_be_copy(name, table) for name in wanted(read))
 
 
 def _identity(read: Read) -> tuple[object, ...]:

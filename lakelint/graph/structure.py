@@ -69,7 +69,7 @@ def _defined_twice(graph: Graph, job: Job) -> Iterator[Diagnostic]:
         if table.sole_name and not is_beside(job.path):
             rivals = [
                 t
-                for t in graph.catalog.namesakes(table.sole_name)
+                for t in graph.catalog.alike(table.sole_name)
                 if t.sole_name == table.sole_name
             ]
             first = min(

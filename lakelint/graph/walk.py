@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lakelint.documents import Place
 from lakelint.graph.catalog import Found
 from lakelint.graph.compiled import Compiled
-from lakelint.graph.graph import Graph, names_table
+from lakelint.graph.graph import Graph
 from lakelint.graph.outputs import SCHEMA_NODE
 from lakelint.model.diagnostics import Cause
 from lakelint.model.jobs import Job, Read, Table
@@ -129,25 +129,19 @@ class Walker:
         if (table, details) not in self._readers:
             graph, found = self._graph, []
             removed = [table] if self.is_removed(table) else []
-            for job in graph.may_read(table, tests=self._tests):
-                if not details and all(
-                    r.is_detail for r in graph.reads(job) if names_table(r, table)
-                ):
-                    continue
-                for number, read in enumerate(graph.compiled(job).sources):
-                    if names_table(read, table):
-                        # A name that a template works out fits too many tables to list them.
-                        is_any = read.table.pattern and read.doubt
-                        tables = (
-                            Found([table])
-                            if is_any
-                            else graph.catalog.find(read, job.path, removed)
-                        )
-                        if table not in tables.tables and (
-                            doubt := graph.catalog.only_by_name(read, job.path, table)
-                        ):
-                            tables = Found([table], doubt=doubt)
-                        found += [Reader(job, number, read, tables)] * (table in tables.tables)
+            reads = graph.reads_of(table, tests=self._tests)
+            for job in {job: None for job, read in reads if details or not read.is_detail}:
+                for number, read in graph.sources_for(job, table):
+                    # A name that a template works out fits too many tables to list them.
+                    is_any = read.table.pattern and read.doubt
+                    tables = (
+                        Found([table]) if is_any else graph.catalog.find(read, job.path, removed)
+                    )
+                    if table not in tables.tables and (
+                        doubt := graph.catalog.only_by_name(read, job.path, table)
+                    ):
+                        tables = Found([table], doubt=doubt)
+                    found += [Reader(job, number, read, tables)] * (table in tables.tables)
             self._readers[table, details] = found
         return self._readers[table, details]
 
