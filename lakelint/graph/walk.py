@@ -16,6 +16,7 @@ from lakelint.model.types import has_member
 from lakelint.sql.relations import AMBIGUOUS, UNNAMED, Origin, Origins
 from lakelint.sql.schemas import Presence
 from lakelint.sql.usage import COPIED, MENTIONED, NAMED, Use
+from lakelint.tree.beside import on_disk
 
 WHOLE_TABLE: tuple[str, ...] = ()
 WHOLE_STRUCT = "it reads the whole struct"
@@ -225,7 +226,7 @@ class Walker:
                 schema = self._graph.schema(other)
                 is_open = schema.others is Presence.UNKNOWN
                 if not visit.path or visit.path[0] in schema.columns or is_open:
-                    source = other.database or other.at.path
+                    source = on_disk(other.database or other.at.path)
                     return f"it may be reading the table of the same name from {source}"
         return ""
 

@@ -9,6 +9,10 @@ import yaml
 from lakelint.documents import YAML_SUFFIXES, Document
 
 _YAML_COMMENT = re.compile(r"#[^\r\n]*")
+# The other branches pass over strings and SQL.
+_LOOKML_COMMENT = re.compile(
+    r"""(#[^\r\n]*)|"(?:[^"\\]|\\.)*"?|\b(?:sql|html|expression)\w*:.*?(?:;;|\Z)""", re.DOTALL
+)
 
 
 class Comment(NamedTuple):
@@ -20,6 +24,9 @@ def find_comments(document: Document) -> list[Comment]:
     name = document.path.lower()
     if name.endswith(YAML_SUFFIXES) and not document.fault:
         return list(_yaml_comments(document.text))
+    if name.endswith(".lkml"):
+        found = _LOOKML_COMMENT.finditer(document.text)
+        return [Comment(each.start(), each[1]) for each in found if each[1]]
     return list(_sql_comments(document.text)) if name.endswith(".sql") else []
 
 

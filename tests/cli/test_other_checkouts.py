@@ -112,6 +112,13 @@ def test_every_report_names_its_consumers(project, other, format):
     assert "../other/models/takings.sql" in shown and "file=../" not in shown
 
 
+def test_a_logic_change_reaches_it(project, other):
+    project.write({ORDERS: OURS[ORDERS].replace("2 as", "20 as")})
+    (change,) = project.report(*BREAKING)["logic"]
+    reached = [each["path"] for each in change["reaches"]]
+    assert reached == ["../other/models/takings.sql", "../other/models/top.sql"]
+
+
 def test_sarif_has_no_location_outside_the_repository(project, other):
     project.write(NO_AMOUNT)
     text = project.run(*BREAKING, "--format", "sarif").stdout

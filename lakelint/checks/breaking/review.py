@@ -92,6 +92,7 @@ class _Review:
             for path in sorted(paths)
             if path.lower().endswith((*YAML_SUFFIXES, ".json"))
             and self._documents.tree.kind(path) is not None
+            and not self._head.catalog.in_file(path)  # A template need not be YAML.
             and (fault := self._documents[path].fault)
         }
 

@@ -12,6 +12,7 @@ from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
 from lakelint.model.jobs import Job, Table
 from lakelint.model.sql_text import place_of
+from lakelint.tree.beside import on_disk
 
 
 def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]:
@@ -90,12 +91,13 @@ def _reaches(
 
 def _reached(graph: Graph, target: Table | Job, key: str, via: str) -> Reached:
     if isinstance(target, Job):
-        return Reached(target.name, target.path, None, via, is_dashboard=True)
+        return Reached(target.name, on_disk(target.path), None, via, is_dashboard=True)
     column = graph.schema(target).columns.get(key)
     name = None if key == spread.ROWS else column.name if column else key
+    path = on_disk(target.at.path)
     if target.is_intermediate:
-        return Reached(target.label, target.at.path, name, via, is_dashboard=True)
-    return Reached(target.label, target.at.path, name, via, is_public=not target.internal)
+        return Reached(target.label, path, name, via, is_dashboard=True)
+    return Reached(target.label, path, name, via, is_public=not target.internal)
 
 
 def label_of(target: Table | Job) -> str:

@@ -4,7 +4,11 @@ from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
+from lakelint.cache.revision import Revision, stored
+from lakelint.formats.dbt.macros import Macros
+from lakelint.formats.dbt.project import project_in
 from lakelint.formats.dbt.resources import Resource
+from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.model.sql_text import HOLE
 
 MOST_PLACES = 8
@@ -43,23 +47,52 @@ def placements(resource: Resource) -> Iterator[Placement]:
 
 def _generated(resource: Resource, part: str, custom: str) -> list[str]:
     """What the project's own macro gives; nothing if it has none."""
-    macros, root = resource.package.macros, resource.package.root
-    names = (f"generate_{part}_name", f"default__generate_{part}_name")
-    name = next((name for name in names if macros.macro(name, root.project.name)), None)
-    if name is None:
+    package = resource.package
+    where = (package.root.folder, package.project.folder)
+    if (macro := _own_macros(package.revision, *where).get(part)) is None:
         return []
+    names = _for_any_node(package.revision, *where, macro, custom)
+    if len(names) == 1 and HOLE not in names[0]:
+        return names
+    return _expanded(package.macros, package.root, macro, custom, _node(resource))
+
+
+def _macros(revision: Revision, root: str, folder: str) -> Macros:
+    return Macros(revision, root_in(revision, root), project_in(revision, folder))
+
+
+@stored
+def _own_macros(revision: Revision, root: str, folder: str) -> dict[str, str]:
+    macros, nearest = _macros(revision, root, folder), project_in(revision, root).name
+    return {
+        part: name
+        for part in Placement._fields
+        for name in (f"default__generate_{part}_name", f"generate_{part}_name")
+        if macros.macro(name, nearest)
+    }
+
+
+@stored
+def _for_any_node(revision: Revision, root: str, folder: str, macro: str, custom: str) -> list[str]:
+    """Most macros never look at the node, so one answer serves many models."""
+    return _expanded(_macros(revision, root, folder), root_in(revision, root), macro, custom, {})
+
+
+def _expanded(
+    macros: Macros, root: Root, macro: str, custom: str, node: dict[str, Any]
+) -> list[str]:
     from lakelint.formats.dbt.templates.expansion import expand_name
 
-    return expand_name(name, custom or None, _constants(resource), macros, root.project.name)
+    target = {f"target.{key}": root.of_target(key) for key in ("name", "database", "schema")}
+    constants = {key: value for key, value in target.items() if value}
+    constants |= {"project_name": root.project.name, **node}
+    return expand_name(macro, custom or None, constants, macros, root.project.name)
 
 
-def _constants(resource: Resource) -> dict[str, Any]:
-    root, project = resource.package.root, resource.package.project
+def _node(resource: Resource) -> dict[str, Any]:
+    project = resource.package.project
     route = project.route(resource.at.path)
-    target = {key: root.of_target(key) for key in ("name", "database", "schema")}
     return {
-        **{f"target.{key}": value for key, value in target.items() if value},
-        "project_name": root.project.name,
         "node.name": resource.name,
         "node.version": resource.entry.version or None,
         "node.resource_type": resource.kind.removesuffix("s"),

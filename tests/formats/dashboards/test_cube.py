@@ -3,7 +3,7 @@
 import pytest
 import yaml
 
-from tests.breaking.scenario import faults
+from tests.breaking.scenario import faults, judge
 from tests.formats.dashboards.warehouse import removal, underlined, users, warehouse
 
 BROKEN, NONE = {"o.f": "broken"}, {}
@@ -100,6 +100,8 @@ def test_a_jinja_template_is_searched_and_other_bad_yaml_is_an_error():
     text = "cubes:\n  - name: o\n    sql_table: analytics.orders\n    dimensions:\n"
     template = {"o.yml": text + "    {% for x in ['amount'] %}\n"}
     assert faults(template) == [("not-analysed", "o.yml")]
+    edited = judge(warehouse() | {"o.yml": text}, template).findings
+    assert [(f.rule, f.severity.value) for f in edited] == [("compile.not-analysed", "note")]
     assert users(template) == {"o.yml": "broken"}
     assert users(template, "orders.city") == {"o.yml": "revalidate"}
     assert faults({"o.yml": text + "  - [\n"}) == [("file.unreadable", "o.yml")]

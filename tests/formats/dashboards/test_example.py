@@ -47,3 +47,14 @@ def test_the_route_crosses_three_repositories(project):
         "../dbt/models/dock_usage.sql",
         "../looker/docks.view.lkml",
     ]
+
+
+@pytest.mark.parametrize(
+    ("ending", "rules"), [(";; # {}", []), ("-- # {}\n ;;", ["compile.unknown-column"])]
+)
+def test_a_lookml_comment_suppresses_but_not_inside_sql(project, ending, rules):
+    path = "looker/docks.view.lkml"
+    ending = ending.format("lakelint: ignore[compile.unknown-column]")
+    text = (project.root / path).read_text().replace(".kilometres ;;", f".km {ending}")
+    project.write({path: text})
+    assert [finding["rule"] for finding in project.report("compile")["findings"]] == rules

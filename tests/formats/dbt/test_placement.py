@@ -42,6 +42,7 @@ def places(profile="", macros="", config="schema='sales'", **setting):
         (macro(FOR_ENV), "", "dw.core.orders"),
         (macro(PREFIXED), "schema='sales'", "dw.sales.orders"),
         (macro("{{ node.fqn[1] }}_{{ node.resource_type }}"), "", "dw.marts_model.orders"),
+        (macro("{{ 'a' if node.resource_type == 'seed' else 'b' }}"), "", "dw.b.orders"),
         (macro("{{ return(custom or 'other') }}"), "", "dw.other.orders"),
         (macro("{{ custom or 't_' ~ node.name }}", "alias"), "", "dw.core.t_orders"),
         (macro("{{ target.database }}_2", "database"), "", "dw_2.core.orders"),
