@@ -57,6 +57,8 @@ outputs:
     description: How many schema changes are waived.
   base:
     description: The commit that was compared with. Empty if there was none.
+  dbt-select:
+    description: A selector for `dbt build --select` of the tables whose data can differ from the base's.
 
 runs:
   using: docker

@@ -34,6 +34,7 @@ def run(
     strict: bool = False,
     max_age: timedelta | None = None,
     use_cache: bool = True,
+    with_affected: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Result:
     """Run the named checks, or all that apply."""
@@ -53,7 +54,12 @@ def run(
             earlier = Context(documents, scope, old.options, None, progress, old.wants, cache)
             return _lint(earlier, checks, FindingFilter(earlier, old)).findings
 
-        return _result(checkout, context, policy, checks, lint_base if new_only else None, strict)
+        result = _result(checkout, context, policy, checks, lint_base if new_only else None, strict)
+        if with_affected and checkout.base:
+            from lakelint.checks.logic.affected import affected
+
+            result = result._replace(affected=affected(context))
+        return result
 
 
 def _result(

@@ -16,6 +16,7 @@ from lakelint.findings.change import Verdict
 from lakelint.findings.result import Result
 from lakelint.masking import masked
 from lakelint.report import View, github, render
+from lakelint.report.affected import selector
 from lakelint.report.markdown_text import prose
 from lakelint.report.wording import waived
 from lakelint.run import run
@@ -71,7 +72,12 @@ def _check(checkout: Checkout, inputs: Inputs, event_name: str) -> Result:
     # A job starts with an empty home, so a cache pays only where the workflow keeps one.
     use_cache = bool(os.environ.get("LAKELINT_CACHE_DIR"))
     return run(
-        checkout, inputs.checks, new_only=new_only, strict=inputs.strict, use_cache=use_cache
+        checkout,
+        inputs.checks,
+        new_only=new_only,
+        strict=inputs.strict,
+        use_cache=use_cache,
+        with_affected=True,
     )
 
 
@@ -82,4 +88,5 @@ def _counts(result: Result) -> dict[str, object]:
         "breaking": sum(change.verdict is Verdict.BREAKING for change in unwaived),
         "waived": len(waived(result)),
         "base": result.base or "",
+        "dbt-select": selector(result.affected),
     }

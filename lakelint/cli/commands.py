@@ -109,6 +109,10 @@ def hook(
 @_exits
 def impact(
     target: Annotated[str, Argument(metavar="TABLE[.COLUMN]", help="A table's name or file.")],
+    upstream: Annotated[
+        bool, Option("--upstream", help="Show what it is made from instead.")
+    ] = False,
+    no_tests: Annotated[bool, Option("--no-tests", help="Leave tests out.")] = False,
     head: options.Head = None,
     staged: options.Staged = False,
     format: Annotated[
@@ -119,7 +123,7 @@ def impact(
     with_: options.With = None,
 ) -> int:
     """Show who reads a table or a column, however far downstream."""
-    from lakelint.checks.breaking.impact import impact
+    from lakelint.checks.breaking.impact import impact, sources
     from lakelint.report.impact import render
     from lakelint.run import whole_context
     from lakelint.tree.base import is_within
@@ -127,7 +131,9 @@ def impact(
 
     checkout = open_checkout([], head=head, staged=staged).with_others(with_ or ())
     with whole_context(checkout, use_cache=not no_cache) as context:
-        answer = impact(context, target)
+        answer = (
+            sources(context, target) if upstream else impact(context, target, tests=not no_tests)
+        )
     show(render(answer, format, checkout.root), output, for_people=format == "text")
     folders = [tree.folder for tree in checkout.beside]
     return int(any(not any(is_within(at.path, f) for f in folders) for at, _ in answer.unread))

@@ -32,6 +32,7 @@ class Consumer(NamedTuple):
     reference: str  # The column as this consumer names it.
     via: Hop
     reason: str = ""  # Why nothing can be proven.
+    is_test: bool = False
 
     @property
     def route(self) -> list[str]:
@@ -86,6 +87,26 @@ class Impact(NamedTuple):
     impacted: tuple[Consumer, ...]
     revalidate: tuple[Consumer, ...]
     unread: tuple[tuple[Span, str], ...]  # Files that may hold more consumers, and why.
+    coverage: Coverage
+    carried: tuple[Consumer, ...] = ()  # The tables that only pass the column on, by a star.
+
+
+class Source(NamedTuple):
+    """A column or a table that another is made from."""
+
+    asset: str
+    column: str | None
+    span: Span
+    reader: int  # The number of the source that reads it, from 1; 0 for what was asked about.
+    reason: str = ""  # Why that is not certain.
+
+
+class Upstream(NamedTuple):
+    asset: str
+    column: str | None
+    span: Span
+    sources: tuple[Source, ...]  # Nearest first.
+    unread: tuple[tuple[Span, str], ...]
     coverage: Coverage
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lakelint.documents import Span
 from lakelint.findings.change import Change, Coverage
 from lakelint.findings.finding import Finding, Severity
-from lakelint.findings.logic import LogicChange
+from lakelint.findings.logic import Affected, LogicChange
 from lakelint.tree.base import is_within
 
 
@@ -20,6 +20,7 @@ class Result(NamedTuple):
     coverage: Coverage | None = None  # Of the tables in scope, or of those that a change reaches.
     beside: tuple[str, ...] = ()  # The folders of the other checkouts, from the root.
     logic: tuple[LogicChange, ...] | None = None  # None unless `breaking` ran.
+    affected: Affected | None = None  # Only if it was asked for, and there is a base.
 
     def is_beside(self, span: Span) -> bool:
         return any(is_within(span.path, folder) for folder in self.beside)

@@ -126,4 +126,4 @@ def _outputs_from(job: Job, compiled: Compiled, source: int) -> dict[Table, Outp
 def _stands_for(graph: Graph, job: Job) -> Sequence[Table | Job]:
     """For a job that builds nothing. A model's hooks go by its name, and may write to it."""
     namesakes = (other for other in graph.catalog.in_file(job.path) if other.name == job.name)
-    return [table for other in namesakes for table in other.tables] or [job]
+    return [table for other in namesakes for table in other.tables] or [job] * job.is_dashboard

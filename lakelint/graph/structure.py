@@ -68,9 +68,7 @@ def _defined_twice(graph: Graph, job: Job) -> Iterator[Diagnostic]:
     for table in job.tables:
         if table.sole_name and not is_beside(job.path):
             rivals = [
-                t
-                for t in graph.catalog.alike(table.sole_name)
-                if t.sole_name == table.sole_name
+                t for t in graph.catalog.alike(table.sole_name) if t.sole_name == table.sole_name
             ]
             first = min(
                 rivals, key=lambda rival: (rival.at.path, str(rival.at.keys), rival.at.offset)

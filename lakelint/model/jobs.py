@@ -175,6 +175,8 @@ class Table:
     keeps_undeclared: bool = True  # Columns of `relation` that are not declared are written too.
     enforced: bool = False  # `relation` must have exactly the declared columns and types.
     documented: Sequence[Column] = ()  # Described, but not promised.
+    tagged: Sequence[Column] = ()  # Said to be personal or not, besides what `columns` say.
+    tag_advice: str = ""  # How to tag one of its columns. Empty if none can or need be.
     # Other ways to refer to a column, such as by its id: its path, then the other one.
     column_aliases: Sequence[tuple[tuple[str, ...], tuple[str, ...]]] = ()
     internal: bool = False  # Only this repository reads it, so losing an unread column is routine.
@@ -245,6 +247,11 @@ class Job:
     drops: Sequence[tuple[TableName, Place]] = ()  # Where it takes tables away.
     definition: Definition | None = None
     is_test: bool = False  # An observer that only checks the data.
+    is_shown: bool = True  # False for an observer that shows nobody anything, such as a hook.
+
+    @property
+    def is_dashboard(self) -> bool:
+        return self.observer and self.is_shown and not self.is_test
 
 
 class Reading(NamedTuple):

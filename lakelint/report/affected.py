@@ -12,6 +12,7 @@ from lakelint.report.wording import SHORT_COMMIT, counted
 # dbt builds everything for an empty selector. Nothing is both of these.
 NOTHING = "resource_type:model,resource_type:seed"
 EVERYTHING = "fqn:*"
+LONGEST_SELECTOR = 120_000  # Linux takes 128 KiB in one argument.
 
 
 def render(answer: Affected, format: str, root: str) -> str:
@@ -31,11 +32,12 @@ def render(answer: Affected, format: str, root: str) -> str:
     return json_text({"version": 1, "base": answer.base, "tables": tables, "unread": unread})
 
 
-def selector(answer: Affected) -> str:
+def selector(answer: Affected | None) -> str:
     """One line, with no character that a shell would run."""
-    if answer.unread:
+    if answer is None or answer.unread:
         return EVERYTHING
-    return " ".join(sorted({table.selector for table in answer.tables} - {""})) or NOTHING
+    names = " ".join(sorted({table.selector for table in answer.tables} - {""}))
+    return EVERYTHING if len(names) > LONGEST_SELECTOR else names or NOTHING
 
 
 def _listed(answer: Affected, shown: ShowPath) -> dict[tuple[str, str], str]:

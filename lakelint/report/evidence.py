@@ -17,6 +17,23 @@ def consumer_groups(change: Change | Impact) -> list[tuple[str, tuple[Consumer, 
     ]
 
 
+def without_tests(change: Change) -> tuple[Change, str]:
+    """Tests are only counted, unless they are all that breaks. Also gives that count."""
+    proven = (*change.broken, *change.impacted) or change.revalidate
+    if all(consumer.is_test for consumer in proven):
+        return change, ""
+    groups = consumer_groups(change)
+    counts = [(sum(each.is_test for each in listed), group) for group, listed in groups]
+    broken, impacted, revalidate = (
+        tuple(each for each in listed if not each.is_test) for _, listed in groups
+    )
+    words = {"revalidate": "to revalidate"}
+    return (
+        change._replace(broken=broken, impacted=impacted, revalidate=revalidate),
+        ", ".join(f"{count:,} {words.get(group, group)}" for count, group in counts if count),
+    )
+
+
 def other_related(finding: Finding, change: Change) -> list[Related]:
     """What a change's finding points at besides its consumers."""
     listed = {consumer.span for _, group in consumer_groups(change) for consumer in group}
@@ -52,6 +69,7 @@ class Evidence:
 
     def of_change(self, change: Change) -> list[str]:
         lines = []
+        change, tests = without_tests(change)
         for group, consumers in consumer_groups(change):
             for consumer in consumers[:MOST_LISTED]:
                 place = f"{self._shown(consumer.span.path)}:{consumer.span.line}"
@@ -61,7 +79,7 @@ class Evidence:
                 lines.append(f"  via {self.route(consumer)}")
             if len(consumers) > MOST_LISTED:
                 lines.append(_rest(f"{group}:", len(consumers)))
-        return lines
+        return lines + [f"tests: {tests}"] * bool(tests)
 
 
 def _rest(label: str, total: int) -> str:

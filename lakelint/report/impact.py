@@ -4,18 +4,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.findings.change import Consumer, Hop, Impact
+from lakelint.findings.change import Consumer, Hop, Impact, Upstream
+from lakelint.report import upstream
 from lakelint.report.evidence import consumer_groups
 from lakelint.report.json import consumer_json
 from lakelint.report.json_text import json_text
-from lakelint.report.mermaid import STYLES, label
+from lakelint.report.mermaid import MOST_DRAWN, STYLES, label
 from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.routes import Routes
 from lakelint.report.secrets import impact_without_secrets
-from lakelint.report.terminal import printable
-
-MOST_INDENTED = 20
-MOST_DRAWN = 400  # Mermaid refuses more than 500 edges.
+from lakelint.report.terminal import MOST_INDENTED, printable
 
 
 class _Branch(NamedTuple):
@@ -26,7 +24,9 @@ class _Branch(NamedTuple):
     consumer: Consumer
 
 
-def render(answer: Impact, format: str, root: str) -> str:
+def render(answer: Impact | Upstream, format: str, root: str) -> str:
+    if isinstance(answer, Upstream):
+        return upstream.render(answer, format, root)
     answer = impact_without_secrets(answer)
     shown = from_working_directory(root)
     if format == "json":
@@ -45,14 +45,19 @@ def _text(answer: Impact, shown: ShowPath) -> Iterator[str]:
     for span, message in answer.unread:
         yield f"not read: {shown(span.path)}:{span.line}: {message}"
     direct, further, unproven = (len(listed) for _, listed in consumer_groups(answer))
-    yield f"{direct} direct, {further} further downstream, {unproven} to revalidate"
+    carried = f", {len(answer.carried)} only passing it on" if answer.carried else ""
+    yield f"{direct} direct, {further} further downstream, {unproven} to revalidate{carried}"
+
+
+def _groups(answer: Impact) -> list[tuple[str, tuple[Consumer, ...]]]:
+    return [*consumer_groups(answer), ("carried", answer.carried)]
 
 
 def _json(answer: Impact, shown: ShowPath) -> str:
     routes = Routes()
     lists = {
         group: [consumer_json(consumer, shown, routes) for consumer in listed]
-        for group, listed in consumer_groups(answer)
+        for group, listed in _groups(answer)
     }
     unread = [{"path": shown(s.path), "line": s.line, "message": why} for s, why in answer.unread]
     table = {"asset": answer.asset, "column": answer.column}
@@ -87,7 +92,7 @@ def _subject(answer: Impact) -> str:
 
 def _branches(answer: Impact) -> Iterator[_Branch]:
     """Depth first: each consumer below the nearest one that the column passed through."""
-    everyone = [(group, each) for group, listed in consumer_groups(answer) for each in listed]
+    everyone = [(group, each) for group, listed in _groups(answer) for each in listed]
     writers: dict[Hop, int] = {}
     for number, (_, consumer) in enumerate(everyone, 1):
         writers.setdefault(consumer.via, number)

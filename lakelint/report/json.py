@@ -107,6 +107,7 @@ def consumer_json(consumer: Consumer, shown: ShowPath, routes: Routes) -> Json:
         "node": consumer.node,
         "reference": consumer.reference,
         "reason": consumer.reason or None,
+        "test": consumer.is_test,
         "route": routes.labels(consumer.via),
     }
 

@@ -1,15 +1,22 @@
-"""A summary for a reviewer: the verdict, what breaks, the waivers, then the other findings."""
+"""A summary for a reviewer: the verdict, what breaks, what changes, and whom that reaches."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from lakelint.documents import Span
 from lakelint.findings import Finding, Severity
-from lakelint.findings.change import Change, Verdict, Waiver
+from lakelint.findings.change import Change, Verdict, Waiver, some_names
 from lakelint.findings.result import Result
 from lakelint.report import View
-from lakelint.report.evidence import MOST_LISTED, Evidence, consumer_groups, other_related
-from lakelint.report.markdown_text import code, prose, row
-from lakelint.report.mermaid import blast_radius
+from lakelint.report.evidence import (
+    MOST_LISTED,
+    Evidence,
+    consumer_groups,
+    other_related,
+    without_tests,
+)
+from lakelint.report.logic import MOST_ENTRIES, Entry, entries, seen_by_others
+from lakelint.report.markdown_text import code, diff_block, prose, row
+from lakelint.report.mermaid import blast_radius, logic_radius
 from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.wording import (
     by_rule,
@@ -47,6 +54,7 @@ class Summary:
         self._evidence = Evidence(result, shown)
         self._changes: list[tuple[Finding, Change]] = []
         self._others: list[Finding] = []
+        self._entries = entries(result.logic or ())
         for finding in worst_first(result.findings):
             if change := self._evidence.change_behind(finding):
                 self._changes.append((finding, change))
@@ -55,14 +63,18 @@ class Summary:
 
     def within(self, most_bytes: int) -> str:
         """The summary. Each list has a share of the size, so that none crowds out the next."""
+        findings = [self._counts_by_rule(most_bytes // 16), self._other_findings(most_bytes // 3)]
+        others_break = any(finding.severity is Severity.ERROR for finding in self._others)
+        logic = self._logic(most_bytes // 8)
         sections = [
             self._verdict(),
             *[f"> ⚠️ {prose(caveat)}" for caveat in self._caveats],
             self._schema_changes(most_bytes // 4),
+            *(findings if others_break and logic else ()),
+            logic,
             self._diagram(),
             self._waivers(most_bytes // 8),
-            self._counts_by_rule(most_bytes // 16),
-            self._other_findings(most_bytes // 3),
+            *(() if others_break and logic else findings),
         ]
         return "\n\n".join([section for section in sections if section]) + "\n"
 
@@ -99,6 +111,7 @@ class Summary:
         return "\n\n".join(parts)
 
     def _consumer_rows(self, change: Change) -> Iterator[str]:
+        change, tests = without_tests(change)
         for group, consumers in consumer_groups(change):
             for consumer in consumers[:MOST_LISTED]:
                 where = f"{self._link(consumer.span)} {prose(consumer.node)}"
@@ -108,8 +121,33 @@ class Summary:
             if len(consumers) > MOST_LISTED:
                 yield row(group, f"and {len(consumers) - MOST_LISTED:,} more", "", "")
 
+        if tests:
+            yield row("tests", tests, "", "")
+
+    def _logic(self, room: int) -> str:
+        if not self._entries:
+            return ""
+        blocks = (self._entry(entry) + "\n" for entry in self._entries)
+        fitting, rest = _fit(blocks, len(self._entries), room, "logic change")
+        listed = "\n".join(fitting[:MOST_ENTRIES])
+        if folded := fitting[MOST_ENTRIES:]:
+            listed += "\n" + _folded(counted(len(folded), "more logic change"), "\n".join(folded))
+        seen = "".join(
+            f"\n\n**May differ in {count}:** {some_names(list(map(code, names)), MOST_LISTED)}"
+            for count, names in seen_by_others(self._result.logic or ())
+        )
+        return f"### Logic changes\n\n{listed.rstrip()}{rest}{seen}"
+
+    def _entry(self, entry: Entry) -> str:
+        title = f"🔵 {code(entry.subject)}: {prose(entry.what)} ({self._link(entry.span)})"
+        sides = (side for rewrite in entry.rewrites for side in zip("-+", rewrite, strict=True))
+        lines = [f"{sign} {text}" for sign, text in sides if text]
+        lines += [f"# and {counted(entry.more_rewrites, 'more edit')}"] * bool(entry.more_rewrites)
+        return f"{title}. Reaches {entry.reach}." + (f"\n\n{diff_block(lines)}" if lines else "")
+
     def _diagram(self) -> str:
-        diagram = blast_radius([change for _, change in self._changes])
+        diagram = blast_radius([without_tests(change)[0] for _, change in self._changes])
+        diagram = diagram or logic_radius(self._entries)
         return f"### Blast radius\n\n```mermaid\n{diagram}\n```" if diagram else ""
 
     def _waivers(self, room: int) -> str:

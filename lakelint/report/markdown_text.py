@@ -24,6 +24,11 @@ def code(text: str) -> str:
     return _code_span(_one_line(text)) if text else ""
 
 
+def diff_block(lines: list[str]) -> str:
+    """Each line starts with its sign, so none can be taken for the closing fence."""
+    return "\n".join(["```diff", *map(_one_line, lines), "```"])
+
+
 def row(*cells: str) -> str:
     return "| " + " | ".join([cell.replace("|", "\\|") for cell in cells]) + " |"
 

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 
 from lakelint.findings.change import Change, Consumer, Hop
 from lakelint.report.evidence import consumer_groups
+from lakelint.report.logic import Entry
 from lakelint.report.terminal import printable
 
+MOST_DRAWN = 400  # Mermaid refuses more than 500 edges.
 MOST_CHANGES = 5
 MOST_CONSUMERS = 24
+MOST_REACHED = 10
 LONGEST_LABEL = 48
 # How far back along a route to look for a consumer that is already drawn.
 LONGEST_SEARCH = 50
@@ -18,6 +21,7 @@ STYLES = {
     "broken": "fill:#ffebe9,stroke:#cf222e,color:#1f2328",
     "impacted": "fill:#fff8c5,stroke:#bf8700,color:#1f2328",
     "revalidate": "fill:#f6f8fa,stroke:#8c959f,color:#1f2328,stroke-dasharray:4",
+    "carried": "fill:#f6f8fa,stroke:#8c959f,color:#1f2328",
 }
 
 
@@ -42,6 +46,34 @@ def blast_radius(changes: Sequence[Change]) -> str:
         lines.append(f'more["and {len(reaching) - len(drawn)} more changes"]:::revalidate')
     lines += [f"classDef {name} {style}" for name, style in STYLES.items()]
     return "\n  ".join(lines)
+
+
+def logic_radius(entries: Sequence[Entry]) -> str:
+    """Where the first logic changes are seen. A dotted arrow passes over tables that are left out."""
+    drawn = [entry for entry in entries if entry.reaches][:MOST_CHANGES]
+    lines: dict[str, None] = {}
+    nodes = {entry.tables[0]: f"l{number}" for number, entry in enumerate(drawn)}
+    for number, entry in enumerate(drawn):
+        lines[f'l{number}["{label(entry.subject)}"]:::changed'] = None
+        ranked = sorted(entry.reaches.values(), key=lambda r: (not r.is_dashboard, not r.is_public))
+        shown = ranked[: MOST_REACHED // len(drawn)]
+        for each in shown:
+            if each.name not in nodes:
+                nodes[each.name] = f"r{len(nodes)}"
+                style = "impacted" if each.is_dashboard or each.is_public else "carried"
+                lines[f'{nodes[each.name]}["{label(each.name)}"]:::{style}'] = None
+        for each in shown:
+            via = each.via
+            for _ in range(LONGEST_SEARCH):
+                if via in entry.reaches and via not in nodes:
+                    via = entry.reaches[via].via
+            start = nodes.get(via, f"l{number}") if via in entry.reaches else f"l{number}"
+            is_direct = via == each.via and (via in entry.reaches or via in entry.tables)
+            lines[f"{start} {'-->' if is_direct else '-.->'} {nodes[each.name]}"] = None
+        if rest := len(ranked) - len(shown):
+            lines[f'l{number} -.-> l{number}_more["and {rest} more"]:::revalidate'] = None
+    styles = (f"classDef {name} {style}" for name, style in STYLES.items())
+    return "\n  ".join(["flowchart LR", *lines, *styles]) if drawn else ""
 
 
 def _tree(change: Change, root: str, room: int) -> list[str]:

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from lakelint.checks.rules import UNREADABLE
 from lakelint.findings import Finding, Related
-from lakelint.findings.change import Change, Consumer, Hop, Impact
+from lakelint.findings.change import Change, Consumer, Hop, Impact, Upstream
 from lakelint.findings.logic import LogicChange, Reached, Rewrite
 from lakelint.findings.result import Result
 from lakelint.masking import masked, masked_line, starred
@@ -61,7 +61,22 @@ def without_secrets(result: Result) -> Result:
 
 def impact_without_secrets(answer: Impact) -> Impact:
     unread = tuple((span, masked(why)) for span, why in answer.unread)
-    return _Masker().table_and_consumers(answer)._replace(unread=unread)
+    masker = _Masker()
+    carried = tuple(map(masker.consumer, answer.carried))
+    return masker.table_and_consumers(answer)._replace(unread=unread, carried=carried)
+
+
+def upstream_without_secrets(answer: Upstream) -> Upstream:
+    sources = (
+        each._replace(
+            asset=masked(each.asset),
+            column=each.column and masked(each.column),
+            reason=masked(each.reason),
+        )
+        for each in answer.sources
+    )
+    unread = tuple((span, masked(why)) for span, why in answer.unread)
+    return answer._replace(asset=masked(answer.asset), sources=tuple(sources), unread=unread)
 
 
 class _Masker:
@@ -104,12 +119,12 @@ class _Masker:
     def table_and_consumers(self, subject: Reaching) -> Reaching:
         return subject._replace(
             asset=self._text(subject.asset),
-            broken=tuple(map(self._consumer, subject.broken)),
-            impacted=tuple(map(self._consumer, subject.impacted)),
-            revalidate=tuple(map(self._consumer, subject.revalidate)),
+            broken=tuple(map(self.consumer, subject.broken)),
+            impacted=tuple(map(self.consumer, subject.impacted)),
+            revalidate=tuple(map(self.consumer, subject.revalidate)),
         )
 
-    def _consumer(self, consumer: Consumer) -> Consumer:
+    def consumer(self, consumer: Consumer) -> Consumer:
         return consumer._replace(
             name=self._text(consumer.name),
             node=self._text(consumer.node),

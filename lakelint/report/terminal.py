@@ -1,6 +1,7 @@
 """Text from checked files, made safe for a terminal or a CI log."""
 
 TAB = "    "
+MOST_INDENTED = 20  # Levels of a tree.
 
 
 def printable(text: str) -> str:

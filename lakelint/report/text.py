@@ -2,19 +2,30 @@
 
 from lakelint.documents import Span
 from lakelint.findings import Finding, Severity
+from lakelint.findings.change import some_names
 from lakelint.findings.result import Result
 from lakelint.report import View
 from lakelint.report.evidence import Evidence
+from lakelint.report.logic import MOST_ENTRIES, MOST_NAMED, entries, seen_by_others
 from lakelint.report.paths import from_working_directory
 from lakelint.report.secrets import shown_source
 from lakelint.report.terminal import printable, width
-from lakelint.report.wording import by_rule, comparison, coverage, tally, waived, waiver_terms
+from lakelint.report.wording import (
+    by_rule,
+    comparison,
+    counted,
+    coverage,
+    tally,
+    waived,
+    waiver_terms,
+)
 
 # A longer source line is shown as a window that starts a little before the finding.
 WINDOW = 120
 LEAD_IN = 40
 
 BOLD, GUTTER, GOOD = "1", "1;34", "1;32"
+REMOVED, ADDED = "31", "32"
 COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.NOTE: "1;36"}
 
 
@@ -24,7 +35,7 @@ def render(result: Result, view: View) -> str:
         blocks = [writer.statistics()]
     else:
         blocks = [writer.finding(finding) for finding in result.findings]
-    blocks += [*writer.waivers(), writer.summary()]
+    blocks += [*writer.waivers(), *(() if view.statistics else writer.logic()), writer.summary()]
     return "\n\n".join([block for block in blocks if block]) + "\n"
 
 
@@ -54,6 +65,30 @@ class _Writer:
             notes = self._notes("  ", [waiver_terms(waiver), *self._evidence.of_change(change)])
             blocks.append("\n".join([heading, *notes]))
         return blocks
+
+    def logic(self) -> list[str]:
+        changes = self._result.logic or ()
+        found, blocks = entries(changes), []
+        for entry in found[:MOST_ENTRIES]:
+            label = self._paint("logic", COLOURS[Severity.NOTE])
+            lines = [self._heading(entry.span, label, f"{entry.subject}: {entry.what}")]
+            for rewrite in entry.rewrites:
+                sides = zip("-+", rewrite, (REMOVED, ADDED), strict=True)
+                lines += [
+                    f"   {self._paint(printable(f'{sign} {text}'), style)}"
+                    for sign, text, style in sides
+                    if text
+                ]
+            more = [f"and {counted(entry.more_rewrites, 'more edit')}"] * bool(entry.more_rewrites)
+            blocks.append("\n".join(lines + self._notes("  ", [*more, f"reaches {entry.reach}"])))
+        last = [
+            f"May differ in {count}: {some_names(names, MOST_NAMED)}."
+            for count, names in seen_by_others(changes)
+        ]
+        if len(found) > MOST_ENTRIES:
+            rest = counted(len(found) - MOST_ENTRIES, "more logic change")
+            last.insert(0, f"And {rest} (--format json lists them all).")
+        return [*blocks, "\n".join(map(printable, last))]
 
     def statistics(self) -> str:
         from lakelint.checks.catalogue import load_catalogue

@@ -43,7 +43,7 @@ from lakelint.sql.usage import COPIED, NAMED
 
 BY_PATTERN = "its SQL picks columns by pattern or position"
 
-_KEEP_THE_VALUE = (exp.Cast, exp.Trim, exp.Lower, exp.Upper, exp.Min, exp.Max, exp.AnyValue)
+_KEEP_THE_VALUE = (exp.Cast, exp.Trim, exp.Lower, exp.Upper)
 _CASE_MATTERS = (exp.RawString, exp.ByteString, exp.National, exp.UnicodeString, exp.JSONPathKey)
 _NUMBER = ValueType(NUMBER)
 _OPERATORS = {"eq": "=", "neq": "<>", "lt": "<", "lte": "<=", "gt": ">", "gte": ">="}

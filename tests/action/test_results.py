@@ -24,6 +24,7 @@ def test_the_gate_covers_what_is_new_and_sarif_everything(job):
     assert step.outputs == {
         "sarif-file": "lakelint.sarif", "errors": "1", "warnings": "0", "notes": "0",
         "breaking": "1", "waived": "0", "base": job.main,
+        "dbt-select": "resource_type:model,resource_type:seed",
     }  # fmt: skip
     assert set(step.outputs) == set(ACTION["outputs"])
     assert len(job.github.annotations) == 1

@@ -172,7 +172,7 @@ def test_a_snapshot_gets_rows_when_any_column_changes():
     )
     base = shop({"m": MODEL, "last": "select id from @kept"}, **{"snapshots/s.sql": snapshot})
     tables = answer(base, replaced(base, "x * 2", "x * 3")).tables
-    assert [table.selector for table in tables] == ["shop.m", "shop.s.kept", "shop.last"]
+    assert [table.selector for table in tables] == ["m", "kept", "last"]
 
 
 def test_the_readers_of_a_deleted_model_are_in_and_it_is_not():
@@ -186,8 +186,8 @@ def test_the_command(project):
     selector = ("affected", "--base", "main", "--format", "dbt")
     assert project.run(*selector).stdout == "resource_type:model,resource_type:seed\n"
 
-    project.write({**with_model(MODEL.replace("2", "3")), "models/a $(b)/new.sql": "select 1 as x"})
-    assert project.run(*selector).stdout == "shop.a???b?.new shop.m shop.of_v\n"
+    project.write({**with_model(MODEL.replace("2", "3")), "models/a $(b).sql": "select 1 as x"})
+    assert project.run(*selector).stdout == "a???b? m of_v\n"
     assert project.report("affected", "--base", "main")["tables"][1:] == [
         {"asset": "m", "path": "models/m.sql", "reason": "the logic of v changed"},
         {"asset": "of_v", "path": "models/of_v.sql", "reason": "it reads m.v"},

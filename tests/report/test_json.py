@@ -33,7 +33,8 @@ def test_a_change_lists_its_consumers_and_waiver():
     assert change["revalidate"] == [
         {
             "name": "churn", "path": "churn.yaml", "line": 21, "node": "transformations[0]",
-            "reference": "amt", "reason": "it runs Python", "route": ["orders.amt", "churn.amt"],
+            "reference": "amt", "reason": "it runs Python",
+            "test": False, "route": ["orders.amt", "churn.amt"],
         }
     ]  # fmt: skip
 

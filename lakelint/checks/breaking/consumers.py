@@ -23,9 +23,10 @@ def sort_consumers(
     documents: Documents,
     failing: Collection[Job] = (),
     is_new: Callable[[Job], bool] = lambda job: False,
+    hops: dict[Visit, Hop] | None = None,
 ) -> Consumers:
     """Each is in one list only, the worst that it qualifies for. `failing` jobs are broken."""
-    hops: dict[Visit, Hop] = {}
+    hops = {} if hops is None else hops
     tiers: list[dict[Hashable, tuple[Hashable, Consumer]]] = [{}, {}, {}]
     worst: dict[Hashable, int] = {}
     files = defaultdict(set)
@@ -36,11 +37,12 @@ def sort_consumers(
         tier = (
             BROKEN if job in failing else REVALIDATE if hit.doubt else min(hit.read_from.depth, 1)
         )
-        via = _hop(visit, hops) if visit else Hop(job.name, _hop(hit.read_from, hops))
+        via = hop_of(visit, hops) if visit else Hop(job.name, hop_of(hit.read_from, hops))
         # Waivers list names, and one must not cover a namesake that nobody has reviewed.
         name = f"{job.name} ({job.path})" if len(files[job.name]) > 1 and is_new(job) else job.name
         reason = hit.doubt or (hit.by_name and f"matched by name, since {hit.by_name}")
-        consumer = Consumer(name, documents.locate(hit.at), hit.node, hit.reference, via, reason)
+        span = documents.locate(hit.at)
+        consumer = Consumer(name, span, hit.node, hit.reference, via, reason, job.is_test)
         unit = _unit(hit)
         # A package's file is compiled in each project that installs it.
         tiers[tier].setdefault((name, consumer.span), (unit, consumer))
@@ -59,7 +61,7 @@ def _unit(hit: Hit) -> Hashable:
     return (hit.job.path, hit.job.name, hit.node) if is_collected else hit.at.path
 
 
-def _hop(last: Visit, hops: dict[Visit, Hop]) -> Hop:
+def hop_of(last: Visit, hops: dict[Visit, Hop]) -> Hop:
     missing = []
     visit: Visit | None = last
     while visit and visit not in hops:

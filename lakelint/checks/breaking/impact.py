@@ -1,34 +1,93 @@
-"""Who reads a table or a column, before anyone changes it."""
+"""Who reads a table or a column, and what it is made from."""
 
 from lakelint.checks.breaking.columns import columns_of
-from lakelint.checks.breaking.consumers import sort_consumers
+from lakelint.checks.breaking.consumers import hop_of, sort_consumers
 from lakelint.checks.compile.findings import coverage_of
 from lakelint.checks.context import Context
+from lakelint.documents import Span
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.errors import CannotRun
-from lakelint.findings.change import Impact
+from lakelint.findings.change import Consumer, Hop, Impact, Source, Upstream
 from lakelint.graph.graph import Graph
+from lakelint.graph.upstream import Ancestor, origins_of, upstream
 from lakelint.graph.walk import Visit, Walker
 from lakelint.model.jobs import Table
+from lakelint.model.sql_text import place_of
 from lakelint.sql.schemas import Presence
 from lakelint.tree.beside import is_beside, on_disk
 
 MAX_LISTED = 5
 
 
-def impact(context: Context, target: str) -> Impact:
+def impact(context: Context, target: str, *, tests: bool = True) -> Impact:
     """`target` is TABLE or TABLE.COLUMN, where TABLE is a name, a storage path or a file."""
     documents, graph = context.documents, context.graph
     table, path = _find(target, graph)
-    variants = [each for each in _own_tables(graph) if each.names[0] == table.names[0]]
-    walk = Walker(graph).downstream([Visit(each, path) for each in variants], by_name=True)
-    consumers = sort_consumers(walk.hits, documents)
-    faults = dict.fromkeys(fault for found in graph.catalog.faults.values() for fault in found)
-    unread = tuple((documents.locate(place), message) for place, message in faults)
-    column = columns_of(graph, table).by_key.get(path[0]) if path else None
-    span = documents.locate(column.at if column else table.at)
-    coverage = coverage_of([graph.catalog.writer[table], *(hit.job for hit in walk.hits)], context)
-    return Impact(table.label, ".".join(path) or None, span, *consumers, unread, coverage)
+    starts = [Visit(each, path) for each in _variants(table, graph)]
+    walk = Walker(graph, tests=tests).downstream(starts, by_name=True)
+    hops: dict[Visit, Hop] = {}
+    consumers = sort_consumers(walk.hits, documents, hops=hops)
+    jobs = {hit.job: None for hit in walk.hits}
+    carried = {}
+    for visit in walk.visits.values():
+        if visit.previous and visit.path and graph.catalog.writer[visit.table] not in jobs:
+            span, via = _span(context, visit.table, visit.path), hop_of(visit, hops)
+            carried[visit.label, span] = Consumer(visit.table.label, span, "star", "*", via)
+    return Impact(
+        table.label,
+        ".".join(path) or None,
+        _span(context, table, path),
+        *consumers,
+        _unread(context),
+        coverage_of([graph.catalog.writer[table], *jobs], context),
+        tuple(carried.values()),
+    )
+
+
+def sources(context: Context, target: str) -> Upstream:
+    """What a table or a column is made from."""
+    graph = context.graph
+    table, path = _find(target, graph)
+    found: dict[tuple[str, Span], Source] = {}
+    numbers: dict[Ancestor | None, int] = {None: 0}
+    order: dict[tuple[str, Span], int] = {}
+    jobs = []
+    for start in _variants(table, graph):
+        jobs.append(job := graph.catalog.writer[start])
+        for each in upstream(graph, job, origins_of(graph, start, path)):
+            if each.table:
+                jobs.append(graph.catalog.writer[each.table])
+                span = _span(context, each.table, each.path)
+            else:
+                span = context.documents.locate(each.read.at)
+            key, column = (each.label, span), ".".join(each.path) or None
+            numbers[each] = order.setdefault(key, len(order) + 1)
+            source = Source(each.asset, column, span, numbers[each.reader], each.doubt)
+            if not found.setdefault(key, source).reason or not each.doubt:
+                found[key] = found[key]._replace(reason="")
+    span, coverage = _span(context, table, path), coverage_of(jobs, context)
+    listed = tuple(found.values())
+    return Upstream(table.label, ".".join(path) or None, span, listed, _unread(context), coverage)
+
+
+def _variants(table: Table, graph: Graph) -> list[Table]:
+    return [each for each in _own_tables(graph) if each.names[0] == table.names[0]]
+
+
+def _span(context: Context, table: Table, path: tuple[str, ...]) -> Span:
+    graph, at = context.graph, table.at
+    if path:
+        output = graph.output(table)
+        known = {column.name.lower(): column.at for column in table.documented}
+        listed = columns_of(graph, table).by_key.get(path[0])
+        unlisted = place_of(output.stars[0].at) if output.stars else known.get(path[0], at)
+        at = listed.at if listed else unlisted
+    return context.documents.locate(at)
+
+
+def _unread(context: Context) -> tuple[tuple[Span, str], ...]:
+    faults = dict.fromkeys(f for found in context.graph.catalog.faults.values() for f in found)
+    return tuple((context.documents.locate(place), message) for place, message in faults)
 
 
 def _own_tables(graph: Graph) -> list[Table]:
@@ -63,9 +122,15 @@ def _find(target: str, graph: Graph) -> tuple[Table, tuple[str, ...]]:
 
 
 def _is_called(table: Table, name: str) -> bool:
-    spellings = [table.label, table.at.path, *(str(n) for n in table.names if n.space == "table")]
+    """A dbt source is also called `source.table` and `source:source.table`."""
+    spellings = [
+        table.label,
+        table.label.replace(" ", ":", 1),
+        table.at.path,
+        *(str(n) for n in table.names if n.space == "table"),
+    ]
     return any(
-        spelling == name or spelling.endswith((f".{name}", f"/{name}"))
+        spelling == name or spelling.endswith((f".{name}", f"/{name}", f" {name}"))
         for spelling in map(str.lower, spellings)
     )
 

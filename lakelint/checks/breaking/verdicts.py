@@ -277,4 +277,6 @@ class Judge:
 
 
 def _names(consumers: Sequence[Consumer]) -> str:
-    return some_names(list(dict.fromkeys(consumer.name for consumer in consumers)), MAX_NAMED)
+    """Tests are named only if nothing else is."""
+    named = [each for each in consumers if not each.is_test] or consumers
+    return some_names(list(dict.fromkeys(consumer.name for consumer in named)), MAX_NAMED)

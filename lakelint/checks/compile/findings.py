@@ -36,15 +36,20 @@ _UNLESS = {
 _MOST_NAMED = 20
 
 
-def in_tree(context: Context) -> Outcome:
-    graph = context.graph
-    catalog = graph.catalog
+def jobs_in_scope(context: Context) -> list[Job]:
+    catalog = context.graph.catalog
     paths = context.in_scope(catalog.units_by_path)
     # A model's tests are read with it, though they are written in a properties file.
     others = [path for path in paths if path.lower().endswith((".yml", ".yaml"))]
     jobs = catalog.jobs() if others else [job for path in paths for job in catalog.in_file(path)]
     wanted = set(paths)
-    jobs = [job for job in jobs if job.path in wanted or _is_described_in(job, wanted)]
+    return [job for job in jobs if job.path in wanted or _is_described_in(job, wanted)]
+
+
+def in_tree(context: Context) -> Outcome:
+    graph, jobs = context.graph, jobs_in_scope(context)
+    catalog = graph.catalog
+    paths = context.in_scope(catalog.units_by_path)
     found = []
     for done, job in enumerate(jobs):
         context.progress(done, len(jobs))

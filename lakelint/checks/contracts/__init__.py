@@ -6,6 +6,7 @@ from lakelint.blame import working_on
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
 from lakelint.checks.contracts.alone import Alone
+from lakelint.checks.contracts.listing import judge_across_files, judge_registry
 from lakelint.checks.contracts.mesh import Mesh
 from lakelint.findings import Finding
 from lakelint.formats.governance import contracts_among
@@ -14,7 +15,7 @@ from lakelint.formats.olc.discovery import ContractFinder
 
 def run(context: Context) -> Outcome:
     finder = ContractFinder(context.documents)
-    alone, mesh = Alone(finder, context), Mesh(finder, context)
+    alone, mesh = Alone(finder, context), Mesh(context)
     paths = finder.reach(context.scope)
     paths += contracts_among(context.documents, context.files((".json",)))
 
@@ -22,23 +23,29 @@ def run(context: Context) -> Outcome:
     files: dict[str, None] = {}
     for done, path in enumerate(paths, 1):
         with working_on(path):
-            found = _check_file(path, alone, mesh)
+            found = _check_file(path, alone, mesh, finder)
         if found is not None:
             findings |= dict.fromkeys(found)
             files |= dict.fromkeys([path, *(finding.span.path for finding in found)])
         context.progress(done, len(paths))
+    for finding in mesh.judge_projects():
+        findings[finding] = files[finding.span.path] = None
     return Outcome(list(findings), list(files))
 
 
-def _check_file(path: str, alone: Alone, mesh: Mesh) -> list[Finding] | None:
+def _check_file(
+    path: str, alone: Alone, mesh: Mesh, finder: ContractFinder
+) -> list[Finding] | None:
     judged = alone.judge(path)
     if judged is None:
         return None
     findings = list(judged.findings)
     if judged.asks_graph:
-        findings += mesh.judge(path)
+        findings += judge_across_files(path, finder, mesh)
+    if judged.describes_tables:
+        findings += mesh.judge_tags(path)
     if judged.has_tables:
         findings += mesh.judge_against_prints(path, partial(alone.tables, path))
     if judged.is_registry:
-        findings += mesh.judge_registry(path)
+        findings += judge_registry(path, finder, mesh.context.documents)
     return findings

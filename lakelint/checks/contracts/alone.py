@@ -6,8 +6,7 @@ from posixpath import dirname, join
 from lakelint.cache.encoding import digest, digest_of_text
 from lakelint.checks.context import Context
 from lakelint.checks.contracts.judged import Judged
-from lakelint.checks.contracts.mesh import asks_graph
-from lakelint.checks.contracts.mesh.listing import listing_rule
+from lakelint.checks.contracts.listing import asks_graph, listing_rule
 from lakelint.checks.contracts.rule_sets import (
     TableUnderSettings,
     contract_rule,
@@ -68,7 +67,7 @@ class Alone:
             )
         elif content is not None:
             findings = self._judge_tables(content) + odcs_rule.judge(documents[path], documents)
-            judged = Judged(findings, has_tables=True)
+            judged = Judged(findings, has_tables=True, describes_tables=True)
         elif is_registry(path):
             judged = Judged(registry_rule.judge(documents[path], documents), is_registry=True)
         else:

@@ -11,3 +11,4 @@ class Judged(NamedTuple):
     asks_graph: bool = False
     has_tables: bool = False
     is_registry: bool = False
+    describes_tables: bool = False  # It is a contract of tables that other jobs may build.

@@ -16,6 +16,7 @@ from lakelint.graph.spread import LAYOUT, ROWS, Part, spread
 from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX
 from lakelint.model.jobs import Definition, Job, Opaque, Table
 from lakelint.tree import Unreadable
+from lakelint.tree.beside import is_beside
 
 MOST_NAMED = 3
 
@@ -45,7 +46,7 @@ def affected(context: Context) -> Affected:
         AffectedTable(table.label, table.at.path, reason, (job.definition or _NONE).selector)
         for table, reason in reasons.items()
         if _is_built(table, job := graph.catalog.writer[table])
-        and not context.options.excludes(job.path)
+        and not (context.options.excludes(job.path) or is_beside(job.path))
     ]
     faults = dict.fromkeys(new_faults(comparison, changed))
     unread = [(context.documents.locate(at), why) for at, why in faults]

@@ -14,6 +14,7 @@ from lakelint.formats.dbt.project import files_of
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.roots import package_name, root_in, supplies_models
+from lakelint.formats.dbt.tables import label_of
 from lakelint.model.jobs import Definition
 from lakelint.model.sql_text import HOLE
 
@@ -124,13 +125,9 @@ def _without_prose(node: Node) -> Iterator[str]:
 
 
 def _selector(resource: Resource) -> str:
-    """The whole route, since a bare name also selects a folder of that name."""
-    project, version = resource.package.project, resource.entry.version
-    route = project.route(resource.at.path)
-    route += [project.stem_of(resource.at.path)] * resource.is_block
-    parts = [project.name, *route, resource.name, *([f"v{version}"] if version else [])]
-    # dbt splits a selector at blanks and commas, and matches each part as a pattern.
-    return ".".join(re.sub(r"[^\w.-]", "?", part, flags=re.ASCII) for part in parts)
+    """dbt splits a selector at blanks and commas, and matches each name as a pattern."""
+    name = label_of(resource, resource.entry.version)
+    return re.sub(r"^-|[^\w.-]", "?", name, flags=re.ASCII)
 
 
 def _digest_of_code(text: str) -> str:

@@ -61,6 +61,7 @@ def job_of(resource: Resource) -> Job:
     job.group = group_of(resource)
     if resource.kind == "seeds" and (pointer := lfs_pointer(package.revision, resource.at.path)):
         job.diagnostics = [*job.diagnostics, Diagnostic(NOT_ANALYSED, resource.at, IN_LFS, pointer)]
+    job.is_shown = False
     job.is_test = resource.kind == "tests"
     job.definition = definition_of(resource) if job.tables else None
     return job
@@ -193,4 +194,6 @@ def hooks_of(resource: Resource) -> Iterator[Job]:
                 for text in texts
             ]
     if steps:
-        yield package.job(label_of(resource, resource.entry.version), resource.at.path, steps)
+        job = package.job(label_of(resource, resource.entry.version), resource.at.path, steps)
+        job.is_shown = False
+        yield job

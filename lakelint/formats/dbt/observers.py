@@ -8,6 +8,7 @@ from lakelint.formats.dbt.definitions import source_definition
 from lakelint.formats.dbt.generic_tests import tests_of
 from lakelint.formats.dbt.naming import OTHER_CHECKOUT, UNPLACED, stored_source
 from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.personal import tagged_columns
 from lakelint.formats.dbt.project import file_named
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.seeds import csv_columns
@@ -65,13 +66,13 @@ def around_model(
             steps = _reads(
                 package, target, constraint["to"], _columns([constraint["to_columns"]]), "error"
             )
-            yield package.job(f"foreign key of {entry.name}", node.path, steps)
+            yield package.job(f"foreign key of {entry.name}", node.path, steps, is_test=True)
         elif constraint["type"].word == "check" and constraint["expression"]:
             steps = [*package.naming.own_read(model, constraint.label, constraint.at, "own")]
             steps.append(
                 _use(constraint, "own", [constraint["expression"]])._replace(proves_faults=False)
             )
-            yield package.job(f"check constraint of {entry.name}", node.path, steps)
+            yield package.job(f"check constraint of {entry.name}", node.path, steps, is_test=True)
 
 
 def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
@@ -93,11 +94,13 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         names,
         at,
         documented=documented,
+        tagged=tagged_columns(entry),
         internal=True,
         sql_name=HOLE if "{" in node["identifier"].text else node["identifier"].text,
         sole_name=names[1] if is_sole else None,
     )
     job = package.job(label, at.path, steps, [table])
+    job.is_shown = False
     job.definition = source_definition(package, entry, config)
     yield job
 
@@ -107,7 +110,7 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     if times := [each for each in (loaded_at, config["event_time"]) if each]:
         steps = [*package.naming.own_read(source, node.label, at, "own")]
         steps.append(_use(node, "own", times)._replace(proves_faults=False))
-        yield package.job(label, at.path, steps)
+        yield package.job(label, at.path, steps, is_test=True)
     yield from tests_of(package, entry, source)
 
 

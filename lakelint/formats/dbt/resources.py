@@ -35,11 +35,6 @@ class Resource:
         return self.at.path.lower().endswith(".py")
 
     @property
-    def is_block(self) -> bool:
-        """It is one of the snapshots of an SQL file."""
-        return self._template is not None and not self.at.keys
-
-    @property
     def code(self) -> str:
         if self._template is not None or self.kind == "seeds":
             return self._template or ""

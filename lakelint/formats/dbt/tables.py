@@ -9,6 +9,7 @@ from lakelint.formats.dbt.contracts import (
     contract_columns,
     contract_guarantees,
 )
+from lakelint.formats.dbt.personal import tag_advice, tagged_columns
 from lakelint.formats.dbt.placement import placements
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
@@ -82,6 +83,8 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             keeps_undeclared=False,
             enforced=contracted and is_stored,
             documented=_documented(resource) if is_own and not contracted else (),
+            tagged=tagged_columns(entry),
+            tag_advice=tag_advice(entry, config) if is_own and not is_seed else "",
             internal=not (contracted or access == "public"),
             outlives_job=True,
             keyless=is_rebuilt and not (contracted or config.hooks()),

@@ -8,8 +8,10 @@ from lakelint.documents.node import Node
 from lakelint.formats.governance import Advice, Field, Governed, Role, Wording
 from lakelint.formats.odcs.contract import all_properties, physical_name, read_contract
 
+TAG_ADVICE = "add `classification: pii`, or another classification if it is not personal"
+
 _ADVICE = Advice(
-    tag="add `classification: pii`, or another classification if it is not personal",
+    tag=TAG_ADVICE,
     protect="add `encryptedName`, or limit who may read it with `roles`",
     quality="add a `quality` rule to the table or to a property",
     service_level="add `latency` or `frequency` to `slaProperties`, or a `rowCount` quality rule",

@@ -4,6 +4,7 @@ import re
 
 from lakelint.documents.node import Node
 from lakelint.formats.odcs.contract import VARIABLE, physical_name
+from lakelint.formats.odcs.governance import TAG_ADVICE, field_of
 from lakelint.formats.odcs.guarantees import guarantees_of
 from lakelint.model.jobs import Column, Table
 from lakelint.model.names import ANY, TableName, path_name
@@ -57,6 +58,7 @@ def _table(table: Node, contract: Node, servers: list[Node], dialect: str | None
         columns=None if table["properties"].value is None else columns,
         columns_at=table["properties"].at,
         key=key,
+        tag_advice=TAG_ADVICE,
         guarantees=guarantees_of(table, contract),
     )
 
@@ -104,6 +106,7 @@ def _column(element: Node, dialect: str | None) -> Column:
         str(type),
         required=bool(element["required"].flag),
         unique=bool(element["unique"].flag),
+        personal=field_of((element,), has_roles=False).personal,
         spelling=str(_type(element, None) if dialect else type),
         hashed_as=str(without_shapes(type if first == dialect else _type(element, first))),
     )

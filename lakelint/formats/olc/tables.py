@@ -37,6 +37,7 @@ def declared_table(steps: StepList, generated: "GeneratedColumns") -> Table:
         key=steps.names(contract["primary_key"]),
         keeps_undeclared=_unknown_fields_policy(contract) not in ("drop", "quarantine"),
         keeps_history=contract.strategy == "scd2",
+        tag_advice="add `pii: true`, or `pii: false` if it no longer identifies anyone",
         qualifiers_guessed=not is_placed(contract),
         guarantees=guarantees_of(contract),
     )

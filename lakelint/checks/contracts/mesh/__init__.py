@@ -1,59 +1,72 @@
 """Rules that see across files. They are silent wherever lineage is uncertain."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
-from posixpath import dirname
+import re
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+from posixpath import join
 from typing import TYPE_CHECKING
 
 from lakelint.checks.context import Context
-from lakelint.checks.contracts.mesh.listing import (
-    Dependent,
-    System,
-    dependency_rule,
-    foreign_dependencies,
-    system_rule,
-)
 from lakelint.checks.contracts.mesh.measured import Measured, measured_rule
 from lakelint.checks.prints import open_evidence
+from lakelint.documents import YAML_SUFFIXES
 from lakelint.findings import Finding
-from lakelint.formats.governance import Governed
-from lakelint.formats.olc.contract import Contract
-from lakelint.formats.olc.discovery import ContractFinder
+from lakelint.formats.governance import Governed, contracts_among
+from lakelint.registry import FORMATS
+from lakelint.tree.base import with_folders
 
 if TYPE_CHECKING:
+    from lakelint.checks.contracts.mesh.personal import Tags
     from lakelint.checks.prints.evidence import Evidence
+    from lakelint.model.jobs import Job
+
+_TAG_LOST = "mesh.pii-tag-lost"
+_MAY_TAG = re.compile(r"(?i)pii|phi\b|personal|policy_tags").search
 
 
 class Mesh:
-    """The graph is built only for a contract that needs it."""
+    """The graph is built only for a file that needs it."""
 
-    def __init__(self, finder: ContractFinder, context: Context) -> None:
-        self._finder = finder
-        self._context = context
+    def __init__(self, context: Context) -> None:
+        self.context = context
 
-    def judge(self, path: str) -> list[Finding]:
+    def reused(self, subject: str, judge: Callable[[], list[Finding]]) -> list[Finding]:
+        """The findings are reused while nothing that the graph is made from has changed."""
+        store = self.context.cache.store
+        known = store.get(self._key) or {}
+        if subject not in known:
+            known[subject] = judge()
+            store.put(self._key, known)
+        return list(known[subject])
+
+    def judge_lineage(self, path: str) -> list[Finding]:
         from lakelint.checks.contracts.mesh.columns import InGraph, column_rule
 
-        context = self._context
-        if not any(context.wants(code, path) for code in column_rule.codes + dependency_rule.codes):
-            return []
-        known = context.cache.store.get(self._key) or {}
-        if path not in known:
-            contract = self._finder.read(path)
-            assert isinstance(contract, Contract)
-            dependent = Dependent(contract, partial(self._depended_on, contract))
-            known[path] = dependency_rule.judge(dependent, context.documents)
-            if _names_columns_of_others(contract):
-                for job in context.graph.catalog.in_file(path):
-                    known[path] += column_rule.judge(InGraph(job, context.graph), context.documents)
-            context.cache.store.put(self._key, known)
-        return list(known[path])
+        graph, documents = self.context.graph, self.context.documents
+        jobs = graph.catalog.in_file(path)
+        found = [each for job in jobs for each in column_rule.judge(InGraph(job, graph), documents)]
+        return found + (self._lost_tags(jobs) if self._has_tags else [])
 
-    def judge_registry(self, path: str) -> list[Finding]:
-        registry, documents = self._finder.registry(dirname(path)), self._context.documents
-        if registry.system.path != path:
+    def judge_tags(self, path: str) -> list[Finding]:
+        context = self.context
+        if not (context.wants(_TAG_LOST, path) and self._has_tags):
             return []
-        return system_rule.judge(System(registry, documents), documents)
+        return self.reused(path, lambda: self._lost_tags(context.graph.catalog.in_file(path)))
+
+    def judge_projects(self) -> list[Finding]:
+        """The tables in scope that a project builds, and that no contract file stands for."""
+        context = self.context
+        markers = tuple(each.project_file for each in FORMATS if each.project_file)
+        around = (join(folder, m) for folder in ("", *with_folders(context.scope)) for m in markers)
+        has_project = any(map(context.documents.tree.kind, around)) or context.files(markers)
+        if not (has_project and context.wants(_TAG_LOST, "") and self._has_tags):
+            return []
+        from lakelint.checks.compile.findings import jobs_in_scope
+
+        def judge() -> list[Finding]:
+            return self._lost_tags(job for job in jobs_in_scope(context) if job.project_file)
+
+        return self.reused(f"projects in {context.scope}", judge)
 
     def judge_against_prints(
         self, path: str, governed: Callable[[], Sequence[Governed]]
@@ -61,47 +74,37 @@ class Mesh:
         if self._evidence is None:
             return []
         findings = []
-        for job in self._context.graph.catalog.in_file(path):
+        for job in self.context.graph.catalog.in_file(path):
             for table in job.tables:
                 if profile := self._evidence.profile(table):
                     subject = Measured(table, profile, governed())
-                    findings += measured_rule.judge(subject, self._context.documents)
+                    findings += measured_rule.judge(subject, self.context.documents)
         return findings
 
-    def _depended_on(self, contract: Contract, text: str) -> list[Contract] | None:
-        from lakelint.formats.olc.naming import dependency_name
-        from lakelint.model.jobs import Read
+    def _lost_tags(self, jobs: Iterable["Job"]) -> list[Finding]:
+        from lakelint.checks.contracts.mesh.personal import personal_rule
 
-        name = dependency_name(contract, text)
-        if name is None or name.space != "table" or "{" in name.last:
-            return None
-        catalog = self._context.graph.catalog
-        tables = catalog.find(Read("", contract.root.at, "", name), contract.path).tables
-        found = [self._finder.read(table.at.path) for table in tables]
-        contracts = [other for other in found if isinstance(other, Contract)]
-        # Another format, or a file that cannot be read, may have the table.
-        return contracts if contracts or not (tables or catalog.faults) else None
+        documents = self.context.documents
+        return [each for job in jobs for each in personal_rule.judge((job, self._tags), documents)]
+
+    @cached_property
+    def _has_tags(self) -> bool:
+        """False only if no file can tag anything."""
+        documents = self.context.documents
+        walk = documents.tree.walk
+        paths = [*walk("", YAML_SUFFIXES), *contracts_among(documents, walk("", (".json",)))]
+        return any(_MAY_TAG(documents[path].text) for path in paths)
+
+    @cached_property
+    def _tags(self) -> "Tags":
+        from lakelint.checks.contracts.mesh.personal import Tags
+
+        return Tags(self.context.graph)
 
     @cached_property
     def _key(self) -> str:
-        """The findings are reused while nothing that the graph is made from has changed."""
-        return f"mesh {self._context.graph.revision.digest_of_inputs()}"
+        return f"mesh {self.context.graph.revision.digest_of_inputs()}"
 
     @cached_property
     def _evidence(self) -> "Evidence | None":
-        return open_evidence(self._context)
-
-
-def asks_graph(contract: Contract) -> bool:
-    return _names_columns_of_others(contract) or any(foreign_dependencies(contract))
-
-
-def _names_columns_of_others(contract: Contract) -> bool:
-    """Whether it reads a table, or has steps that may leave a declared column out."""
-    source = contract["source"]
-    return bool(
-        (source and source["type"].word != "landing")
-        or contract["links"]
-        or contract.steps
-        or any("foreign_key" in field.value for field in contract.fields)
-    )
+        return open_evidence(self.context)

@@ -1,5 +1,6 @@
 """What lineage shows about a contract's columns."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,14 +9,11 @@ from lakelint.documents import Place
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.findings import Severity
 from lakelint.graph.graph import Graph
+from lakelint.graph.upstream import Ancestor, upstream
 from lakelint.model.diagnostics import CONTRACT_MISMATCH, UNKNOWN_COLUMN, Diagnostic
 from lakelint.model.jobs import Column, Job, Table
 from lakelint.model.sql_text import place_of
-from lakelint.sql.relations import Origin, Origins
-
-MAX_HOPS = 30
-
-_DESTROYING = {"redact", "nullify"}
+from lakelint.sql.relations import Origins
 
 
 class Declared(NamedTuple):
@@ -50,19 +48,20 @@ class InGraph(NamedTuple):
                     yield table, column, field.origins
 
     def ancestry(self, origins: Origins) -> Ancestry:
-        job, graph = self
         columns: list[Declared] = []
-        for _ in range(MAX_HOPS):
-            if len(origins) != 1 or not _is_plain_copy(origins[0]):
-                break
-            found = graph.find(graph.compiled(job).sources[origins[0].source], job)
-            tables = [table for table in found.tables if not table.database]
-            if len(tables) != 1 or found.doubt:
-                return Ancestry(columns, not tables)
-            table, key = tables[0], origins[0].path[0]
-            columns += [Declared(table, c) for c in table.columns or () if c.name.lower() == key]
-            job, origins = graph.catalog.writer[table], graph.output(table).origins(key)
-        return Ancestry(columns, False)
+        read_by = defaultdict(list)
+        for each in upstream(self.graph, self.job, origins, lambda each: each.is_copy):
+            read_by[each.reader].append(each)
+        found = read_by[None]
+        # A table that migrations make says nothing of masking.
+        while tables := [each for each in found if each.table and not each.table.database]:
+            each, *others = tables
+            if others or not (each.table and _is_plain_copy(each)):
+                return Ancestry(columns, False)
+            declared = (c for c in each.table.columns or () if c.name.lower() == each.path[0])
+            columns += [Declared(each.table, column) for column in declared]
+            found = read_by[each]
+        return Ancestry(columns, len(found) == 1 and _is_plain_copy(found[0]))
 
     def unproven(self, code: str) -> Iterator[tuple[Diagnostic, list[Table]]]:
         """Names that an input does not declare, though it may have them. With those inputs."""
@@ -74,29 +73,6 @@ class InGraph(NamedTuple):
 
 
 column_rule = RuleSet[InGraph]()
-
-
-@column_rule("mesh.pii-tag-lost", "Personal data loses its tag downstream", Severity.WARNING)
-def tags_are_kept(subject: InGraph) -> Iterator[Problem]:
-    """A column is a copy of one that is tagged as personal, but has no tag or masking itself.
-    From here on, masking and erasure no longer find the data. A value that was redacted or
-    nullified upstream is not reported; a hashed one is, since it still singles a person out."""
-    for table, column, origins in subject.declared():
-        if column.personal is not None or column.masking:
-            continue
-        for origin in origins:
-            line = subject.ancestry((origin,)).columns
-            maskings = [each.column.masking for each in line if each.column.masking]
-            if line and line[0].column.personal and _DESTROYING.isdisjoint(maskings):
-                copy = f"a copy (masked by {maskings[0]})" if maskings else "an unmasked copy"
-                yield Problem(
-                    column.at,
-                    f"`{column.name}` of {table.label} is {copy} of the personal column "
-                    f"{line[0]}, but is not tagged",
-                    "add `pii: true`, or `pii: false` if it no longer identifies anyone",
-                    related=((line[0].column.at, "tagged as personal here"),),
-                )
-                break
 
 
 @column_rule("mesh.column-not-produced", "A column that nothing produces", Severity.WARNING)
@@ -149,8 +125,8 @@ def joins_can_match(subject: InGraph) -> Iterator[Problem]:
             )
 
 
-def _is_plain_copy(origin: Origin) -> bool:
-    return not origin.doubt and origin.copy and len(origin.path) == 1
+def _is_plain_copy(ancestor: Ancestor) -> bool:
+    return ancestor.is_copy and not ancestor.doubt and len(ancestor.path) == 1
 
 
 def _evidence(tables: list[Table]) -> tuple[tuple[Place, str], ...]:

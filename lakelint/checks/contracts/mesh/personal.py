@@ -1,0 +1,133 @@
+"""Personal data, followed by lineage through every format."""
+
+from collections.abc import Iterator, Sequence
+
+from lakelint.checks.breaking.columns import columns_of
+from lakelint.checks.rules import Problem, RuleSet
+from lakelint.findings import Severity
+from lakelint.graph.graph import Graph
+from lakelint.graph.upstream import Ancestor, origins_of, upstream
+from lakelint.graph.walk import Walker
+from lakelint.model.jobs import Column, Job, Read, Table
+
+MOST_STOPS = 6
+
+_DESTROYING = {"redact", "nullify"}
+
+
+class Tags:
+    """The tags of a graph's columns, wherever they are written."""
+
+    def __init__(self, graph: Graph) -> None:
+        self.graph = graph
+        self.walker = Walker(graph, tests=False)
+        self._columns: dict[Table, dict[str, Column]] = {}
+
+    def column(self, table: Table | None, path: tuple[str, ...]) -> Column | None:
+        """What the table, or a contract of it, says of a column or of a struct's member."""
+        if table is None:
+            return None
+        if table not in self._columns:
+            said = [
+                c
+                for t in (table, *self._contracts_of(table))
+                for c in (*(t.columns or ()), *t.tagged)
+            ]
+            said.sort(key=lambda column: column.personal is not None or bool(column.masking))
+            self._columns[table] = {column.name.lower(): column for column in said}
+        columns = self._columns[table]
+        return columns.get(".".join(path)) or columns.get("".join(path[:1]))
+
+    def built_for(self, contract: Table) -> Sequence[Table]:
+        """The one table of a job that a contract describes, if there is one."""
+        if contract.relation is not None or not contract.tag_advice:
+            return ()
+        first, *others = contract.names
+        read = Read("", contract.at, "", first, otherwise=others, only_built=True)
+        return self.graph.catalog.find(read, contract.at.path).tables
+
+    def _contracts_of(self, table: Table) -> list[Table]:
+        namesakes = {t: None for name in table.names for t in self.graph.catalog.written_as(name)}
+        return [other for other in namesakes if table in self.built_for(other)]
+
+    def copied_from(self, table: Table, key: str) -> tuple[Ancestor, Column, list[str]] | None:
+        """The nearest personal column that a column is a copy of, and the maskings before it."""
+        graph = self.graph
+        job, origins = graph.catalog.writer[table], origins_of(graph, table, (key,))
+        for ancestor in upstream(graph, job, origins, self._hides_nothing):
+            column = self.column(ancestor.table, ancestor.path)
+            if _is_copy(ancestor) and column and column.personal:
+                maskings = self._maskings(ancestor)
+                if _DESTROYING.isdisjoint(maskings):
+                    return ancestor, column, maskings
+        return None
+
+    def _hides_nothing(self, ancestor: Ancestor) -> bool:
+        """A contract answers for its own columns, so the loss is reported there alone."""
+        table, column = ancestor.table, self.column(ancestor.table, ancestor.path)
+        is_settled = column and (column.personal is not None or not (table and table.outlives_job))
+        return _is_copy(ancestor) and not is_settled
+
+    def _maskings(self, ancestor: Ancestor) -> list[str]:
+        assert ancestor.table
+        graph, table = self.graph, ancestor.table
+        origins = origins_of(graph, table, ancestor.path)
+        line = (ancestor, *upstream(graph, graph.catalog.writer[table], origins, _is_copy))
+        columns = (self.column(each.table, each.path) for each in line if _is_copy(each))
+        return [column.masking for column in columns if column and column.masking]
+
+    def is_shown(self, table: Table, key: str) -> bool:
+        """Whether others than the repository's own tables read a column."""
+        return not table.internal or any(
+            self._shows(reader.job, reader.source, key) for reader in self.walker.readers(table)
+        )
+
+    def _shows(self, job: Job, source: int, key: str) -> bool:
+        origins = (use.origin for use in self.graph.compiled(job).uses)
+        is_read = any(o.source == source and o.path[:1] in ((), (key,)) for o in origins)
+        return is_read and (job.is_dashboard or any(table.is_intermediate for table in job.tables))
+
+
+personal_rule = RuleSet[tuple[Job, Tags]]()
+
+
+@personal_rule("mesh.pii-tag-lost", "Personal data loses its tag downstream", Severity.WARNING)
+def tags_are_kept(subject: tuple[Job, Tags]) -> Iterator[Problem]:
+    """A column is a copy of one that is tagged as personal, but has no tag or masking itself.
+    From here on, masking and erasure no longer find the data. In dbt, this is reported for a model
+    that is public, has a contract, or is read by an exposure or a dashboard. A value that the SQL
+    hashes or aggregates is no copy. One that a contract upstream redacts or nullifies is not
+    reported; one that it masks by `hash` is, since it still singles a person out."""
+    job, tags = subject
+    for table in (table for table in job.tables if table.tag_advice):
+        # A table that can carry tags of its own answers for them itself.
+        described = (twin for twin in tags.built_for(table) if not twin.tag_advice or twin.internal)
+        writers = [table] if table.relation is not None else list(described)
+        for key, listed in columns_of(tags.graph, table).by_key.items() if writers else ():
+            own = tags.column(table, (key,))
+            if own and (own.personal is not None or own.masking):
+                continue
+            if not (listed.declared or table.outlives_job):
+                continue
+            found = next(filter(None, (tags.copied_from(each, key) for each in writers)), None)
+            if found and tags.is_shown(table, key):
+                ancestor, tagged, maskings = found
+                copy = f"a copy (masked by {maskings[0]})" if maskings else "an unmasked copy"
+                yield Problem(
+                    listed.at,
+                    f"`{listed.name}` of {table.label} is {copy} of the personal column "
+                    f"{ancestor.asset}.{tagged.name}, but is not tagged",
+                    table.tag_advice,
+                    related=((tagged.at, _evidence(ancestor, f"{table.label}.{listed.name}")),),
+                )
+
+
+def _is_copy(ancestor: Ancestor) -> bool:
+    return ancestor.is_copy and not ancestor.doubt
+
+
+def _evidence(ancestor: Ancestor, last: str) -> str:
+    stops = [*(each.label for each in ancestor.route()), last]
+    if len(stops) > MOST_STOPS:
+        stops[1:-2] = [f"({len(stops) - 3} more)"]
+    return f"tagged as personal here, then {' -> '.join(stops)}"

@@ -1,0 +1,61 @@
+"""What a reviewer is shown of logic changes."""
+
+import pytest
+
+from lakelint.report import View, render
+from tests.logic.edits import replaced, reviewed, shop
+
+SEEN = (
+    "models:\n  - {name: total, config: {access: public}}\n"
+    "  - {name: m, columns: [{name: v, data_tests: [not_null, unique]}]}\n"
+    "exposures: [{name: board, type: dashboard, depends_on: [ref('total')]}]\n"
+)
+FILES = shop(
+    {"m": "select id,\n  x * 2 as v from $a", "total": "select sum(v) as total from @m"},
+    **{"models/seen.yml": SEEN},
+)
+
+
+def shown(format, old, new, files=FILES):
+    return render(format, reviewed(files, replaced(files, old, new))._replace(root="."), View())
+
+
+def test_the_terminal_shows_the_edit_and_who_sees_it():
+    assert shown("text", "x * 2", "x * 3").startswith(
+        "models/m.sql:2:3: logic m: values of v\n"
+        "   - x * 2 as v\n"
+        "   + x * 3 as v\n"
+        "   = reaches 1 table and 1 dashboard\n\n"
+        "May differ in 1 dashboard: exposure board.\n"
+        "May differ in 1 public table: total.\n"
+    )
+
+
+def test_the_summary_has_the_edit_then_who_sees_it_then_one_diagram():
+    text = shown("markdown", "x * 2", "x * 3")
+    parts = ("```diff\n- x * 2 as v\n+ x * 3 as v\n```", "`exposure board`", "```mermaid")
+    assert sorted(parts, key=text.index) == list(parts)
+    assert text.count("```mermaid") == 1
+
+
+def test_a_macro_that_many_models_use_is_one_entry():
+    models = {f"m{n}": f"select {{{{ vat('x{n}') }}}} as v from $a" for n in range(30)}
+    files = shop(models, **{"macros/v.sql": "{% macro vat(x) %}{{ x }} * 1.2{% endmacro %}"})
+    text = shown("text", "1.2", "1.1", files)
+    assert text.count(" logic ") == 1
+    assert "macro shop.vat, in 30 tables, such as m0: values of v" in text
+
+
+def test_tests_are_counted_unless_they_are_all_that_breaks():
+    text = shown("text", "2 as v", "2 as w")
+    assert "tests: 2 broken" in text and "not_null" not in text
+    alone = replaced(FILES, "sum(v)", "sum(id)")
+    assert "broken: not_null test of m.v" in shown("text", "2 as v", "2 as w", alone)
+
+
+@pytest.mark.parametrize("format", ["text", "markdown", "json"])
+def test_an_expression_is_masked_and_stays_text(format):
+    edit = "f('postgres://me:hunter2@host/db', password='hunter2', '\x1b[2J\n```\n##[error]')"
+    text = shown(format, "x * 2", edit)
+    assert "postgres://" in text
+    assert not any(part in text for part in ("hunter2", "\x1b", "##[error", "\n```\n##"))
