@@ -14,6 +14,7 @@ from tests.manual import ROOT, blocks
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
 README = PAGES[ROOT / "README.md"]
 WITHOUT_AMOUNT = ("", "models/staging/stg_orders.sql", ("    amount_cents / 100 as amount,\n", ""))
+RESCALED = ("", "models/staging/stg_orders.sql", ("/ 100", "/ 1000"))
 MISTYPED = ("", "models/marts/revenue.sql", EDITS[2][2])
 
 
@@ -22,7 +23,11 @@ MISTYPED = ("", "models/marts/revenue.sql", EDITS[2][2])
     [
         ("README.md", 0, "lakehouse", EDITS),
         ("README.md", 1, "dbt", [WITHOUT_AMOUNT]),
+        ("README.md", 2, "dbt", [RESCALED]),
+        ("docs/logic.md", 0, "dbt", [RESCALED]),
+        ("docs/logic.md", 1, "dbt", [RESCALED]),
         ("docs/breaking.md", 0, "lakehouse", []),
+        ("docs/breaking.md", 1, "lakehouse", []),
         ("docs/dbt.md", 0, "dbt", []),
         ("docs/prints.md", 0, "lakehouse", EDITS[3:]),
         ("docs/compile.md", 0, "dbt", [MISTYPED]),
@@ -37,7 +42,7 @@ def test_a_command_prints_what_the_page_shows(project, page, number, example, ed
         project.write({path: (project.root / path).read_text().replace(*edit)})
     command, shown = blocks(page, "console")[number].split("\n", 1)
     done = project.run(*command.split()[2:])
-    assert done.returncode == bool(edits)
+    assert done.returncode == (bool(edits) and edits != [RESCALED])
     for part in shown.split("...\n"):
         assert part in done.stdout
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
-from os.path import commonprefix
 from typing import NamedTuple
 
 from lakelint.documents import Span
@@ -84,7 +83,8 @@ def _entry(changes: list[LogicChange]) -> Entry:
 
 def _shortened(rewrite: Rewrite) -> Rewrite:
     """A long expression is shown from just before the first difference."""
-    start = len(commonprefix(list(rewrite))) - LEAD_IN
+    differing = (n for n, (a, b) in enumerate(zip(*rewrite, strict=False)) if a != b)
+    start = next(differing, min(map(len, rewrite))) - LEAD_IN
     if start <= 0 or max(map(len, rewrite)) <= LONGEST_CODE:
         return Rewrite(*(clipped(text, LONGEST_CODE) for text in rewrite))
     return Rewrite(*(clipped(f"...{text[start:]}", LONGEST_CODE) for text in rewrite))

@@ -49,7 +49,7 @@ def blast_radius(changes: Sequence[Change]) -> str:
 
 
 def logic_radius(entries: Sequence[Entry]) -> str:
-    """Where the first logic changes are seen. A dotted arrow passes over tables that are left out."""
+    """Where the first logic changes are seen. A dotted arrow passes over some tables."""
     drawn = [entry for entry in entries if entry.reaches][:MOST_CHANGES]
     lines: dict[str, None] = {}
     nodes = {entry.tables[0]: f"l{number}" for number, entry in enumerate(drawn)}
