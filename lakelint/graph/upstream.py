@@ -101,6 +101,8 @@ def _read_by(
         found = graph.find(read, job)
         doubt = origin.doubt or read.doubt or (found.doubt if found.tables else "")
         unsure = origin._replace(doubt=doubt)
-        # A name that a template works out fits too many tables to list them.
-        tables: Sequence[Table | None] = () if read.table.pattern and read.doubt else found.tables
+        # A print or a migration of a table that a job or a contract defines is the same table.
+        tables: Sequence[Table | None] = [t for t in found.tables if not t.database] or found.tables
+        if read.table.pattern and read.doubt:  # It fits too many tables to list them.
+            tables = ()
         yield from (Ancestor(table, read, unsure, reader) for table in tables or [None])
