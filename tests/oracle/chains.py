@@ -51,7 +51,7 @@ _SHAPES = [
     "SELECT list_sum(list_transform([{x}], lambda {y}: {y} + 1)) AS {p} FROM source",
     "SELECT * EXCLUDE (k) FROM source UNPIVOT ({p} FOR k IN ({x}, {y}))",
     "SELECT * FROM source PIVOT (sum({x}) FOR {y} IN (1 AS {p}, 2 AS {q}))",
-    "WITH RECURSIVE r AS (SELECT {x} AS n FROM source UNION ALL SELECT n + 3 FROM r WHERE n < 9)"
+    "WITH RECURSIVE r AS (SELECT {x} AS n FROM source UNION SELECT (n + 3) % 7 FROM r)"
     " SELECT n AS {p} FROM r",
 ]
 
