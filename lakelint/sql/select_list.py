@@ -5,16 +5,27 @@ from collections.abc import Iterator
 
 from sqlglot import exp
 
-from lakelint.model.diagnostics import DUPLICATE_COLUMN
+from lakelint.model.diagnostics import DUPLICATE_COLUMN, UNKNOWN_COLUMN
 from lakelint.model.sql_text import HOLE
 from lakelint.sql.columns import bind_column, dotted_name, is_star
 from lakelint.sql.expressions import BY_PATTERN, Expressions
 from lakelint.sql.generated import generated_list, is_generated_list
-from lakelint.sql.relations import Field, Origins, Relation, Star, fingerprint, together
+from lakelint.sql.relations import (
+    Field,
+    Origins,
+    Relation,
+    Star,
+    causes,
+    fingerprint,
+    side_by_side,
+    together,
+)
 from lakelint.sql.scope import Scope
 from lakelint.sql.usage import COPIED, NAMED
 
 _GIVE_ROWS = (exp.Explode, exp.Inline, exp.Unnest, exp.ExplodingGenerateSeries)
+# A regular expression that Python reads as DuckDB does, and that cannot take long.
+_IS_SIMPLE = re.compile(r"[\w^$|]*(?:\.\*[\w^$|]*){0,2}").fullmatch
 
 
 def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -> Relation:
@@ -43,6 +54,9 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
         if _multiplies_rows(item):
             statement.usage.filter_on(value.origins)
             logic.append(value.logic)
+        if (matched := _matched_columns(item, scope, expressions)) is not None:
+            parts += matched
+            continue
         if _is_several_columns(item):
             unknown.append(value.origins)
             logic += [] if HOLE in item.alias_or_name else [value.logic, item.alias.lower()]
@@ -185,6 +199,24 @@ def _matching(relation: Relation, like: str) -> Relation:
     pattern = re.compile(re.escape(like).replace("%", ".*").replace("_", "."), re.IGNORECASE)
     fields = [field for field in relation.columns() if pattern.fullmatch(field.name)]
     return relation.with_parts([*fields, *relation.remainders()])
+
+
+def _matched_columns(item: exp.Expr, scope: Scope, expressions: Expressions) -> list[Field] | None:
+    """Those that DuckDB's `COLUMNS('pattern')` gives; None if that is not certain."""
+    statement = expressions.statement
+    if statement.rules.name != "duckdb" or not isinstance(item, exp.Columns):
+        return None
+    pattern, rows = item.name, side_by_side(scope.relations)
+    if not (item.this.is_string and _IS_SIMPLE(pattern)) or HOLE in pattern:
+        return None
+    fields, at = rows.columns(), statement.spot(item)
+    if not (rows.has_positions and all(field.certain for field in fields)):
+        return None
+    matched = [f._replace(at=at, starred=True) for f in fields if re.search(pattern, f.name)]
+    if not matched:
+        message = f"unknown column: none matches `{pattern}`"
+        statement.report(UNKNOWN_COLUMN, at, message, pattern, causes(rows.guess(pattern.lower())))
+    return matched or None
 
 
 def _is_several_columns(item: exp.Expr) -> bool:

@@ -70,6 +70,12 @@ def codes(adapter, sql, **files):
             "select day_of from $ group by year(day_of)",
             "select year(day_of) + 1 as later from $ group by year(day_of)",
         ),
+        ("unknown-column", "select columns('^ord') from $", "select columns('ord') from $"),
+        (
+            "unknown-column",
+            "select n from (select columns('d.*') from $)",
+            "select word, day_of from (select columns('d.*') from $)",
+        ),
         ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
         (
             "syntax",
