@@ -43,6 +43,7 @@ def check_grouping(select: exp.Select, scope: Scope, expressions: Expressions) -
         name = statement.written(aggregate) or aggregate.key
         message = f"WHERE cannot hold the aggregate `{name}`"
         statement.report(UNGROUPED_COLUMN, statement.spot(aggregate), message, f"where {name}")
+    _report_outer_aggregate(select, scope, expressions)
     if group is None:
         if any(map(aggregate_in, items)):
             _report_ungrouped(select, [], scope, expressions)
@@ -68,6 +69,21 @@ def check_grouping(select: exp.Select, scope: Scope, expressions: Expressions) -
     if not group.args.get("all") and "all" not in named and not any(HOLE in n for n in named):
         keys += [item for item in items if item.alias.lower() in named]
         _report_ungrouped(select, keys, scope, expressions)
+
+
+def _report_outer_aggregate(select: exp.Select, scope: Scope, expressions: Expressions) -> None:
+    """In `where day > (select max(day) from t)`, if `t` lacks it, `max` is the outer query's."""
+    statement = expressions.statement
+    if not scope.outer or scope.outer.outer or statement.rules.name not in ("duckdb", "postgres"):
+        return
+    if not isinstance(select.find_ancestor(exp.Where, exp.Select), exp.Where):
+        return
+    for aggregate in filter(None, map(aggregate_in, select.expressions)):
+        column = aggregate.this
+        match = expressions.matches.get(id(column))
+        is_outer = match and match.field and not (match.is_local or match.part)
+        if is_outer and not column.args.get("table") and column.name.lower() not in scope.aliases:
+            statement.usage.report_missing(column.name, statement.spot(column), scope.relations)
 
 
 def _report_ungrouped(

@@ -76,6 +76,11 @@ def codes(adapter, sql, **files):
             "select n from (select columns('d.*') from $)",
             "select word, day_of from (select columns('d.*') from $)",
         ),
+        (
+            "unknown-column",
+            "select n from $ where n > (select max(n) from (select 1 as m))",
+            "select n from $ where n > (select max(n + m) from (select 1 as m))",
+        ),
         ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
         (
             "syntax",
