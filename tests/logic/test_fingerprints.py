@@ -131,3 +131,10 @@ def test_only_the_edited_condition_is_shown():
     base = shop({**OTHERS, "m": sql})
     (change,) = reviewed(base, replaced(base, "y > 0", "y > 1")).logic
     assert (change.span.line, change.edits) == (3, (("and y > 0", "and y > 1"),))
+
+
+def test_what_the_branches_of_a_template_share_is_not_an_edit():
+    branch = "{% if target.name == 'ci' %}and x > 0{% endif %}"
+    base = shop({**OTHERS, "m": f"select x as v from @t where y > 0 {branch}"})
+    (change,) = reviewed(base, replaced(base, branch, "")).logic
+    assert change.edits == (("and x > 0", ""),)

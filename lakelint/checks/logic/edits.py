@@ -102,11 +102,12 @@ class _Code:
         return named.replace(HOLE, UNRESOLVED)
 
     def _pieces(self, job: Job) -> Iterator[_Piece]:
+        most: Counter[tuple[str, ...]] = Counter()
         for step in job.steps:
             match step:
                 case Query():
                     for sql in (step.sql, *step.variants):
-                        yield from self._of_query(sql)
+                        yield from _not_repeated(self._of_query(sql), most)
                 case Read() if not job.project_file:
                     yield _plain(None, f"from {step.written or step.table}", step.at)
                 case Combine():
@@ -130,6 +131,16 @@ class _Code:
                 yield table
             elif index >= skipped:
                 yield word
+
+
+def _not_repeated(pieces: Iterable[_Piece], most: Counter[tuple[str, ...]]) -> Iterator[_Piece]:
+    """The branches of a template share most of their SQL. `most` counts what earlier ones had."""
+    counts: Counter[tuple[str, ...]] = Counter()
+    for piece in pieces:
+        counts[key := (piece.column or "", *_qualified(piece))] += 1
+        if counts[key] > most[key]:
+            most[key] += 1
+            yield piece
 
 
 def _of_transform(step: Transform) -> Iterator[_Piece]:

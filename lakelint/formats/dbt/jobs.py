@@ -157,6 +157,7 @@ def _named_by_settings(resource: Resource) -> Iterator[Transform]:
             "own",
             uses=[use for item in items for use in _uses(item, resource.at)],
             proves_faults=is_proof,
+            logic=f"{key}: {', '.join(item.word for item in items)}",
             decides_rows=kinds is not _STORED or (key, strategy) == _REPLACES_PARTITIONS,
         )
 
