@@ -6,20 +6,18 @@ CLONES holds a clone of each repository. The commits are the first of history/ra
 """
 
 import argparse
-import csv
 import os
 from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from benchmarks.replay_history import date_of, read_labels
 from lakelint.checks.context import Context
 from lakelint.checks.logic.affected import affected
 from lakelint.graph.graph import Graph
 from lakelint.model.jobs import Job
 from lakelint.run import whole_context
 from lakelint.tree.checkout import open_checkout
-
-COMMITS = Path(__file__).with_name("history") / "random.tsv"
 
 
 class Counts(NamedTuple):
@@ -58,13 +56,14 @@ def main() -> None:
     parser.add_argument("repositories", nargs="+")
     parser.add_argument("--commits", type=int, default=50)
     args = parser.parse_args()
-    lines = (line for line in COMMITS.read_text().splitlines() if not line.startswith("#"))
-    rows = list(csv.DictReader(lines, delimiter="\t"))
+    rows = read_labels("random")
     clones = args.clones.resolve()
     for name in args.repositories:
         os.chdir(clones / name)
         found = []
-        for commit in [row["commit"] for row in rows if row["repository"] == name][: args.commits]:
+        drawn = [row for row in rows if row["repository"] == name][: args.commits]
+        # In the order of time, each commit finds most of its files in the cache.
+        for commit in (row["commit"] for row in sorted(drawn, key=lambda r: date_of(r, clones))):
             with whole_context(open_checkout([], base=f"{commit}^", head=commit)) as context:
                 found.append(counts(context))
             print(name, commit[:12], *found[-1], sep="\t", flush=True)
