@@ -135,6 +135,13 @@ def test_a_tested_column_may_be_an_expression(column, count):
     assert len(faults(project(models__t_dot_yml=tested))) == count
 
 
+def test_a_seed_with_another_delimiter_says_so():
+    seed = {"seeds/rates.csv": "code;rate\n1;2\n"}
+    (finding,) = compiled(project() | seed).findings
+    assert "split by ';'" in finding.message
+    assert faults(project(settings="seeds: {+delimiter: ';'}") | seed) == []
+
+
 def test_a_hook_is_a_template_too():
     hooked = "{{{{ config(post_hook='{{{{ log(1) {}') }}}} select 1 as a".format
     assert faults(project(hooked("}}"))) == []

@@ -44,6 +44,8 @@ def csv_columns(
         header = next(rows, None)
         if header is None or not (is_whole or "\n" in text or "\r" in text):
             raise csv.Error("the file is empty" if is_whole else "it is too long")
+        if len(header) == 1 and (other := re.search(r"[;\t|]", header[0])):
+            raise csv.Error(f"its columns are split by {other[0]!r}; set the seed's `delimiter`")
     except (csv.Error, ValueError) as error:
         return Fault(Place(path), f"cannot read the header: {error}")
     try:
