@@ -1,5 +1,6 @@
 """The README, and the manual's transcripts, links and code."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -8,7 +9,6 @@ import sys
 import pytest
 
 from examples.demo import EDITS
-from lakelint import __version__
 from tests.manual import ROOT, blocks
 
 PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
@@ -58,10 +58,28 @@ def test_the_demo_shows_each_check():
     assert re.findall(r": error (\w+)", shown) == ["PII", "change", "compile", "stats"]
 
 
-def test_the_readme_has_the_hook_that_is_tested_and_this_version():
+def test_the_tutorial_works_as_pasted(tmp_path):
+    steps = re.findall(
+        r"^```(sh|console)\n(.*?)^```", PAGES[ROOT / "docs/tutorial.md"], re.M | re.S
+    )
+    script = [
+        text if kind == "sh" else f"{text.splitlines()[0][2:]} || true; echo ===\n"
+        for kind, text in steps
+    ]
+    path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
+    environment = os.environ | {"PATH": path, "TMPDIR": str(tmp_path)}
+    outputs = subprocess.check_output(
+        ["sh", "-ec", "".join(script)], cwd=ROOT, env=environment, text=True
+    ).split("===\n")
+    shown = [text for kind, text in steps if kind == "console"]
+    for text, output in zip(shown, outputs[:-1], strict=True):
+        for part in text.split("\n", 1)[1].split("\n...\n"):
+            assert part.rstrip() in output
+
+
+def test_the_readme_has_the_hook_that_is_tested_and_names_a_revision_that_exists():
     assert blocks("README.md", "yaml")[0] == blocks("docs/hooks.md", "yaml")[0]
-    versions = re.findall(r"(?:rev: |lakelint@)v(\S+)", "".join(PAGES.values()))
-    assert set(versions) == {__version__}
+    assert set(re.findall(r"(?:rev: |lakelint@)(\S+)", "".join(PAGES.values()))) == {"main"}
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():

@@ -35,7 +35,6 @@ def test_pre_commit_installs_the_hook_from_git_and_blocks_a_commit(project, tmp_
         shutil.copy(PROJECT / name, copy.root)
     copy.commit()
     config = snippet("yaml").replace("LAKELINT_REPOSITORY", str(copy.root))
-    copy.git("tag", re.search(r"rev: (.*)", config)[1])
 
     project.commit({**LAKE, "old.yaml": faulty("old"), ".pre-commit-config.yaml": config})
     runner = Runner("pre-commit", project)
