@@ -84,5 +84,5 @@ def _read_by(job: Job) -> Iterator[str]:
             yield from (key_of(each) for name in step.names for each in (name, *also_wanted(name)))
         elif isinstance(step, Query) and step.namespace:
             for sql in (step.sql, *step.variants):
-                yield from _WORD.findall(sql.text.lower())
+                yield from set(_WORD.findall(sql.text.lower()))
                 yield from [ANY_TABLE] if "*" in sql.text and _WILDCARD.search(sql.text) else []

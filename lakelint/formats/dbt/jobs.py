@@ -182,7 +182,12 @@ def hooks_of(resource: Resource) -> Iterator[Job]:
         if not isinstance(hook.value, str) or not ("{" in hook.text or "lakelint_" in hook.text):
             continue
         faults = len(package.faults)
-        expansion = package.expand(hook.text, at, resource.stem)
+        is_shared = in_yaml and "{" in hook.text
+        expansion = (
+            package.expand_shared(hook.text, at)
+            if is_shared
+            else package.expand(hook.text, at, resource.stem)
+        )
         if HOLE in hook.text:  # What is missing may mend it.
             del package.faults[faults:]
         if "{" not in hook.text:  # The model's own template has already worked it out.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from lakelint.cache.revision import Revision
+from lakelint.cache.revision import Revision, per_run
 from lakelint.documents import Fault, Place
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
@@ -16,7 +16,7 @@ from lakelint.formats.dbt.templates.text import Text
 from lakelint.model.diagnostics import UNKNOWN_MACRO, Diagnostic
 from lakelint.model.jobs import Dialect, Job, Opaque, Query, Read, Step, Table
 from lakelint.model.names import Namespace
-from lakelint.model.sql_text import Sql, generated
+from lakelint.model.sql_text import HOLE, Sql, generated
 
 WAREHOUSE = Namespace(needs_qualifier=True)
 
@@ -33,13 +33,18 @@ class Package:
 
     def expand(self, template: str, at: Place, name: str = "") -> Expansion:
         """The offsets of `template` are those of its file, unless `at` names a key or a word."""
-        from lakelint.formats.dbt.templates.expansion import expand
+        return self._reported(_expanded(self.macros, self.project.name, template, name), at)
 
-        try:
-            return expand(template, self.macros, self.project.name, name)
-        except Malformed as error:
-            self.faults.append(template_fault(place_in(at, error.offset), error))
-            return Expansion()
+    def expand_shared(self, template: str, at: Place) -> Expansion:
+        """For a template that many models have, such as a folder's hook: once for all of them."""
+        found = _expanded_for_any(self.revision, self.root.folder, self.project.folder, template)
+        return self._reported(found, at)
+
+    def _reported(self, found: Expansion | Malformed, at: Place) -> Expansion:
+        if isinstance(found, Expansion):
+            return found
+        self.faults.append(template_fault(place_in(at, found.offset), found))
+        return Expansion()
 
     def reference_in(self, node: Node) -> Reference | None:
         """The call of `ref` or `source` that a YAML value holds, with or without braces."""
@@ -99,6 +104,24 @@ class Package:
             project_file=self.project.path,
             packages=self.root.packages_with_models,
         )
+
+
+def _expanded(macros: Macros, package: str, template: str, name: str) -> Expansion | Malformed:
+    from lakelint.formats.dbt.templates.expansion import expand
+
+    try:
+        return expand(template, macros, package, name)
+    except Malformed as error:
+        return error
+
+
+@per_run
+def _expanded_for_any(
+    revision: Revision, root: str, folder: str, template: str
+) -> Expansion | Malformed:
+    project = project_in(revision, folder)
+    macros = Macros(revision, root_in(revision, root), project)
+    return _expanded(macros, project.name, template, HOLE)
 
 
 def query(texts: Sequence[Text], expansion: Expansion, at: Place, into: str) -> Query:

@@ -93,6 +93,10 @@ def expand_setting(
     return None
 
 
+def _is_empty(sql: str) -> bool:
+    return bool(_LACKS_A_QUERY(sql)) or not _NOT_ONLY_COMMENTS(sql)
+
+
 class _Passes:
     def __init__(self, context: DbtContext) -> None:
         self._context = context
@@ -134,8 +138,7 @@ class _Passes:
             context.overridden, context.referenced, context.undefined = set(), set(), {}
             try:
                 sql = body()
-                is_empty = _LACKS_A_QUERY(sql) or not _NOT_ONLY_COMMENTS(sql)
-                if is_empty and context.branches.any_decided:
+                if context.branches.any_decided and _is_empty(sql):
                     raise Raised
             except (Raised, Returned):
                 context.branches.give_up_pass()
