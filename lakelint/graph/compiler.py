@@ -207,7 +207,10 @@ class _Compiler:
             logic = logics[0] if keeps_type or is_expression else fingerprint([step.logic, *logics])
             origins = origins if copy or is_expression else derived(origins)
             fields[name.text.lower()] = Field(name.text, name.at, origins, type, logic)
-        if step.keep_others:
+        if step.leads:
+            others = rows.without(fields)
+            relation = others.with_parts([*fields.values(), *others.parts])
+        elif step.keep_others:
             relation = rows.without([name.text.lower() for name in step.drops]).overwritten(fields)
         else:
             relation = Relation(list(fields.values()), rows=rows.rows)
@@ -265,6 +268,10 @@ class _Compiler:
         taken: set[str] = set()
         for index, relation in enumerate(relations):
             relations[index] = relation.without(taken).joined_to(relations[:index])
+            if step.numbers_repeats:
+                repeats = (f for f in relation.columns() if f.name.lower() in taken)
+                numbered = {f"{f.name.lower()}_1": f._replace(name=f"{f.name}_1") for f in repeats}
+                relations[index] = relations[index].overwritten(numbered)
             taken.update(field.name.lower() for field in relation.columns())
         joined = side_by_side(relations)
         return Relation(joined.parts, joined.unknown, joined.rows, ordered=False).with_rows(*logic)

@@ -102,6 +102,7 @@ class Transform(NamedTuple):
     proves_faults: bool = True  # False where what it names is only likely to be a column.
     logic: str = ""  # Its operation and options: whatever else decides the result.
     decides_rows: bool = True  # False where `uses` only say how the table is stored.
+    leads: bool = False  # What it writes comes before the other columns.
 
 
 class Combine(NamedTuple):
@@ -116,6 +117,7 @@ class Combine(NamedTuple):
     # "join": a shared name comes from the first source that has it. "name" and "position" are
     # unions. "either": the rows come from any one of the sources.
     by: str = "join"
+    numbers_repeats: bool = False  # A join also keeps a later column of a shared name, as `name_1`.
 
 
 class Opaque(NamedTuple):

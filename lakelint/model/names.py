@@ -22,6 +22,7 @@ class TableName(NamedTuple):
     # left out. In any other, such as "path" or a format's own, all parts must agree.
     space: str = "table"
     pattern: bool = False  # A consumer's name whose parts are globs; ** spans any number of parts.
+    root: str = ""  # The folder that a relative name starts from, where a tree has several.
 
     @property
     def last(self) -> str:
@@ -41,6 +42,7 @@ class Namespace(NamedTuple):
     nearby: TableName | None = None  # Tried first, with the table's own name added.
     # Tables are named as the warehouse has them: see `needs_schema` and `needs_fresh` of a Read.
     of_dashboard: bool = False
+    root: str = ""
 
     def names(self, written: Sequence[str]) -> list[TableName]:
         """What a lower-cased name may mean, best first."""
@@ -51,7 +53,7 @@ class Namespace(NamedTuple):
             return []
         implied = self.implied[: -len(qualifiers) or None]
         parts = (*self.server, *(part or ANY for part in (*implied, *qualifiers)), last)
-        name = TableName(parts, pattern="*" in last)
+        name = TableName(parts, pattern="*" in last, root=self.root)
         if self.of_dashboard:
             fewer = (parts[-2:], (ANY, last)) if len(parts) > 1 else ((ANY, last),) * 2
             exact, loose = (name._replace(parts=each, space=DISPUTED) for each in fewer)
@@ -81,12 +83,12 @@ def also_wanted(name: TableName) -> list[TableName]:
 
 def also_offered(name: TableName) -> list[TableName]:
     is_file = name.space == "path" and "." in name.last and len(name.parts) > 1
-    return [TableName(name.parts[:-1], _FILES_IN)] if is_file else []
+    return [name._replace(parts=name.parts[:-1], space=_FILES_IN)] if is_file else []
 
 
 def closeness(wanted: TableName, offered: TableName) -> int:
     """How many parts are known to agree; 0 if the names cannot be of the same table."""
-    if wanted.space != offered.space:
+    if wanted.space != offered.space or (wanted.root and offered.root not in ("", wanted.root)):
         return 0
     if wanted.pattern and wanted.space != "table":
         return int(_glob_matches(wanted.parts, offered.parts))

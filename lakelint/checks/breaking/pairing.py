@@ -19,7 +19,7 @@ class Pair(NamedTuple):
 _LIKENESSES: tuple[Callable[[Table], Hashable], ...] = (
     id,
     lambda table: (*table.names[:2], table.at.path),
-    lambda table: (table.names[0], table.at.path),
+    lambda table: (table.names[0]._replace(root=""), table.at.path),
     lambda table: tuple(table.names[:2]),
     lambda table: table.names[0],
 )

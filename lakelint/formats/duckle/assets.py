@@ -2,13 +2,24 @@
 
 import posixpath
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from lakelint.formats.duckle.node import Fields
-from lakelint.model.names import ANY, TableName, path_name
+from lakelint.documents import Place
+from lakelint.formats.duckle.node import Fields, Node
+from lakelint.formats.duckle.paths import (
+    CREDENTIALS,
+    names_read,
+    names_written,
+    plain_path,
+    root_of,
+)
+from lakelint.formats.duckle.workspace import Workspace
+from lakelint.model.jobs import Read
+from lakelint.model.names import ANY, TableName
 
-_WORKSPACE = "${workspace}/"
+_Naming = Callable[[str, Workspace], list[TableName]]
+
 _SCHEMES = {"gcs": "gs", "azureblob": "az"}  # Every other store with buckets speaks S3.
 _ENGINES = {
     "pgvector": "postgres",
@@ -33,95 +44,113 @@ _SERVERS = (
     *("uri", "urls", "clusterUrl", "instanceUrl", "connect", "dsn", "url", "connectionRef"),
 )
 _OBJECTS = ("topic", "index", "collection", "object", "remotePath", "subject", "listName")
-_CREDENTIALS = (
-    r"(?i)(?<=//)[^/]*@"  # In a URL,
-    r"|^\w+/[^/]*@"  # as Oracle writes them,
-    r"|(?<![^\s;:?&])(?:user|uid|password|pwd)=[^\s;&]*[\s;&]?"  # and in a connection string.
-)
 
 
 class Asset(NamedTuple):
     label: str
-    name: TableName
+    # For a sink, the first is in waiver hashes. For a source, they are tried in turn.
+    names: list[TableName]
+
+    def read(self, node: Node, at: Place, into: str) -> Read:
+        first, *others = self.names
+        return Read(node.id, at, into, first, otherwise=others, written=self.label * first.pattern)
 
 
 class Connection(NamedTuple):
     server: str
     qualifiers: tuple[str, ...]  # Those of a table that is named alone; empty where unknown.
+    root: str
 
     def table(self, written: Sequence[str]) -> Asset:
         """The server comes first in the name, so formats that know none can match the rest."""
         implied = self.qualifiers[: 1 - len(written) or None]
         parts = [part.strip('"`[]').lower() for part in (*implied, *written)]
-        name = TableName((self.server, *(part or ANY for part in parts)))
-        return Asset(".".join(filter(None, parts)), name)
+        name = TableName((self.server, *(part or ANY for part in parts)), root=self.root)
+        return Asset(".".join(filter(None, parts)), [name])
 
 
-def asset_of(component: str, properties: Fields) -> Asset | None:
-    family = _family(component)
-    if table := properties.string("tableName", "table"):
-        return connection_of(component, properties).table(table.split("."))
-    if path := properties.string("path"):
-        return file_asset(path, reading=component.startswith("src."))
-    if bucket := properties.string("bucket"):
-        path = f"{_SCHEMES.get(family, 's3')}://{bucket}/{properties.string('key')}"
-        return file_asset(path, reading=component.startswith("src."))
-    server = _server(family, properties)
-    if item := properties.string(*_OBJECTS):
-        label = ".".join(filter(None, (properties.string("database"), item)))
-        return Asset(label, TableName((family, server, label), "duckle"))
-    if properties.string("url"):
-        return Asset(server, TableName((server,), "duckle"))
-    return None
+def asset_read(node: Node) -> Asset | None:
+    return _asset(connected(node), names_read)
 
 
-def file_asset(path: str, *, reading: bool) -> Asset:
-    label = _plain_path(path)
-    name = path_name(label)
-    if not (reading and any(mark in label for mark in "*?[")):
-        return Asset(label, name)
-    # A reader of one partition depends on the columns of all: see `partitioned`.
-    folders = [f"{part.partition('=')[0]}=*" if "=" in part else part for part in name.parts[:-1]]
-    return Asset(label, TableName((*folders, name.last), "path", pattern=True))
+def asset_written(node: Node) -> Asset | None:
+    """It keeps the name that its own properties give it, whatever its saved connection says."""
+    own = _asset(node, names_written)
+    linked = connected(node)
+    saved = own if linked is node else _asset(linked, names_written)
+    if own is None or saved is None:
+        return own or saved
+    return Asset(own.label, list(dict.fromkeys(own.names + saved.names)))
 
 
-def partitioned(folder: TableName, columns: list[str], suffix: str) -> TableName:
-    """A name that stands for every file of a partitioned folder, for globs to match."""
-    return folder._replace(parts=(*folder.parts, *(f"{c}=*" for c in columns), f"data_0.{suffix}"))
+def file_read(path: str, node: Node) -> Asset:
+    return _file(path, node, names_read)
 
 
-def connection_of(component: str, properties: Fields) -> Connection:
-    family = _family(component)
+def file_written(path: str, node: Node) -> Asset:
+    return _file(path, node, names_written)
+
+
+def connected(node: Node) -> Node:
+    """The node with the values of its saved connection, if the repository has that."""
+    id = node.properties.string("connectionRef")
+    saved = node.workspace.connection(id) if id else {}
+    if node.properties.string("url") and "://" in saved.get("url", "")[:8]:
+        del saved["url"]  # A web connection only says how to log in.
+    return node._replace(properties=node.properties.updated(saved)) if saved else node
+
+
+def connection_of(node: Node) -> Connection:
+    properties = node.properties
+    family = _family(node)
     if family in _DATABASE_FILES:
-        server = _plain_path(properties.string(_DATABASE_FILES[family]))
+        server = plain_path(properties.string(_DATABASE_FILES[family]))
         database = posixpath.splitext(posixpath.basename(server))[0]
+        root = root_of(server, node.workspace)
     else:
         server = _server(family, properties)
         database = properties.string("database", "catalog", "project", "keyspace")
-    schema = properties.string("schemaName", "schema", "dataset", "namespace")
+        root = node.workspace.root if server == properties.string("connectionRef") else ""
+    schema = properties.string("schemaName", "schema", "dataset", "namespace", "destSchema")
+    qualifiers: tuple[str, ...] = (database, schema or _DEFAULT_SCHEMAS.get(family, ""))
     if family in _WITHOUT_SCHEMAS:
-        return Connection(f"{family}:{server}", (schema or database,))
-    return Connection(f"{family}:{server}", (database, schema or _DEFAULT_SCHEMAS.get(family, "")))
+        qualifiers = (schema or database,)
+    return Connection(f"{family}:{server}", qualifiers, root)
 
 
-def _family(component: str) -> str:
-    family = component.split(".")[1]
+def _asset(node: Node, names: _Naming) -> Asset | None:
+    family, properties = _family(node), node.properties
+    if table := properties.string("tableName", "table", "destTable"):
+        return connection_of(node).table(table.split("."))
+    if path := properties.string("path"):
+        return _file(path, node, names)
+    if bucket := properties.string("bucket"):
+        path = f"{_SCHEMES.get(family, 's3')}://{bucket}/{properties.string('key')}"
+        return _file(path, node, names)
+    server = _server(family, properties)
+    if item := properties.string(*_OBJECTS):
+        label = ".".join(filter(None, (properties.string("database"), item)))
+        return Asset(label, [TableName((family, server, label), "duckle")])
+    if properties.string("url"):
+        return Asset(server, [TableName((server,), "duckle")])
+    return None
+
+
+def _file(path: str, node: Node, names: _Naming) -> Asset:
+    label = plain_path(path)
+    return Asset(label, names(label, node.workspace))
+
+
+def _family(node: Node) -> str:
+    family = node.component.split(".")[1]
+    if family == "execsource":
+        family = node.properties.string("engine") or "postgres"
     return _ENGINES.get(family, family)
 
 
 def _server(family: str, properties: Fields) -> str:
-    server = re.sub(_CREDENTIALS, "", properties.string(*_SERVERS)).partition("?")[0].rstrip("/")
+    server = re.sub(CREDENTIALS, "", properties.string(*_SERVERS)).partition("?")[0].rstrip("/")
     if properties.values.get("host"):
         server = server.lower()
     port = str(properties.values.get("port") or "")
     return server if port in ("", _DEFAULT_PORTS.get(family)) else f"{server}:{port}"
-
-
-def _plain_path(path: str) -> str:
-    path = path.replace("\\", "/").removeprefix(_WORKSPACE)
-    if ":" not in path:
-        return posixpath.normpath(path)
-    scheme, separator, rest = re.sub(_CREDENTIALS, "", path).rpartition("://")
-    if scheme in ("http", "https"):
-        rest = rest.partition("?")[0]
-    return scheme + separator + posixpath.normpath(rest)

@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 
 from lakelint.documents import Place
-from lakelint.formats.duckle.assets import asset_of, partitioned
-from lakelint.formats.duckle.node import Fields, Misshapen, Node
+from lakelint.formats.duckle.assets import asset_read, asset_written, file_written
+from lakelint.formats.duckle.code import placeholders, words_in
+from lakelint.formats.duckle.node import Fields, Misshapen, Node, copies
+from lakelint.formats.duckle.options import ENDPOINT_OPTIONS, options_of
+from lakelint.formats.duckle.paths import partitioned
 from lakelint.formats.duckle.queries import source_query
 from lakelint.formats.duckle.transforms import selection
-from lakelint.model.jobs import Column, Opaque, Read, Step, Table, Transform
+from lakelint.model.jobs import Assign, Column, Opaque, Step, Table, Transform
 from lakelint.model.sql_text import Name
 from lakelint.model.types import canonical
 
@@ -18,12 +21,24 @@ _SQL_SOURCES = frozenset(
         *("access", "adbc", "bigquery", "cassandra", "clickhouse", "cockroach", "databricks"),
         *("db2", "duckdb", "ducklake", "gizmosql", "mariadb", "motherduck", "mysql", "oracle"),
         *("postgres", "quack", "redshift", "scylla", "snowflake", "sqlite", "sqlserver"),
-        *("synapse", "teradata", "turso"),
+        *("synapse", "teradata", "turso", "pgvector", "jdbc"),
     )
 )
 _TABLE_WINS_OVER_SQL = ("src.duckdb", "src.sqlite")
-_FOREIGN_QUERIES = ("query", "filter", "projection", "pipeline")
-_SELECTING_SOURCES = {"src.parquet": "columns", "src.milvus": "outputFields"}
+_FOREIGN_QUERIES = ("query", "filter", "projection", "pipeline", "recordsPath", "cypher")
+_SELECTING_SOURCES = {
+    "src.milvus": "outputFields",
+    "src.parquet": "columns",
+    "src.pixeltable": "columns",
+    "src.sharepoint": "select",
+}
+_CARRIED = ("carryColumns", "parentKeyColumn")
+_SIDE_FILES = {"ctl.checkpoint": "storage", "ctl.deadletter": "destination"}
+_WITHOUT_KEYS = ("overwrite", "append", "insert", "truncate", "replace")
+_SALESFORCE_KEYS = {
+    **dict.fromkeys(("update", "delete", "harddelete"), "idField"),
+    "upsert": "externalIdField",
+}
 # These pass their schema to the file's reader, which fails on a column that the file lacks.
 _TYPED_SOURCES = ("src.csv", "src.tsv")
 _ASSET_KEYS = ("tableName", "table", "path", "key", "topic", "index", "collection", "url")
@@ -37,45 +52,69 @@ _SINK_COLUMNS = frozenset(
 
 
 def source(node: Node) -> Iterator[Step]:
+    yield from _rows(node)
+    if options := options_of(node, ENDPOINT_OPTIONS):
+        yield Transform(node.id, node.at, node.id, node.id, logic=f"{node.component} {options}")
+
+
+def _rows(node: Node) -> Iterator[Step]:
     properties = node.properties
     sql = properties.text("sql", "query") if node.component in _SQL_SOURCES else None
     if sql and not (node.component in _TABLE_WINS_OVER_SQL and properties.string("tableName")):
         yield from source_query(node, sql)
-        return
-    asset = asset_of(node.component, properties)
-    if asset is None or node.inputs:
-        # With an input, it makes a request for each row.
-        yield Opaque(node.id, node.at, node.id, node.inputs, f"{node.component} is not analysed")
-        return
-    table = node.stage(0)
-    read = Read(node.id, _asset_place(node), table, asset.name)
-    selected = properties.names(_SELECTING_SOURCES.get(node.component, ""))
-    if selected:
-        yield from (read, selection(node, selected, table))
-    elif node.component in _TYPED_SOURCES and (schema := node.data.names("schema")):
-        yield from (read, Transform(node.id, node.at, node.id, table, uses=schema))
-    elif not sql and any(map(properties.values.get, _FOREIGN_QUERIES)):
-        yield from (read, Opaque(node.id, node.at, node.id, [table], "its query is not SQL"))
+    elif node.inputs:
+        yield from _for_each_row(node)
+    elif node.component == "src.inline":
+        for name, value in properties.pairs("columns"):
+            logic = f"{node.component} {value.text}"
+            yield Transform(node.id, name.at, node.id, node.id, [Assign(name)], logic=logic)
+        yield selection(node, [name for name, _ in properties.pairs("columns")], node.id)
+    elif asset := asset_read(node):
+        yield asset.read(node, _asset_place(node), node.id)
+        yield from _chosen(node)
     else:
-        yield Read(node.id, read.at, node.id, asset.name)
+        yield Opaque(node.id, node.at, node.id, (), f"{node.component} is not analysed")
+
+
+def _chosen(node: Node) -> Iterator[Step]:
+    """What a source does with the columns of what it reads."""
+    properties = node.properties
+    if column := properties.names("parallelColumn"):
+        yield Transform(node.id, node.at, node.id, node.id, uses=column, decides_rows=False)
+    if selected := properties.names(_SELECTING_SOURCES.get(node.component, "")):
+        yield selection(node, selected, node.id)
+    elif node.component in _TYPED_SOURCES and properties.values.get("hasHeader") is False:
+        yield Opaque(node.id, node.at, node.id, [node.id], "it takes the columns by position")
+    elif node.component in _TYPED_SOURCES and (schema := node.data.names("schema")):
+        yield Transform(node.id, node.at, node.id, node.id, uses=schema, decides_rows=False)
+    elif queries := [key for key in _FOREIGN_QUERIES if properties.values.get(key)]:
+        words = [word for word in words_in(properties) if set(queries) & set(word.at.keys)]
+        yield Opaque(node.id, node.at, node.id, [node.id], "its query is not SQL", words)
+
+
+def _for_each_row(node: Node) -> Iterator[Step]:
+    """It fetches something for each row of its input."""
+    properties = node.properties
+    carried = [name for key in _CARRIED for name in properties.names(key)]
+    uses = [*placeholders(properties.text("urlTemplate")), *properties.names("uriColumn")]
+    step = node.step(copies(carried), [*uses, *properties.names("shaColumn")])
+    yield step._replace(keep_others=False, adds_unknown=True, proves_faults=False)
 
 
 def sink(node: Node, tables: list[Table]) -> Iterator[Step]:
     properties = node.properties
-    asset = asset_of(node.component, properties)
-    uses = [
-        name for key in properties.values if key in _SINK_COLUMNS for name in properties.names(key)
-    ]
-    if asset is None:
-        uses += node.data.names("schema")
-    if node.inputs:
-        yield Transform(node.id, node.at, node.id, node.source, uses=uses)
+    asset = asset_written(node)
+    sql = properties.text("sql") if node.component == "snk.execsource" else None
+    if sql:
+        yield from source_query(node, sql)
+    elif node.inputs:
+        yield from _stored(node, is_table=asset is not None)
     if asset is None:
         return
-    names = [asset.name]
-    if asset.name.space == "path" and (folders := properties.names("partitionBy")):
+    names = asset.names
+    if names[0].space == "path" and (folders := properties.names("partitionBy")):
         suffix = properties.string("format") or node.component.rpartition(".")[2]
-        names.append(partitioned(asset.name, [name.text for name in folders], suffix))
+        names += [partitioned(each, [name.text for name in folders], suffix) for each in names]
     entries = node.data.children("schema")
     columns = [_column(entry) for entry in entries]
     key = [
@@ -83,12 +122,39 @@ def sink(node: Node, tables: list[Table]) -> Iterator[Step]:
         for column, entry in zip(columns, entries, strict=True)
         if entry.flag("primaryKey")
     ]
-    relation = node.id if node.inputs else None
+    relation = node.id if node.inputs or sql else None
     at = _asset_place(node)
     schema_at = node.data.at("schema")
     tables.append(
         Table(asset.label, names, at, relation, columns or None, schema_at, key, converts=False)
     )
+
+
+def side_file(node: Node) -> Iterator[Table]:
+    """The copy of its rows that a control node keeps."""
+    key = _SIDE_FILES.get(node.component, "")
+    if node.inputs and (path := node.properties.string(key)):
+        label, names = file_written(path, node)
+        yield Table(label, names, node.properties.at(key), node.id, internal=True)
+
+
+def _stored(node: Node, *, is_table: bool) -> Iterator[Step]:
+    properties = node.properties
+    keys = sorted(_SINK_COLUMNS.intersection(properties.values))
+    if properties.string("mode", "writeMode") in _WITHOUT_KEYS:
+        keys = [key for key in keys if key not in ("conflictColumns", "deleteColumn")]
+    if key := _SALESFORCE_KEYS.get(properties.string("operation").lower()):
+        keys.append(key)
+    uses = [name for key in keys for name in properties.names(key)]
+    uses += [] if is_table else node.data.names("schema")
+    yield node.step(uses=uses)._replace(decides_rows=False)
+    filled = []
+    if properties.string("bodyType") != "json":
+        filled = placeholders(properties.text("bodyTemplate"), "${")
+    if (options := options_of(node, ENDPOINT_OPTIONS | {"mode", "conflictColumns"})) or filled:
+        # A name in the template may also be a variable.
+        step = node.step(uses=filled, logic=options)
+        yield step._replace(source=node.id, proves_faults=False)
 
 
 def _asset_place(node: Node) -> Place:

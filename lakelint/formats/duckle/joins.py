@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from lakelint.formats.duckle.node import Fields, Node
-from lakelint.formats.duckle.queries import Draft
+from lakelint.formats.duckle.options import logic_of
 from lakelint.model.jobs import Assign, Combine, Query, Step, Transform
-from lakelint.model.sql_text import Name
+from lakelint.model.sql_text import Name, generated
 
 _HISTORY_COLUMNS = {
     "validFromColumn": "valid_from",
@@ -13,94 +13,146 @@ _HISTORY_COLUMNS = {
     "isCurrentColumn": "is_current",
 }
 
-
-def map_with_lookups(
-    node: Node,
-    outputs: Sequence[tuple[Name, Name]],
-    condition: Name | None,
-    lookups: Sequence[Fields],
-) -> Query:
-    """As a query, since only SQL's scoping tells which input a bare name belongs to."""
-    draft = Draft(node.at)
-    draft.add("SELECT " if outputs else "SELECT *")
-    for index, (name, sql) in enumerate(outputs):
-        draft.add(", " if index else "")
-        draft.add_sql(sql)
-        draft.add("\nAS ")
-        draft.add_name(name)
-    draft.add(" FROM main")
-    for lookup in lookups:
-        port = lookup.string("port")
-        draft.add(f" LEFT JOIN {port} ON TRUE")
-        for left, right in _key_pairs(lookup):
-            draft.add(" AND ")
-            draft.add_name(left, "main")
-            draft.add(" = ")
-            draft.add_name(right, port)
-    if condition:
-        draft.add(" WHERE ")
-        draft.add_sql(condition)
-    return Query(node.id, node.at, node.id, draft.sql(), {"main": node.source, **node.lookups})
+Pairs = Sequence[tuple[Name, Name]]
 
 
-def _key_pairs(properties: Fields) -> list[tuple[Name, Name]]:
-    left = properties.names("leftKey", "leftGeomColumn", "naturalKey")
-    right = properties.names("rightKey", "rightGeomColumn") or left
-    return [*zip(left, right, strict=False), *properties.pairs("multipleKeys")]
+def key_pairs(properties: Fields) -> list[tuple[Name, Name]]:
+    left = properties.names("leftKey", "leftGeomColumn", "geomColumn", "naturalKey", "keyColumns")
+    right = properties.names("rightKey", "rightGeomColumn", "clipGeomColumn", "eraseGeomColumn")
+    return [*zip(left, right or left, strict=False), *properties.pairs("multipleKeys")]
 
 
-def _joined(node: Node, into: str, *, union: bool = False) -> Combine:
-    main, lookup = node.source, node.inputs[-1]
-    keys = [((main, left), (lookup, right)) for left, right in _key_pairs(node.properties)]
-    return Combine(node.id, node.at, into, node.inputs, keys, "either" if union else "join")
+def _compared(node: Node, pairs: Pairs, sources: Sequence[str], by: str = "join") -> Combine:
+    keys = [((node.source, left), (node.inputs[-1], right)) for left, right in pairs]
+    return Combine(node.id, node.at, node.id, sources, keys, by)
+
+
+def _then(node: Node, assigns: Sequence[Assign] = (), uses: Sequence[Name] = ()) -> Transform:
+    return Transform(node.id, node.at, node.id, node.id, assigns, uses, logic=logic_of(node))
 
 
 def _join(node: Node) -> Iterator[Step]:
-    yield _joined(node, node.id)
-
-
-def _cross_join(node: Node) -> Iterator[Step]:
-    yield Combine(node.id, node.at, node.id, node.inputs)
+    pairs = [] if node.component == "xf.join.cross" else key_pairs(node.properties)
+    merged = [] if node.component == "xf.join.spatial" else [right for _, right in pairs]
+    lookup = node.stage("lookup")
+    yield Transform(node.id, node.at, lookup, node.inputs[-1], drops=merged)
+    yield _compared(node, pairs, [node.source, lookup])._replace(numbers_repeats=True)
+    yield _then(node)
 
 
 def _semi_join(node: Node) -> Iterator[Step]:
-    yield _joined(node, node.stage(0))
-    yield Transform(node.id, node.at, node.id, node.source)
+    """The columns are those of the main input, and the other one decides the rows."""
+    pairs = key_pairs(node.properties)
+    if node.component.startswith("xf.cdc."):
+        pairs += [(name, name) for name in node.properties.names("compareColumns")]
+    yield from _matched(node, pairs)
+    yield _then(node)
+
+
+def _matched(node: Node, pairs: Pairs, taken: Sequence[Assign] = ()) -> Iterator[Step]:
+    """The main input, with only the `taken` columns of the other."""
+    other = node.stage("lookup")
+    yield Transform(node.id, node.at, other, node.inputs[-1], taken, keep_others=False)
+    yield _compared(node, pairs, [node.source, other])
 
 
 def _union(node: Node) -> Iterator[Step]:
-    if node.properties.string("matchBy") == "position":
-        yield Combine(node.id, node.at, node.id, node.inputs, by="position")
-    else:
-        yield Combine(node.id, node.at, node.id, node.inputs, by="name")
+    by = "position" if node.properties.string("matchBy") == "position" else "name"
+    yield from (Combine(node.id, node.at, node.id, node.inputs, by=by), _then(node))
 
 
-def _change_capture(node: Node) -> Iterator[Step]:
-    """Compares the main input with an earlier snapshot on the lookup port."""
-    properties = node.properties
-    compared = [] if node.component == "xf.cdc.scd1" else properties.names("compareColumns")
-    added = {
-        "xf.cdc.diff": [Assign(Name("change_type", node.at), compared)],
-        "xf.cdc.scd2": [
-            Assign(properties.name(key) or Name(default, node.at))
-            for key, default in _HISTORY_COLUMNS.items()
-        ],
-        "xf.cdc.scd3": [Assign(Name(f"previous_{n.text}", n.at), (n,)) for n in compared],
-    }
-    yield _joined(node, node.stage(0), union=True)
-    yield Transform(
-        node.id, node.at, node.id, node.stage(0), added.get(node.component, ()), compared
+def _set_operation(node: Node) -> Iterator[Step]:
+    """Even by name, no later input may have a column that the first one lacks."""
+    by_name = node.properties.string("matchBy") != "position"
+    relations = {f"input{n}": name for n, name in enumerate(node.inputs)}
+    first, *others = (f"SELECT * FROM {name}" for name in relations)
+    if by_name:
+        others = [f"SELECT * FROM ({first} UNION ALL BY NAME {each})" for each in others]
+    text = f" {node.component.removeprefix('xf.').upper()} ".join([first, *others])
+    yield Query(node.id, node.at, node.id, generated(text, node.at), relations)
+
+
+def _difference(node: Node) -> Iterator[Step]:
+    yield from _semi_join(node)
+    yield _then(
+        node, [Assign(Name("change_type", node.at), node.properties.names("compareColumns"))]
     )
 
 
-_JOIN_TYPES = ("", ".inner", ".left", ".right", ".full", ".outer", ".spatial")
-_CAPTURES = ("diff", "scd1", "scd2", "scd3", "upsert")
+def _history(node: Node) -> Iterator[Step]:
+    """Merges the main input into an earlier snapshot on the lookup port."""
+    properties, pairs = node.properties, key_pairs(node.properties)
+    if node.component == "xf.cdc.scd1":
+        yield from (_compared(node, pairs, node.inputs, "name"), _then(node))
+        return
+    pairs += [(name, name) for name in properties.names("compareColumns")]
+    kept = [properties.name(key) or Name(name, node.at) for key, name in _HISTORY_COLUMNS.items()]
+    yield _compared(node, pairs, node.inputs, "either")
+    yield _then(node, [Assign(name) for name in kept])
+
+
+def _previous_values(node: Node) -> Iterator[Step]:
+    compared = node.properties.names("compareColumns")
+    earlier = [Assign(Name(f"previous_{n.text}", n.at), (n,), True, True) for n in compared]
+    yield from _matched(node, key_pairs(node.properties), earlier)
+    yield _then(node, [Assign(name) for name in node.properties.names("effectiveDateColumn")])
+
+
+def _report(node: Node, pairs: Pairs, *sides: Sequence[Assign]) -> Iterator[Step]:
+    """Only the columns that are made from each of the two inputs."""
+    stages = [node.stage("main"), node.stage("lookup")]
+    for stage, source, assigns in zip(stages, (node.source, node.inputs[-1]), sides, strict=True):
+        yield Transform(node.id, node.at, stage, source, assigns, keep_others=False)
+    yield from (_compared(node, pairs, stages), _then(node))
+
+
+def _link(node: Node) -> Iterator[Step]:
+    left, right, score = (Name(name, node.at) for name in ("left_key", "right_key", "score"))
+    mine = node.properties.names("leftColumns", "leftKey", "columns")
+    theirs = node.properties.names("rightColumns", "rightKey") or mine
+    yield from _report(node, (), [Assign(left, mine)], [Assign(right, theirs)])
+    yield _then(node, [Assign(score, (left, right))], (left, right))
+
+
+def _reconcile(node: Node) -> Iterator[Step]:
+    measures = node.properties.names("measureColumns")
+    results = [Assign(Name("metric", node.at)), Assign(Name("value", node.at), measures)]
+    yield from _report(
+        node, [*key_pairs(node.properties), *((n, n) for n in measures)], results, []
+    )
+
+
+def _block(node: Node) -> Iterator[Step]:
+    properties = node.properties
+    carried = properties.names("carryColumns")
+    ids = {"a": properties.names("leftId"), "b": properties.names("rightId", "leftId")}
+    sides = [
+        [
+            Assign(Name(f"id_{side}", node.at), id, copy=True),
+            *(Assign(Name(f"{side}_{n.text}", n.at), (n,), True, True) for n in carried),
+        ]
+        for side, id in ids.items()
+    ]
+    texts = (text for _, text in properties.pairs("rules"))
+    keys = [Name(key.strip(), at) for text, at in texts for key in text.split(",") if key.strip()]
+    yield from _report(node, [(key, key) for key in keys], *sides)
+    yield _then(node, [Assign(Name("blocking_rule", node.at))])
+
+
+_JOIN_TYPES = ("", ".inner", ".left", ".right", ".full", ".outer", ".spatial", ".cross")
 READERS: dict[str, Callable[[Node], Iterable[Step]]] = {
     **{f"xf.join{type}": _join for type in _JOIN_TYPES},
-    **{f"xf.cdc.{name}": _change_capture for name in _CAPTURES},
     **dict.fromkeys(("xf.lookup", "xf.lookup.outer"), _join),
     **dict.fromkeys(("xf.semi", "xf.semi.join", "xf.anti", "xf.anti.join"), _semi_join),
-    **dict.fromkeys(("xf.union", "xf.unionall", "xf.intersect", "xf.except", "ctl.merge"), _union),
-    "xf.join.cross": _cross_join,
-    "qa.refintegrity": _semi_join,
+    **dict.fromkeys(
+        ("qa.refintegrity", "xf.cdc.upsert", "xf.geo.clip", "xf.geo.erase"), _semi_join
+    ),
+    **dict.fromkeys(("xf.union", "xf.unionall", "ctl.merge"), _union),
+    **dict.fromkeys(("xf.intersect", "xf.except"), _set_operation),
+    **dict.fromkeys(("xf.cdc.scd1", "xf.cdc.scd2"), _history),
+    "qa.block": _block,
+    "qa.link": _link,
+    "qa.reconcile": _reconcile,
+    "xf.cdc.diff": _difference,
+    "xf.cdc.scd3": _previous_values,
 }

@@ -1,12 +1,16 @@
 """One node of a pipeline, and the ways in which its properties name columns."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from lakelint.documents import Fault, KeyPath, Place
-from lakelint.model.sql_text import Name
+from lakelint.formats.duckle.workspace import Workspace
+from lakelint.model.jobs import Assign, Transform
+from lakelint.model.sql_text import Name, Sql
 
-_DIRECTIONS = (" asc", " desc")
+_DIRECTION = re.compile(r"(?i)(?: (?:asc|desc))?(?: nulls (?:first|last))?$")
+_COLUMN_IN_JSON = re.compile(r'"column"\s*:\s*"([^"\\]+)"')
 
 
 class Misshapen(Exception):
@@ -63,6 +67,14 @@ class Fields:
                 return list(_names(value, self.at(key), sorting=key == "orderBy"))
         return []
 
+    def named_in_json(self, key: str) -> list[Name]:
+        """The `column` of each object in a string that holds JSON."""
+        names = _COLUMN_IN_JSON.findall(self.string(key))
+        return [_name(name, self._path, (*self._keys, key)) for name in names]
+
+    def updated(self, values: dict[str, Any]) -> "Fields":
+        return Fields(self.values | values, self._path, self._keys)
+
     def flag(self, key: str, *, default: bool = False) -> bool:
         value = self.values.get(key)
         if value is None:
@@ -109,14 +121,29 @@ class Node(NamedTuple):
     properties: Fields
     inputs: list[str]  # The nodes that feed it, those on a main port first.
     lookups: dict[str, str]  # The node on each lookup port.
+    outputs: dict[str, str]  # The relation of each output port in use but the main one.
+    workspace: Workspace
 
     @property
     def source(self) -> str:
         return self.inputs[0]
 
-    def stage(self, number: int) -> str:
+    def stage(self, part: int | str) -> str:
         """A relation inside a node that takes several steps."""
-        return f"{self.id}\0{number}"
+        return f"{self.id}\0{part}"
+
+    def step(
+        self, assigns: Sequence[Assign] = (), uses: Sequence[Name | Sql] = (), logic: str = ""
+    ) -> Transform:
+        return Transform(self.id, self.at, self.id, self.source, assigns, uses, logic=logic)
+
+    def routine(self) -> Name | None:
+        reference = self.properties.string("routineRef")
+        return self.workspace.routine(reference) if reference else None
+
+
+def copies(names: Iterable[Name]) -> list[Assign]:
+    return [Assign(name, (name,), copy=True, keeps_type=True) for name in names]
 
 
 def _name(text: str, path: str, keys: KeyPath) -> Name:
@@ -139,5 +166,6 @@ def _names(value: Any, at: Place, *, sorting: bool) -> Iterator[Name]:
         elif not isinstance(item, str):
             raise Misshapen(place, "a column name")
         elif text := item.strip():
-            directed = sorting and text.lower().endswith(_DIRECTIONS)
-            yield _name(text.rsplit(maxsplit=1)[0] if directed else text, place.path, place.keys)
+            if sorting:
+                text = _DIRECTION.sub("", " ".join(text.split())).strip('"')
+            yield _name(text, place.path, place.keys)

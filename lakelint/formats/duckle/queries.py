@@ -1,24 +1,21 @@
 """The SQL of a node, made plain enough to parse, with a way back to where it was written."""
 
+import posixpath
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 
 from lakelint.documents import Place
-from lakelint.formats.duckle.assets import connection_of, file_asset
+from lakelint.formats.duckle.assets import connected, connection_of, file_read
 from lakelint.formats.duckle.node import Node
-from lakelint.model.jobs import Opaque, Query, Read, Step
+from lakelint.formats.duckle.sql_files import FileRead, files_read
+from lakelint.model.jobs import Combine, Opaque, Query, Step
 from lakelint.model.names import Namespace
 from lakelint.model.sql_text import HOLE, Name, Piece, Sql
+from lakelint.sql.mentions import RESERVED
 
-_FILE_FUNCTIONS = r"read_(?:parquet|csv|json|ndjson|xlsx)\w*|(?:parquet|delta|iceberg)_scan"
-_REWRITTEN = re.compile(
-    rf"""\b(?:{_FILE_FUNCTIONS})\s*\(\s*'(?P<argument>[^']*)'[^()]*\)
-    | (?<=\bfrom|\bjoin)\s+'(?P<file>[^']*\.\w+)'
-    | (?P<kept>'[^']*'|--.*)
-    | (?P<port>\bmain\.)
-    | \$\{{[^{{}}]*\}}""",
-    re.IGNORECASE | re.VERBOSE,
-)
+_REWRITTEN = re.compile(r"(?P<kept>'[^']*'|--.*)|(?P<port>\bmain\.)|\$\{[^{}]*\}", re.IGNORECASE)
+_BY_POSITION = "its SQL names the file's columns by their positions"
+_NAMES_A_FILE = "its SQL names this file in a way that is not followed"
 _ATTACHED = "duckle_src"
 
 
@@ -41,24 +38,16 @@ class Draft:
         self.add('"')
 
     def add_sql(
-        self, written: Name, read_file: Callable[[str], str] | None = None, *, ports: bool = True
+        self, written: Name, start: int = 0, end: int | None = None, *, ports: bool = True
     ) -> None:
-        """`read_file` gives the name for a file that is read in place of a table.
-
-        Without `ports`, the `main.` before a column is left out.
-        """
-        done = 0
-        for match in _REWRITTEN.finditer(written.text):
-            path = match["argument"] or match["file"]
-            if match["kept"] or (match["port"] and ports) or (path and not read_file):
-                continue
-            self.add(written.text[done : match.start()], (written, done))
-            if path and read_file:
-                self.add(f" {read_file(path)} ")
-            elif not match["port"]:
-                self.add(HOLE)
-            done = match.end()
-        self.add(written.text[done:], (written, done))
+        """Without `ports`, the `main.` before a column is left out."""
+        text = written.text[:end]
+        for match in _REWRITTEN.finditer(text, start):
+            if not (match["kept"] or (match["port"] and ports)):
+                self.add(text[start : match.start()], (written, start))
+                self.add("" if match["port"] else HOLE)
+                start = match.end()
+        self.add(text[start:], (written, start))
 
     def sql(self) -> Sql:
         return Sql(self._text, self._at, self._pieces)
@@ -73,36 +62,61 @@ def expression(written: Name, *, ports: bool = True) -> Sql:
 
 
 def custom_sql(node: Node, views: Mapping[str, str]) -> Iterator[Step]:
-    sql = node.properties.text("sql")
+    sql = node.properties.text("sqlOverride", "sql") or node.routine()
     if sql is None:
-        yield Opaque(node.id, node.at, node.id, node.inputs, "its SQL is kept in a routine")
+        yield Opaque(node.id, node.at, node.id, node.inputs, "its routine is not in the workspace")
         return
     words = set(re.findall(r"[\w-]+", sql.text.lower()))
     relations = {word: views[word] for word in words & views.keys()}
     if node.inputs:
         relations["input"] = node.source
+    if node.properties.text("sqlOverride"):
+        relations |= {f"input{number}": name for number, name in enumerate(node.inputs, 1)}
     yield from _query(node, sql, relations, None)
 
 
 def source_query(node: Node, sql: Name) -> Iterator[Step]:
-    server, qualifiers = connection_of(node.component, node.properties)
-    yield from _query(node, sql, {}, Namespace((server,), qualifiers, _ATTACHED))
+    server, qualifiers, root = connection_of(connected(node))
+    yield from _query(node, sql, {}, Namespace((server,), qualifiers, _ATTACHED, root=root))
 
 
 def _query(
-    node: Node,
-    sql: Name,
-    relations: dict[str, str],
-    namespace: Namespace | None,
-) -> list[Step]:
-    reads: list[Step] = []
+    node: Node, sql: Name, relations: dict[str, str], namespace: Namespace | None
+) -> Iterator[Step]:
+    draft, done = Draft(sql.at), 0
+    for number, found in enumerate(files_read(sql.text)):
+        name = f"lakelint_file_{number}"
+        yield from _files(node, sql.at, found, node.stage(name))
+        if found.is_table:
+            relations[name] = node.stage(name)
+            draft.add_sql(sql, done, found.start)
+            draft.add(f" {name} {_implied_alias(sql.text, found)}")
+            done = found.end
+    draft.add_sql(sql, done)
+    yield Query(node.id, sql.at, node.id, draft.sql(), relations, namespace)
 
-    def read_file(path: str) -> str:
-        name = f"lakelint_file_{len(reads)}"
-        relations[name] = node.stage(len(reads))
-        reads.append(Read(node.id, sql.at, relations[name], file_asset(path, reading=True).name))
-        return name
 
-    draft = Draft(sql.at)
-    draft.add_sql(sql, read_file)
-    return [*reads, Query(node.id, sql.at, node.id, draft.sql(), relations, namespace)]
+def _files(node: Node, at: Place, found: FileRead, into: str) -> Iterator[Step]:
+    names = [f"{into}.{n}" for n in range(len(found.paths))] if found.paths[1:] else [into]
+    for name, path in zip(names, found.paths, strict=True):
+        yield file_read(path, node).read(node, at, name)._replace(loads=found.is_table)
+    if names[1:]:
+        yield Combine(node.id, at, into, names, by="name" if found.by_name else "either")
+    if not found.is_table:
+        yield Opaque(node.id, at, "", [into], _NAMES_A_FILE)
+    elif found.renames:
+        yield Opaque(node.id, at, into, [into], _BY_POSITION)
+
+
+def _implied_alias(text: str, found: FileRead) -> str:
+    """DuckDB calls a quoted file by its stem, and a function's rows by the function's name."""
+    alias = re.match(r"\w*", text[found.start :])
+    stem = (alias and alias[0]) or posixpath.basename(found.paths[0]).partition(".")[0]
+    following = re.match(r'\s*([\w"]*)', text[found.end :])
+    word = following[1].lower() if following else ""
+    has_own = word == "as" or (word and word not in RESERVED)
+    return (
+        f"AS {stem} "
+        if stem.isidentifier() and stem.lower() not in RESERVED and not has_own
+        else ""
+    )

@@ -4,6 +4,7 @@ import re
 
 from lakelint.cache.revision import Revision, all_files
 from lakelint.documents import Document
+from lakelint.formats.duckle.workspace import workspace_of
 from lakelint.model.jobs import NOT_OURS, Reading
 
 # Duckle does not look in these: they hold copies, state and other tools' files.
@@ -29,7 +30,7 @@ def read(revision: Revision, path: str) -> Reading:
     from lakelint.formats.duckle.pipeline import read_pipeline
 
     try:
-        return Reading([read_pipeline(document.data, path)])
+        return Reading([read_pipeline(document.data, path, workspace_of(revision, path))])
     except Misshapen as error:
         return Reading(faults=[error.fault])
 
