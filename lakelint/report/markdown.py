@@ -139,7 +139,8 @@ class Summary:
         return f"### Logic changes\n\n{listed.rstrip()}{rest}{seen}"
 
     def _entry(self, entry: Entry) -> str:
-        title = f"🔵 {code(entry.subject)}: {prose(entry.what)} ({self._link(entry.span)})"
+        subject = code(entry.subject) if [entry.subject] == entry.tables else prose(entry.subject)
+        title = f"🔵 {subject}: {prose(entry.what)} ({self._link(entry.span)})"
         sides = (side for rewrite in entry.rewrites for side in zip("-+", rewrite, strict=True))
         lines = [f"{sign} {text}" for sign, text in sides if text]
         lines += [f"# and {counted(entry.more_rewrites, 'more edit')}"] * bool(entry.more_rewrites)

@@ -68,6 +68,8 @@ class _Splitter:
         words, queries, opened = self._words, [_Query()], []
         for index, word in enumerate(words[:-2]):
             query = queries[-1]
+            if words[index - 1] in (".", "as") and word.isidentifier():
+                continue  # A name, even if it is spelled like a keyword.
             if word == "(" and words[index + 1] in ("select", "with"):
                 queries.append(_Query())
                 opened.append(index + 1)
@@ -86,8 +88,6 @@ class _Splitter:
 
     def _take(self, query: _Query, index: int) -> None:
         before, word, after = (self._words[index + n] for n in (-1, 0, 1))
-        if before in (".", "as"):
-            return
         if word == "select":
             self._begin(query, _ITEM, index, index + 1)
         elif word == "distinct" and before == "select" and after != "on":

@@ -138,3 +138,9 @@ def test_what_the_branches_of_a_template_share_is_not_an_edit():
     base = shop({**OTHERS, "m": f"select x as v from @t where y > 0 {branch}"})
     (change,) = reviewed(base, replaced(base, branch, "")).logic
     assert change.edits == (("and x > 0", ""),)
+
+
+def test_a_member_that_is_spelled_like_a_keyword_ends_nothing():
+    base = shop({**OTHERS, "m": "select cast(tags.end as int) as v, x from @t"})
+    (change,) = reviewed(base, replaced(base, "as int)", "as bigint)")).logic
+    assert change.edits == (("cast(tags.end as int) as v", "cast(tags.end as bigint) as v"),)
