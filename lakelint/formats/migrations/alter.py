@@ -41,7 +41,7 @@ def pass_of(action: Cursor) -> int:
     if verb in ("CHANGE", "MODIFY", "RENAME", "ALTER"):
         is_rename_of_table = verb == "RENAME" and action.peek(1) != "COLUMN"
         return 3 if is_rename_of_table or last == ["SET", "NOT", "NULL"] else 1
-    return 3 if action.peek(1) in ("PRIMARY", "CONSTRAINT") else 2
+    return 3 if action.peek(1) in ("PRIMARY", "CONSTRAINT") else 1 + (action.dialect != MYSQL)
 
 
 class Alteration:

@@ -1,5 +1,6 @@
 """The tables of a database, part of the way through its history."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -13,6 +14,9 @@ from lakelint.model.types import canonical
 TEMPORARY = "pg_temp"
 # In MySQL the schema is the connection's database, which no file names.
 DEFAULT_SCHEMAS = {POSTGRES: "public", MYSQL: "", SQLITE: "main"}
+
+_BOOLEAN = re.compile(r"^bool(?:ean)?$", re.I)
+_DISPLAY_WIDTH = re.compile(r"^(\w*int(?:eger)?) ?\( ?\d+ ?\)", re.I)
 
 Key = tuple[str, str]  # A schema and a name.
 
@@ -37,6 +41,8 @@ class Column(NamedTuple):
 
     def spelling(self, dialect: str) -> str | None:
         written = f"{self.user_type or ''} {self.type}".strip()
+        if dialect == MYSQL:
+            written = _BOOLEAN.sub("tinyint", _DISPLAY_WIDTH.sub(r"\1", written))
         return canonical(written, dialect) if written else None
 
 

@@ -40,6 +40,7 @@ _DESTRUCTIVE = re.compile(
 
 
 def replay(database: Database, path: str, text: str) -> None:
+    text = text.replace("\r", "\n")  # It ends a comment too. Every offset stays as it is.
     for tokens in statements(text, database.dialect, *up_part(text)):
         _Statement(database, Cursor(tokens, path, database.dialect), text).run()
     database.end_session()

@@ -39,7 +39,7 @@ _SYNTAX = {
 }
 _WORD = r"(?:\w|\$\{[\w:.-]{1,200}\})(?:\w|\$\{[\w:.-]{1,200}\}|\$(?!\$))*"  # Flyway fills ${x}.
 _DELIMITER = re.compile(r"[ \t]+(\S+)")
-_END_OF_COPY = re.compile(r"^\\\.\r?$|\Z", re.M)
+_END_OF_COPY = re.compile(r"^\\\.$|\Z", re.M)
 _ROUTINES = frozenset(("TRIGGER", "PROCEDURE", "FUNCTION", "EVENT"))
 _NOT_BLOCKS = frozenset(("IF", "LOOP", "WHILE", "REPEAT"))
 _ONLY_DATA = frozenset(("INSERT", "REPLACE", "UPDATE", "DELETE"))

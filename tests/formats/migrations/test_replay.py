@@ -56,6 +56,7 @@ def test_flyway_folders_that_repeat_a_version_are_replayed_apart():
         ("alter table t set schema s", {"s.t": "a int!, b string"}),
         ("alter schema public rename to s", {"s.t": "a int!, b string"}),
         ("drop schema public cascade", {}),
+        ("-- gone\rdrop table t", {}),
         ("drop table if exists u, t cascade", {}),
         (
             "alter table only t alter a drop not null, alter b type varchar(3) using b::varchar(3)",
@@ -166,8 +167,9 @@ def test_cascade_casts_doubt_on_a_view_until_it_is_made_again():
 @pytest.mark.parametrize(
     ("sql", "tables"),
     [
-        ("alter table t change `A` c bigint unsigned after b", {"t": "b string, c ubigint"}),
+        ("alter table t change `A` c bigint(20) unsigned after b", {"t": "b string, c ubigint"}),
         ("alter table t modify b char(2) character set utf8 not null", {"t": "a int!, b char(2)!"}),
+        ("alter table t add c date, modify c bool, drop a", {"t": "b string, c tinyint"}),
         ("alter table t add c date first, drop index i, drop a", {"t": "c date, b string"}),
         (
             "alter table t add (c date, d date), add key (a), drop b",
