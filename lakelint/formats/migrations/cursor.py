@@ -5,6 +5,8 @@ from collections.abc import Collection, Iterator
 from lakelint.documents import Place
 from lakelint.formats.migrations.tokens import POSTGRES, QUOTED, STRING, WORD, Token
 
+MAX_DEPTH = 150
+
 
 class NotUnderstood(Exception):
     """Its argument says why, to follow "was not analysed:"."""
@@ -73,6 +75,8 @@ class Cursor:
             self.position += 1
             if depth < 0:
                 break
+            if depth > MAX_DEPTH:
+                raise NotUnderstood(f"its brackets are nested deeper than {MAX_DEPTH} levels")
         if depth:
             raise NotUnderstood("its brackets do not match")
         return Cursor(self.tokens[start : self.position], self.path, self.dialect)
