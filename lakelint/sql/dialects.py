@@ -105,6 +105,7 @@ def rules_of(dialect: Dialect) -> Rules:
     if dialect.basis == USUAL:
         return Rules(
             renames_duplicates=known.renames_duplicates,
+            using_allows_ambiguity=known.using_allows_ambiguity,
             ungrouped=known.ungrouped,
             typing=known.typing,
         )
