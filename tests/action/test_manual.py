@@ -20,7 +20,7 @@ def test_a_workflow_stops_a_break(job, text):
     ((name, declared),) = yaml.safe_load(text.replace("${{ matrix.folder }}", "data"))[
         "jobs"
     ].items()
-    (step,) = [step for step in declared["steps"] if "/lakelint@" in step["uses"]]
+    (step,) = [step for step in declared["steps"] if "/lakelint@" in step.get("uses", "")]
     inputs = {name: str(value).lower() for name, value in step.get("with", {}).items()}
     job.pull_request(LAKE, BREAK)
     if "base" in inputs:
