@@ -9,6 +9,8 @@ ANY = "?"  # A part that is known only at run time, such as a catalog from the e
 # The space of a built table's likely schema and name, where its project declares a raw table so
 # called. That project means the raw one; a dashboard means the built one.
 DISPUTED = "disputed"
+# The space of a table whose schema is not known. Only a name with another `root` may mean it.
+ELSEWHERE = "elsewhere"
 
 _FILES_IN = "files in"
 _IN_DATABASE = "in database"
@@ -88,6 +90,8 @@ def also_offered(name: TableName) -> list[TableName]:
 
 def closeness(wanted: TableName, offered: TableName) -> int:
     """How many parts are known to agree; 0 if the names cannot be of the same table."""
+    if wanted.space == ELSEWHERE == offered.space:
+        return int(wanted.parts == offered.parts and wanted.root != offered.root)
     if wanted.space != offered.space or (wanted.root and offered.root not in ("", wanted.root)):
         return 0
     if wanted.pattern and wanted.space != "table":

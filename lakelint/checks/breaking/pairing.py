@@ -69,7 +69,7 @@ def _pairs(
     heirs = {
         name: [table for table in successors(old, name) if name in table.names]
         for name in old.names
-        if new is None or not fit(name, new)
+        if new is None or not (name in new.names or fit(name, new))
     }
     yield Pair(old, new, [name for name, tables in heirs.items() if not tables])
     for heir in dict.fromkeys(table for tables in heirs.values() for table in tables):

@@ -11,9 +11,8 @@ from lakelint.formats.dbt.properties import entries_in, properties_files
 from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.formats.dbt.templates.references import Reference
 from lakelint.model.jobs import Read
-from lakelint.model.names import DISPUTED, TableName, closeness
+from lakelint.model.names import DISPUTED, ELSEWHERE, TableName, closeness
 from lakelint.model.sql_text import HOLE
-from lakelint.tree.beside import is_beside
 
 # Spaces of names. The first two are identities: the project's key, then the model or the source.
 REFS = "dbt-ref"
@@ -21,8 +20,6 @@ SOURCES = "dbt-source"
 # Within one run: the root's folder, the package's folder, then the model or the source.
 RUN_REFS = "dbt-run-ref"
 RUN_SOURCES = "dbt-run-source"
-UNPLACED = "dbt-unplaced"  # The asking root, and another's table whose schema is not known.
-OTHER_CHECKOUT = "/"  # Stands for any root of another checkout.
 
 ANY_TABLE = "a template works out which table it reads"
 _ANY_PACKAGE = "/"
@@ -106,8 +103,7 @@ class Naming:
         schemas = [schema]
         if HOLE in schema:
             schemas = [*filter(None, [custom]), schema.replace(HOLE, root.project.name)]
-            askers = [*root.other_roots, *[OTHER_CHECKOUT] * (not is_beside(root.folder))]
-            yield from (TableName((other, alias.lower()), UNPLACED) for other in askers)
+            yield TableName((alias.lower(),), ELSEWHERE, root=root.project.path)
         for name in (stored_name(database, each, alias) for each in schemas):
             # A model is often named after the raw table that it is built from.
             is_known = HOLE not in schema and bool(database or schema != custom)

@@ -6,7 +6,7 @@ from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.definitions import source_definition
 from lakelint.formats.dbt.generic_tests import tests_of
-from lakelint.formats.dbt.naming import OTHER_CHECKOUT, UNPLACED, stored_source
+from lakelint.formats.dbt.naming import stored_source
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.personal import tagged_columns
 from lakelint.formats.dbt.project import file_named
@@ -14,7 +14,7 @@ from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.seeds import csv_columns
 from lakelint.formats.dbt.templates.references import Reference
 from lakelint.model.jobs import Column, Job, Opaque, Read, Step, Table, Transform
-from lakelint.model.names import TableName
+from lakelint.model.names import ELSEWHERE, TableName
 from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
 from lakelint.tree.beside import is_beside
 
@@ -81,9 +81,9 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     source = Reference("source", (entry.part_of["name"].text, entry.name))
     label, at = f"source {'.'.join(source.names)}", node["name"].at
     steps: list[Step] = []
-    askers = [root.folder] * bool(root.other_roots) + [OTHER_CHECKOUT] * is_beside(root.folder)
-    stored = stored_source(package.revision, root.folder, *source.names) if askers else None
-    for maybe in [TableName((asker, stored.last), UNPLACED) for asker in askers if stored]:
+    has_neighbours = root.has_other_roots or is_beside(root.folder)
+    if has_neighbours and (stored := stored_source(package.revision, root.folder, *source.names)):
+        maybe = TableName((stored.last,), ELSEWHERE, root=root.project.path)
         steps.append(Read(node.label, at, "model", maybe, loads=False, doubt=MAYBE_THE_SAME))
         steps.append(Opaque(node.label, at, "", ["model"], MAYBE_THE_SAME))
     names = package.naming.source_names(*source.names)

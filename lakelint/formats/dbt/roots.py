@@ -79,7 +79,7 @@ class Root:
         self.members = [self.project, *packages]
         self.by_name = {member.name: member for member in reversed(self.members)}
         self.keys = project_keys(revision)
-        self.other_roots = [each for each in root_folders(revision) if each != folder]
+        self.has_other_roots = len(root_folders(revision)) > 1
         self.target = target_of(revision, folder)
         setting = dialect_setting(revision)
         self.adapter = self.target["adapter"]
