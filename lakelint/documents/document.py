@@ -17,6 +17,7 @@ from lakelint.tree import Tree, Unreadable
 from lakelint.tree.beside import TreeBeside, on_disk
 
 YAML_SUFFIXES = (".yaml", ".yml")
+DOCUMENT_SUFFIXES = (*YAML_SUFFIXES, ".json")
 
 _CONFLICT_MARKER = re.compile(r"^<{7}(?: |\r?$)", re.MULTILINE)
 # What to underline from a key's or item's start: a quoted string, a flow collection, or a word.

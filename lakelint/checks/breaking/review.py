@@ -5,22 +5,18 @@ from dataclasses import replace
 from functools import cached_property
 
 from lakelint.checks.breaking import promises
-from lakelint.checks.breaking.catalogue import NOT_COMPARED
 from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.breaking.differences import Difference, compare, reordered, uncompared
+from lakelint.checks.breaking.not_compared import NotCompared
 from lakelint.checks.breaking.pairing import Pair, pair_tables
 from lakelint.checks.breaking.verdicts import Judge
 from lakelint.checks.compile.findings import brought_by, reached, unreadable
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.logic.changes import logic_changes
-from lakelint.checks.rules import Problem
-from lakelint.documents import YAML_SUFFIXES, Fault, Place
-from lakelint.findings import Severity
+from lakelint.documents import Place
 from lakelint.findings.change import Change
-from lakelint.formats.unsupported import unsupported_format
 from lakelint.graph.comparison import Comparison
-from lakelint.graph.walk import Walker
-from lakelint.model.diagnostics import NOT_ANALYSED, SYNTAX
+from lakelint.graph.compiled import Output
 from lakelint.model.jobs import Job, Table
 from lakelint.model.names import TableName
 
@@ -32,15 +28,13 @@ def review(context: Context) -> Outcome:
 class _Review:
     def __init__(self, context: Context) -> None:
         self._context = context
-        self._documents = context.documents
         self._changed = set(context.changed)
         self._base, self._head = context.base_graph, context.graph
         self._comparison = Comparison(self._base, self._head)
-        self._not_compared: list[Problem] = []
+        self._not_compared = NotCompared(context, self._comparison)
         self._removed: dict[Table, Job] = {}
         self._lost_aliases: set[Table] = set()
         self._column_aliases: dict[tuple[Table, tuple[str, ...]], list[tuple[str, ...]]] = {}
-        self._damaged = self._find_damaged()
 
     def outcome(self) -> Outcome:
         context, comparison = self._context, self._comparison
@@ -58,13 +52,11 @@ class _Review:
         ]
         judge = Judge(context, comparison, self._removed)
         changes = self._judge(differences, judge)
-        self._note_unread_files()
-        self._note_unsupported_files()
+        findings = self._not_compared.findings()
 
         outcome = brought_by(comparison, judge.failures.unexplained, context)
-        faults = [*self._damaged.values()]
+        faults = [*self._not_compared.damaged.values()]
         faults += [fault for path in judge.unread for fault in self._head.catalog.faults[path]]
-        findings = [NOT_COMPARED.finding(each, self._documents) for each in self._not_compared]
         findings += [*outcome.findings, *unreadable(faults, context)]
         logic = logic_changes(comparison, context)
         return outcome._replace(
@@ -84,29 +76,21 @@ class _Review:
     def _drops(self) -> dict[TableName, Place]:
         return dict(drop for job in self._comparison.after for drop in job.drops)
 
-    def _find_damaged(self) -> dict[str, Fault]:
-        """Files that held a job, and are now too broken for any reader to know them as its own."""
-        paths = {job.path for job in self._comparison.before} & self._changed
-        return {
-            path: fault
-            for path in sorted(paths)
-            if path.lower().endswith((*YAML_SUFFIXES, ".json"))
-            and self._documents.tree.kind(path) is not None
-            and not self._head.catalog.in_file(path)  # A template need not be YAML.
-            and (fault := self._documents[path].fault)
-        }
-
     def _removal(self, pair: Pair) -> Iterator[Difference]:
         old, new, lost_names = pair
         path = old.at.path
         # A table that is missing because its file cannot be read is not called removed.
-        if not lost_names or path in self._damaged or path in self._head.catalog.faults:
+        if (
+            not lost_names
+            or path in self._not_compared.damaged
+            or path in self._head.catalog.faults
+        ):
             return
         removed = replace(old, names=lost_names, relation=None)
         self._removed[removed] = self._base.catalog.writer[old]
-        if lost_names[0] != old.names[0] or (new and old.outlives_job):
-            in_warehouse = [name for name in lost_names if name.space == "table"]
-            if not (new and in_warehouse and old.published_as not in ("", new.published_as)):
+        loses_only_aliases = lost_names[0] != old.names[0] or (new and old.outlives_job)
+        if loses_only_aliases:
+            if not _loses_published_name(pair):
                 self._lost_aliases.add(removed)
             is_readable = lost_names[0].space in ("table", "path")
             removed.label = str(lost_names[0]) if is_readable else old.label
@@ -121,19 +105,16 @@ class _Review:
         old, new, _ = pair
         if new is None or (old.columns is None and old.relation is None):
             return
-        # A model that another project builds from the same file is not this one's successor.
-        if (
-            old.outlives_job
-            and old.at == new.at
-            and set(old.names[1:]).isdisjoint(new.names)
-            and old.names[0] == new.names[0]
-            and new.at.path not in self._changed
-        ):
+        if self._is_of_another_project(old, new):
             return
         before, after = columns_of(self._base, old), columns_of(self._head, new)
-        if new.columns is None and (new.relation is None or (old.keeps_undeclared and old.columns)):
-            self._lost_schema(old, new, is_inferred=new.relation is not None and not after.gaps)
-            if new.relation is None or after.gaps:
+        loses_schema = new.columns is None and (
+            new.relation is None or (old.keeps_undeclared and old.columns)
+        )
+        if loses_schema:
+            is_inferred = new.relation is not None and not after.gaps
+            self._not_compared.note_lost_schema(old, new, is_inferred=is_inferred)
+            if not is_inferred:
                 return
         for path, alias in old.column_aliases:
             self._column_aliases.setdefault((new, path), []).append(alias)
@@ -143,73 +124,17 @@ class _Review:
         yield from filter(None, [reordered(new, before, after)])
         missing = before.by_key.keys() - after.by_key.keys()
         if (reason := uncompared(before, after)) and (missing or new.at.path in self._changed):
-            self._report_uncompared(new, reason, bool(missing))
+            self._not_compared.note_unknown_columns(new, reason, lacks_columns=bool(missing))
 
-    def _lost_schema(self, old: Table, new: Table, *, is_inferred: bool) -> None:
-        """Unless its steps still say what it has, nothing shows that its consumers are served."""
-        declared = {column.name.lower() for column in old.columns or ()}
-        head = self._head
-        users = {
-            reader.job.name
-            for reader in ([] if is_inferred or new.relation is None else Walker(head).readers(new))
-            for use in head.compiled(reader.job).uses
-            if use.origin.source == reader.source and declared.intersection(use.origin.path[:1])
-            if not use.origin.doubt and reader.job.path != new.at.path
-        }
-        reason = "it no longer declares its columns"
-        if users:
-            self._cannot_compare(new, f"{reason}, which {min(users)} uses", Severity.ERROR)
-        else:
-            self._cannot_compare(new, reason)
-
-    def _report_uncompared(self, table: Table, reason: str, lacks_columns: bool) -> None:
-        head = self._head
-        job = head.catalog.writer[table]
-        found = (each.code for each in head.compiled(job).diagnostics)
-        # Another finding already says why, where the table's own code is the reason.
-        if job.path in head.catalog.faults or not {NOT_ANALYSED, SYNTAX}.isdisjoint(found):
-            return
-        is_own = table.at.path in self._changed or job not in self._comparison.before
-        is_explained = self._damaged or not self._changed.isdisjoint(head.catalog.faults)
-        is_explained = is_explained or any(e.at.path in self._changed for e in self._not_compared)
-        if is_own or not is_explained:
-            is_at_stake = lacks_columns and is_own and bool(head.may_read(table))
-            is_routine = not is_at_stake and (table.internal or not lacks_columns)
-            self._cannot_compare(table, reason, Severity.NOTE if is_routine else None)
-
-    def _cannot_compare(self, table: Table, reason: str, severity: Severity | None = None) -> None:
-        message = f"{table.label} was not compared in full: {reason}"
-        at, is_hidden = table.columns_at or table.at, table.is_measured
-        self._not_compared.append(Problem(at, message, severity=severity, hide_source=is_hidden))
-
-    def _note_unread_files(self) -> None:
-        base, head, tree = self._base.catalog, self._head.catalog, self._documents.tree
-        for path in self._context.in_scope(self._changed & base.faults.keys() - head.faults.keys()):
-            if tree.kind(path):
-                message = "the base's version of this file cannot be read, so nothing was compared"
-                self._not_compared.append(Problem(Place(path), message))
-        orphans = {
-            job.project_file: job.path
-            for job in reversed(self._comparison.before)
-            if job.project_file and not tree.kind(job.project_file)
-            if not job.observer and tree.kind(job.path) and job.path not in head.units_by_path
-        }
-        for project, path in orphans.items():
-            if reached(self._context, [path]):
-                message = (
-                    f"{project} is deleted, so this model and those beside it are no longer built"
-                )
-                help = "restore the file, or delete the models with it"
-                self._not_compared.append(Problem(Place(path), message, help, Severity.ERROR))
-
-    def _note_unsupported_files(self) -> None:
-        for path in self._context.in_scope(self._changed):
-            if path.lower().endswith((*YAML_SUFFIXES, ".json")):
-                old = self._base.revision.documents[path]
-                if (reason := unsupported_format(old)) and old.data != self._documents[path].data:
-                    message = f"this file changed, and was not compared: {reason}"
-                    help = "convert it to ODCS 3, or review this change by hand"
-                    self._not_compared.append(Problem(Place(path), message, help))
+    def _is_of_another_project(self, old: Table, new: Table) -> bool:
+        """A model that another project builds from the same file is not this one's successor."""
+        return (
+            old.outlives_job
+            and old.at == new.at
+            and set(old.names[1:]).isdisjoint(new.names)
+            and old.names[0] == new.names[0]
+            and new.at.path not in self._changed
+        )
 
     def _judge(self, differences: list[Difference], judge: Judge) -> list[Change]:
         known = {(each.table, each.kind, each.path) for each in differences}
@@ -228,8 +153,8 @@ class _Review:
             change = judge.judge(alike, self._column_aliases.get((found.table, found.path), ()))
             # A table's other names, such as its storage path, matter only to those who use them.
             # So does what a print has newly measured.
-            is_aside = found.table in self._lost_aliases or found.table.is_measured
-            if not is_aside or (change.finding and change.finding.related):
+            needs_a_user = found.table in self._lost_aliases or found.table.is_measured
+            if not needs_a_user or (change.finding and change.finding.related):
                 changes.append(change)
         changes += filter(None, map(judge.judge_inherited, inherited))
         return sorted(changes, key=lambda change: (change.span, change.column or "", change.kind))
@@ -242,12 +167,28 @@ class _Review:
         if kind not in ("column_removed", "column_added", "columns_reordered") or len(path) > 1:
             return False
         head = self._head
-        job, output = head.catalog.writer[table], head.output(table)
-        field = output.fields.get(path[0]) if path else None
-        if field is None and not (path and (found.before or found.after)):
-            sources = [s.source for s in output.stars if not (path and path[0] in s.hidden)]
-        else:
-            sources = [origin.source for origin in field.origins] if field and field.starred else []
+        job, sources = head.catalog.writer[table], _starred_sources(found, head.output(table))
         reads = (head.compiled(job).sources[source] for source in sources)
         upstream = (t for read in reads for t in head.find(read, job).tables if t is not table)
         return any((each, kind, path) in known for each in upstream)
+
+
+def _starred_sources(found: Difference, output: Output) -> list[int]:
+    """The sources whose star may bring the column or, with no column, the order of all."""
+    if not found.path:
+        return [star.source for star in output.stars]
+    key = found.path[0]
+    if field := output.fields.get(key):
+        return [origin.source for origin in field.origins] if field.starred else []
+    has_declared_type = found.before or found.after
+    return [] if has_declared_type else [s.source for s in output.stars if key not in s.hidden]
+
+
+def _loses_published_name(pair: Pair) -> bool:
+    """Whether the table stays, but not under the warehouse name that others are meant to use."""
+    old, new, lost_names = pair
+    return (
+        new is not None
+        and any(name.space == "table" for name in lost_names)
+        and old.published_as not in ("", new.published_as)
+    )

@@ -1,7 +1,7 @@
 """Finds the ODCS contracts of a tree."""
 
 from lakelint.cache.revision import Revision, all_files, per_run
-from lakelint.documents import YAML_SUFFIXES, Fault
+from lakelint.documents import DOCUMENT_SUFFIXES, Fault
 from lakelint.documents.node import Node
 from lakelint.formats.odcs.contract import read_contract
 from lakelint.model.jobs import NOT_OURS, USUAL, Dialect, Job, Reading
@@ -10,9 +10,7 @@ _ENGINES = "athena bigquery clickhouse databricks duckdb mysql postgres redshift
 
 
 def units(revision: Revision) -> list[tuple[str, ...]]:
-    return [
-        (path,) for path in all_files(revision) if path.lower().endswith((*YAML_SUFFIXES, ".json"))
-    ]
+    return [(path,) for path in all_files(revision) if path.lower().endswith(DOCUMENT_SUFFIXES)]
 
 
 def read(revision: Revision, path: str) -> Reading:
