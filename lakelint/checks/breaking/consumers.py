@@ -17,6 +17,10 @@ class Consumers(NamedTuple):
     impacted: tuple[Consumer, ...] = ()
     revalidate: tuple[Consumer, ...] = ()
 
+    @property
+    def proven(self) -> tuple[Consumer, ...]:
+        return (*self.broken, *self.impacted)
+
 
 def sort_consumers(
     hits: Sequence[Hit],
@@ -34,9 +38,7 @@ def sort_consumers(
         files[hit.job.name].add(hit.job.path)
     for hit in hits:
         job, visit = hit.job, hit.written_to
-        tier = (
-            BROKEN if job in failing else REVALIDATE if hit.doubt else min(hit.read_from.depth, 1)
-        )
+        tier = BROKEN if job in failing else _tier(hit)
         via = hop_of(visit, hops) if visit else Hop(job.name, hop_of(hit.read_from, hops))
         # Waivers list names, and one must not cover a namesake that nobody has reviewed.
         name = f"{job.name} ({job.path})" if len(files[job.name]) > 1 and is_new(job) else job.name
@@ -53,6 +55,13 @@ def sort_consumers(
             for tier, consumers in enumerate(tiers)
         )
     )
+
+
+def _tier(hit: Hit) -> int:
+    """A proven use is broken if it reads the column itself, and impacted if it is further down."""
+    if hit.doubt:
+        return REVALIDATE
+    return IMPACTED if hit.read_from.depth else BROKEN
 
 
 def _unit(hit: Hit) -> Hashable:

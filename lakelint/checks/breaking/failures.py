@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from lakelint.checks.compile.findings import Diagnosed
 from lakelint.graph.comparison import Comparison
@@ -22,6 +23,13 @@ _CAUSED_BY = {
 }
 _CHANGE_THE_WIDTH = ("column_removed", "column_added")
 _WARNINGS = (codes.UNION_MISALIGNED,)
+
+
+class Failure(NamedTuple):
+    """A consumer that a change gives a fault."""
+
+    hit: Hit
+    is_error: bool  # False if the fault is a warning, or is not proven.
 
 
 class Failures:
@@ -55,8 +63,8 @@ class Failures:
             cause for each in found if each.code == codes.UNKNOWN_COLUMN for cause in each.causes
         }
 
-    def caused_by(self, kind: str, walk: Walk) -> Iterator[tuple[Hit, bool]]:
-        """Each consumer that fails where the changed column arrives, and whether it is an error."""
+    def caused_by(self, kind: str, walk: Walk) -> Iterator[Failure]:
+        """Each consumer that fails where the changed column arrives."""
         for (table, path), visit in walk.visits.items():
             numbers = [
                 number
@@ -73,7 +81,7 @@ class Failures:
                 hit = Hit(
                     job, each.node, place_of(each.at), reference, "", visit, fault=each.message
                 )
-                yield hit, each.code not in _WARNINGS and each.severity != "warning"
+                yield Failure(hit, each.code not in _WARNINGS and each.severity != "warning")
 
     def explain_removal(self, table: Table, walk: Walk) -> None:
         for hit in walk.hits:

@@ -2,19 +2,20 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
 from lakelint.checks.breaking.consumers import Consumers, sort_consumers
 from lakelint.checks.breaking.differences import Difference
-from lakelint.checks.breaking.failures import Failures
+from lakelint.checks.breaking.failures import Failure, Failures
 from lakelint.checks.breaking.fillers import failures_of, fillers_of, is_migrated_too
+from lakelint.checks.breaking.wording import MAX_NAMED, describe, names_of
 from lakelint.checks.context import Context
 from lakelint.checks.prints import open_evidence
 from lakelint.checks.rules import Problem
 from lakelint.documents import Span
 from lakelint.findings import Finding, Related, Severity
-from lakelint.findings.change import Change, Consumer, Verdict, some_names
+from lakelint.findings.change import Change, Verdict, some_names
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.walk import Hit, Visit, Walk, Walker
 from lakelint.model.jobs import Job, Table
@@ -24,27 +25,19 @@ from lakelint.tree.beside import is_beside
 if TYPE_CHECKING:
     from lakelint.checks.prints.evidence import Evidence
 
-MAX_NAMED = 3
 FROM_A_PACKAGE = "the change also alters the packages, one of which may now have the table"
 BY_POSITION = "it takes the columns by position"
 
 _REMOVALS = ("column_removed", "asset_removed")
 _BREAKS_A_USER = (*_REMOVALS, "type_narrowed", "type_changed")
 _COMPATIBLE = ("column_added", "type_widened")
-_WORDING = {
-    "column_added": "{table} adds `{column}`",
-    "column_removed": "{table} removes `{column}`",
-    "columns_reordered": "{table} reorders its columns from ({before}) to ({after})",
-    "type_widened": "{table} widens `{column}` from {before} to {after}",
-    "type_narrowed": "{table} narrows `{column}` from {before} to {after}",
-    "type_changed": "{table} changes `{column}` from {before} to {after}",
-    "made_nullable": "{table} makes `{column}` nullable",
-    "made_required": "{table} makes `{column}` required",
-    "key_changed": "{table} changes its key from ({before}) to ({after})",
-    "promise_changed": "{table} {wording}",
-    "asset_removed": "{before} is no longer written",
-}
-_NOT_UNIQUE = "{table} no longer promises that `{column}` is unique"
+
+
+class _Nulls(NamedTuple):
+    """What a print found in a column that is made required."""
+
+    summary: str
+    counted_at: Related | None  # None if it found no nulls.
 
 
 class Judge:
@@ -67,52 +60,39 @@ class Judge:
             change = change._replace(
                 message=f"{change.message} (also {some_names(others, MAX_NAMED)})"
             )
-        evidence = self._nulls_measured(difference)
-        if evidence:
-            change = change._replace(message=f"{change.message}; {evidence[0]}")
-            if evidence[1] is None:
+        if nulls := self._nulls_measured(difference):
+            change = change._replace(message=f"{change.message}; {nulls.summary}")
+            if nulls.counted_at is None:
                 return change
         needs_walk = kind != "key_changed" and (kind not in _COMPATIBLE or self.failures)
         walk = self._walk(alike, aliases) if needs_walk else Walk([], {})
-        failures = list(self.failures.caused_by(kind, walk))
-        fillers = fillers_of(difference.table, self._comparison)
-        for hit in failures_of(difference, fillers, self._comparison.head):
-            failures.append((hit._replace(fault=hit.doubt or hit.fault), not hit.doubt))
+        failures = [*self.failures.caused_by(kind, walk), *self._failing_fillers(difference)]
         failing = {hit.job: hit for hit, is_error in failures if is_error}
         hits = self._hits(difference, walk, failures)
         if kind in _REMOVALS:  # A use that is proven already says how far down it is.
             failing = {job: hit for job, hit in failing.items() if hit in hits}
         consumers = sort_consumers(hits, self._documents, failing, self._is_new)
-        users = [*consumers.broken, *consumers.impacted]
-        is_promise = kind in _REMOVALS or not difference.is_inferred
-        # The database has changed already, and refusing its new print would mend nothing.
-        is_promise = is_promise and not difference.table.is_measured
-        stored = self.stored_rows_note(difference)
-        if evidence or failing or (users and kind in _BREAKS_A_USER and is_promise):
+        stored = self._stored_rows_note(difference)
+        breaks_a_user = consumers.proven and kind in _BREAKS_A_USER and _is_promise(difference)
+        if nulls or failing or breaks_a_user:
             verdict, severity = Verdict.BREAKING, Severity.ERROR
         elif kind in _COMPATIBLE and not (failures or stored):
             return change
         else:
-            tables = (difference.table, *(table for table, _ in walk.visits))
-            is_routine = kind in _BREAKS_A_USER and all(table.internal for table in tables)
-            is_routine = is_routine and not stored and not (is_promise and hits)
-            if difference.table.database:  # Nulls that can no longer occur harm no reader.
-                is_routine = not hits or kind == "made_required"
-            verdict, severity = (
-                Verdict.POSSIBLY_BREAKING,
-                Severity.NOTE if is_routine else Severity.WARNING,
-            )
-        reach = self._reach(difference, walk, consumers, list(failing.values()))
-        message = change.message + reach + (f"; {stored}" if stored and not failing else "")
+            is_routine = _is_routine(difference, walk, hits, affects_stored_rows=bool(stored))
+            verdict = Verdict.POSSIBLY_BREAKING
+            severity = Severity.NOTE if is_routine else Severity.WARNING
+        usage = self._usage_note(difference, walk, consumers, list(failing.values()))
+        message = change.message + usage + (f"; {stored}" if stored and not failing else "")
         change = change._replace(verdict=verdict, message=message, **consumers._asdict())
         finding = self._finding(change, severity, difference, hits)
-        counted = [evidence[1]] if evidence and evidence[1] else []
+        counted = [nulls.counted_at] if nulls and nulls.counted_at else []
         related = (*counted, *finding.related, *self._unread_beside(walk))
         return change._replace(finding=finding._replace(related=related))
 
     def judge_inherited(self, difference: Difference) -> Change | None:
         """A change that a star brings is reported upstream, but stored rows make it news here."""
-        if not (stored := self.stored_rows_note(difference)):
+        if not (stored := self._stored_rows_note(difference)):
             return None
         change = self._compatible(difference)
         change = change._replace(
@@ -120,7 +100,7 @@ class Judge:
         )
         return change._replace(finding=self._finding(change, Severity.WARNING, difference, []))
 
-    def stored_rows_note(self, difference: Difference) -> str:
+    def _stored_rows_note(self, difference: Difference) -> str:
         """What the next run does to a table that keeps its rows. Said once for each table."""
         table, kind = difference.table, difference.kind
         note = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
@@ -160,9 +140,12 @@ class Judge:
             self.failures.explain_removal(first.table, walk)
         return walk
 
-    def _hits(
-        self, difference: Difference, walk: Walk, failures: list[tuple[Hit, bool]]
-    ) -> list[Hit]:
+    def _failing_fillers(self, difference: Difference) -> list[Failure]:
+        fillers = fillers_of(difference.table, self._comparison)
+        hits = failures_of(difference, fillers, self._comparison.head)
+        return [Failure(hit._replace(fault=hit.doubt or hit.fault), not hit.doubt) for hit in hits]
+
+    def _hits(self, difference: Difference, walk: Walk, failures: list[Failure]) -> list[Hit]:
         hits = walk.hits
         if difference.kind == "columns_reordered":
             hits = self.takes_by_position([difference.table])
@@ -189,55 +172,49 @@ class Judge:
             and job.path in self._context.changed
         )
 
-    def _nulls_measured(self, difference: Difference) -> tuple[str, Related | None] | None:
-        """Where a print settles the verdict: what it found, and where if it found nulls."""
+    def _nulls_measured(self, difference: Difference) -> _Nulls | None:
+        """None unless a print settles the verdict."""
         if difference.kind != "made_required" or len(difference.path) != 1 or not self._evidence:
             return None
         profile = self._evidence.profile(difference.table)
         measured = profile.columns.get(difference.path[0]) if profile else None
-        if not (
-            profile and measured and (measured.nulls or (measured.nulls == 0 and profile.is_full))
-        ):
+        if not (profile and measured):
+            return None
+        proves_no_nulls = measured.nulls == 0 and profile.is_full
+        if not (measured.nulls or proves_no_nulls):
             return None
         counted = Related(self._documents.locate(measured.at / "null_count"), "counted here")
-        return profile.nulls_found(measured), counted if measured.nulls else None
+        return _Nulls(profile.nulls_found(measured), counted if measured.nulls else None)
 
     @cached_property
     def _evidence(self) -> "Evidence | None":
         return open_evidence(self._context)
 
     def _compatible(self, difference: Difference) -> Change:
-        table, kind, column, _, before, after, at, renamed_to = difference[:8]
-        wording = _NOT_UNIQUE if kind == "key_changed" and column else _WORDING[kind]
-        if table.database and kind == "asset_removed":
-            wording = (
-                "{table} is no longer printed" if table.is_measured else "{table} no longer exists"
-            )
-        message = wording.format(**difference._asdict() | {"table": table.label})
-        if renamed_to:
-            message += f" (renamed to `{renamed_to}`?)"
+        table, kind, column, _, before, after, at = difference[:7]
         documents = self._documents
         span = Span(at.path, 1, 1, 2) if documents[at.path].read_fault else documents.locate(at)
-        verdict = Verdict.COMPATIBLE
+        verdict, message = Verdict.COMPATIBLE, describe(difference)
         return Change(
             table.label, span, column, kind, before, after, difference.hash, verdict, message
         )
 
-    def _reach(
+    def _usage_note(
         self, difference: Difference, walk: Walk, consumers: Consumers, failing: list[Hit]
     ) -> str:
+        """The end of the message: who uses what changed."""
         if failing:
-            return f"; it breaks {_names(consumers.broken)} ({failing[0].fault})"
+            return f"; it breaks {names_of(consumers.broken)} ({failing[0].fault})"
         if difference.kind == "key_changed" or (
             difference.kind in _COMPATIBLE and not consumers.revalidate
         ):
             return ""
         unread = self._unread(walk)
         self.unread.update(dict.fromkeys(unread))
-        if users := [*consumers.broken, *consumers.impacted]:
-            return f"; used by {_names(users)}"
+        if consumers.proven:
+            return f"; used by {names_of(consumers.proven)}"
         if consumers.revalidate:
-            return f"; no use is proven, but {_names(consumers.revalidate)} may depend on it"
+            return f"; no use is proven, but {names_of(consumers.revalidate)} may depend on it"
         if unread:
             return "; no use is proven, but a file that may hold one cannot be read"
         others = " or the other checkouts" if self._documents.beside else ""
@@ -251,7 +228,7 @@ class Judge:
         return [unit[1] for unit in units if catalog.outlines[unit].has_faults]
 
     def _unread_beside(self, walk: Walk) -> list[Related]:
-        """Those of this checkout have findings of their own."""
+        """The unreadable files of other checkouts. This one's have findings of their own."""
         faults = self._comparison.head.catalog.faults
         found = {faults[path][0]: None for path in self._unread(walk) if is_beside(path)}
         return [Related(self._documents.locate(at), f"not read: {why}") for at, why in found]
@@ -276,7 +253,23 @@ class Judge:
         return finding._replace(related=tuple(related), subject=change.hash)
 
 
-def _names(consumers: Sequence[Consumer]) -> str:
-    """Tests are named only if nothing else is."""
-    named = [each for each in consumers if not each.is_test] or consumers
-    return some_names(list(dict.fromkeys(consumer.name for consumer in named)), MAX_NAMED)
+def _is_promise(difference: Difference) -> bool:
+    """Whether users could rely on what changed, so that a proven use makes it an error."""
+    if difference.table.is_measured:
+        return False  # The database has changed already: refusing its new print would mend nothing.
+    return difference.kind in _REMOVALS or not difference.is_inferred
+
+
+def _is_routine(
+    difference: Difference, walk: Walk, hits: Sequence[Hit], *, affects_stored_rows: bool
+) -> bool:
+    """Whether a change that is not proven to break anything deserves only a note."""
+    if difference.table.database:  # Nulls that can no longer occur harm no reader.
+        return not hits or difference.kind == "made_required"
+    tables = (difference.table, *(table for table, _ in walk.visits))
+    return (
+        difference.kind in _BREAKS_A_USER
+        and all(table.internal for table in tables)
+        and not affects_stored_rows
+        and not (hits and _is_promise(difference))
+    )
