@@ -142,6 +142,13 @@ def test_a_seed_with_another_delimiter_says_so():
     assert faults(project(settings="seeds: {+delimiter: ';'}") | seed) == []
 
 
+@pytest.mark.parametrize(("settings", "count"), [("raw", 0), ("other", 1), ("", 0)])
+def test_a_source_may_be_named_by_a_variable(settings, count):
+    sources = "sources: [{name: \"{{ var('name') }}\", tables: [{name: orders}]}]"
+    variables = f"vars: {{name: {settings}}}" if settings else ""
+    assert len(faults(project(settings=variables, models__sources_dot_yml=sources))) == count
+
+
 def test_a_hook_is_a_template_too():
     hooked = "{{{{ config(post_hook='{{{{ log(1) {}') }}}} select 1 as a".format
     assert faults(project(hooked("}}"))) == []

@@ -141,8 +141,9 @@ def _stored_sources(revision: Revision, folder: str) -> dict[tuple[str, str], Ta
     found: dict[tuple[str, str], TableName] = {}
     for package in root.members:
         for path in properties_files(revision, package.folder):
-            for source, table, *written in _sources_in(revision, path):
-                database, schema, identifier = (root.rendered(text, package) for text in written)
+            for written in _sources_in(revision, path):
+                rendered = (root.rendered(text, package) for text in written)
+                source, table, database, schema, identifier = rendered
                 name = stored_name(database, schema or source, identifier or table)
                 found.setdefault((source, table), name._replace(pattern="*" in name.last))
     return found

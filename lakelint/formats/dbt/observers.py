@@ -14,7 +14,7 @@ from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.seeds import csv_columns
 from lakelint.formats.dbt.templates.references import Reference
 from lakelint.model.jobs import Column, Job, Opaque, Read, Step, Table, Transform
-from lakelint.model.names import ELSEWHERE, TableName
+from lakelint.model.names import ANY, ELSEWHERE, TableName
 from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
 from lakelint.tree.beside import is_beside
 
@@ -78,7 +78,8 @@ def around_model(
 def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     """Its documented columns are not its schema, but its name can be taken away."""
     node, root = entry.node, package.root
-    source = Reference("source", (entry.part_of["name"].text, entry.name))
+    written = (entry.part_of["name"].text, entry.name)
+    source = Reference("source", tuple(root.rendered(w, package.project) or ANY for w in written))
     label, at = f"source {'.'.join(source.names)}", node["name"].at
     steps: list[Step] = []
     has_neighbours = root.has_other_roots or is_beside(root.folder)
