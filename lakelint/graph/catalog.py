@@ -10,7 +10,7 @@ from lakelint.cache.revision import Revision
 from lakelint.documents import Fault
 from lakelint.graph.compiled import Outline
 from lakelint.graph.name_index import NameIndex
-from lakelint.graph.units import Unit, key_of, list_units, outline, reading_of, words_for
+from lakelint.graph.units import Unit, key_of, list_units, offered, outline, reading_of, words_for
 from lakelint.model.jobs import Job, Read, Reading, Table
 from lakelint.model.names import ANY, TableName, also_offered, also_wanted, closeness
 from lakelint.model.sql_text import HOLE
@@ -88,7 +88,7 @@ class Catalog:
 
     def may_read(self, names: Iterable[TableName]) -> list[Unit]:
         """At least the units that read a table of one of these names."""
-        return self.with_words(words_of(names))
+        return self.with_words(index_words(names))
 
     def with_words(self, words: Iterable[str]) -> list[Unit]:
         return list({unit: None for word in words for unit in self._readers.get(word, ())})
@@ -101,8 +101,17 @@ class Catalog:
         return [table for table in self.alike(name) if fit(name, table)]
 
     def namesakes(self, name: TableName, asked_from: str = "") -> list[Table]:
-        """The tables that have a name with the same last part. Other checkouts only consume, so
-        this one's files do not see their tables."""
+        """The tables that have a name with the same last part."""
+        return _visible(self._all_namesakes(name), asked_from)
+
+    def alike(self, name: TableName, asked_from: str = "") -> list[Table]:
+        """Those of `namesakes` that may fit the name. Many projects may share a last part."""
+        key = key_of(name)
+        if key not in self._indexes:
+            self._indexes[key] = NameIndex((t, offered(t)) for t in self._all_namesakes(name))
+        return _visible(self._indexes[key].like([name]), asked_from)
+
+    def _all_namesakes(self, name: TableName) -> list[Table]:
         key = key_of(name)
         if key not in self._named:
             jobs = self.jobs(None if name.pattern else self._writers.get(key, ()))
@@ -112,17 +121,7 @@ class Catalog:
                 for table in job.tables
                 if name.pattern or any(key_of(each) == key for each in offered(table))
             ]
-        sees_all = is_beside(asked_from)
-        return [table for table in self._named[key] if sees_all or not is_beside(table.at.path)]
-
-    def alike(self, name: TableName, asked_from: str = "") -> list[Table]:
-        """Those of `namesakes` that may fit the name. Many projects may share a last part."""
-        key = key_of(name)
-        if key not in self._indexes:
-            self.namesakes(name)
-            self._indexes[key] = NameIndex((table, offered(table)) for table in self._named[key])
-        sees_all = is_beside(asked_from)
-        return [t for t in self._indexes[key].like([name]) if sees_all or not is_beside(t.at.path)]
+        return self._named[key]
 
     def find(self, read: Read, asked_from: str, removed: Sequence[Table] = ()) -> Found:
         """What a step reads. `removed` tables, which only the base has, can be found too."""
@@ -179,7 +178,7 @@ class Catalog:
                 same = found.tables if gone.closeness == found.closeness else ()
                 found = gone._replace(tables=[*same, *gone.tables])
             if found.tables and read.needs_schema and found.closeness < QUALIFIED:
-                return found._replace(is_loose=True, doubt=_only_by_name(read, found.tables))
+                return found._replace(is_loose=True, doubt=_schema_doubt(read, found.tables))
             if found.tables:
                 found = _nearest(found, name, asked_from)
                 return found._replace(is_loose=True) if index >= len(read.names) else found
@@ -215,7 +214,13 @@ class Catalog:
         return _index((unit, each.reads.split("\0")) for unit, each in self.outlines.items())
 
 
-def _only_by_name(read: Read, tables: Iterable[Table]) -> str:
+def _visible(tables: Iterable[Table], asked_from: str) -> list[Table]:
+    """Other checkouts only consume, so this one's files do not see their tables."""
+    sees_all = is_beside(asked_from)
+    return [table for table in tables if sees_all or not is_beside(table.at.path)]
+
+
+def _schema_doubt(read: Read, tables: Iterable[Table]) -> str:
     reason = f"only the last part of {read.written or read.table} agrees with the table's name"
     if len(read.table.parts) < 2 or read.table.parts[-2] == ANY:
         return f"{reason}, since it does not say the schema"
@@ -231,12 +236,7 @@ def _index(words_by_unit: Iterable[tuple[Unit, Iterable[str]]]) -> dict[str, lis
     return dict(index)
 
 
-def offered(table: Table) -> list[TableName]:
-    paths = [name for name in table.names if name.space == "path"]
-    return [*table.names, *(each for name in paths for each in also_offered(name))]
-
-
-def words_of(names: Iterable[TableName]) -> tuple[str, ...]:
+def index_words(names: Iterable[TableName]) -> tuple[str, ...]:
     """A unit that reads a table of one of these names has one of these words."""
     distinct = {
         name.parts if name.space == "path" else (name.space, name.last, name.pattern): name

@@ -46,7 +46,7 @@ from lakelint.sql.schemas import NO_TYPE, Presence, Schema, ValueType
 from lakelint.sql.unions import by_name, by_position
 from lakelint.sql.usage import COPIED, MENTIONED, NAMED, Usage
 
-UNKNOWN_TABLE = "its SQL reads a table that a template names"
+NAMED_BY_TEMPLATE = "its SQL reads a table that a template names"
 
 
 def named_in_sql(job: Job, dialect: Dialect) -> list[Read]:
@@ -89,16 +89,16 @@ class _Compiler:
         self._named: dict[str, Rows] = {}
         self._inputs: list[Rows] = []  # Of the step being read.
         # The steps whose relation nothing has read yet, such as rules and hooks.
-        self._unread: dict[str, list[Rows]] = defaultdict(list)
-        self._queried = ANYTHING  # What the last query that gives a relation gave.
+        self._side_steps: dict[str, list[Rows]] = defaultdict(list)
+        self._main_query = ANYTHING  # What the last query that gives a relation gave.
 
     def compiled(self) -> Compiled:
         job, usage = self._job, self._usage
         for step in job.steps:
-            self._take(step)
+            self._run(step)
         outputs = [self._output(table, usage) for table in job.tables]
         for name in filter(None, (table.relation for table in job.tables)):
-            self._unread.pop(name, None)
+            self._side_steps.pop(name, None)
         diagnostics = {
             (each.code, each.subject, each.node, *each.at[1:]): each
             for each in usage.diagnostics
@@ -118,7 +118,7 @@ class _Compiler:
     def _with_side_steps(self, output: Output) -> Output:
         side = [
             rows.relation.rows
-            for name, steps in self._unread.items()
+            for name, steps in self._side_steps.items()
             for rows in steps
             if not name or rows.sources & output.sources
         ]
@@ -129,7 +129,7 @@ class _Compiler:
             return Output(declared_schema(table))
         return output_of(table, self._named[table.relation], self._job, usage, self._rules)
 
-    def _take(self, step: Step) -> None:
+    def _run(self, step: Step) -> None:
         usage = self._usage
         usage.node, self._inputs = step.node, []
         count = len(usage.diagnostics)
@@ -151,24 +151,24 @@ class _Compiler:
         if isinstance(step, Query) and not step.is_exact:
             usage.diagnostics[count:] = [d for d in usage.diagnostics[count:] if d.code != SYNTAX]
         if isinstance(step, Query) and step.into:
-            self._queried = relation
+            self._main_query = relation
         elif isinstance(step, Query) and self._job.tables:
             relation = self._on_the_side(relation)
         sources = frozenset().union(*(rows.sources for rows in self._inputs))
         self._named[step.into] = Rows(relation, sources, together(r.opaque for r in self._inputs))
         if not isinstance(step, Read) and getattr(step, "decides_rows", True):
-            self._unread[step.into].append(self._named[step.into])
+            self._side_steps[step.into].append(self._named[step.into])
 
     def _on_the_side(self, relation: Relation) -> Relation:
         """Such as an incremental query: what it computes differently may decide any column."""
-        main = {key: field.logic for key, field in self._queried.fields.items()}
+        main = {key: field.logic for key, field in self._main_query.fields.items()}
         fields = (part for part in relation.parts if isinstance(part, Field))
         others = [field for field in fields if main.get(field.name.lower()) != field.logic]
         self._usage.filter_on(origin for field in others for origin in field.origins)
         return relation.with_rows(*(f"{field.name.lower()} {field.logic}" for field in others))
 
     def _input(self, name: str) -> Relation:
-        self._unread.pop(name, None)
+        self._side_steps.pop(name, None)
         self._inputs.append(self._named.get(name, Rows(ANYTHING)))
         return self._inputs[-1].relation
 
@@ -300,7 +300,7 @@ class _Compiler:
         def find_table(parts: tuple[str, ...], at: Spot) -> Relation | None:
             if HOLE in parts[-1]:
                 return self._unfollowed(
-                    step, map(self._input, step.relations.values()), UNKNOWN_TABLE
+                    step, map(self._input, step.relations.values()), NAMED_BY_TEMPLATE
                 )
             if (name := step.relations.get(".".join(parts))) is not None:
                 return self._input(name)

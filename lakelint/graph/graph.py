@@ -11,13 +11,13 @@ from lakelint.graph.catalog import (
     Catalog,
     Found,
     fit,
+    index_words,
     may_be_copy,
-    offered,
-    words_of,
 )
 from lakelint.graph.compiled import Compiled, Input, Output
 from lakelint.graph.name_index import NameIndex
 from lakelint.graph.outputs import declared_schema
+from lakelint.graph.units import offered
 from lakelint.model.jobs import (
     ANY_DIALECT,
     OF_ITS_INPUT,
@@ -58,8 +58,8 @@ class Graph:
         setting = self.revision.dialect_setting
         return Dialect(setting, STATED) if setting else job.dialect
 
-    def _spoken(self, job: Job) -> Dialect:
-        """Its dialect, once the jobs that it reads are compiled."""
+    def _compile_dialect(self, job: Job) -> Dialect:
+        """It may be inherited, so the jobs that this one reads must be compiled first."""
         if (dialect := self.dialect(job)) != OF_ITS_INPUT:
             return dialect
         if job not in self._inherited:
@@ -108,7 +108,7 @@ class Graph:
         return list({job: None for job, _ in self.reads_of(table, tests=tests)})
 
     def reads_of(self, table: Table, *, tests: bool = True) -> list[tuple[Job, Read]]:
-        key = (words_of(table.names), tests)
+        key = (index_words(table.names), tests)
         if key not in self._reads_with:
             jobs = self.catalog.jobs(self.catalog.with_words(key[0]))
             self._reads_with[key] = NameIndex(
@@ -198,7 +198,7 @@ class Graph:
     def _compile(self, job: Job) -> Compiled:
         if not job.steps:
             return Compiled(outputs=[Output(declared_schema(table)) for table in job.tables])
-        dialect = self._spoken(job)
+        dialect = self._compile_dialect(job)
         inputs = {_identity(read): self._input(read, job) for read in self.reads(job)}
         given = [(key, *found[1:]) for key, found in inputs.values()]
         key = digest([self.catalog.keys[job], dialect, given])
@@ -227,15 +227,15 @@ class Graph:
             return "", Input(own=own, is_found=True)
         ring = self.rings.get(job)
         # A pattern or a ring gets only what is declared, so that no order of work changes it.
-        is_waiting = [
+        gets_declared = [
             read.table.pattern or (ring and self.rings.get(self.catalog.writer[table]) is ring)
             for table in tables
         ]
-        if len(tables) == 1 and not (is_waiting[0] or found.is_loose):
+        if len(tables) == 1 and not (gets_declared[0] or found.is_loose):
             key, schema = self.schema_digest(tables[0]), self.schema(tables[0])
         else:
-            pairs = zip(tables, is_waiting, strict=True)
-            schemas = [declared_schema(t) if waits else self.schema(t) for t, waits in pairs]
+            pairs = zip(tables, gets_declared, strict=True)
+            schemas = [declared_schema(t) if declared else self.schema(t) for t, declared in pairs]
             is_exact = not (read.table.pattern or found.is_loose or found.doubt)
             schema = _any_of(schemas, is_exact=is_exact)
             key = digest(schema)

@@ -9,7 +9,7 @@ from lakelint.blame import working_on
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision, stored
 from lakelint.graph.compiled import Outline
-from lakelint.model.jobs import Job, Query, Read, Reading
+from lakelint.model.jobs import Job, Query, Read, Reading, Table
 from lakelint.model.names import TableName, also_offered, also_wanted
 from lakelint.registry import FORMATS
 
@@ -37,13 +37,7 @@ def outline(revision: Revision, *unit: str) -> Outline | None:
         return None
     key = digest(reading)
     revision.records.store.add(key, reading)
-    writes = {
-        key_of(offered)
-        for job in reading.jobs
-        for table in job.tables
-        for name in table.names
-        for offered in (name, *also_offered(name))
-    }
+    writes = {key_of(name) for job in reading.jobs for t in job.tables for name in offered(t)}
     reads = {word for job in reading.jobs for word in _read_by(job)}
     if reading.faults:  # It may name any of its words.
         reads.update(_WORD.findall(revision.document(unit[1]).text.lower()))
@@ -61,6 +55,12 @@ def reading_of(revision: Revision, unit: Unit, outlined: Outline) -> Reading:
 def key_of(name: TableName) -> str:
     """What a name is indexed by."""
     return ANY_TABLE if name.pattern else name.last.lower()
+
+
+def offered(table: Table) -> list[TableName]:
+    """The names by which a table can be found: its own, and for a file, its folder."""
+    paths = [name for name in table.names if name.space == "path"]
+    return [*table.names, *(each for name in paths for each in also_offered(name))]
 
 
 def words_for(name: TableName) -> set[str]:
