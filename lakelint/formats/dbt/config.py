@@ -8,8 +8,15 @@ from lakelint.formats.dbt.roots import Root
 
 HOOKS = ("pre_hook", "post_hook")
 
-# In a project file, any other mapping with no `+` is a folder.
-_MAPPINGS = ("contract", "column_types", "partition_by", "snapshot_meta_column_names", "meta")
+# The settings whose layers add up. In a project file, any other mapping with no `+` is a folder.
+_CUMULATIVE = (
+    *HOOKS,
+    "contract",
+    "column_types",
+    "partition_by",
+    "snapshot_meta_column_names",
+    "meta",
+)
 
 Layer = dict[str, Node]
 
@@ -23,24 +30,20 @@ class Config:
         self._package = package
         keys = (section, package.name, *route)
         layers = [*_inherited(root, package, keys), *map(_layer, own)]
-        # What the root says of a package comes first.
+        # What the root says of a package wins over what the package says itself.
         overrides = _inherited(root, root.project, keys) if package is not root.project else []
         self._layers = [*layers, *overrides]
-        self.is_disabled_by_root = any(
-            layer["enabled"].value is False
-            for layer in [each for each in overrides if "enabled" in each][-1:]
-        )
-        self._merged = {key: node for layer in self._layers for key, node in layer.items()}
+        self.is_disabled_by_root = _merge(overrides).get("enabled", NOTHING).value is False
+        self._merged = _merge(self._layers)
 
     def __getitem__(self, key: str) -> Node:
         return self._merged.get(key, NOTHING)
 
     def values(self) -> dict[str, list[object]]:
-        """What each setting is. Those that dbt merges have a value for each layer."""
-        merged = (*_MAPPINGS, *HOOKS)
+        """What each setting is. One whose layers add up has a value for each layer."""
         return {
             key: [each[key].value for each in self._layers if key in each]
-            if key in merged or node.mapping
+            if key in _CUMULATIVE or node.mapping
             else [node.value]
             for key, node in self._merged.items()
         }
@@ -64,7 +67,7 @@ class Config:
         return self.flag(self["enabled"]) if self["enabled"].value is not None else True
 
     def hooks(self) -> list[Node]:
-        """Those of every layer run."""
+        """dbt runs the hooks of all layers, not only those of the strongest."""
         hooks = (
             hook
             for layer in self._layers
@@ -74,24 +77,25 @@ class Config:
         return [hook["sql"] or hook for hook in hooks]
 
 
+def _merge(layers: Iterable[Layer]) -> Layer:
+    """For each setting, the last layer that has it wins."""
+    return {key: node for layer in layers for key, node in layer.items()}
+
+
 def _layer(node: Node, *, has_folders: bool = False) -> Layer:
     layer = {}
     for key, value in node.mapping.items():
         name = str(key).removeprefix("+").replace("-hook", "_hook")
-        is_folder = isinstance(value, dict) and key == name and name not in (*_MAPPINGS, *HOOKS)
+        is_folder = isinstance(value, dict) and key == name and name not in _CUMULATIVE
         if value is not None and not (has_folders and is_folder):
             layer[name] = node[key]
     return layer
 
 
 def _inherited(root: Root, project: Project, keys: tuple[str, ...]) -> list[Layer]:
-    """The layers of a project file along a route, weakest first."""
-    section, *route = keys
-    node = (
-        project.settings.first("data_tests", "tests")
-        if section == "tests"
-        else project.settings[section]
-    )
+    """The layers of a project file along `keys`, which start with the section. Weakest first."""
+    section, settings = keys[0], project.settings
+    node = settings.first("data_tests", "tests") if section == "tests" else settings[section]
     layers = []
     for depth in range(1, len(keys) + 1):
         if not node.mapping:
@@ -100,5 +104,5 @@ def _inherited(root: Root, project: Project, keys: tuple[str, ...]) -> list[Laye
         if where not in root.layers:
             root.layers[where] = _layer(node, has_folders=True)
         layers.append(root.layers[where])
-        node = node[route[depth - 1]] if depth <= len(route) else NOTHING
+        node = node[keys[depth]] if depth < len(keys) else NOTHING
     return layers

@@ -100,8 +100,7 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         sql_name=HOLE if "{" in node["identifier"].text else node["identifier"].text,
         sole_name=names[1] if is_sole else None,
     )
-    job = package.job(label, at.path, steps, [table])
-    job.is_shown = False
+    job = package.job(label, at.path, steps, [table], is_shown=False)
     job.definition = source_definition(package, entry, config)
     yield job
 

@@ -91,6 +91,7 @@ class Package:
         diagnostics: Sequence[Diagnostic] = (),
         *,
         is_test: bool = False,
+        is_shown: bool = True,
     ) -> Job:
         return Job(
             name,
@@ -101,6 +102,7 @@ class Package:
             observer=not any(table.outlives_job for table in tables),
             diagnostics=diagnostics,
             is_test=is_test,
+            is_shown=is_shown,
             project_file=self.project.path,
             packages=self.root.packages_with_models,
         )

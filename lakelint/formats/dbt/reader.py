@@ -7,7 +7,8 @@ from lakelint.cache.revision import Revision, stored
 from lakelint.documents import Place
 from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.generic_tests import tests_of
-from lakelint.formats.dbt.jobs import hooks_of, job_of
+from lakelint.formats.dbt.hooks import hooks_of
+from lakelint.formats.dbt.jobs import job_of
 from lakelint.formats.dbt.macros import blocks_in, macro_faults, macro_files
 from lakelint.formats.dbt.observers import around_model, declared_by
 from lakelint.formats.dbt.package import Package

@@ -18,6 +18,7 @@ from lakelint.model.jobs import ITS_COLUMNS, SAME_COLUMNS, STATED, Column, Table
 from lakelint.model.sql_text import HOLE
 
 RESULT = "result"
+REBUILT = ("view", "table", "ephemeral")  # The materializations that keep no rows between runs.
 PLACED_BY = "`dbt: {target: NAME, schema: NAME}`"
 
 _REFRESH = "until a full refresh"
@@ -57,7 +58,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     access = config.text("access").lower() or entry.setting("access").word
     alias = config.text("alias") or resource.name + (f"_v{entry.version}" if entry.version else "")
     is_stored = resource.materialized != "ephemeral"
-    is_rebuilt = resource.materialized in ("view", "table", "ephemeral")
+    is_rebuilt = resource.materialized in REBUILT
     custom = config.text("schema", "dataset")
     stored = [
         name
