@@ -187,10 +187,8 @@ class Expressions:
 
     def _maybe_name(self, names: list[exp.Expr], scope: Scope, node: exp.Expr) -> None:
         """A name that is a column if there is one, and otherwise something else."""
-        diagnostics = self.statement.usage.diagnostics
-        count = len(diagnostics)
-        self._name(names, scope, node)
-        del diagnostics[count:]
+        with self.statement.usage.ignoring_faults():
+            self._name(names, scope, node)
 
     def _star(self, node: exp.Expr, scope: Scope) -> ValueType:
         if isinstance(node.parent, exp.Count):

@@ -113,10 +113,8 @@ class Binder:
         name, body = cte.alias.lower(), cte.this
         if not isinstance(body, exp.Union) or name in ctes or not _reads_itself(body, name):
             return bind(body)
-        diagnostics = self._statement.usage.diagnostics
-        count = len(diagnostics)
-        first = bind(_arms(body)[0])
-        del diagnostics[count:]
+        with self._statement.usage.ignoring_faults():
+            first = bind(_arms(body)[0])
         untyped = [field._replace(type=NO_TYPE) for field in first.columns()]
         ctes[name] = first.with_parts([*untyped, *first.remainders()])
         second = bind(body)
@@ -138,11 +136,10 @@ class Binder:
         if rules.aliases_anywhere:
             scope.later_aliases |= {item.alias.lower() for item in node.expressions if item.alias}
         logic = self._from(node, scope)
-        diagnostics = self._statement.usage.diagnostics
-        count = len(diagnostics)
-        for cte in scalars:
-            scope.aliases[cte.alias.lower()] = expressions.value(cte.this, scope)
-        del diagnostics[count:]  # One may be meant for the columns of a query inside.
+        # One may be meant for the columns of a query inside.
+        with self._statement.usage.ignoring_faults():
+            for cte in scalars:
+                scope.aliases[cte.alias.lower()] = expressions.value(cte.this, scope)
         scope.prefers_aliases = rules.aliases_win
         output = select_list(node.expressions, scope, expressions)
         logic += filter(None, [output.rows])
@@ -259,10 +256,9 @@ class Binder:
             return relation
         scope.add("", relation)
         scope.any_qualifier = True
-        diagnostics = self._statement.usage.diagnostics
-        count = len(diagnostics)
-        logic = [self._clause(clause, relation, scope) for clause in clauses]
-        del diagnostics[count:]  # Some engines also take the names of the later arms.
+        # Some engines also take the names of the later arms.
+        with self._statement.usage.ignoring_faults():
+            logic = [self._clause(clause, relation, scope) for clause in clauses]
         return relation.with_rows(*logic) if _order_matters(node) else relation
 
 

@@ -182,10 +182,9 @@ class FromClause:
         return Relation(unknown=(), rows=".".join(parts))
 
     def _elements(self, names: list[exp.Expr]) -> Relation:
-        diagnostics = self._statement.usage.diagnostics
-        count = len(diagnostics)
-        array = bind_column(self._statement, names, self._scope)[0]
-        del diagnostics[count:]  # It may be a table after all, in a schema named like an alias.
+        # It may be a table after all, in a schema named like an alias.
+        with self._statement.usage.ignoring_faults():
+            array = bind_column(self._statement, names, self._scope)[0]
         self._statement.usage.filter_on(array.origins)
         return Relation(unknown=derived(array.origins), rows=array.logic)
 

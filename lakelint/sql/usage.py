@@ -1,6 +1,7 @@
 """What a job was seen to do with the columns that it reads, and what was wrong with that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from lakelint.documents.schema import closest, did_you_mean
@@ -62,6 +63,13 @@ class Usage:
 
     def report(self, diagnostic: Diagnostic) -> None:
         self.diagnostics.append(diagnostic._replace(node=self.node))
+
+    @contextmanager
+    def ignoring_faults(self) -> Iterator[None]:
+        """What is bound inside still counts as used, but its diagnostics are dropped."""
+        count = len(self.diagnostics)
+        yield
+        del self.diagnostics[count:]
 
     def report_missing(self, name: str, at: Spot, relations: list[Relation]) -> None:
         """For a name that none of these relations is known to have."""
