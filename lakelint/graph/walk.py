@@ -80,6 +80,11 @@ class Reader(NamedTuple):
     read: Read
     found: Found
 
+    @property
+    def doubt(self) -> str:
+        """Why it may be reading another table."""
+        return self.read.doubt or self.found.doubt
+
 
 class _Feed(NamedTuple):
     origin: Origin
@@ -129,22 +134,24 @@ class Walker:
     def readers(self, table: Table, *, details: bool = True) -> list[Reader]:
         if (table, details) not in self._readers:
             graph, found = self._graph, []
-            removed = [table] if self.is_removed(table) else []
             reads = graph.reads_of(table, tests=self._tests)
             for job in {job: None for job, read in reads if details or not read.is_detail}:
                 for number, read in graph.sources_for(job, table):
-                    # A name that a template works out fits too many tables to list them.
-                    is_any = read.table.pattern and read.doubt
-                    tables = (
-                        Found([table]) if is_any else graph.catalog.find(read, job.path, removed)
-                    )
-                    if table not in tables.tables and (
-                        doubt := graph.catalog.only_by_name(read, job.path, table)
-                    ):
-                        tables = Found([table], doubt=doubt)
-                    found += [Reader(job, number, read, tables)] * (table in tables.tables)
+                    tables = self._find(read, job, table)
+                    if table in tables.tables:
+                        found.append(Reader(job, number, read, tables))
             self._readers[table, details] = found
         return self._readers[table, details]
+
+    def _find(self, read: Read, job: Job, table: Table) -> Found:
+        """What a step reads, given that its name fits `table`."""
+        if read.table.pattern and read.doubt:
+            return Found([table])  # A name that a template works out fits too many to list them.
+        catalog = self._graph.catalog
+        found = catalog.find(read, job.path, [table] if self.is_removed(table) else [])
+        if table not in found.tables and (doubt := catalog.only_by_name(read, job.path, table)):
+            return Found([table], doubt=doubt)
+        return found
 
     def is_removed(self, table: Table) -> bool:
         return table in self._removed.get(table.label, ())
@@ -184,10 +191,10 @@ class Walker:
         return self._edges[job]
 
     def _follow_table(self, visit: Visit, reader: Reader) -> tuple[Hit | None, list[Visit]]:
-        job, source, read, found = reader
+        job, source, read, _ = reader
         edges = self._edges_of(job)
         uses = [use for same in edges.uses[source].values() for use in same]
-        doubt = visit.doubt or read.doubt or found.doubt
+        doubt = visit.doubt or reader.doubt
         if visit.previous is None:
             doubt = self._doubt_about_removal(visit.table, reader) or doubt
         elif job is self._graph.catalog.writer.get(visit.table):
@@ -234,8 +241,7 @@ class Walker:
         self, visit: Visit, reader: Reader, by_name: bool
     ) -> tuple[Hit | None, list[Visit]]:
         job, source = reader.job, reader.source
-        inherited = visit.doubt or reader.read.doubt or reader.found.doubt
-        inherited = inherited or self._other_supplier(visit, reader)
+        inherited = visit.doubt or reader.doubt or self._other_supplier(visit, reader)
         edges = self._edges_of(job)
         by_column = edges.uses[source]
         columns = [visit.path[0], _ANY_COLUMN]
