@@ -27,21 +27,24 @@ _HARMLESS_TO_A_COLUMN = (
     *("RESET (", "ADD GENERATED", "SET GENERATED", "DROP IDENTITY", "RESTART", "SET INCREMENT"),
     *("SET START", "SET EXPRESSION", "DROP EXPRESSION", "OPTIONS", "SET VISIBLE", "SET INVISIBLE"),
 )
+_DROPS, _RETYPES, _NEW_COLUMNS, _THE_REST = range(4)
 
 
 def is_harmless(action: Cursor) -> bool:
     return action.take(*_HARMLESS, *_HARMLESS_IN_MYSQL * (action.dialect == MYSQL))
 
 
-def pass_of(action: Cursor) -> int:
+def run_order(action: Cursor) -> int:
     """Engines run the actions of one statement by kind: drops, retypes, new columns, the rest."""
     verb, last = action.peek(), [token.upper for token in action.tokens[-3:]]
     if verb == "DROP" or last == ["DROP", "NOT", "NULL"]:
-        return 0
+        return _DROPS
     if verb in ("CHANGE", "MODIFY", "RENAME", "ALTER"):
         is_rename_of_table = verb == "RENAME" and action.peek(1) != "COLUMN"
-        return 3 if is_rename_of_table or last == ["SET", "NOT", "NULL"] else 1
-    return 3 if action.peek(1) in ("PRIMARY", "CONSTRAINT") else 1 + (action.dialect != MYSQL)
+        return _THE_REST if is_rename_of_table or last == ["SET", "NOT", "NULL"] else _RETYPES
+    if action.peek(1) in ("PRIMARY", "CONSTRAINT"):
+        return _THE_REST
+    return _RETYPES if action.dialect == MYSQL else _NEW_COLUMNS
 
 
 class Alteration:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from lakelint.formats.migrations.alter import Alteration, is_harmless, pass_of
+from lakelint.formats.migrations.alter import Alteration, is_harmless, run_order
 from lakelint.formats.migrations.create import create_table, fill_from
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
 from lakelint.formats.migrations.database import (
@@ -143,7 +143,7 @@ class _Statement:
         parts = cursor.dotted_name()
         cursor.take("*")
         table = database.find(parts)
-        for action in sorted(cursor.items(), key=pass_of):
+        for action in sorted(cursor.items(), key=run_order):
             with self._doubting(action, parts[-1].lower()):
                 if is_harmless(action):
                     continue
