@@ -118,8 +118,8 @@ def _options(revision: Revision, root: str) -> Mapping[str, Any]:
     entries = {
         normpath(each["path"]).strip("/"): each for each in setting(revision, "migrations") or ()
     }
-    above = [path for path in entries if path == "." or f"{root}/".startswith(f"{path}/")]
-    found: Mapping[str, Any] = entries[max(above, key=len)] if above else {}
+    above = [path for path in entries if f"{root}/".startswith(f"{path}/")]
+    found: Mapping[str, Any] = entries.get(max(above, key=len, default="."), {})
     return found
 
 

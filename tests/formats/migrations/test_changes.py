@@ -113,6 +113,14 @@ def test_a_namesake_in_another_database_leaves_doubt_until_it_is_ruled_out(sql):
     assert standing(change)[STAGING] == "broken"
 
 
+@pytest.mark.parametrize(("loaded", "expected"), [(False, "broken"), (True, "revalidate")])
+def test_the_settings_of_a_one_letter_folder_win_over_those_of_the_root(loaded, expected):
+    base = {**warehouse(), "b/1.up.sql": "create table rides (km int, own int)"}
+    settings = {"migrations": [{"path": "."}, {"path": "b", "loaded": loaded}]}
+    (change,) = judge(base, DROP, formats=settings).changes
+    assert standing(change)[STAGING] == expected
+
+
 def test_a_dump_beside_migrations_adds_only_what_they_never_made():
     stale = {**warehouse(), "app/schema.sql": APP[FIRST]}
     assert graded(judge(stale, DROP)) == [("column_removed", "error")]
