@@ -127,7 +127,8 @@ class Cube:
     def _aliased(self, alias: str) -> Rows | None:
         if alias in (self.name.lower(), self._node["sql_alias"].word):
             return self.rows
-        other = self._cubes.named(alias) if alias in self._inherited("joins") else None
+        joined = {name.lower(): name for name in self._inherited("joins")}
+        other = self._cubes.named(joined[alias]) if alias in joined else None
         return other.rows if other else None
 
     def _target(self, reference: str) -> Target | str:

@@ -70,6 +70,14 @@ def test_other_cubes_joins_and_views():
     assert users(files, "orders.id") == NONE
 
 
+@pytest.mark.parametrize("name", ["stores", "Stores"])
+def test_a_plain_alias_finds_a_joined_cube_in_any_case(name):
+    joins = members(**{name: "{CUBE}.store_id = stores.id"})
+    files = cube(name, "analytics.stores") | cube(joins=joins, dimensions=members(f="stores.city"))
+    assert users(files, "stores.city") == BROKEN
+    assert users(files, "orders.city") == NONE
+
+
 def test_extends():
     parent = cube("p", "analytics.stores", dimensions=members(f="city"))
     assert users(parent | cube(extends="p"), "orders.city") == BROKEN
