@@ -2,7 +2,7 @@
 # check needs the whole change. Each hook asks git instead, and exits at once if no data changed.
 - id: lakelint
   name: lakelint
-  description: Check contracts, prints and breaking changes in one process.
+  description: Check contracts, prints, what compiles and breaking changes in one process.
   entry: lakelint hook all
   language: python
   pass_filenames: false
@@ -32,7 +32,7 @@
 
 - id: lakelint-breaking
   name: lakelint breaking
-  description: Stop a schema change that breaks a consumer.
+  description: Stop a change that cannot be built, or that breaks a consumer.
   entry: lakelint hook breaking
   language: python
   pass_filenames: false

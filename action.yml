@@ -1,5 +1,5 @@
 name: lakelint
-description: Stop a bad data change by checking data contracts, prints and breaking schema changes.
+description: Stop a bad data change by checking contracts, prints, what compiles and what breaks.
 branding:
   icon: droplet
   color: blue

@@ -90,13 +90,15 @@ def print_set(name: str, outcomes: list[Outcome]) -> None:
     print(f"\n## {name}\n")
     print_table(outcomes, ["repository", "kind", "visible"] if name == "breaks" else ["repository"])
     print()
+    broken = {label["commit"]: label["note"] for label in read_labels("random-broken")}
     for outcome in outcomes:
         if outcome.no_verdict:
             print(f"- No verdict: {outcome}: {outcome.no_verdict}")
         elif name == "breaks" and not outcome.blocked:
             print(f"- Missed: {outcome}: {outcome.label['kind']}: {outcome.label['note']}")
         elif name == "random" and outcome.blocked:
-            print(f"- Blocked: {outcome}: {', '.join(outcome.error_rules)}")
+            note = broken.get(outcome.label["commit"][:10], "not known to be broken")
+            print(f"- Blocked: {outcome}: {', '.join(outcome.error_rules)}: {note}")
 
 
 def main() -> None:

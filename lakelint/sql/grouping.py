@@ -52,7 +52,7 @@ def check_grouping(select: exp.Select, scope: Scope, expressions: Expressions) -
     has_positions = not any(is_star(i) or is_generated_list(i) or HOLE in i.name for i in items)
     keys = []
     for term in terms:
-        if HOLE in term.name or (term.is_int and not has_positions):
+        if HOLE in term.name or is_generated_list(term) or (term.is_int and not has_positions):
             return
         if term.is_int and not 0 < int(term.name) <= len(items):
             message = f"GROUP BY {term.name}, but the select list has {len(items)} items"

@@ -36,6 +36,13 @@ _CLASHES = {
     "trino": dict.fromkeys(_OPERATIONS, _STRICT_LITERALS),
     "duckdb": {EQUALITY: _NEVER, ORDERING: _NEVER | _TEXT, CHOICE: _NEVER | _TEXT, UNION: _NEVER},
 }
+# A word fails as a number here only for the rows that reach it, which in a CASE may be none.
+_CONVERTED_WHEN_REACHED = {
+    ("duckdb", CHOICE),
+    ("duckdb", UNION),
+    ("trino", CAST),
+    ("bigquery", CAST),
+}
 
 
 def literal_type(text: str) -> ValueType:
@@ -59,8 +66,7 @@ def clash(
             families = frozenset((first.family, second.family))
             if families in (_NEVER if operation == CAST else _CLASHES[typing][operation]):
                 return first, second
-            # DuckDB converts a branch of CASE only for the rows that take it.
-            is_converted = (typing, operation) not in (("duckdb", CHOICE), ("duckdb", UNION))
+            is_converted = (typing, operation) not in _CONVERTED_WHEN_REACHED
             if is_converted and _WORD in (first, second) and families & {NUMBER, DATETIME}:
                 return first, second
     return None

@@ -88,6 +88,12 @@ def test_a_fault_is_reported_on_its_token(code, token, fails, builds):
         pytest.param("duckdb", f"select {'lower(' * 30}city{')' * 30} c from {ORDERS}", id="deep"),
         ("clickhouse", f"select id from {ORDERS} settings join_use_nulls = 1"),
         ("clickhouse", f"with id + 1 as n, c as (select n as m from {ORDERS}) select m from c"),
+        ("trino", "select case when 1 = 2 then cast('word' as bigint) end as n"),
+        (
+            "postgres",
+            "select amount + 1 as n from "
+            "(select 1 as amount) o group by {{ dbt_utils.star(ref('orders')) }}",
+        ),
         ("postgres", "select anything from {{ source('raw', 'orders') }}"),
     ],
 )

@@ -162,7 +162,8 @@ class Judge:
         by_job = {hit.job: hit for hit in hits}
         for hit, is_error in failures:
             known = by_job.get(hit.job)
-            if difference.kind not in _REMOVALS or known is None or known.doubt:
+            # A fault that is not proven takes nothing away from a use that is.
+            if known is None or known.doubt or (is_error and difference.kind not in _REMOVALS):
                 by_job[hit.job] = hit if is_error else hit._replace(doubt=hit.fault)
         return list(by_job.values())
 

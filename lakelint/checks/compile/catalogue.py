@@ -24,7 +24,7 @@ _rule(
     codes.UNKNOWN_COLUMN,
     "A name that is no column",
     """SQL, a step, a test, a key or a setting names a column that its input certainly lacks. A
-    source's columns are not known, so a name that a source may supply is never reported.""",
+    source may have columns that no file lists, so a name that it may supply is never an error.""",
     "correct the name, or select the column where it is produced",
 )
 _rule(

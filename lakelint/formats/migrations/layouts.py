@@ -37,12 +37,14 @@ def in_order(paths: Iterable[str], text_of: Callable[[str], str]) -> dict[str, l
         elif _FLYWAY.fullmatch(name):
             flyway.append(path)
         elif numbered := _NUMBERED.fullmatch(name):
-            # Other SQL files have numbered names too, so the suffix or a comment must tell.
+            # Other SQL files have numbered names too, so a suffix, comment or folder must tell.
             if name.endswith(".up.sql"):
                 found[folder].append(((int(numbered[1]),), path))
             elif up := _UP.search(text_of(path)):
                 is_goose = up[1].startswith("+")
                 found[folder].append(((int(numbered[1]),) if is_goose else (), path))
+            elif folder.rpartition("/")[2] == "migrations" and not name.endswith(".down.sql"):
+                found[folder].append(((int(numbered[1]),), path))
     ordered = {
         root: [path for _, path in sorted(files, key=lambda f: (f[0], f[1].split("/")))]
         for root, files in found.items()

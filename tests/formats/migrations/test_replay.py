@@ -48,6 +48,12 @@ def test_flyway_folders_that_repeat_a_version_are_replayed_apart():
     assert list(in_order(paths, str).values()) == [paths[:1], paths[1:]]
 
 
+def test_plain_numbered_files_are_migrations_only_in_a_folder_of_that_name():
+    paths = ["migrations/2_a.sql", "migrations/10_b.sql"]
+    others = ["migrations/10_b.down.sql", "reports/1_a.sql"]
+    assert in_order(sorted([*paths, *others]), str) == {"migrations": paths}
+
+
 @pytest.mark.parametrize(
     ("sql", "tables"),
     [
