@@ -124,14 +124,15 @@ class RuleSet(Generic[Subject]):
     def problems(self, subject: Subject) -> RuleProblems:
         keyed: Any = subject
         for rule, check, key in self.members:
-            if not key or key in keyed.data:
-                try:
-                    if key:
-                        keyed[key]  # Skips the rule if the value is mistyped.
-                    for problem in check(subject):
-                        yield rule, problem
-                except SkipRule:
-                    continue
+            try:
+                if key:
+                    if key not in keyed.data:
+                        continue
+                    keyed[key]  # Skips the rule if the value is mistyped.
+                for problem in check(subject):
+                    yield rule, problem
+            except SkipRule:
+                continue
 
     def judge(self, subject: Subject, documents: Documents) -> list[Finding]:
         return [rule.finding(problem, documents) for rule, problem in self.problems(subject)]

@@ -106,7 +106,7 @@ class Summary:
             f"See {self._link(span)}: {prose(message)}"
             for span, message in other_related(finding, change)[:MOST_LISTED]
         ]
-        if finding.help:
+        if finding.help and finding.severity is not Severity.NOTE:  # A note asks for nothing.
             parts.append(f"> What to do: {prose(finding.help)}")
         return "\n\n".join(parts)
 

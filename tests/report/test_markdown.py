@@ -108,3 +108,10 @@ def test_a_label_holds_no_mermaid_syntax():
     for piece in PIECES:
         for label in re.findall(r'\["(.*)"\]', blast_radius(hostile_result(piece).changes[:1])):
             assert re.fullmatch(r"(?:[\w .]|#\d+;)*<br>[a-z ]+", label)
+
+
+def test_a_change_that_is_only_a_note_gets_no_advice():
+    change = removal()
+    note = change._replace(finding=change.finding._replace(severity=Severity.NOTE))
+    assert "What to do" in shown("markdown", changes=[change])
+    assert "What to do" not in shown("markdown", changes=[note])
