@@ -49,7 +49,10 @@ def stored(function: Callable[..., Answer]) -> Question[Answer]:
 
 
 def per_run(function: Callable[..., Answer]) -> Question[Answer]:
-    """A question whose answer is an object, which is made again when a run needs it."""
+    """A question whose answer is an object, which is made again when a run needs it.
+
+    Only the record of what it read is stored.
+    """
     return Question(function, is_stored=False, is_fact=False)
 
 
@@ -93,6 +96,7 @@ class Revision:
         self.dialect_setting = dialect
         self.settings = settings or {}
         self.beside = beside  # Other checkouts. No question about this tree sees them.
+        # The revision that has the same files, and the paths at which it does not.
         self._twin: tuple[Revision, Collection[str]] | None = None
         self._digests: dict[Key, str] = {}
         self._answers: dict[Key, Any] = {}

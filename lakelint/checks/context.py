@@ -16,6 +16,7 @@ from lakelint.tree.beside import is_beside
 from lakelint.tree.checkout import Base
 
 if TYPE_CHECKING:  # A check that needs no lineage does not load it.
+    from lakelint.graph.comparison import Comparison
     from lakelint.graph.graph import Graph
 
 
@@ -91,6 +92,12 @@ class Context:
 
         assert self.base
         return Graph(self.graph.revision.other(self.base.tree, set(self.changed)), self.progress)
+
+    @cached_property
+    def comparison(self) -> "Comparison":
+        from lakelint.graph.comparison import Comparison
+
+        return Comparison(self.base_graph, self.graph)
 
 
 class Outcome(NamedTuple):

@@ -104,6 +104,11 @@ class Catalog:
         """The tables that have a name with the same last part."""
         return _visible(self._all_namesakes(name), asked_from)
 
+    def rivals(self, table: Table) -> list[Table]:
+        """The tables that claim its sole name, itself among them."""
+        name = table.sole_name
+        return [each for each in self.alike(name) if each.sole_name == name] if name else []
+
     def alike(self, name: TableName, asked_from: str = "") -> list[Table]:
         """Those of `namesakes` that may fit the name. Many projects may share a last part."""
         key = key_of(name)
@@ -269,7 +274,8 @@ def _nearest(found: Found, name: TableName, asked_from: str) -> Found:
     if name.pattern or _is_one_table(found.tables):
         return found
     shared = [len(commonpath([asked_from, table.at.path])) for table in found.tables]
-    tables = [t for t, count in zip(found.tables, shared, strict=True) if count == max(shared)]
+    most = max(shared)
+    tables = [t for t, count in zip(found.tables, shared, strict=True) if count == most]
     return found._replace(tables=tables, doubt="" if _is_one_table(tables) else SEVERAL_TABLES)
 
 

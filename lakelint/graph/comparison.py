@@ -46,10 +46,8 @@ class Comparison:
 
     def _around(self, table: Table) -> Iterator[Job]:
         yield from self.head.may_read(table)
-        if table.sole_name:
-            catalog = self.head.catalog
-            rivals = catalog.alike(table.sole_name)
-            yield from (catalog.writer[t] for t in rivals if t.sole_name == table.sole_name)
+        catalog = self.head.catalog
+        yield from (catalog.writer[rival] for rival in catalog.rivals(table))
 
     def earlier(self, job: Job) -> list[Job]:
         """What a job of the head was at the base; none if it is new."""

@@ -38,6 +38,7 @@ def spread(graph: Graph, starts: Sequence[Part]) -> dict[Part, Reach]:
         waiting.discard(part)
         if part not in onward:
             onward[part] = []
+            # A dashboard's single fields matter only when one column is followed.
             details = key not in (ROWS, LAYOUT)
             for reader in (
                 walker.readers(table, details=details) if isinstance(table, Table) else ()

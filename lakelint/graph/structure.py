@@ -67,9 +67,7 @@ def _alike(graph: Graph, read: Read) -> str | None:
 def _defined_twice(graph: Graph, job: Job) -> Iterator[Diagnostic]:
     for table in job.tables:
         if table.sole_name and not is_beside(job.path):
-            rivals = [
-                t for t in graph.catalog.alike(table.sole_name) if t.sole_name == table.sole_name
-            ]
+            rivals = graph.catalog.rivals(table)
             first = min(
                 rivals, key=lambda rival: (rival.at.path, str(rival.at.keys), rival.at.offset)
             )

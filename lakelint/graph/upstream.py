@@ -82,7 +82,8 @@ def _of_stars(graph: Graph, job: Job, origins: Origins, stars: Sequence[Star], k
         return origins
     sources = graph.compiled(job).sources
     ranks = {source: _has(graph, graph.find(sources[source], job).tables, key) for source in joined}
-    likeliest = {source for source, rank in ranks.items() if rank == max(ranks.values())}
+    best = max(ranks.values())
+    likeliest = {source for source, rank in ranks.items() if rank == best}
     kept = tuple(o for o in origins if o.source in likeliest or o.source not in joined)
     return kept if len(likeliest) == 1 else doubted(kept, AMBIGUOUS)
 

@@ -1,7 +1,8 @@
 """Tells a parse failure that proves a mistake from one that may be the parser's own gap.
 
-The parser lacks some rare syntax, and rare syntax has keywords or signs of its own. If it stops in
-every dialect at a stretch of only names, literals and everyday keywords, the text is not SQL.
+The parser lacks some rare syntax, and rare syntax has keywords or signs of its own. So the text
+is not SQL if the parser stops among only names, literals and everyday keywords, both in the job's
+dialect and in the dialect that gets furthest.
 """
 
 from collections.abc import Sequence

@@ -146,8 +146,10 @@ class Binder:
         if not node.args.get("group") and any(map(_aggregates, node.expressions)):
             logic.append("one row")
         if kind := node.args.get("kind"):
-            logic += [kind, *output.fields, *(output.logic() if kind == "VALUE" else ())]
-            output = self._as_one_value(output, kind)
+            logic += [kind, *output.fields]
+            if kind == "VALUE":  # BigQuery makes a table of the members of a struct.
+                logic += output.logic()
+                output = Relation(unknown=output.everything(WHOLE_ROW))
 
         visible = scope.aliases
         named = {**{key: f for key, f in output.fields.items() if not f.starred}, **visible}
@@ -189,12 +191,6 @@ class Binder:
             scope.add(match.alias, relation)
             clause.logic.append(relation.rows)
         return clause.logic
-
-    def _as_one_value(self, output: Relation, kind: str) -> Relation:
-        """BigQuery's SELECT AS VALUE makes a table of the members of a struct."""
-        if kind != "VALUE":
-            return output
-        return Relation(unknown=output.everything(WHOLE_ROW))
 
     def _clause(self, clause: exp.Expr, output: Relation, scope: Scope) -> str:
         """Gives its logic."""

@@ -15,7 +15,6 @@ from lakelint.checks.context import Context, Outcome
 from lakelint.checks.logic.changes import logic_changes
 from lakelint.documents import Place
 from lakelint.findings.change import Change
-from lakelint.graph.comparison import Comparison
 from lakelint.graph.compiled import Output
 from lakelint.model.jobs import Job, Table
 from lakelint.model.names import TableName
@@ -30,7 +29,7 @@ class _Review:
         self._context = context
         self._changed = set(context.changed)
         self._base, self._head = context.base_graph, context.graph
-        self._comparison = Comparison(self._base, self._head)
+        self._comparison = context.comparison
         self._not_compared = NotCompared(context, self._comparison)
         self._removed: dict[Table, Job] = {}
         self._lost_aliases: set[Table] = set()

@@ -62,7 +62,7 @@ def in_tree(context: Context) -> Outcome:
 def in_change(context: Context) -> Outcome:
     if not context.changed:
         return Outcome([], [])
-    comparison = Comparison(context.base_graph, context.graph)
+    comparison = context.comparison
     return brought_by(comparison, list(comparison.new_diagnostics()), context)
 
 

@@ -31,7 +31,7 @@ def affected(context: Context) -> Affected:
         raise CannotRun("`affected` needs a revision to compare with: pass --base REV or --staged")
     if not context.changed:
         return Affected(context.base.commit, [])
-    comparison = Comparison(context.base_graph, context.graph)
+    comparison = context.comparison
     graph, changed = comparison.head, set(context.changed)
     reasons: dict[Table, str] = {}
     starts: list[Part] = []

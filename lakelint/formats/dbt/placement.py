@@ -24,10 +24,8 @@ def placements(resource: Resource) -> Iterator[Placement]:
     """Several if a macro's answer depends on the run."""
     config, root = resource.config, resource.package.root
     database, schema = (root.of_target(key) for key in ("database", "schema"))
-    version = resource.entry.version
 
     custom = config.text("alias")
-    alias = custom or resource.name + (f"_v{version}" if version else "")
     aliases = [each for each in _generated(resource, "alias", custom) if HOLE not in each]
 
     custom = config.text("schema", "dataset")
@@ -41,7 +39,7 @@ def placements(resource: Resource) -> Iterator[Placement]:
     custom = config.text("database", "project", "target_database")
     databases = _generated(resource, "database", custom) or [custom or database]
     databases = ["" if HOLE in each else each for each in databases]
-    every = product(databases, schemas, aliases or [alias])
+    every = product(databases, schemas, aliases or [resource.alias])
     yield from map(Placement._make, list(every)[:MOST_PLACES])
 
 

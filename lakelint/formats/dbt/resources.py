@@ -73,6 +73,12 @@ class Resource:
         return None if enabled and self.expansion.may_be_disabled else enabled
 
     @property
+    def alias(self) -> str:
+        """Its name in the warehouse, unless `generate_alias_name` gives another."""
+        version = self.entry.version
+        return self.config.text("alias") or self.name + (f"_v{version}" if version else "")
+
+    @property
     def materialized(self) -> str:
         default = {"models": "view", "seeds": "seed", "snapshots": "snapshot"}.get(self.kind, "")
         is_set = self.kind == "models" and self.config["materialized"]

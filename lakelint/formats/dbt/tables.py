@@ -56,7 +56,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     columns = _seed_columns(resource) if is_seed else _contract(resource)
     contracted = columns is not None and not is_seed
     access = config.text("access").lower() or entry.setting("access").word
-    alias = config.text("alias") or resource.name + (f"_v{entry.version}" if entry.version else "")
+    alias = resource.alias
     is_stored = resource.materialized != "ephemeral"
     is_rebuilt = resource.materialized in REBUILT
     custom = config.text("schema", "dataset")

@@ -33,8 +33,8 @@ class StepList:
         self.items.append(step)
         return step.into
 
-    def read(self, node: Node, table: TableName, *, loads: bool = True) -> str:
-        return self.add(Read(*self.fresh(node), table, loads))
+    def read(self, node: Node, table: TableName) -> str:
+        return self.add(Read(*self.fresh(node), table))
 
     def project(
         self,
@@ -52,14 +52,10 @@ class StepList:
             )._replace(logic=_logic(node))
         )
 
-    def use(self, node: Node, names: Sequence[Name | Sql], relation: str = "") -> None:
+    def use(self, node: Node, names: Sequence[Name | Sql]) -> None:
         """Read columns on the side, leaving the current relation as it is."""
         if names:
-            self.add(
-                Transform(
-                    *self.fresh(node), relation or self.current, uses=names, logic=_logic(node)
-                )
-            )
+            self.add(Transform(*self.fresh(node), self.current, uses=names, logic=_logic(node)))
 
     def test(self, node: Node, condition: Node) -> None:
         """Read the columns of a condition, which may hold a subquery on a link."""
