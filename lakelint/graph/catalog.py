@@ -46,6 +46,7 @@ class Catalog:
         self._named: dict[str, list[Table]] = {}
         self._indexes: dict[str, NameIndex[Table]] = {}
         self._found: dict[tuple[TableName, bool], Found] = {}
+        self._resolved: dict[tuple[object, ...], Found] = {}
 
     def reading(self, unit: Unit) -> Reading:
         if unit not in self._readings:
@@ -130,6 +131,12 @@ class Catalog:
 
     def find(self, read: Read, asked_from: str, removed: Sequence[Table] = ()) -> Found:
         """What a step reads. `removed` tables, which only the base has, can be found too."""
+        key = (read, asked_from, *removed)
+        if (found := self._resolved.get(key)) is None:
+            found = self._resolved[key] = self._resolve(read, asked_from, removed)
+        return found
+
+    def _resolve(self, read: Read, asked_from: str, removed: Sequence[Table]) -> Found:
         if read.only_built:
             return self._built(read, asked_from)
         found = self._written(read, asked_from, removed)

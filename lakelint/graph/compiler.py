@@ -69,7 +69,7 @@ def _read_for(step: Query, namespace: Namespace, parts: tuple[str, ...], at: Spo
     names = namespace.names([ANY if HOLE in part else part for part in parts])
     if not names:
         return None
-    read = Read(step.node, place_of(at), "", names[0], otherwise=names[1:])
+    read = Read(step.node, place_of(at), "", names[0], otherwise=tuple(names[1:]))
     return read._replace(needs_schema=namespace.of_dashboard, needs_fresh=namespace.of_dashboard)
 
 

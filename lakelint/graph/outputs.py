@@ -129,7 +129,7 @@ def _with_declared(table: Table, given: Relation, job: Job, usage: Usage, rules:
         if column.generated:
             continue
         # The runtime fills a supplied column with nulls, so naming it is not the fault.
-        miss = missed.get(key) if is_supplied(key, job) else None
+        miss = missed[key] if key in missed and is_supplied(key, job) else None
         if field and miss and set(causes(origins)) <= set(miss.causes):
             usage.report(_not_produced(table, column, given, origins, miss.proven))
         elif field is None and given.presence(key) is not Presence.UNKNOWN:

@@ -48,19 +48,25 @@ def upstream(
     goes_on: Callable[[Ancestor], bool] = lambda ancestor: True,
 ) -> Iterator[Ancestor]:
     """Nearest first. `goes_on` says whether to look behind an ancestor."""
-    pending = deque(_read_by(graph, job, origins, None))
+    # Of iterators, so that a caller who stops early pays only for what it has seen.
+    pending = deque([_read_by(graph, job, origins, None)])
     seen = set()
     while pending:
-        ancestor = pending.popleft()
-        table = ancestor.table
-        key = (table or ancestor.asset, ancestor.path, ancestor.is_copy, bool(ancestor.doubt))
-        if key in seen:
-            continue
-        seen.add(key)
-        yield ancestor
-        if table and goes_on(ancestor):
-            behind = origins_of(graph, table, ancestor.path)
-            pending += _read_by(graph, graph.catalog.writer[table], behind, ancestor)
+        for ancestor in pending.popleft():
+            table = ancestor.table
+            key = (table or ancestor.asset, ancestor.path, ancestor.is_copy, bool(ancestor.doubt))
+            if key not in seen:
+                seen.add(key)
+                yield ancestor
+                pending.append(_behind(graph, ancestor, goes_on))
+
+
+def _behind(
+    graph: Graph, ancestor: Ancestor, goes_on: Callable[[Ancestor], bool]
+) -> Iterator[Ancestor]:
+    if (table := ancestor.table) and goes_on(ancestor):
+        origins = origins_of(graph, table, ancestor.path)
+        yield from _read_by(graph, graph.catalog.writer[table], origins, ancestor)
 
 
 def origins_of(graph: Graph, table: Table, path: tuple[str, ...]) -> Origins:

@@ -38,14 +38,14 @@ class Read(NamedTuple):
     table: TableName
     # False where only a dependency is declared, so a missing table is not proven to break it.
     loads: bool = True
-    otherwise: Sequence[TableName] = ()  # Tried in turn, if no table has the first name.
+    otherwise: tuple[TableName, ...] = ()  # Tried in turn, if no table has the first name.
     if_missing: str = ""  # The severity of finding no table; empty if it may be elsewhere.
     written: str = ""  # For messages, such as ref('orders').
     runs_after: bool = False  # The table is built first, so a ring of these cannot run.
     only_declared: bool = False  # A column that the table does not declare is not there.
     doubt: str = ""  # Why the table that the name finds may not be the one that is read.
     # If no name finds a table, it may read any of these, which its job declares as inputs.
-    presumed: Sequence[TableName] = ()
+    presumed: tuple[TableName, ...] = ()
     # It is written as the warehouse has it, so a table is proven to be meant only if the schema
     # agrees too. Any other table that the names find may be.
     needs_schema: bool = False

@@ -78,7 +78,7 @@ class Naming:
             first, *others = (
                 TableName((root.folder, p, *call.names), RUN_SOURCES) for p in packages
             )
-            declared = read._replace(table=first, otherwise=others, if_missing=if_missing)
+            declared = read._replace(table=first, otherwise=tuple(others), if_missing=if_missing)
             stored = stored_source(self._revision, root.folder, *call.names)
             if stored is None:
                 return [declared]
@@ -93,7 +93,7 @@ class Naming:
             return [read._replace(table=table, if_missing=if_missing if is_here else "")]
         folders = [root.by_name[qualifier[0]].folder] if qualifier else packages
         first, *others = (self._in_run(folder, name, call.version) for folder in folders)
-        return [read._replace(table=first, otherwise=others, if_missing=if_missing)]
+        return [read._replace(table=first, otherwise=tuple(others), if_missing=if_missing)]
 
     def stored_names(
         self, database: str, schema: str, alias: str, custom: str, *, is_seed: bool

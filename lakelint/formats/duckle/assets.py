@@ -53,7 +53,8 @@ class Asset(NamedTuple):
 
     def read(self, node: Node, at: Place, into: str) -> Read:
         first, *others = self.names
-        return Read(node.id, at, into, first, otherwise=others, written=self.label * first.pattern)
+        written = self.label * first.pattern
+        return Read(node.id, at, into, first, otherwise=tuple(others), written=written)
 
 
 class Connection(NamedTuple):

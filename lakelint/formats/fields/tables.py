@@ -31,7 +31,7 @@ def rows_named(name: Name) -> Rows | None:
         qualifiers = [ANY if HOLE in part else part for part in qualifiers]
         first, *others = WAREHOUSE.names([*qualifiers, re.sub(f"{HOLE}+", "*", last)])
         doubt = TEMPLATED if len(texts) > 1 or HOLE in text else ""
-        read = Read("", name.at, "", first, otherwise=others, doubt=doubt)
+        read = Read("", name.at, "", first, otherwise=tuple(others), doubt=doubt)
         rows.append(read._replace(needs_schema=True, needs_fresh=True))
     return rows
 

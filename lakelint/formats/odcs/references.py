@@ -113,7 +113,7 @@ def _own_column(
 def _promise(table: Table, node: Node) -> Iterator[Step]:
     first, *others = (name for name in table.names if name.space != "odcs")
     if table.columns:
-        yield Read(node.label, table.at, "built", first, False, others, only_built=True)
+        yield Read(node.label, table.at, "built", first, False, tuple(others), only_built=True)
         yield Promise(
             node.label, table.at, "", "built", [Name(c.name, c.at) for c in table.columns]
         )

@@ -93,10 +93,10 @@ def _read_input(steps: StepList, holder: Node, dependencies: Sequence[TableName]
     name, written = naming.input_name(steps.contract, holder)
     is_file = name.space == "path" and not name.pattern
     nearby = naming.beside(steps.contract, str(name)) if is_file else []
-    read = Read(*steps.fresh(written), name, otherwise=nearby)
+    read = Read(*steps.fresh(written), name, otherwise=tuple(nearby))
     if name.space == naming.OUTSIDE_SPACE:  # Its name is the contract's path, which may move.
         read = read._replace(written="its source")
-    relations = [steps.add(read._replace(presumed=dependencies))]
+    relations = [steps.add(read._replace(presumed=tuple(dependencies)))]
     if name.pattern:  # The files of a table that is stored as a folder.
         depth = next(n for n, part in enumerate(name.parts) if "*" in part)
         if depth:

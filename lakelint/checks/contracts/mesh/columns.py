@@ -1,7 +1,7 @@
 """What lineage shows about a contract's columns."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import groupby
 from typing import NamedTuple
 
 from lakelint.checks.rules import Problem, RuleSet
@@ -49,19 +49,18 @@ class InGraph(NamedTuple):
 
     def ancestry(self, origins: Origins) -> Ancestry:
         columns: list[Declared] = []
-        read_by = defaultdict(list)
-        for each in upstream(self.graph, self.job, origins, lambda each: each.is_copy):
-            read_by[each.reader].append(each)
-        found = read_by[None]
-        # A table that migrations make says nothing of masking.
-        while tables := [each for each in found if each.table and not each.table.database]:
+        ancestors = upstream(self.graph, self.job, origins, _is_described)
+        for _, read_together in groupby(ancestors, lambda each: each.reader):
+            found = list(read_together)
+            tables = list(filter(_is_described, found))
+            if not tables:
+                return Ancestry(columns, len(found) == 1 and _is_plain_copy(found[0]))
             each, *others = tables
             if others or not (each.table and _is_plain_copy(each)):
-                return Ancestry(columns, False)
+                break
             declared = (c for c in each.table.columns or () if c.name.lower() == each.path[0])
             columns += [Declared(each.table, column) for column in declared]
-            found = read_by[each]
-        return Ancestry(columns, len(found) == 1 and _is_plain_copy(found[0]))
+        return Ancestry(columns, False)
 
     def unproven(self, code: str) -> Iterator[tuple[Diagnostic, list[Table]]]:
         """Names that an input does not declare, though it may have them. With those inputs."""
@@ -123,6 +122,11 @@ def joins_can_match(subject: InGraph) -> Iterator[Problem]:
                 "hash both columns, or neither",
                 related=((hashed.column.at, "hashed here"), (plain.columns[0].column.at, "plain")),
             )
+
+
+def _is_described(ancestor: Ancestor) -> bool:
+    """A table that migrations make says nothing of masking."""
+    return bool(ancestor.table and not ancestor.table.database)
 
 
 def _is_plain_copy(ancestor: Ancestor) -> bool:

@@ -43,7 +43,7 @@ class Tags:
         if contract.relation is not None or not contract.tag_advice:
             return ()
         first, *others = contract.names
-        read = Read("", contract.at, "", first, otherwise=others, only_built=True)
+        read = Read("", contract.at, "", first, otherwise=tuple(others), only_built=True)
         return self.graph.catalog.find(read, contract.at.path).tables
 
     def _contracts_of(self, table: Table) -> list[Table]:
