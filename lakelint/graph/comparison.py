@@ -74,16 +74,15 @@ class Comparison:
                 earlier = self.earlier(job)
                 known = self._faults(earlier) if earlier else of_gone
                 for each in found:
-                    was_proven = known.get((each.code, each.subject))
-                    if was_proven is None or (
-                        each.proven and not was_proven and not each.proven_by
-                    ):
+                    same = [known[key] for key in _identities(each) if key in known]
+                    if not same or (each.proven and not any(same) and not each.proven_by):
                         yield job, each
 
-    def _faults(self, jobs: Iterable[Job]) -> dict[tuple[str, str], bool]:
+    def _faults(self, jobs: Iterable[Job]) -> dict[Hashable, bool]:
         """Whether each was proven."""
         found = [each for job in jobs for each in diagnostics_of(self.base, job)]
-        return {(d.code, d.subject): d.proven for d in sorted(found, key=lambda d: d.proven)}
+        found.sort(key=lambda each: each.proven)
+        return {key: each.proven for each in found for key in _identities(each)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[Job]]:
@@ -92,6 +91,10 @@ class Comparison:
             if job in self._edited:
                 found[job.name].append(job)
         return found
+
+
+def _identities(fault: Diagnostic) -> list[Hashable]:
+    return [(fault.code, fault.subject, *side) for side in enumerate(fault.between)]
 
 
 def _only_in(graph: Graph, other: Graph) -> list[Job]:

@@ -37,3 +37,6 @@ class Diagnostic(NamedTuple):
     proven_by: str = ""
     node: str = ""
     is_likely: bool = False  # It is worth a warning even if the base lacks that fact.
+    # The words before and after it, where `subject` does not tell two faults apart. It is the same
+    # fault in two revisions if either word is.
+    between: tuple[str, str] = ("", "")

@@ -103,6 +103,7 @@ class Binding:
         if mistake and (is_whole or filled.is_far_from_holes(mistake.start)):
             at = statement.excerpt(mistake.start, mistake.end) if mistake.end else sql.at
             found = Diagnostic(SYNTAX, at, f"syntax error: {mistake.message}", mistake.message)
+            found = found._replace(between=_words_around(parsed.tokens, mistake.start))
             # A hole may hold a bracket or a clause, unless it did no harm at the base.
             is_sure = is_whole or bool(parsed.statements)
             usage.report(found if is_sure else found._replace(proven=False, proven_by=fact))
@@ -200,6 +201,13 @@ def _bind(binder: Binder, tree: exp.Expr) -> Relation:
         clause.add(table)
     logic = [binder.expressions.condition(part, scope) for part in parts if part]
     return Relation(unknown=()).with_rows(*logic)
+
+
+def _words_around(tokens: list[Token], offset: int) -> tuple[str, str]:
+    before = (token for token in reversed(tokens) if token.start < offset)
+    after = (token for token in tokens if token.start > offset)
+    first, second = (next((t.text.lower() for t in side), "") for side in (before, after))
+    return first, second
 
 
 def _unaccounted(tokens: list[Token], accounted: set[str]) -> Iterator[Token]:

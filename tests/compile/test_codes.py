@@ -229,3 +229,25 @@ def test_project_name_in_a_package_is_the_project_that_runs(root, expected):
         "kit/models/m.sql": "select 1 as a {% if project_name == 'other' %} where {% endif %}",
     }
     assert len(faults(files)) == expected
+
+
+INCREMENTAL = "{{ config(materialized='incremental') }}"
+NEW_ROWS = f"select 1 as id {{% if is_incremental() %}} from {ORDERS} {{% endif %}}"
+WHEN_RUN = f"{{% if execute %}} select id from {ORDERS} {{% endif %}}"
+
+
+@pytest.mark.parametrize(
+    ("sql", "is_refused"),
+    [
+        (INCREMENTAL + NEW_ROWS, True),
+        (WHEN_RUN, True),
+        (NEW_ROWS, False),
+        (f"-- depends_on: {ORDERS}\n{INCREMENTAL}{NEW_ROWS}", False),
+        (f"{{% if not execute %}} {ORDERS} {{% endif %}}{WHEN_RUN}", False),
+        (f'{{{{ config(post_hook="analyze {ORDERS}") }}}}{WHEN_RUN}', False),
+        (INCREMENTAL + NEW_ROWS.replace("ref('orders')", "source('raw', 'orders')"), False),
+        (INCREMENTAL + NEW_ROWS.replace("is_incremental()", "target.name == 'prod'"), False),
+    ],
+)
+def test_dbt_refuses_a_ref_that_its_parser_does_not_meet(sql, is_refused):
+    assert faults(on("duckdb", sql)) == [("unknown-table", READER)] * is_refused

@@ -6,7 +6,9 @@ from typing import NamedTuple
 
 from lakelint.graph.catalog import Catalog, fit
 from lakelint.model.jobs import Table
-from lakelint.model.names import TableName
+from lakelint.model.names import DISPUTED, ELSEWHERE, TableName
+
+_IN_A_WAREHOUSE = ("table", DISPUTED, ELSEWHERE)  # Spaces of names.
 
 
 class Pair(NamedTuple):
@@ -69,8 +71,14 @@ def _pairs(
     heirs = {
         name: [table for table in successors(old, name) if name in table.names]
         for name in old.names
-        if new is None or not (name in new.names or fit(name, new))
+        if new is None or not _goes_by(name, new)
     }
     yield Pair(old, new, [name for name, tables in heirs.items() if not tables])
     for heir in dict.fromkeys(table for tables in heirs.values() for table in tables):
         yield Pair(old, heir)
+
+
+def _goes_by(name: TableName, table: Table) -> bool:
+    if name.space == ELSEWHERE:  # Learning which schema a table is in takes no name from it.
+        return any(own.last == name.last for own in table.names if own.space in _IN_A_WAREHOUSE)
+    return name in table.names or bool(fit(name, table))

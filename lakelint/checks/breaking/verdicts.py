@@ -109,6 +109,8 @@ class Judge:
         if table.fills and is_migrated_too(difference, self._comparison.head):
             return ""
         self._warned.add((table.at.path, kind))
+        if difference.renamed_to:  # A rename is one edit, though it also adds a column.
+            self._warned.add((table.at.path, "column_added"))
         return note
 
     def takes_by_position(self, tables: Sequence[Table]) -> list[Hit]:

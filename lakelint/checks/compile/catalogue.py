@@ -15,9 +15,10 @@ _rule(
     codes.UNKNOWN_TABLE,
     "A name that is no table",
     """A `ref`, `source`, CTE or qualifier names nothing, or names a model that is disabled or
-    private to another group. In a dbt test it is a warning, since dbt then skips the test. A bare
-    name may be a table of the warehouse, so it is reported only if the base had a CTE of that
-    name, the query has a CTE that nothing reads, or the dialect needs a qualified name.""",
+    private to another group; or a condition hides a `ref` from dbt's parser. In a dbt test it is a
+    warning, since dbt then skips the test. A bare name may be a table of the warehouse, so it is
+    reported only if the base had a CTE of that name, the query has a CTE that nothing reads, or the
+    dialect needs a qualified name.""",
     "correct the name, or define the table",
 )
 _rule(
@@ -113,7 +114,8 @@ _rule(
     codes.STALE_DOCS,
     "A documented column that does not exist",
     """A properties file describes a column that the model certainly does not have. dbt builds the
-    model, but its documentation misleads.""",
+    model, but its documentation misleads. In a change, it is a note if the base's model did not
+    have the column either.""",
     "remove or rename the entry",
     "warning",
 )

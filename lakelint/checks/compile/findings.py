@@ -73,7 +73,8 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
     edited = [job for job in comparison.after if job.path in changed and not job.observer]
     unchecked = [(j, d) for j in edited for d in comparison.proven(j) if d.code == NOT_ANALYSED]
     likely = [(j, _as_warning(d)) for j, d in new if j.path in changed and _is_likely(j, d)]
-    findings = findings_of([*new, *unchecked, *likely], context, changed)
+    graded = [(j, _graded_by_base(j, d, comparison)) for j, d in new]
+    findings = findings_of([*graded, *unchecked, *likely], context, changed)
     findings += unreadable(new_faults(comparison, changed), context)
     files = {job.path for job in comparison.after if job.tables}
     files.update(changed & head.units_by_path.keys())
@@ -83,6 +84,16 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
         sorted(files & wanted),
         coverage=coverage_of([job for job in comparison.after if job.path in wanted], context),
     )
+
+
+def _graded_by_base(job: Job, fault: Diagnostic, comparison: Comparison) -> Diagnostic:
+    """A documented column that went may have readers elsewhere. One that never was has none."""
+    if fault.code != STALE_DOCS:
+        return fault
+    tables = (table for old in comparison.earlier(job) for table in old.tables)
+    schemas = map(comparison.base.schema, tables)
+    may_have_gone = any(fault.subject in schema.columns or schema.others for schema in schemas)
+    return fault if may_have_gone else fault._replace(severity="note")
 
 
 def _is_likely(job: Job, fault: Diagnostic) -> bool:
@@ -159,14 +170,15 @@ def _on_own_table(
 
 
 def _stale_docs_merged(found: list[Diagnosed]) -> Iterator[Diagnosed]:
-    """A table's stale descriptions are one finding, on the first of them."""
+    """A table's stale descriptions are one finding, on the first of the gravest."""
     stale: dict[Job, list[Diagnostic]] = {}
     for job, each in found:
         if each.code == STALE_DOCS:
             stale.setdefault(job, []).append(each)
         else:
             yield job, each
-    for job, (first, *others) in stale.items():
+    for job, faults in stale.items():
+        first, *others = sorted(faults, key=lambda each: each.severity == "note")
         names = some_names([f"`{each.subject}`" for each in others], _MOST_NAMED) if others else ""
         also = f" (nor has it {names})" if others else ""
         yield job, first._replace(message=first.message + also)

@@ -7,6 +7,7 @@ from lakelint.documents import YAML_SUFFIXES, Place
 from lakelint.formats.dbt.package import query
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.tables import label_of
+from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.model.jobs import Job, Step
 from lakelint.model.sql_text import HOLE
 
@@ -20,6 +21,22 @@ def hooks_of(resource: Resource) -> Iterator[Job]:
     """One job for all of a resource's hooks that may name a column."""
     package = resource.package
     steps: list[Step] = []
+    for expansion, at in expanded_hooks(resource):
+        texts = [text for text in expansion.queries if _MAY_NAME_COLUMNS(text)]
+        if texts and expansion.references:
+            steps += package.reads(expansion, at, resource.reference, "")
+            steps += [
+                query([text], expansion, at, "")._replace(node="hook", proves_faults=False)
+                for text in texts
+            ]
+    if steps:
+        label = label_of(resource, resource.entry.version)
+        yield package.job(label, resource.at.path, steps, is_shown=False)
+
+
+def expanded_hooks(resource: Resource) -> Iterator[tuple[Expansion, Place]]:
+    """Those that are templates, or that name a table."""
+    package = resource.package
     for hook in resource.config.hooks():
         in_yaml = hook.path.lower().endswith(YAML_SUFFIXES)
         at = hook.at if in_yaml else Place(resource.at.path, word=str(hook.keys[0]), offset=0)
@@ -36,13 +53,4 @@ def hooks_of(resource: Resource) -> Iterator[Job]:
             del package.faults[faults:]
         if "{" not in hook.text:  # The model's own template has already worked it out.
             expansion.references = resource.expansion.references
-        texts = [text for text in expansion.queries if _MAY_NAME_COLUMNS(text)]
-        if texts and expansion.references:
-            steps += package.reads(expansion, at, resource.reference, "")
-            steps += [
-                query([text], expansion, at, "")._replace(node="hook", proves_faults=False)
-                for text in texts
-            ]
-    if steps:
-        label = label_of(resource, resource.entry.version)
-        yield package.job(label, resource.at.path, steps, is_shown=False)
+        yield expansion, at

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from lakelint.formats.dbt.column_settings import STORED, named_by_settings
 from lakelint.formats.dbt.definitions import definition_of
-from lakelint.formats.dbt.package import query
+from lakelint.formats.dbt.hooks import expanded_hooks
+from lakelint.formats.dbt.package import place_in, query
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import lfs_pointer
 from lakelint.formats.dbt.tables import REBUILT, RESULT, group_of, label_of, tables_of
 from lakelint.formats.dbt.templates.text import Text
-from lakelint.model.diagnostics import DEFINED_TWICE, NOT_ANALYSED, Diagnostic
+from lakelint.model.diagnostics import DEFINED_TWICE, NOT_ANALYSED, UNKNOWN_TABLE, Diagnostic
 from lakelint.model.jobs import Assign, Job, Opaque, Query, Step, Transform
 from lakelint.model.sql_text import Name
 
@@ -30,7 +31,11 @@ def job_of(resource: Resource) -> Job:
         resource.at.path,
         [] if resource.kind == "seeds" else list(_steps(resource)),
         list(tables_of(resource)) if resource.kind in BUILT_KINDS else [],
-        [*package.unknown_macros(resource.expansion, resource.at), *_described_twice(resource)],
+        [
+            *package.unknown_macros(resource.expansion, resource.at),
+            *_described_twice(resource),
+            *_hidden_refs(resource),
+        ],
         is_test=resource.kind == "tests",
         is_shown=False,
     )
@@ -49,6 +54,23 @@ def _described_twice(resource: Resource) -> Iterator[Diagnostic]:
             yield Diagnostic(
                 DEFINED_TWICE, entry.node["name"].at, message, f"entry {resource.name}"
             )
+
+
+def _hidden_refs(resource: Resource) -> Iterator[Diagnostic]:
+    expansion = resource.expansion
+    if not (expansion.hidden_refs and resource.kind in BUILT_KINDS and resource.is_enabled):
+        return
+    of_hooks = [call for hook, _ in expanded_hooks(resource) for call in hook.references.values()]
+    for call in expansion.hidden_refs:
+        is_met = resource.materialized == "incremental" or call in expansion.of_full_build
+        is_learnt = any(each.is_computed or each.names[-1] == call.names[-1] for each in of_hooks)
+        if is_met and not is_learnt:
+            message = (
+                f"dbt refuses {call}, since a condition hides it while the project is parsed; "
+                f"add `-- depends_on: {{{{ {call} }}}}` at the top"
+            )
+            at = place_in(resource.at, call.offset)
+            yield Diagnostic(UNKNOWN_TABLE, at, message, f"hidden {call}")
 
 
 def _steps(resource: Resource) -> Iterator[Step]:

@@ -62,7 +62,10 @@ class Naming:
         root = self._root
         *qualifier, name = call.names
         read = Read(node, at, into, TableName(()), written=str(call))
-        if HOLE in "".join((*call.names, call.version)):
+        if call.is_one_of_others:
+            table = self._in_run(_ANY_PACKAGE, HOLE, "")
+            return [read._replace(table=table, loads=False, doubt=ANY_TABLE, written="")]
+        if call.is_computed:
             parts = call.names if call.kind == "source" else (name,)
             globs = (
                 escape(root.folder),

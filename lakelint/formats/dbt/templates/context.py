@@ -45,6 +45,7 @@ class DbtContext(Statements):
         self.found = Expansion()
         self.is_incremental = False
         self.asks_if_incremental = False
+        self.asks_if_executing = False
         # Of the current pass.
         self.referenced: set[str] = set()
         self.undefined: dict[str, int] = {}
@@ -59,6 +60,7 @@ class DbtContext(Statements):
     def global_value(self, name: str) -> Any:
         if name == "this":
             return self.relation("this", [self._name])
+        self.asks_if_executing |= name == "execute"
         return self._constants[name] if name in self._constants else Unknown(name)
 
     def call(self, function: Any, arguments: Arguments, frame: Frame) -> Any:

@@ -16,6 +16,7 @@ from lakelint.formats.dbt.templates.text import PastLimit, Text
 from lakelint.formats.dbt.templates.values import UNKNOWN_TEXT, Unknown, is_resolved
 
 BRANCHES_LEFT = "its conditions have too many branches to take them all"
+ANY_OF_ITS_INPUTS = "a template works out which of its inputs it reads"
 
 _SQL_CHARACTERS_PER_STEP = 5  # For what the later stages do with it.
 _NOT_ONLY_COMMENTS = re.compile(r"(?m)^[^\S\n]*(?!--)\S").search
@@ -28,14 +29,36 @@ def expand(
     surroundings: Surroundings,
     package: str,
     name: str,
-    config: Mapping[str, Any] | None = None,
 ) -> Expansion:
     """Raises `Malformed` if the template does not parse or is past a limit."""
     constants = {"this.name": name, "model.name": name, "project_name": surroundings.root_name}
-    context = DbtContext(surroundings, constants, name)
-    context.found.config.update(config or {})
     body = parse_template(source)
-    return _Passes(context).take(lambda: context.body_text(body, top_frame(package, in_model=True)))
+
+    def expanded(*, execute: bool) -> DbtContext:
+        context = DbtContext(surroundings, constants | {"execute": execute}, name)
+        _Passes(context).take(lambda: context.body_text(body, top_frame(package, in_model=True)))
+        return context
+
+    running = expanded(execute=True)
+    if any(call.kind == "ref" for call in running.found.references.values()):
+        with suppress(Malformed):
+            parsing = expanded(execute=False) if running.asks_if_executing else running
+            _hold_to_parsed_refs(running.found, parsing.found)
+    return running.found
+
+
+def _hold_to_parsed_refs(found: Expansion, parsed: Expansion) -> None:
+    """dbt learns a model's inputs from a full build with `execute` off. It refuses any other."""
+    learnt = [call for call in parsed.of_full_build if call.kind == "ref"]
+    if parsed.has_other_columns or any(call.is_computed for call in learnt):
+        return
+    names = {call.names[-1] for call in learnt}
+    for key, call in found.references.items():
+        if call.kind == "ref" and call.is_computed:
+            found.references[key] = call._replace(is_one_of_others=True)
+            found.doubts.append(Doubt(call.offset, ANY_OF_ITS_INPUTS))
+        elif call.kind == "ref" and key in found.unavoidable and call.names[-1] not in names:
+            found.hidden_refs.append(call)
 
 
 def expand_test(
@@ -107,6 +130,7 @@ class _Passes:
         context, found = self._context, self._found
         try:
             is_whole = self._take_all(body, found.queries)
+            found.of_full_build = list(found.references.values())
             if context.asks_if_incremental:
                 context.is_incremental = True
                 is_whole &= self._take_all(body, found.incremental_queries)

@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple, Protocol
 
 from lakelint.formats.dbt.templates.text import Text
+from lakelint.model.sql_text import HOLE
 
 
 class Surroundings(Protocol):
@@ -35,6 +36,11 @@ class Reference(NamedTuple):
     names: tuple[str, ...]
     version: str = ""
     offset: int = 0
+    is_one_of_others: bool = False  # Its name is not known, but another `ref` of the model has it.
+
+    @property
+    def is_computed(self) -> bool:
+        return HOLE in "".join((*self.names, self.version))
 
     def __str__(self) -> str:
         arguments = [*map(repr, self.names), *([f"v={self.version}"] if self.version else [])]
@@ -53,6 +59,8 @@ class Expansion:
     def __init__(self) -> None:
         self.references: dict[str, Reference] = {}  # By the name that the SQL has for each.
         self.unavoidable: set[str] = set()  # Those that no choice of branches avoids.
+        self.of_full_build: list[Reference] = []  # Those met while `is_incremental()` is false.
+        self.hidden_refs: list[Reference] = []  # Those that a run meets, and dbt's parser does not.
         self.queries: list[Text] = []  # Of a full build, one for each choice of branches.
         self.incremental_queries: list[Text] = []
         # Those that it runs on the way, and those that need a variable to be overridden.

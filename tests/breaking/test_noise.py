@@ -1,0 +1,82 @@
+"""A warning is for what may break something, and one edit gives one."""
+
+import pytest
+
+from tests.breaking.scenario import judge, standing
+from tests.formats.dbt.projects import ORDERS, WHOLE, WITHOUT_AMOUNT, project
+
+DOCS = "models:\n  - name: orders\n    columns:\n      - name: {}\n"
+OTHER = {"models/other.sql": "select 1 as id, 2 as amount"}
+PICKED = "select amount from {{ ref(run_query('select 1')[0][0]) }}"
+
+
+def graded(files, edits):
+    outcome = judge(files, edits)
+    found = [*outcome.findings, *(change.finding for change in outcome.changes)]
+    return [(each.rule, each.severity.value) for each in found if each]
+
+
+def test_documenting_a_column_that_never_was_is_a_note():
+    edits = {"models/docs.yml": DOCS.format("amout")}
+    assert graded(project(), edits) == [("compile.stale-docs", "note")]
+
+
+def test_leaving_the_documentation_of_a_removed_column_is_a_warning():
+    files = project(models__docs_dot_yml=DOCS.format("amout") + "      - name: amount\n")
+    assert ("compile.stale-docs", "warning") in graded(files, WITHOUT_AMOUNT)
+
+
+@pytest.mark.parametrize(
+    ("name", "rules"),
+    [("amounts", ["column-removed"]), ("weight", ["column-added", "column-removed"])],
+)
+def test_a_rename_in_an_incremental_model_is_one_warning(name, rules):
+    files = project(None, "models: {shop: {+materialized: incremental}}\n")
+    found = graded(files, {ORDERS: WHOLE.replace("amount", name)})
+    assert sorted(found) == [(f"change.{rule}", "warning") for rule in rules]
+
+
+def test_committing_a_profile_takes_no_table_away():
+    files = {
+        "shop/dbt_project.yml": "name: shop\nprofile: shop\n",
+        "shop/models/orders.sql": "select 1 as id",
+        "bi/dbt_project.yml": "name: bi\n",
+        "bi/models/sources.yml": "sources: [{name: other, tables: [{name: orders}]}]",
+    }
+    profile = "shop: {target: prod, outputs: {prod: {type: duckdb, schema: core}}}"
+    assert graded(files, {"shop/profiles.yml": profile}) == []
+    renamed = {"shop/models/orders.sql": "{{ config(alias='sales') }} select 1 as id"}
+    assert graded(files, renamed) == [("change.asset-removed", "warning")]
+
+
+@pytest.mark.parametrize(
+    ("reader", "may_read_orders"),
+    [
+        (PICKED, True),
+        ("{% if execute %}" + PICKED + "{% endif %}", False),
+        ("-- {{ ref('other') }}\n{% if execute %}" + PICKED + "{% endif %}", False),
+        ("-- {{ ref('orders') }}\n{% if execute %}" + PICKED + "{% endif %}", True),
+        ("{% if execute %}select amount from {{ ref(var('name')) }}{% endif %}", False),
+        ("select amount from {{ ref(var('name')) }}", True),
+    ],
+)
+def test_a_ref_worked_out_while_running_is_one_of_those_that_dbt_parsed(reader, may_read_orders):
+    (change,) = judge(project(reader) | OTHER, WITHOUT_AMOUNT).changes
+    assert standing(change) == ({"models/reader": "revalidate"} if may_read_orders else {})
+
+
+BROKEN = "with a as (select 1 as x), b as (select 2 as y) c as (select 3 as z) select * from c"
+
+
+@pytest.mark.parametrize(
+    ("after", "is_new"),
+    [
+        (BROKEN.replace("), b", ") b").replace(") c", "), c"), True),
+        (BROKEN.replace(" c", " d"), False),
+        (BROKEN.replace("as y", "as w"), False),
+        (BROKEN.upper().replace(" ", "\n"), False),
+    ],
+)
+def test_a_syntax_error_of_the_base_excuses_only_itself(after, is_new):
+    found = graded(project(BROKEN), {"models/reader.sql": after})
+    assert (("compile.syntax", "error") in found) == is_new
