@@ -12,7 +12,7 @@ from lakelint.graph.compiled import Outline
 from lakelint.graph.name_index import NameIndex
 from lakelint.graph.units import Unit, key_of, list_units, offered, outline, reading_of, words_for
 from lakelint.model.jobs import Job, Read, Reading, Table
-from lakelint.model.names import ANY, TableName, also_offered, also_wanted, closeness
+from lakelint.model.names import ANY, IN_DATABASE, TableName, also_offered, also_wanted, closeness
 from lakelint.model.sql_text import HOLE
 from lakelint.tree.beside import is_beside
 
@@ -170,7 +170,7 @@ class Catalog:
 
     def _existing(self, read: Read, asked_from: str, removed: Sequence[Table]) -> list[Table]:
         for name in read.names:
-            if name.space == "table" and not name.pattern:
+            if name.space in ("table", IN_DATABASE) and not name.pattern:
                 tables = dict.fromkeys((*self.alike(name, asked_from), *removed))
                 if found := [t for t in tables if t.database and fit(name, t) >= QUALIFIED]:
                     return found

@@ -129,12 +129,13 @@ class Graph:
         return [(number, read) for number, read in alike if names_table(read, table)]
 
     def is_read(self, table: Table) -> bool:
-        """For a table of a database, which this tree need not have."""
+        """For a table of a database, which this tree need not have. Its views do not count."""
         catalog = self.catalog
         return bool(catalog.fillers(table)) or any(
             table in catalog.find(read, job.path, [table]).tables
             or catalog.only_by_name(read, job.path, table)
             for job in self.may_read(table)
+            if job.database != table.database
             for read in self.reads(job)
         )
 

@@ -48,10 +48,17 @@ def declared_schema(table: Table) -> Schema:
     """What is known of a table without compiling its job."""
     if table.columns is None:
         return Schema(label=table.label, sql_name=table.sql_name)
-    columns = {c.name.lower(): SchemaColumn(c.name, declared_type(c)) for c in table.columns}
+    columns = {
+        c.name.lower(): SchemaColumn(c.name, declared_type(c), quoted=_needs_quotes(table, c))
+        for c in table.columns
+    }
     others = Presence.UNLIKELY if table.keeps_undeclared else Presence.ABSENT
     others = Presence.UNSEEN if table.is_measured else others
     return Schema(columns, others, label=table.label, sql_name=table.sql_name)
+
+
+def _needs_quotes(table: Table, column: Column) -> bool:
+    return table.is_case_sensitive and column.name != column.name.lower()
 
 
 def declared_type(column: Column) -> ValueType:
@@ -110,6 +117,8 @@ def _schema(relation: Relation, table: Table) -> Schema:
         excluded = frozenset.intersection(*hidden).difference(columns)
     if table.columns is not None:
         others = min(others, Presence.UNLIKELY)
+    if table.database:  # A loader may add columns to its copy of a view.
+        others = max(others, Presence.UNLIKELY)
     ordered = relation.ordered and all(star.schema.ordered for star in relation.stars)
     return Schema(columns, others, excluded, ordered, table.keyless, table.label, table.sql_name)
 

@@ -227,7 +227,8 @@ class Walker:
         """The name may mean a table of another database, or one that a job builds afresh."""
         table = visit.table
         for other in reader.found.tables if table.database else ():
-            is_rebuilt = other.relation is not None and not (other.fills and visit.path)
+            is_built = other.relation is not None and not other.database
+            is_rebuilt = is_built and not (other.fills and visit.path)
             is_elsewhere = other.database not in ("", table.database)
             if is_rebuilt or (is_elsewhere and other.is_measured <= table.is_measured):
                 schema = self._graph.schema(other)

@@ -206,6 +206,7 @@ class Table:
     dropped: Sequence[tuple[str, Place]] = ()  # Where each former column went, by lower-cased name.
     # If it may be copied to another schema: the setting that says so, with SCHEMA for that one.
     copy_setting: str = ""
+    is_case_sensitive: bool = False  # As in PostgreSQL, a name with capitals has to be quoted.
     is_measured: bool = False  # Its columns are what a database had on some day, and may be old.
     fills: str = ""  # How its job treats a table that exists; empty if the job sets the columns.
     guarantees: Sequence[Guarantee] = ()

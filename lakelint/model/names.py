@@ -13,7 +13,7 @@ DISPUTED = "disputed"
 ELSEWHERE = "elsewhere"
 
 _FILES_IN = "files in"
-_IN_DATABASE = "in database"
+IN_DATABASE = "in database"
 
 
 class TableName(NamedTuple):
@@ -71,7 +71,7 @@ def path_name(text: str) -> TableName:
 
 def in_database(database: str, *parts: str) -> TableName:
     """The database comes last, so all of its tables are namesakes."""
-    return TableName((*parts, database), _IN_DATABASE)
+    return TableName((*parts, database), IN_DATABASE)
 
 
 def also_wanted(name: TableName) -> list[TableName]:

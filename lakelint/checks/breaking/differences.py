@@ -29,6 +29,7 @@ class Difference(NamedTuple):
     is_inferred: bool = False  # Its types follow from the SQL, and are no promise.
     wording: str = ""  # What the table does, where its kind does not say enough.
     first_seen: TypeDifference | None = None  # How the first release described it.
+    is_recased: bool = False  # The column is renamed, and only the case of its letters differs.
 
     @property
     def hash(self) -> str:
@@ -62,7 +63,13 @@ def compare(old: Table, new: Table, before: Columns, after: Columns) -> Iterator
             yield Difference(new, "column_added", column.name, (key,), "", _type(column), column.at)
         elif key in before.by_key and key not in removed:
             is_same_dialect = before.dialect == after.dialect
-            yield from _compare_column(new, before.by_key[key], column, is_same_dialect)
+            was = before.by_key[key]
+            yield from _compare_column(new, was, column, is_same_dialect)
+            if old.is_case_sensitive and new.is_case_sensitive and was.name != column.name:
+                found = Difference(
+                    new, "column_removed", was.name, (key,), _type(was), "", column.at
+                )
+                yield found._replace(renamed_to=column.name, is_recased=True)
 
     old_key, new_key = (", ".join(sorted({n.text.lower() for n in t.key})) for t in (old, new))
     if old_key != new_key and old.columns is not None and new.columns is not None:

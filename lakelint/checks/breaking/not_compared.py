@@ -38,6 +38,13 @@ class NotCompared:
         else:
             self._note(new, reason)
 
+    def note_recased(self, old: Table, new: Table) -> None:
+        """The names of tables are matched without their case, so no reader is known to be right."""
+        if old.label.lower() == new.label.lower():
+            self._note(
+                new, f"it was {old.label}, and each reader must now write it in its new case"
+            )
+
     def note_unknown_columns(self, table: Table, reason: str, *, lacks_columns: bool) -> None:
         """`lacks_columns` if some that the base had are not among those known at the head."""
         job = self._head.catalog.writer[table]
@@ -50,6 +57,8 @@ class NotCompared:
             self._note(table, reason, Severity.NOTE if is_routine else None)
 
     def _note(self, table: Table, reason: str, severity: Severity | None = None) -> None:
+        if table.database and not self._head.is_database_read(table.database):
+            return
         message = f"{table.label} was not compared in full: {reason}"
         at, is_hidden = table.columns_at or table.at, table.is_measured
         self._problems.append(Problem(at, message, severity=severity, hide_source=is_hidden))

@@ -9,7 +9,7 @@ from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.breaking.differences import Difference, compare, reordered, uncompared
 from lakelint.checks.breaking.not_compared import NotCompared
 from lakelint.checks.breaking.pairing import Pair, pair_tables
-from lakelint.checks.breaking.verdicts import Judge
+from lakelint.checks.breaking.verdicts import REMOVALS, Judge
 from lakelint.checks.compile.findings import brought_by, reached, unreadable
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.logic.changes import logic_changes
@@ -46,7 +46,8 @@ class _Review:
         differences = [
             difference
             for pair in pairs
-            if pair.before.at.path in wanted and self._is_wanted(pair.before.database)
+            if pair.before.at.path in wanted
+            if self._is_wanted(pair.before.database) or self._head.may_read(pair.before)
             for difference in (*self._removal(pair), *self._differences(pair))
         ]
         judge = Judge(context, comparison, self._removed)
@@ -106,6 +107,8 @@ class _Review:
             return
         if self._is_of_another_project(old, new):
             return
+        if old.is_case_sensitive and old.label != new.label and self._head.is_read(new):
+            self._not_compared.note_recased(old, new)
         before, after = columns_of(self._base, old), columns_of(self._head, new)
         loses_schema = new.columns is None and (
             new.relation is None or (old.keeps_undeclared and old.columns)
@@ -153,7 +156,9 @@ class _Review:
             # A table's other names, such as its storage path, matter only to those who use them.
             # So does what a print has newly measured.
             needs_a_user = found.table in self._lost_aliases or found.table.is_measured
-            if not needs_a_user or (change.finding and change.finding.related):
+            if not self._is_wanted(found.table.database):  # Only its own views read the database.
+                changes += [change] if change.broken and found.kind in REMOVALS else []
+            elif not needs_a_user or (change.finding and change.finding.related):
                 changes.append(change)
         changes += filter(None, map(judge.judge_inherited, inherited))
         return sorted(changes, key=lambda change: (change.span, change.column or "", change.kind))

@@ -9,6 +9,7 @@ from lakelint.checks.breaking.consumers import Consumers, sort_consumers
 from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.breaking.failures import Failure, Failures
 from lakelint.checks.breaking.fillers import failures_of, fillers_of, is_migrated_too
+from lakelint.checks.breaking.letter_case import misspelt
 from lakelint.checks.breaking.wording import MAX_NAMED, describe, names_of
 from lakelint.checks.context import Context
 from lakelint.checks.prints import open_evidence
@@ -28,8 +29,8 @@ if TYPE_CHECKING:
 FROM_A_PACKAGE = "the change also alters the packages, one of which may now have the table"
 BY_POSITION = "it takes the columns by position"
 
-_REMOVALS = ("column_removed", "asset_removed")
-_BREAKS_A_USER = (*_REMOVALS, "type_narrowed", "type_changed")
+REMOVALS = ("column_removed", "asset_removed")
+_BREAKS_A_USER = (*REMOVALS, "type_narrowed", "type_changed")
 _COMPATIBLE = ("column_added", "type_widened")
 
 
@@ -69,7 +70,7 @@ class Judge:
         failures = [*self.failures.caused_by(kind, walk), *self._failing_fillers(difference)]
         failing = {hit.job: hit for hit, is_error in failures if is_error}
         hits = self._hits(difference, walk, failures)
-        if kind in _REMOVALS:  # A use that is proven already says how far down it is.
+        if kind in REMOVALS:  # A use that is proven already says how far down it is.
             failing = {job: hit for job, hit in failing.items() if hit in hits}
         consumers = sort_consumers(hits, self._documents, failing, self._is_new)
         stored = self._stored_rows_note(difference)
@@ -138,6 +139,8 @@ class Judge:
         if first.path:
             starts += [Visit(t, first.path) for t in fillers_of(first.table, self._comparison)]
         walk = self._walker.downstream(starts, by_name=first.kind == "column_removed")
+        if first.is_recased:
+            return misspelt(walk, self._comparison, self._documents)
         if first.kind == "asset_removed":
             self.failures.explain_removal(first.table, walk)
         return walk
@@ -165,7 +168,7 @@ class Judge:
         for hit, is_error in failures:
             known = by_job.get(hit.job)
             # A fault that is not proven takes nothing away from a use that is.
-            if known is None or known.doubt or (is_error and difference.kind not in _REMOVALS):
+            if known is None or known.doubt or (is_error and difference.kind not in REMOVALS):
                 by_job[hit.job] = hit if is_error else hit._replace(doubt=hit.fault)
         return list(by_job.values())
 
@@ -260,7 +263,7 @@ def _is_promise(difference: Difference) -> bool:
     """Whether users could rely on what changed, so that a proven use makes it an error."""
     if difference.table.is_measured:
         return False  # The database has changed already: refusing its new print would mend nothing.
-    return difference.kind in _REMOVALS or not difference.is_inferred
+    return difference.kind in REMOVALS or not difference.is_inferred
 
 
 def _is_routine(

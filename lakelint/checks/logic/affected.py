@@ -54,7 +54,7 @@ def affected(context: Context) -> Affected:
 
 
 def _is_built(table: Table, job: Job) -> bool:
-    is_written = table.relation is not None and not table.is_intermediate
+    is_written = table.relation is not None and not (table.is_intermediate or table.database)
     return is_written or (job.definition or _NONE).rows_in_file
 
 

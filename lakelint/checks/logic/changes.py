@@ -23,7 +23,8 @@ def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]
     starts: list[spread.Part] = []
     for each in found:
         path = each.after.at.path
-        if path in wanted and not each.after.is_intermediate and not context.options.excludes(path):
+        is_listed = not (each.after.is_intermediate or each.after.database)
+        if path in wanted and is_listed and not context.options.excludes(path):
             for key, change in _changes(each, comparison, context):
                 changes[change] = changes.get(change, 0) | 1 << len(starts)
                 starts.append((each.after, key))

@@ -9,6 +9,7 @@ from lakelint.formats.migrations.columns import (
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
 from lakelint.formats.migrations.database import Column, Database, Table
 from lakelint.formats.migrations.tokens import MYSQL, POSTGRES
+from lakelint.formats.migrations.views import cascade
 
 # Actions that change no column's name, type or nullability.
 _HARMLESS = (
@@ -115,8 +116,8 @@ class Alteration:
             if table is self._table or table.is_partition or key not in table.own:
                 table.columns.pop(key, None)
                 table.dropped[name.lower()] = at
-        if cascades:
-            self._database.cascade(at, self._table, name)
+                if cascades and self._database.dialect == POSTGRES:
+                    cascade(self._database, at, table, key)
 
     def _rename(self, action: Cursor) -> None:
         database, table = self._database, self._table
@@ -168,6 +169,7 @@ class Alteration:
                 for each in table.columns
             )
             table.own = {new_key if each == key else each for each in table.own}
+            table.renames.append((key, new_key))
             table.dropped[old.name.lower()] = new.at
             table.dropped.pop(new.name.lower(), None)
 

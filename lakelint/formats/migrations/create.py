@@ -10,6 +10,7 @@ from lakelint.formats.migrations.columns import (
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
 from lakelint.formats.migrations.database import TEMPORARY, Column, Database, Table
 from lakelint.formats.migrations.tokens import MYSQL, SQLITE
+from lakelint.formats.migrations.views import view_of
 
 
 def create_table(cursor: Cursor, database: Database, *, is_temporary: bool, is_view: bool) -> None:
@@ -19,9 +20,9 @@ def create_table(cursor: Cursor, database: Database, *, is_temporary: bool, is_v
     if is_guarded and table.key in database.tables:
         return
     try:
-        if is_view:
-            words = (token.text.strip('"`[]').lower() for token in cursor.tokens[cursor.position :])
-            table.view_of = frozenset(words)
+        query = Cursor(cursor.tokens[cursor.position :], cursor.path, cursor.dialect)
+        if is_view and query.skip_to("AS") and query:
+            table.view = view_of(query, database)
         _define(cursor, table, database)
     except NotUnderstood:
         table.is_known = False
@@ -51,7 +52,7 @@ def _define(cursor: Cursor, table: Table, database: Database) -> None:
         return
     items = list(cursor.bracketed().items()) if cursor.peek() == "(" else None
     options = cursor.until(("AS", "SELECT"))
-    if cursor and (items is None or database.dialect == MYSQL) and not (items and _is_view(table)):
+    if cursor and (items is None or database.dialect == MYSQL) and not (items and table.view):
         _list(items or [], options, table, database)
         cursor.take("AS")
         fill_from(cursor, table, database)
@@ -63,10 +64,6 @@ def _define(cursor: Cursor, table: Table, database: Database) -> None:
         raise NotUnderstood("it does not list the table's columns")
     else:
         _list(items, options, table, database)
-
-
-def _is_view(table: Table) -> bool:
-    return table.view_of is not None
 
 
 def _list(items: list[Cursor], options: Cursor, table: Table, database: Database) -> None:

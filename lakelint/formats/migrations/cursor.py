@@ -87,12 +87,12 @@ class Cursor:
         self.expect(")")
         return inner
 
-    def items(self) -> Iterator["Cursor"]:
-        """The rest, split at its commas."""
+    def items(self, separator: str = ",") -> Iterator["Cursor"]:
+        """The rest, split at its commas or at some other word."""
         while self:
-            if item := self.until((",",)):
+            if item := self.until((separator,)):
                 yield item
-            self.take(",")
+            self.take(separator)
 
     def skip_to(self, *words: str) -> bool:
         """Pass the first of these outside brackets. Without one, stay here."""

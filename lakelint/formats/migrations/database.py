@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lakelint.documents import Place
 from lakelint.formats.migrations.cursor import NotUnderstood
-from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
+from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE, Token
 from lakelint.model.types import canonical
 
 TEMPORARY = "pg_temp"
@@ -56,7 +56,27 @@ class Table:
     parents: list["Table"] = field(default_factory=list)
     is_partition: bool = False
     own: set[str] = field(default_factory=set)  # The columns that a child declares itself.
-    view_of: frozenset[str] | None = None  # For a view: the lower-cased words of its query.
+    renames: list[tuple[str, str]] = field(default_factory=list)  # Of its columns' keys, in order.
+    view: "View | None" = None
+
+
+class Input(NamedTuple):
+    """A table, as it was when a view was made."""
+
+    table: Table
+    key: Key
+    columns: tuple[str, ...] | None  # Their keys; None if they were not known.
+    renames: int  # How many it had had.
+
+
+@dataclass(eq=False)
+class View:
+    tokens: list[Token]  # Of its query.
+    at: Place
+    words: frozenset[str]  # Lower-cased.
+    inputs: dict[tuple[str, ...], Input]  # By each lower-cased name in it that may be a table's.
+    schema: str  # Of any other table that it names alone.
+    doubt: str = ""  # Why it may no longer exist.
 
 
 class Doubt(NamedTuple):
@@ -116,7 +136,7 @@ class Database:
         self._settle(table)
 
     def _settle(self, table: Table) -> None:
-        if table.view_of is not None:
+        if table.view:
             name = {table.key[1].lower()}
             self.doubts = [d for d in self.doubts if not (d.is_about_cascade and d.tables == name)]
 
@@ -148,11 +168,20 @@ class Database:
             seen.update(fresh)
             found += fresh
 
-    def cascade(self, at: Place, table: Table, column: str = "") -> None:
-        """Views are known only by their words, so which of them go too is not certain."""
-        for view in self.tables.values():
-            words = view.view_of or ()
-            has_column = not column or column.lower() in words or "*" in words
-            if table.key[1].lower() in words and has_column and view is not table:
-                reason = f"CASCADE may also drop the view {view.key[1]}"
-                self.doubts.append(Doubt(at, reason, frozenset([view.key[1].lower()]), True))
+    def doubt(self, doubt: Doubt) -> None:
+        """A view that the statement may have dropped or replaced no longer proves a use."""
+        self.doubts.append(doubt)
+        for (_, name), table in self.tables.items():
+            if table.view and (not doubt.tables or name.lower() in doubt.tables):
+                table.view.doubt = f"the view may be gone, by a statement of {doubt.at.path}"
+
+    def key_now(self, found: Input) -> Key:
+        """A view follows a rename, except in MySQL."""
+        return found.key if self.dialect == MYSQL else found.table.key
+
+    def name_now(self, found: Input, column: str) -> str:
+        """The key of the column that a view knows by this lower-cased name."""
+        key = next((each for each in found.columns or () if each.lower() == column), column)
+        for old, new in found.table.renames[found.renames :] if self.dialect != MYSQL else ():
+            key = new if key == old else key
+        return key

@@ -2,22 +2,23 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from posixpath import basename, dirname, join, normpath
 from typing import Any
 
 from lakelint.cache.revision import Revision, setting
-from lakelint.documents import Place
 from lakelint.formats.migrations import database as state
 from lakelint.formats.migrations.layouts import DUMPS, histories
-from lakelint.formats.migrations.replay import replay
 from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
+from lakelint.formats.migrations.view_steps import RESULT, ViewSteps
 from lakelint.model.diagnostics import NOT_ANALYSED, Diagnostic
 from lakelint.model.jobs import Column, Job, Table
 from lakelint.model.names import TableName, in_database
 from lakelint.sql.schemas import value_type
 
 UNNAMED_SCHEMA = "default"  # What the settings call the schema that MySQL's files do not name.
+
+Replay = Callable[[Revision, str, str], state.Database]  # Given a history and a dialect.
 
 _PROVIDER = re.compile(r"""^provider\s*=\s*["'](\w+)""", re.M)
 _COMMENT_OR_STRING = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'[^']*'", re.S)
@@ -31,7 +32,7 @@ _HINTS = re.compile(
 )
 
 
-def jobs_by_file(revision: Revision, root: str) -> dict[str, list[Job]]:
+def jobs_by_file(revision: Revision, root: str, replayed: Replay) -> dict[str, list[Job]]:
     """A dump beside migrations describes the same database, and adds the tables that they lack."""
     roots = histories(revision)
     if _is_dump(root):
@@ -61,6 +62,12 @@ def jobs_by_file(revision: Revision, root: str) -> dict[str, list[Job]]:
     for each in tables:
         table = _table(each, place, dialect, schemas)
         job = Job(table.label, table.at.path, tables=[table], observer=True, database=place)
+        if each.view:
+            view = ViewSteps(each, each.view, database, lambda key: _names(key, place, schemas)[1])
+            columns = view.columns()
+            table.columns = [Column(c.name, c.at) for c in columns] if columns else None
+            job.name, job.is_shown = f"view {table.label}", False
+            job.steps, table.relation = view.steps(), RESULT
         jobs[job.path].append(job)
     diagnostics: dict[str, list[Diagnostic]] = defaultdict(list)
     drops = defaultdict(list)
@@ -76,18 +83,6 @@ def jobs_by_file(revision: Revision, root: str) -> dict[str, list[Job]]:
             Job(name, path, diagnostics=diagnostics[path], database=place, drops=drops[path])
         )
     return dict(jobs)
-
-
-def replayed(revision: Revision, root: str, dialect: str) -> state.Database:
-    database = state.Database(dialect)
-    for path in histories(revision)[root]:
-        document = revision.document(path)
-        # A stray byte in a comment or a value does not keep the rest from being read.
-        if document.read_fault and not document.text:
-            database.doubts.append(state.Doubt(Place(path), document.read_fault.message))
-        else:
-            replay(database, path, document.text)
-    return database
 
 
 def dialect_of(revision: Revision, root: str) -> str:
@@ -145,6 +140,7 @@ def _table(table: state.Table, place: str, dialect: str, schemas: Mapping[str, s
         database=place,
         dropped=sorted(table.dropped.items()),
         copy_setting="" if is_placed else example,
+        is_case_sensitive=dialect == POSTGRES,
     )
 
 

@@ -1,8 +1,13 @@
 """Reads SQL migrations. Each file gives the tables that it named and that still exist."""
 
+from typing import TYPE_CHECKING
+
 from lakelint.cache.revision import Revision, per_run
 from lakelint.formats.migrations.layouts import histories
 from lakelint.model.jobs import NOT_OURS, Job, Reading
+
+if TYPE_CHECKING:
+    from lakelint.formats.migrations.database import Database
 
 
 def units(revision: Revision) -> list[tuple[str, ...]]:
@@ -18,4 +23,12 @@ def read(revision: Revision, path: str, root: str) -> Reading:
 def _jobs(revision: Revision, root: str) -> dict[str, list[Job]]:
     from lakelint.formats.migrations.jobs import jobs_by_file
 
-    return jobs_by_file(revision, root)
+    return jobs_by_file(revision, root, _replayed)
+
+
+@per_run
+def _replayed(revision: Revision, root: str, dialect: str) -> "Database":
+    """A folder and the dump beside it each need the other's tables."""
+    from lakelint.formats.migrations.replay import replay_files
+
+    return replay_files(map(revision.document, histories(revision)[root]), dialect)

@@ -1,10 +1,12 @@
 """Runs a file's statements on a database of names and types. Nothing is executed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
+from lakelint.documents import Document, Place
 from lakelint.formats.migrations.alter import Alteration, is_harmless, run_order
+from lakelint.formats.migrations.blocks import statements_run
 from lakelint.formats.migrations.create import create_table, fill_from
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
 from lakelint.formats.migrations.database import (
@@ -15,8 +17,9 @@ from lakelint.formats.migrations.database import (
     Table,
 )
 from lakelint.formats.migrations.layouts import up_part
-from lakelint.formats.migrations.tokens import STRING, UNCLOSED, Token, inside, statements
+from lakelint.formats.migrations.tokens import POSTGRES, STRING, UNCLOSED, Token, statements
 from lakelint.formats.migrations.user_types import alter_type, create_type, drop_type
+from lakelint.formats.migrations.views import cascade, cascade_by_name
 
 # Statements and objects that change no table's columns. Any other that names a table is in doubt.
 _HARMLESS = (
@@ -39,6 +42,17 @@ _DESTRUCTIVE = re.compile(
 )
 
 
+def replay_files(documents: Iterable[Document], dialect: str) -> Database:
+    database = Database(dialect)
+    for document in documents:
+        # A stray byte in a comment or a value does not keep the rest from being read.
+        if document.read_fault and not document.text:
+            database.doubt(Doubt(Place(document.path), document.read_fault.message))
+        else:
+            replay(database, document.path, document.text)
+    return database
+
+
 def replay(database: Database, path: str, text: str) -> None:
     text = text.replace("\r", "\n")  # It ends a comment too. Every offset stays as it is.
     for tokens in statements(text, database.dialect, *up_part(text)):
@@ -47,7 +61,10 @@ def replay(database: Database, path: str, text: str) -> None:
 
 
 class _Statement:
-    def __init__(self, database: Database, cursor: Cursor, text: str) -> None:
+    def __init__(
+        self, database: Database, cursor: Cursor, text: str, *, is_nested: bool = False
+    ) -> None:
+        self._is_nested = is_nested
         self._database = database
         self._cursor = cursor
         self._text = text
@@ -60,7 +77,7 @@ class _Statement:
             if last.kind == UNCLOSED:
                 cursor.position = len(self._tokens)
                 reason = f"this {last.text} is never closed, so the rest of the file was not read"
-                self._database.doubts.append(Doubt(cursor.at, reason))
+                self._database.doubt(Doubt(cursor.at, reason))
             elif cursor.peek() in ("CREATE", "ALTER", "DROP"):
                 self._definition()
             elif cursor.take("RENAME TABLE"):
@@ -75,7 +92,7 @@ class _Statement:
             elif cursor.peek() in _RUN_CODE:
                 self._query()
             elif cursor.take("ROLLBACK", "ABORT"):
-                self._database.doubts.append(Doubt(self._at, "a rollback is not replayed"))
+                self._database.doubt(Doubt(self._at, "a rollback is not replayed"))
             elif not cursor.take(*_HARMLESS) or self._is_destructive(cursor.peek(-1) != "COMMENT"):
                 cursor.position = 0
                 self._unknown()
@@ -86,7 +103,7 @@ class _Statement:
         try:
             yield
         except NotUnderstood as error:
-            self._database.doubts.append(Doubt(at, str(error), frozenset(tables)))
+            self._database.doubt(Doubt(at, str(error), frozenset(tables)))
 
     def _unknown(self) -> None:
         words = set(re.findall(r"\w+", self._written().lower()))
@@ -106,6 +123,7 @@ class _Statement:
         kind = cursor.peek()
         cursor.position += 1
         cascades = verb == "DROP" and self._tokens[-1].upper == "CASCADE"
+        cascades = cascades and database.dialect == POSTGRES  # MySQL ignores the word.
         if kind in _HARMLESS_OBJECTS and not (cascades and kind == "EXTENSION"):
             if kind not in ("TRIGGER", "EVENT") and self._is_destructive():
                 raise NotUnderstood("no semicolon ends it")
@@ -170,22 +188,28 @@ class _Statement:
 
     def _drop(self, kind: str, item: Cursor, *, cascades: bool) -> None:
         database, at = self._database, item.at
+        if cascades and kind in ("TYPE", "DOMAIN", "FUNCTION"):
+            name = Cursor(item.tokens[item.position :], item.path, item.dialect).dotted_name()[-1]
+            cascade_by_name(database, at, name)
         if kind in ("TYPE", "DOMAIN"):
             drop_type(item, database, cascades=cascades)
         elif kind == "SCHEMA":
             schema = database.fold(item.name())
             for table in [table for key, table in database.tables.items() if key[0] == schema]:
-                database.drop(table, at)
+                self._drop_table(table, at, cascades=cascades)
         elif kind in ("TABLE", "VIEW"):
             parts = item.dotted_name()
             if database.find(parts) or "EXISTS" not in _words(self._tokens):
                 with self._doubting(
                     Cursor(item.tokens, item.path, item.dialect), parts[-1].lower()
                 ):
-                    table = self._table(parts)
-                    database.drop(table, at)
-                    if cascades:
-                        database.cascade(at, table)
+                    self._drop_table(self._table(parts), at, cascades=cascades)
+
+    def _drop_table(self, table: Table, at: Place, *, cascades: bool) -> None:
+        family = list(self._database.family(table))
+        self._database.drop(table, at)
+        for each in family if cascades else ():
+            cascade(self._database, at, each)
 
     def _schema(self, verb: str) -> None:
         cursor, database = self._cursor, self._database
@@ -230,20 +254,14 @@ class _Statement:
             database.add(table)
 
     def _block(self) -> None:
-        """A DO block. Its conditions are not evaluated."""
-        database, path = self._database, self._cursor.path
-        if database.is_conditional:
+        database, cursor = self._database, self._cursor
+        found = None if self._is_nested else statements_run(cursor, self._text, database)
+        if found is None:
             return self._unknown()
-        database.is_conditional = True
-        for body in (token for token in self._tokens if token.kind == STRING):
-            for tokens in statements(self._text, database.dialect, *inside(body)):
-                words = _words(tokens)
-                starts = (n for n, word in enumerate(words) if word in ("CREATE", "ALTER", "DROP"))
-                start = next(starts, None)
-                if start is None and tokens[-1].kind != UNCLOSED:  # It can still call or execute.
-                    tokens = [Token(*tokens[0][:3], "PERFORM"), *tokens[1:]]
-                cursor = Cursor(tokens[start:], path, database.dialect)
-                _Statement(database, cursor, self._text).run()
+        for tokens, is_certain in found:
+            database.is_conditional = not is_certain
+            nested = Cursor(tokens, cursor.path, cursor.dialect)
+            _Statement(database, nested, self._text, is_nested=True).run()
         database.is_conditional = False
         return None
 

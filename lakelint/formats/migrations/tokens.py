@@ -75,6 +75,12 @@ def inside(token: Token) -> tuple[int, int]:
     return token.start + opener + prefix, token.start + len(token.text) - opener
 
 
+def is_literal(token: Token) -> bool:
+    """Whether it is a string whose contents are written as they are, with nothing escaped."""
+    text = token.text
+    return token.kind == STRING and (text[0] == "$" or (text[0] == "'" and "'" not in text[1:-1]))
+
+
 def _statement(
     text: str, dialect: str, start: int, end: int, delimiter: str
 ) -> tuple[list[Token], int]:

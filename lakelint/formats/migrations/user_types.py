@@ -4,6 +4,7 @@ from lakelint.documents import Place
 from lakelint.formats.migrations.columns import with_type
 from lakelint.formats.migrations.cursor import Cursor
 from lakelint.formats.migrations.database import Column, Database, UserType
+from lakelint.formats.migrations.views import cascade
 
 
 def create_type(cursor: Cursor, database: Database, *, is_domain: bool) -> None:
@@ -55,11 +56,12 @@ def drop_type(item: Cursor, database: Database, *, cascades: bool) -> None:
     if cascades:
         database.require_certainty()
     dropped = database.types.pop(key)
-    for table in database.tables.values() if cascades else ():
+    for table in list(database.tables.values()) if cascades else ():
         for name, column in list(table.columns.items()):
             if column.user_type is dropped:
                 del table.columns[name]
                 table.dropped[column.name.lower()] = at
+                cascade(database, at, table, name)
 
 
 def _touch(changed: UserType, at: Place, database: Database) -> None:

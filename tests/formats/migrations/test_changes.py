@@ -192,3 +192,55 @@ def test_the_hook_stops_a_commit_of_only_the_migration(project):
     done = project.run("hook", "breaking")
     assert (done.returncode, f"{NEW}:3:8" in done.stdout) == (1, True)
     assert "stg" in project.run("impact", "public.rides.dock").stdout
+
+
+def test_a_guarded_drop_in_a_block_is_a_removal():
+    guard = "select from information_schema.columns where table_name = 'rides'"
+    sql = f"do $$ begin if exists ({guard}) then\nalter table rides drop km; end if; end $$"
+    outcome = judge(warehouse(), {NEW: sql})
+    assert (graded(outcome), outcome.findings) == ([("column_removed", "error")], [])
+    assert outcome.changes[0].span[:3] == (NEW, 2, 24)
+
+
+RECASE = {NEW: 'alter table rides rename km to "Km"'}
+
+
+@pytest.mark.parametrize(
+    ("selected", "expected"),
+    [
+        ("km", {STAGING: "broken", MART: "impacted"}),
+        ("Km", {STAGING: "broken", MART: "impacted"}),
+        ('"KM" as km', {STAGING: "broken", MART: "impacted"}),
+        ('"Km" as km', {}),
+        ('"Km"', {MART: "impacted"}),
+        ("*", {MART: "impacted"}),
+        ('"Km" + km as km', {STAGING: "revalidate", MART: "revalidate"}),
+    ],
+)
+def test_a_rename_of_only_the_case_breaks_those_that_do_not_follow_it(selected, expected):
+    edits = {**RECASE, f"{STAGING}.sql": f"select {selected} from {RIDES}"}
+    base = warehouse(staging=f"select {'*' if selected == '*' else 'km'} from {RIDES}")
+    (change,) = judge(base, edits).changes
+    assert (change.kind, change.span.path, standing(change)) == ("column_removed", NEW, expected)
+
+
+@pytest.mark.parametrize(("written", "is_broken"), [('"Km"', True), ("KM", False), ('"km"', False)])
+def test_a_name_that_loses_its_capitals(written, is_broken):
+    view = "view: r { sql_table_name: public.rides ;; dimension: d { sql: ${TABLE}.%s ;; } }"
+    base = {FIRST: 'create table rides ("Km" int)', "r.view.lkml": view % '"Km"'}
+    edits = {NEW: 'alter table rides rename "Km" to km', "r.view.lkml": view % written}
+    assert graded(judge(base, edits)) == [("column_removed", "error" if is_broken else "note")]
+
+
+def test_case_is_no_change_where_the_engine_ignores_it_and_no_proof_in_a_copy():
+    assert judge(warehouse(), {NEW: "alter table rides rename km to KM"}).changes == []
+    sqlite = {"migrations": [{"path": "app", "dialect": "sqlite"}]}
+    assert judge(warehouse("main"), RECASE, formats=sqlite).changes == []
+    (change,) = judge(warehouse("raw"), RECASE, formats=COPIED).changes
+    assert set(standing(change).values()) == {"revalidate"}
+
+
+def test_a_table_whose_name_changes_case_is_not_passed_as_the_same():
+    (finding,) = judge(warehouse(), {NEW: 'alter table rides rename to "Rides"'}).findings
+    assert (finding.severity.value, finding.span.path) == ("warning", NEW)
+    assert judge(warehouse(), {NEW: 'alter table spare rename to "Spare"'}).findings == []

@@ -165,7 +165,7 @@ def test_a_table_that_cannot_be_read_exists_with_unknown_columns():
 
 
 def test_cascade_casts_doubt_on_a_view_until_it_is_made_again():
-    sql = f"{T}create view v as select b from t; alter table t drop b cascade;"
+    sql = f"{T}create view v as select f(b) as b from t; drop function f cascade;"
     assert replayed(sql)[1] == ["CASCADE may also drop the view v"]
     assert replayed(f"{sql} create view v as select a from t")[1] == []
 
