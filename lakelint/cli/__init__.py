@@ -9,7 +9,8 @@ from typing import NoReturn
 from lakelint.cli.boundary import guarded
 
 # Nearly all that a run allocates is in use until it ends, so frequent collections find nothing.
-_ALLOCATIONS_PER_COLLECTION = 200_000
+# A run of a few seconds ends before the first.
+_ALLOCATIONS_PER_COLLECTION = 1_000_000
 
 
 def main() -> NoReturn:

@@ -3,10 +3,10 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate, islice
-from typing import Any
+from typing import Any, TypeVar
 
 from lakelint.blame import working_on
 from lakelint.documents.json_parser import JsonOffsets, parse_json
@@ -15,6 +15,8 @@ from lakelint.documents.yaml_parser import Parsed, RepeatedKey, parse_yaml
 from lakelint.documents.yaml_scalars import YAML_1_2, Scalars
 from lakelint.tree import Tree, Unreadable
 from lakelint.tree.beside import TreeBeside, on_disk
+
+Shared = TypeVar("Shared")
 
 YAML_SUFFIXES = (".yaml", ".yml")
 DOCUMENT_SUFFIXES = (*YAML_SUFFIXES, ".json")
@@ -154,6 +156,14 @@ class Documents(dict[str, Document]):
     def __init__(self, tree: Tree, beside: Sequence[TreeBeside] = ()) -> None:
         self.tree = tree
         self.beside = {each.top: each for each in beside}
+        self._shared: dict[object, Any] = {}
+
+    def shared(self, make: Callable[["Documents"], Shared]) -> Shared:
+        """`make(self)`, once for all who ask, so that what it works out is not done twice."""
+        if make not in self._shared:
+            self._shared[make] = make(self)
+        made: Shared = self._shared[make]
+        return made
 
     def __missing__(self, path: str) -> Document:
         tree = self.beside.get(path.partition("/")[0], self.tree)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 from importlib import import_module
 from typing import Any
 
 from lakelint.blame import working_on
 from lakelint.cache.encoding import digest
-from lakelint.cache.revision import Revision, stored
+from lakelint.cache.revision import Revision, all_files, stored
 from lakelint.graph.compiled import Outline
 from lakelint.model.jobs import Job, Query, Read, Reading, Table
 from lakelint.model.names import TableName, also_offered, also_wanted
@@ -19,14 +20,23 @@ Unit = tuple[str, ...]  # The format, the file, and whatever else its reader nee
 
 _WORD = re.compile(r"\w+")
 _WILDCARD = re.compile(r"\w\*[`\"]")
-# Importing a reader also registers its questions, which cached records name.
-_READERS: dict[str, Any] = {
-    f.name: import_module(f"lakelint.formats.{f.name}.reader") for f in FORMATS
-}
 
 
 def list_units(revision: Revision) -> list[Unit]:
-    return [(name, *unit) for name, reader in _READERS.items() for unit in reader.units(revision)]
+    """The reader of a format with projects is loaded only where there is one."""
+    files = all_files(revision)
+    return [
+        (format.name, *unit)
+        for format in FORMATS
+        if not format.project_file or any(path.endswith(format.project_file) for path in files)
+        for unit in _reader(format.name).units(revision)
+    ]
+
+
+@cache
+def _reader(format: str) -> Any:
+    """Importing it also registers its questions, which cached records name."""
+    return import_module(f"lakelint.formats.{format}.reader")
 
 
 @stored
@@ -74,7 +84,7 @@ def words_for(name: TableName) -> set[str]:
 
 def _read(revision: Revision, unit: Unit) -> Reading:
     with working_on(unit[1]):
-        reading: Reading = _READERS[unit[0]].read(revision, *unit[1:])
+        reading: Reading = _reader(unit[0]).read(revision, *unit[1:])
     return reading
 
 

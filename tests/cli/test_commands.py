@@ -57,6 +57,13 @@ def test_a_plain_run_imports_only_what_it_needs(project):
     assert "rich" not in imported(project, "contracts", "--format", "json")
 
 
+def test_the_dbt_reader_is_loaded_only_for_a_dbt_project(project):
+    project.write(PEOPLE)
+    assert "lakelint.formats.dbt.project" not in imported(project, "compile")
+    project.write({"shop/dbt_project.yml": "name: shop\n"})
+    assert "lakelint.formats.dbt.project" in imported(project, "compile")
+
+
 def test_codes_can_be_listed_or_repeated(project):
     project.write(PEOPLE)
     assert rules_of(project.report("check", "--select", "KEY, pii-001")) == ["PII-001"]

@@ -107,6 +107,23 @@ def test_a_join_of_hashed_and_plain(left, right, on, expected):
     assert codes(files | contract("both", "n", "visits", ["people"], sql)) == expected
 
 
+@pytest.mark.parametrize(
+    ("origin", "sql", "expected"),
+    [
+        ("string", None, ["hashed-join"]),
+        (HASHED, None, []),
+        ("string", "SELECT md5(who) AS who FROM source", []),
+        ("string", "SELECT who FROM source UNION ALL SELECT who FROM visits", []),
+    ],
+)
+def test_a_side_is_plain_only_if_one_line_of_copies_shows_it(origin, sql, expected):
+    files = contract("visits", {"who": HASHED}) | contract("raw", {"who": origin})
+    files |= contract("mid", {"who": TAGGED}, "raw", ["visits"], sql)
+    files |= contract("people", {"who": TAGGED}, "mid")
+    join = "SELECT 1 AS n FROM source a JOIN people b ON a.who = b.who"
+    assert codes(files | contract("both", "n", "visits", ["people"], join)) == expected
+
+
 def test_a_foreign_key_counts_the_tables_own_masking():
     key = {"foreign_key": {"contract": "people", "column": "who"}}
     visits = contract("visits", {"who": HASHED | key})

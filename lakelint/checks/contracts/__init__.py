@@ -14,7 +14,7 @@ from lakelint.formats.olc.discovery import ContractFinder
 
 
 def run(context: Context) -> Outcome:
-    finder = ContractFinder(context.documents)
+    finder = context.documents.shared(ContractFinder)
     alone, mesh = Alone(finder, context), Mesh(context)
     paths = finder.reach(context.scope)
     paths += contracts_among(context.documents, context.files((".json",)))

@@ -4,6 +4,7 @@ import re
 from binascii import a2b_base64, b2a_base64
 from bisect import bisect_left
 from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 from math import inf, ulp
 from struct import unpack
 from typing import Any, NamedTuple
@@ -59,7 +60,12 @@ def distribution(top: int, bottom: int, rows: int, tail_total: int | None = None
 
 def instant(value: Any) -> datetime | None:
     """An ISO date or time, or a year. Without an offset it is UTC."""
-    match = _INSTANT(f"{value:04}-01-01" if type(value) is int else str(value))
+    return _instant(f"{value:04}-01-01" if type(value) is int else str(value))
+
+
+@lru_cache(maxsize=256)  # A column's bounds are compared with each of its other values.
+def _instant(text: str) -> datetime | None:
+    match = _INSTANT(text)
     if not match:
         return None
     year, month, day, hour, minute, second, fraction, sign, hours, minutes = match.groups("0")

@@ -15,9 +15,10 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
 
 
 def read(revision: Revision, path: str) -> Reading:
+    # The finder reads files behind the revision's back, so these two lines say which.
     revision.depend_on(path)
     _registries_above(revision, posixpath.dirname(path))
-    finder = _finder(revision)
+    finder = revision.documents.shared(ContractFinder)
     content = finder.read(path)
     if content is None:
         return Reading() if is_registry(path) else NOT_OURS
@@ -29,12 +30,6 @@ def read(revision: Revision, path: str) -> Reading:
     from lakelint.formats.olc.jobs import jobs_of
 
     return Reading(jobs_of(content))
-
-
-@per_run
-def _finder(revision: Revision) -> ContractFinder:
-    """It reads files behind the revision's back, so `read` says which."""
-    return ContractFinder(revision.documents)
 
 
 @per_run

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.rules import Problem, RuleSet
 from lakelint.findings import Severity
+from lakelint.graph.catalog import fit
 from lakelint.graph.graph import Graph
 from lakelint.graph.upstream import Ancestor, origins_of, upstream
 from lakelint.graph.walk import Walker
@@ -47,7 +48,12 @@ class Tags:
         return self.graph.catalog.find(read, contract.at.path).tables
 
     def _contracts_of(self, table: Table) -> list[Table]:
-        namesakes = {t: None for name in table.names for t in self.graph.catalog.written_as(name)}
+        namesakes = {
+            other: None
+            for name in table.names
+            for other in self.graph.catalog.alike(name)
+            if other.relation is None and fit(name, other)
+        }
         return [other for other in namesakes if table in self.built_for(other)]
 
     def copied_from(self, table: Table, key: str) -> tuple[Ancestor, Column, list[str]] | None:
