@@ -39,7 +39,7 @@ class Store:
 
     def get(self, key: str) -> Any:
         """None if there is no such value."""
-        if key not in self._values and self._connection:
+        if key not in self._values and self._connection and self._has_entries:
             with suppress(self._connection.Error, Damaged):
                 query = "select value from entries where key = ?"
                 for (stored,) in self._connection.execute(query, [self._version + key]).fetchall():
@@ -89,6 +89,15 @@ class Store:
                 self._remove_file()
             return None
         return connection
+
+    @cached_property
+    def _has_entries(self) -> bool:
+        """Of this version. Each query locks the file, so a first run asks only once."""
+        assert self._connection
+        with suppress(self._connection.Error):
+            query = "select 1 from entries where key glob ? limit 1"
+            return bool(self._connection.execute(query, [f"{self._version}*"]).fetchall())
+        return True  # `get` and `close` deal with a damaged file.
 
     @property
     def _path(self) -> str:

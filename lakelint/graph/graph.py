@@ -201,18 +201,23 @@ class Graph:
             return Compiled(outputs=[Output(declared_schema(table)) for table in job.tables])
         dialect = self._compile_dialect(job)
         inputs = {_identity(read): self._input(read, job) for read in self.reads(job)}
+
+        def input_for(read: Read) -> Input:
+            return inputs.get(_identity(read), ("", Input()))[1]
+
+        def compile_now() -> Compiled:
+            from lakelint.graph.compiler import compile_job
+
+            with working_on(job.path):
+                return compile_job(job, dialect, input_for)
+
+        if job.is_test and not job.has_sql:  # It is quicker to compile than to look up.
+            return compile_now()
         given = [(key, *found[1:]) for key, found in inputs.values()]
         key = digest([self.catalog.keys[job], dialect, given])
         compiled: Compiled | None = self._store.get(key)
         if compiled is None:
-            from lakelint.graph.compiler import compile_job
-
-            def input_for(read: Read) -> Input:
-                return inputs.get(_identity(read), ("", Input()))[1]
-
-            with working_on(job.path):
-                compiled = compile_job(job, dialect, input_for)
-            self._store.put(key, compiled)
+            self._store.put(key, compiled := compile_now())
         return compiled
 
     def _input(self, read: Read, job: Job) -> tuple[str, Input]:

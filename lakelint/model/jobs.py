@@ -253,6 +253,12 @@ class Job:
     is_shown: bool = True  # False for an observer that shows nobody anything, such as a hook.
 
     @property
+    def has_sql(self) -> bool:
+        """Whether a step runs a query, or filters by an expression."""
+        uses = (use for step in self.steps if isinstance(step, Transform) for use in step.uses)
+        return any(isinstance(each, (Query, Sql)) for each in (*self.steps, *uses))
+
+    @property
     def is_dashboard(self) -> bool:
         return self.observer and self.is_shown and not self.is_test
 

@@ -49,7 +49,7 @@ def parse_template(source: str) -> list[nodes.Node]:
     parser = Parser(_ENVIRONMENT, "")
     try:
         parser.stream = TokenStream(_ENVIRONMENT.lexer.wrap(tokens()), None, None)
-        template = parser.parse()
+        template = nodes.Template(parser.subparse())
         if shortened:
             _place_lines(template, {end + n for n, end in enumerate(shortened, 1)})
         return template.body
