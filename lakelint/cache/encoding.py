@@ -5,8 +5,11 @@ import json
 import pickle
 import zlib
 from collections.abc import Callable
+from dataclasses import is_dataclass
 from enum import Enum
+from functools import cache
 from hashlib import blake2b
+from operator import attrgetter
 from typing import Any
 
 # The modules whose classes only hold data.
@@ -37,7 +40,12 @@ class Damaged(Exception):
 def _fields(value: Any) -> Any:
     if isinstance(value, (set, frozenset)):
         return sorted(value)
-    return [getattr(value, name) for name in value.__slots__]
+    return _getter(value.__slots__)(value)
+
+
+@cache
+def _getter(names: tuple[str, ...]) -> Callable[[Any], tuple[Any, ...]]:
+    return attrgetter(*names)
 
 
 _as_json = json.JSONEncoder(default=_fields, check_circular=False, separators=(",", ":")).encode
@@ -77,6 +85,8 @@ class _Reducers(dict[type, Callable[[Any], Any]]):
             self[kind] = lambda record: (kind, record[:])
         elif issubclass(kind, Enum):
             self[kind] = lambda member: (kind, (member.value,))
+        elif is_dataclass(kind):
+            self[kind] = lambda record: (kind, _fields(record))
         else:
             raise KeyError(kind)
         return self[kind]

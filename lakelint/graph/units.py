@@ -1,7 +1,7 @@
 """Asks the readers for a tree's jobs. A unit is a file, as one format reads it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -48,7 +48,7 @@ def outline(revision: Revision, *unit: str) -> Outline | None:
     key = digest(reading)
     revision.records.store.add(key, reading)
     writes = {key_of(name) for job in reading.jobs for t in job.tables for name in offered(t)}
-    reads = {word for job in reading.jobs for word in _read_by(job)}
+    reads = set[str]().union(*(words for job in reading.jobs for words in _read_by(job)))
     if reading.faults:  # It may name any of its words.
         reads.update(_WORD.findall(revision.document(unit[1]).text.lower()))
     return Outline(key, sorted(writes), "\0".join(sorted(reads)), bool(reading.faults))
@@ -88,11 +88,11 @@ def _read(revision: Revision, unit: Unit) -> Reading:
     return reading
 
 
-def _read_by(job: Job) -> Iterator[str]:
+def _read_by(job: Job) -> Iterator[Iterable[str]]:
     for step in job.steps:
         if isinstance(step, Read):
-            yield from (key_of(each) for name in step.names for each in (name, *also_wanted(name)))
+            yield [key_of(each) for name in step.names for each in (name, *also_wanted(name))]
         elif isinstance(step, Query) and step.namespace:
             for sql in (step.sql, *step.variants):
-                yield from set(_WORD.findall(sql.text.lower()))
-                yield from [ANY_TABLE] if "*" in sql.text and _WILDCARD.search(sql.text) else []
+                yield (_WORD.findall(sql.text.lower()))
+                yield [ANY_TABLE] if "*" in sql.text and _WILDCARD.search(sql.text) else []

@@ -42,7 +42,7 @@ def bind_column(
     parts = tuple([name.name.lower() for name in names])
     statement.accounted.update(parts)
     at, written = statement.spot(names[-1]), names[-1].name
-    if any(HOLE in part for part in parts):
+    if HOLE in "".join(parts):
         origins = statement.usage.use(scope.everything(NOT_RESOLVED), at, "*")
         return Field(written, at, origins, logic=HOLE, certain=False), Match(origins)
 

@@ -12,18 +12,18 @@ from lakelint.sql.generated import is_generated_list
 from lakelint.sql.relations import causes
 from lakelint.sql.scope import Scope
 
-_AGGREGATES: tuple[type[exp.Expr], ...] = (
-    exp.Count,
-    exp.Sum,
-    exp.Avg,
-    exp.Min,
-    exp.Max,
-    exp.ArrayAgg,
-    exp.CountIf,
+
+def _with_subclasses(*kinds: type) -> frozenset[type]:
+    """A set is much quicker to search than `isinstance` is with so many classes."""
+    return frozenset(kinds).union(*(_with_subclasses(*kind.__subclasses__()) for kind in kinds))
+
+
+_AGGREGATES = _with_subclasses(
+    *(exp.Count, exp.Sum, exp.Avg, exp.Min, exp.Max, exp.ArrayAgg, exp.CountIf, exp.Filter),
+    *(exp.Median, exp.GroupConcat, exp.AnyValue, exp.Stddev, exp.Variance),
 )
-_AGGREGATES += (exp.Filter, exp.Median, exp.GroupConcat, exp.AnyValue, exp.Stddev, exp.Variance)
 # Any other function may be an aggregate, so what it holds is not judged.
-_SCALARS = (
+_SCALARS = _with_subclasses(
     *(exp.Alias, exp.Paren, exp.Cast, exp.Case, exp.If, exp.Coalesce, exp.Nullif, exp.In),
     *(exp.Between, exp.Is, exp.Not, exp.Neg, exp.And, exp.Or, exp.Like, exp.ILike, exp.DPipe),
     *(exp.EQ, exp.NEQ, exp.LT, exp.LTE, exp.GT, exp.GTE, exp.Add, exp.Sub, exp.Mul, exp.Div),
@@ -95,7 +95,7 @@ def _report_ungrouped(
         return
     grouped = {name.name.lower() for key in keys for name in key.find_all(exp.Identifier)}
     # A column that only a function's argument groups cannot be selected as it is.
-    whole = (key for key in map(_unwrapped, keys) if not isinstance(key, _SCALARS))
+    whole = (key for key in map(_unwrapped, keys) if type(key) not in _SCALARS)
     selectable = {name.name.lower() for key in whole for name in key.find_all(exp.Identifier)}
     aliases = {item.alias.lower() for item in select.expressions}
     having = select.args.get("having")
@@ -138,7 +138,7 @@ def _terms(node: exp.Expr) -> Iterator[exp.Expr]:
 
 
 def _scalar_nodes(node: exp.Expr) -> Iterator[exp.Expr]:
-    return node.walk(prune=lambda each: not isinstance(each, _SCALARS))
+    return node.bfs(prune=lambda each: type(each) not in _SCALARS)
 
 
 def _outside_aggregates(node: exp.Expr) -> Iterator[exp.Column]:
@@ -146,7 +146,7 @@ def _outside_aggregates(node: exp.Expr) -> Iterator[exp.Column]:
 
 
 def aggregate_in(node: exp.Expr) -> exp.Expr | None:
-    if isinstance(node, exp.Column):
+    if isinstance(node.unalias(), exp.Column):
         return None
-    found = (n for n in _scalar_nodes(node) if isinstance(n, _AGGREGATES) and not n.expressions)
+    found = (n for n in _scalar_nodes(node) if type(n) in _AGGREGATES and not n.expressions)
     return next(found, None)

@@ -114,12 +114,8 @@ def _dialect(name: str) -> Dialect:
 def _without_last_cte_commas(tokens: list[Token]) -> list[Token]:
     """DuckDB takes a comma after the last CTE, and sqlglot does not. `syntax` judges it."""
     kinds = [token.token_type for token in tokens]
-    commas = {
-        index - 1
-        for index, kind in enumerate(kinds)
-        if kind is TokenType.SELECT
-        and kinds[index - 2 : index] == [TokenType.R_PAREN, TokenType.COMMA]
-    }
+    select, before = TokenType.SELECT, [TokenType.R_PAREN, TokenType.COMMA]
+    commas = {n - 1 for n, k in enumerate(kinds) if k is select and kinds[n - 2 : n] == before}
     return [t for index, t in enumerate(tokens) if index not in commas] if commas else tokens
 
 

@@ -18,7 +18,7 @@ from lakelint.sql.relations import (
 )
 from lakelint.sql.schemas import NO_TYPE, NULL, STRING_LITERAL
 from lakelint.sql.scope import WHOLE_ROW, Scope
-from lakelint.sql.select_list import outside_subqueries, renamed_by_position, select_list
+from lakelint.sql.select_list import own_nodes, renamed_by_position, select_list
 from lakelint.sql.sources import FromClause, alias_columns
 from lakelint.sql.statement import Statement, Unsupported
 from lakelint.sql.type_checks import as_column
@@ -265,7 +265,7 @@ def _order_matters(query: exp.Expr | None) -> bool:
 
 
 def _aggregates(item: exp.Expr) -> bool:
-    return any(isinstance(node, exp.AggFunc) for node in outside_subqueries(item))
+    return bool(own_nodes(item, (exp.AggFunc,)))
 
 
 def _takes_all_columns(clause: exp.Expr) -> bool:

@@ -1,7 +1,6 @@
 """The columns that a SELECT gives."""
 
 import re
-from collections.abc import Iterator
 
 from sqlglot import exp
 
@@ -73,17 +72,17 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
     return Relation(parts, together(unknown) if unknown else None, rows, ordered)
 
 
-def outside_subqueries(item: exp.Expr) -> Iterator[exp.Expr]:
-    """The nodes of a select item that belong to its own query, and to no window."""
-    plain = isinstance(item.unalias(), exp.Column)
-    return iter(()) if plain else item.walk(prune=lambda n: isinstance(n, (exp.Query, exp.Window)))
+def own_nodes(item: exp.Expr, kinds: tuple[type[exp.Expr], ...]) -> list[exp.Expr]:
+    """Those of these kinds in a select item that belong to its own query, and to no window."""
+    if isinstance(item.unalias(), exp.Column) or not item.find(*kinds):
+        return []
+    nodes = item.bfs(prune=lambda node: isinstance(node, (exp.Query, exp.Window)))
+    return [node for node in nodes if isinstance(node, kinds)]
 
 
 def _multiplies_rows(item: exp.Expr) -> bool:
-    return any(
-        isinstance(node, _GIVE_ROWS) and not isinstance(node.parent, exp.In)
-        for node in outside_subqueries(item)
-    )
+    nodes = own_nodes(item, _GIVE_ROWS)
+    return bool(nodes) and not all(isinstance(node.parent, exp.In) for node in nodes)
 
 
 def _star_options(item: exp.Expr) -> list[exp.Expr]:

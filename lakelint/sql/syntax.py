@@ -2,6 +2,7 @@
 some SQL that engines run."""
 
 from collections.abc import Sequence
+from itertools import compress, count
 from typing import NamedTuple
 
 from sqlglot.tokenizer_core import Token
@@ -23,6 +24,8 @@ _NEVER_STARTS_A_VALUE = _ENDS | {T.COMMA, T.AND, T.OR, T.ON, T.JOIN, T.THEN, T.E
 _CHECKED = _CLAUSES | _NEEDS_MORE | {*_CLOSERS, *_CLOSERS.values(), T.COMMA, T.SEMICOLON, T.ALIAS}
 _STATEMENTS = (T.CREATE, T.INSERT, T.UPDATE, T.DELETE, T.DROP, T.ALTER, T.MERGE)
 _NAMES = (T.VAR, T.IDENTIFIER)
+_BEFORE_A_NAME = (T.COMMA, T.ALIAS)  # Most of the checked tokens, and then always right.
+_BEFORE_ANY_NAME = (T.DOT, T.ALIAS, T.COLON)  # After these, even a keyword may be a name.
 _MOST_TOKENS_BACK = 4
 
 
@@ -84,12 +87,11 @@ class _Scan:
         kinds = self._kinds
         if self._wrapped and kinds[0] in _STATEMENTS:
             return _at(self._tokens[0], "a query must stand here, since it is run inside brackets")
-        for index, token in enumerate(self._tokens):
-            kind = kinds[index]
-            # After a dot or AS, even a keyword may be a name.
-            if kind not in _CHECKED or (
-                kinds[index - 1] in (T.DOT, T.ALIAS, T.COLON) and token.text.isalpha()
-            ):
+        for index in compress(count(), map(_CHECKED.__contains__, kinds)):
+            token = self._tokens[index]
+            if kinds[index - 1] in _BEFORE_ANY_NAME and token.text.isalpha():
+                continue
+            if kinds[index] in _BEFORE_A_NAME and kinds[index + 1] in _NAMES:
                 continue
             if message := self._check(index, token):
                 return _at(token, message)

@@ -36,7 +36,7 @@ def named_by_settings(resource: Resource) -> Iterator[Transform]:
     config, materialized = resource.config, resource.materialized
     strategy = config.text("incremental_strategy")
     for key, (kinds, adapters) in _COLUMN_SETTINGS.items():
-        if not config[key] or materialized not in kinds:
+        if materialized not in kinds or not config[key]:
             continue
         if key == "unique_key" and materialized == "incremental" and strategy in _WITHOUT_KEY:
             continue

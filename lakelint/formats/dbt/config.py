@@ -50,8 +50,10 @@ class Config:
 
     def text(self, *keys: str) -> str:
         """The first of these that is set, with any Jinja worked out."""
-        found = next((self._merged[key] for key in keys if self[key]), NOTHING)
-        return self._root.rendered(found.text, self._package)
+        for key in keys:
+            if key in self._merged and (found := self._merged[key]):
+                return self._root.rendered(found.text, self._package)
+        return ""
 
     def flag(self, node: Node) -> bool | None:
         """None if it is not set, or depends on the run."""

@@ -8,6 +8,7 @@ from lakelint.model.jobs import Column
 TAG_ADVICE = "add `contains_pii: true` to the column's `meta`, or `false` if it identifies nobody"
 
 _META_KEYS = ("contains_pii", "pii")
+_TAGGING_KEYS = frozenset({"config", "meta", "policy_tags", "tags"})
 
 
 def tagged_columns(entry: Entry) -> list[Column]:
@@ -15,7 +16,8 @@ def tagged_columns(entry: Entry) -> list[Column]:
     return [
         Column(name, column["name"].at, personal=personal)
         for column in entry.columns()
-        if (name := column["name"].text.strip('`"'))
+        if not _TAGGING_KEYS.isdisjoint(column.mapping)
+        and (name := column["name"].text.strip('`"'))
         and (personal := _is_personal(column, column["config"])) is not None
     ]
 

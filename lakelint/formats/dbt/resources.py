@@ -78,7 +78,7 @@ class Resource:
         version = self.entry.version
         return self.config.text("alias") or self.name + (f"_v{version}" if version else "")
 
-    @property
+    @cached_property
     def materialized(self) -> str:
         default = {"models": "view", "seeds": "seed", "snapshots": "snapshot"}.get(self.kind, "")
         is_set = self.kind == "models" and self.config["materialized"]
