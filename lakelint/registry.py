@@ -19,8 +19,8 @@ FORMATS = (
     Format("olc", _YAML),
     Format("duckle", (".json",)),
     Format("odcs", (*_YAML, ".json")),
-    Format("lookml", (".lkml",)),
-    Format("cube", _YAML),
+    Format("lookml", (".lkml", ".dashboard.lookml")),
+    Format("cube", _YAML, "cube.js", (".js",)),
     Format(
         "dbt",
         (*_YAML, ".sql", ".csv"),

@@ -1,1 +1,1 @@
-"""Cube's data model in YAML, as a consumer."""
+"""Cube's data model in YAML or JavaScript, as a consumer."""

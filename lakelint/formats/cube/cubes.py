@@ -1,32 +1,44 @@
 """The jobs of a cube: one for its table, and one for each member and each join."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
 from lakelint.cache.revision import Revision
 from lakelint.documents.node import NOTHING, Node
-from lakelint.formats.cube.files import defined_in, entries
-from lakelint.formats.fields.steps import VALUE, Names, Steps, Target
-from lakelint.formats.fields.tables import Rows, handed_on, rows_handed_on, rows_named, table_of
+from lakelint.formats.cube.files import defined_in, entries, is_script
+from lakelint.formats.cube.scripts import COMPUTED, Written
+from lakelint.formats.cube.searched import BY_CODE, tables_in
+from lakelint.formats.fields.steps import NO_NAMES, VALUE, Names, Steps, Target
+from lakelint.formats.fields.tables import (
+    Rows,
+    any_rows,
+    handed_on,
+    rows_handed_on,
+    rows_named,
+    table_of,
+)
+from lakelint.model.diagnostics import NOT_ANALYSED, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import HOLE, Name, Sql, column_or_sql
 
 MAX_DEPTH = 30
-UNKNOWN_PARENT = "it inherits members from a cube that is not in a YAML file here"
+UNKNOWN_PARENT = "it inherits members from a cube that is not found here"
 
 _REFERENCE = r"(?<!\\)\{\s*[A-Za-z_](?:[^{}]|\{[^{}]*\})*\}"
 _ITSELF = ("CUBE", "TABLE")
 _KINDS = ("dimensions", "measures", "segments")
-_FILTER = re.compile(r"""[\w.]+\.(?:filter|requiredFilter)\(\s*(["'])(.*)\1\s*\)""", re.DOTALL)
+_FILTER = re.compile(r"""[\w.]+\.(?:filter|requiredFilter)\(\s*(["'`])(.*)\1\s*\)""", re.DOTALL)
+_STAR_OVER = re.compile(r"(?is)\s*select\s+\*\s+from\s+")
 
 
 class Cubes:
     """As one file sees them."""
 
-    def __init__(self, revision: Revision, path: str) -> None:
+    def __init__(self, revision: Revision, path: str, words: Sequence[Name] = ()) -> None:
         self._revision = revision
+        self.words = words  # Those of its code, which may name columns.
         self.path = path
         self._found: dict[str, Cube | None] = {}
 
@@ -49,23 +61,25 @@ class Cube:
         path, own = self._node.path, [(self.name, self.rows)]
         names = Names(_REFERENCE, self._target, self._aliased, own, knows_bare_names=True)
         yield self._table_job(names._replace(own=()))
+        yield from self._unseen_jobs()
         for name, (kind, member) in self.members.items():
-            at = member["name"].at
+            at = _written(member["name"]).at
             steps = Steps(names, at, member.label)
-            for sql in _sql_of(member):
+            for sql in map(_written, _sql_of(member)):
                 column = column_or_sql(Sql(sql.text.strip(), sql.at))
                 if isinstance(column, Name):
-                    steps.column(self.rows, column)
+                    at_word = column.at if sql.at.keys else sql.at._replace(word=column.text)
+                    steps.column(self.rows, Name(column.text, at_word))
                 elif column.text != "*":
-                    steps.expression(Name(sql.text, sql.at))
+                    steps.expression(sql)
             steps.assign([Name(name, at)])
             table = table_of(self._label, [handed_on(path, self.name, name)], at)
             yield steps.job(f"{kind.removesuffix('s')} {self.name}.{name}", path, table)
-        for name, join in self._inherited("joins").items():
+        for name, join in self._joins.items():
             other = self._cubes.named(name)
             both = [*own, (name, other.rows if other else [])]
-            steps = Steps(names._replace(own=both), join["name"].at, join.label)
-            steps.expression(Name(join["sql"].text, join["sql"].at))
+            steps = Steps(names._replace(own=both), _written(join["name"]).at, join.label)
+            steps.expression(_written(join["sql"]))
             yield steps.job(f"join {self.name}.{name}", path)
 
     @cached_property
@@ -79,9 +93,37 @@ class Cube:
 
     @cached_property
     def rows(self) -> Rows:
-        source = self._source
-        named = rows_named(Name(source.text, source.at)) if source and source.key != "sql" else None
+        source, named = self._source, None
+        text, at = self._with_tags(source)
+        star = _STAR_OVER.match(text) if "{{" in text else None
+        if source and (star or source.key != "sql"):
+            named = rows_named(Name(text[star.end() if star else 0 :], at))
+        elif not source and (computed := self._computed):
+            named = any_rows(_written(computed).at)
         return named or rows_handed_on(handed_on(self._node.path, self.name), self._node.at)
+
+    def _with_tags(self, source: Node) -> Name:
+        """With a template's tag for each value that code gives, which is then not known."""
+
+        text, at = _written(source)
+        if is_script(source.path):
+            text = re.sub(_REFERENCE, lambda r: r[0] if ".sql()" in r[0] else "{{ }}", text)
+        return Name(text, at)
+
+    @cached_property
+    def _computed(self) -> Node:
+        """The first part of it that is not written out, and that may hold SQL."""
+        scripted = (each for each in self._lineage if is_script(each.path))
+        return next((each[COMPUTED] for each in scripted if each[COMPUTED]), NOTHING)
+
+    @cached_property
+    def _joins(self) -> dict[str, Node]:
+        return self._inherited("joins")
+
+    @cached_property
+    def _joined(self) -> dict[str, str]:
+        """The names of the cubes that it joins, by their lower-cased ones."""
+        return {name.lower(): name for name in self._joins}
 
     @cached_property
     def _lineage(self) -> list[Node]:
@@ -104,7 +146,7 @@ class Cube:
 
     def _table_job(self, names: Names) -> Job:
         node, source = self._node, self._source
-        at = source.at if source else node["name"].at
+        at = _written(source or node["name"]).at
         steps = Steps(names, at, (source or node).label)
         own = handed_on(node.path, self.name)
         is_derived = self.rows[0].table == own
@@ -112,14 +154,27 @@ class Cube:
             steps.only_rows(self.rows)
         elif source:
             steps.query(Name(source.text, at), before="select * from " * (source.key != "sql"))
-        if (parent := self._lineage[-1]["extends"]) and not is_derived:
-            steps.unknown(self.rows, parent.at, UNKNOWN_PARENT)
+            for rows in tables_in(self._with_tags(source).text, node.path):
+                if rows[0].table.pattern and rows[0].doubt:
+                    steps.unknown(rows, at, BY_CODE)
         for holder in (node, *node["pre_aggregations"].items()):
             for key in ("refresh_key", "build_range_start", "build_range_end"):
                 if (sql := holder[key]["sql"]).text:
                     steps.node = sql.label
-                    steps.query(Name(sql.text, sql.at), into="")
+                    steps.query(_written(sql), into="")
         return steps.job(self._label, node.path, table_of(self._label, [own], at))
+
+    def _unseen_jobs(self) -> Iterator[Job]:
+        """For the members that code or an unknown parent gives it."""
+        parent = self._lineage[-1]["extends"]
+        for cause, reason in ((self._computed, BY_CODE), (parent, UNKNOWN_PARENT)):
+            if cause:
+                at, is_code = _written(cause).at, reason == BY_CODE
+                steps = Steps(NO_NAMES, at, cause.label)
+                steps.unknown(self.rows, at, reason, self._cubes.words if is_code else ())
+                job = steps.job(self._label, self._node.path)
+                job.diagnostics = [Diagnostic(NOT_ANALYSED, at, reason, "")] * is_code
+                yield job
 
     def _named(self, name: str) -> "Cube | None":
         return self if name in (*_ITSELF, self.name) else self._cubes.named(name)
@@ -127,8 +182,7 @@ class Cube:
     def _aliased(self, alias: str) -> Rows | None:
         if alias in (self.name.lower(), self._node["sql_alias"].word):
             return self.rows
-        joined = {name.lower(): name for name in self._inherited("joins")}
-        other = self._cubes.named(joined[alias]) if alias in joined else None
+        other = self._cubes.named(self._joined[alias]) if alias in self._joined else None
         return other.rows if other else None
 
     def _target(self, reference: str) -> Target | str:
@@ -149,7 +203,13 @@ class Cube:
         for owner, name in reversed(list(pairwise(parts))):
             if (cube := self._named(owner)) and name in cube.members:
                 return cube.member(name)
+        if is_script(self._node.path) and parts[1] not in _ITSELF and not self._named(parts[1]):
+            return HOLE  # A variable.
         return VALUE if route else Target([])
+
+
+def _written(node: Node) -> Name:
+    return node.value.name if isinstance(node.value, Written) else Name(node.text, node.at)
 
 
 def _sql_of(member: Node) -> list[Node]:
@@ -162,7 +222,7 @@ def _sql_of(member: Node) -> list[Node]:
 
 def view_job(cubes: Cubes, view: Node) -> Job:
     """A view only lists members."""
-    steps = Steps(Names(_REFERENCE, str, lambda alias: None), view["name"].at, view.label)
+    steps = Steps(NO_NAMES, _written(view["name"]).at, view.label)
     for entry in view["cubes"].items():
         cube = cubes.named(entry.first("join_path", "joinPath").text.rpartition(".")[2])
         for item in entry["includes"].items() if cube else ():
@@ -170,5 +230,5 @@ def view_job(cubes: Cubes, view: Node) -> Job:
             name = item["name"].text or item.text
             for member in cube.members if name == "*" else [name]:
                 if member not in entry["excludes"].texts():
-                    steps.field(cube.member(member), item.at)
+                    steps.field(cube.member(member), _written(item["name"] or item).at)
     return steps.job(f"view {view['name'].text}", cubes.path)

@@ -54,6 +54,9 @@ class Names(NamedTuple):
     knows_bare_names: bool = False  # Nor can a bare name, unless other tables are referred to.
 
 
+NO_NAMES = Names("", str, lambda alias: None)  # For a job that has no SQL of its own.
+
+
 @cache
 def _tokens(syntax: str) -> re.Pattern[str]:
     start = rf"""(?P<reference>{syntax})|(?<![\w.:])(?P<alias>\w+|"\w+"|`\w+`)(?=\.)"""

@@ -36,6 +36,11 @@ def rows_named(name: Name) -> Rows | None:
     return rows
 
 
+def any_rows(at: Place) -> Rows:
+    """Those of a table whose whole name is worked out by code."""
+    return rows_named(Name("{{ }}", at)) or []
+
+
 def handed_on(path: str, owner: str, field: str = "") -> TableName:
     """The name of a field's value, or of the rows of a view's own SQL. `path` defines the view."""
     return TableName((path, f"{owner}.{field}".lower()), "field")

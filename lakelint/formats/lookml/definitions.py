@@ -5,6 +5,7 @@ from functools import reduce
 from typing import NamedTuple
 
 from lakelint.cache.revision import Revision
+from lakelint.documents import Place
 from lakelint.formats.fields.steps import Target
 from lakelint.formats.fields.tables import Rows, handed_on, rows_handed_on, rows_named
 from lakelint.formats.lookml.blocks import Block, merged
@@ -62,7 +63,7 @@ class Definitions:
         if may_be_alias and not defined_in(revision, asker, "view", view):
             views = declared_as(revision, asker, "alias", view)
         doubt = SEVERAL_VIEWS if len(views) > 1 else ""
-        at = self._root(asker).name.at
+        at = Place(asker, offset=0)
         rows = [
             read
             for each in views

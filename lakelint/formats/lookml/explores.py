@@ -43,14 +43,14 @@ class Explore:
         own = self._own_table(self._by_alias[alias])
         return own or self._definitions.table(self._view(alias)).rows
 
-    def _field(self, qualifier: str, name: str) -> Target:
+    def field(self, qualifier: str, name: str) -> Target:
         view = self._view(qualifier or self._first)
         return self._definitions.field(view, name, may_be_alias=False)
 
     def _job(self, name: str, block: Block, alias: str) -> Job:
         definitions = self._definitions
         own = [(each, self._rows(each) or []) for each in dict.fromkeys((self._first, alias))]
-        target = target_of(definitions, own[0][1], self._field)
+        target = target_of(definitions, own[0][1], self.field)
         names = Names(REFERENCE, target, self._rows, own, knows_aliases=not self._explore.unknown)
         steps = Steps(names, block.name.at, "sql")
         for sql in block.values("sql"):  # The whole join, such as an UNNEST.
@@ -64,7 +64,7 @@ class Explore:
             fields = [f for each in block.blocks(key) for f in each.values("filters", "field")]
             for field in (*block.values(key), *fields):
                 qualifier, _, last = field.text.lower().rpartition(".")
-                steps.field(self._field(qualifier, last), field.at)
+                steps.field(self.field(qualifier, last), field.at)
         if rows := self._own_table(block):
             steps.node = "sql_table_name"
             steps.unknown(rows, rows[0].at, OTHER_TABLE)

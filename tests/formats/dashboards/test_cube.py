@@ -120,3 +120,18 @@ def test_a_value_of_the_wrong_shape_is_passed_over(value):
     keys = ("sql", "extends", "joins", "measures", "refresh_key", "pre_aggregations")
     files = cube(dimensions=members(f="amount"), **dict.fromkeys(keys, value))
     assert users(files)["o.f"] == "broken"
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("{{ schema }}.orders", "revalidate"),
+        ("analytics.{{ name }}", "revalidate"),
+        ("{{ dbt.model('orders').sql_table }}", "revalidate"),
+        ("{{ dbt.model('stores').sql_table }}", None),
+        ("{{ schema }}.stores", None),
+    ],
+)
+def test_a_template_may_read_each_table_that_its_names_fit(table, expected):
+    text = "cubes:\n{% for x in y %}\n  - sql_table: a.b\n  - sql_table: " + table
+    assert users({"o.yml": text}).get("o.yml") == expected

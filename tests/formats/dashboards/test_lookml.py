@@ -257,3 +257,33 @@ def test_no_text_crashes_it(pieces, where):
     files = [{"o.view.lkml": text}, view(text), view(field(text)), view("", table=text)][where]
     codes = {code for code, _ in faults(warehouse() | files)}
     assert codes <= {"file.unreadable", "not-analysed", "syntax", "unknown-column", "unknown-table"}
+
+
+@pytest.mark.parametrize(
+    ("tile", "is_used"),
+    [
+        ("fields: [s.id, o.f]", True),
+        ("explore: sales, fields: [sales.f]", True),
+        ("explore: shops, fields: [o.f]", False),  # There, `o` stands for another view.
+        ("sorts: [o.f desc 0]", True),
+        ("filters: {o.f: '>1'}", True),
+        ("listen: {Amount: o.f}", True),
+        ("dynamic_fields: [{measure: m, based_on: o.f, expression: !!null ''}]", True),
+        ("dynamic_fields: [{dimension: d, expression: '${o.f} * 2'}]", True),
+        ("merged_queries: [{explore: sales, fields: [sales.f]}]", True),
+        ("fields: [o.g], title: o.f, series_colors: {o.f: red}", False),
+        ("fields: 1, filters: [x], listen: y, dynamic_fields: z, explore: []", False),
+    ],
+)
+def test_a_dashboard_uses_the_fields_of_its_queries(tile, is_used):
+    files = view(field("amount") + field("id", "g")) | view("", "s", "analytics.stores")
+    files["m.model.lkml"] = "explore: sales { from: o } explore: shops { join: o { from: s } }"
+    files["d.dashboard.lookml"] = f"---\n- dashboard: d\n  elements:\n  - {{{tile}}}\n"
+    assert users(files) == BROKEN | ({"d": "impacted"} if is_used else {})
+    for each in removal(files).impacted:
+        assert underlined(files, each.span) in ("o.f", "sales.f")
+
+
+def test_a_dashboard_that_does_not_parse_is_an_error():
+    files = {"d.dashboard.lookml": "- dashboard: [\n"}
+    assert faults(files) == [("file.unreadable", "d.dashboard.lookml")]
