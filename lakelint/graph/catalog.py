@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from posixpath import commonpath
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from lakelint.cache.revision import Revision
 from lakelint.documents import Fault
@@ -19,6 +19,8 @@ from lakelint.tree.beside import is_beside
 SEVERAL_TABLES = "the name of the table that it reads fits several"
 PRESUMED = "its input matches no table, but it declares this one as an input"
 QUALIFIED = 2  # A closeness: the table's own name agrees, and so does a schema or database.
+
+_Item = TypeVar("_Item")
 
 
 class Found(NamedTuple):
@@ -44,6 +46,7 @@ class Catalog:
         self.keys: dict[Job, str] = {}  # Equal for jobs that are equal.
         self._readings: dict[Unit, Reading] = {}
         self._named: dict[str, list[Table]] = {}
+        self._unit_tables: dict[Unit, dict[str, list[Table]]] = {}
         self._indexes: dict[str, NameIndex[Table]] = {}
         self._found: dict[tuple[TableName, bool], Found] = {}
         self._resolved: dict[tuple[object, ...], Found] = {}
@@ -120,14 +123,17 @@ class Catalog:
     def _all_namesakes(self, name: TableName) -> list[Table]:
         key = key_of(name)
         if key not in self._named:
-            jobs = self.jobs(None if name.pattern else self._writers.get(key, ()))
-            self._named[key] = [
-                table
-                for job in jobs
-                for table in job.tables
-                if name.pattern or any(key_of(each) == key for each in offered(table))
-            ]
+            units = self._writers.get(key, ())
+            named = (table for unit in units for table in self._tables_of(unit).get(key, ()))
+            self._named[key] = self.tables() if name.pattern else list(dict.fromkeys(named))
         return self._named[key]
+
+    def _tables_of(self, unit: Unit) -> dict[str, list[Table]]:
+        """By the last parts of their names. One LookML view may have thousands."""
+        if unit not in self._unit_tables:
+            tables = (table for job in self.reading(unit).jobs for table in job.tables)
+            self._unit_tables[unit] = _index((t, map(key_of, offered(t))) for t in tables)
+        return self._unit_tables[unit]
 
     def find(self, read: Read, asked_from: str, removed: Sequence[Table] = ()) -> Found:
         """What a step reads. `removed` tables, which only the base has, can be found too."""
@@ -240,11 +246,11 @@ def _schema_doubt(read: Read, tables: Iterable[Table]) -> str:
     return f"{reason}; if it is this table, set {setting} in .lakelint.yaml" if setting else reason
 
 
-def _index(words_by_unit: Iterable[tuple[Unit, Iterable[str]]]) -> dict[str, list[Unit]]:
+def _index(words_by_item: Iterable[tuple[_Item, Iterable[str]]]) -> dict[str, list[_Item]]:
     index = defaultdict(list)
-    for unit, words in words_by_unit:
+    for item, words in words_by_item:
         for word in words:
-            index[word].append(unit)
+            index[word].append(item)
     return dict(index)
 
 

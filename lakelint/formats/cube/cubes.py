@@ -191,7 +191,7 @@ class Cube:
             return f"(({filtered[2]}) is null)"
         *route, last = text.split(".")
         if last == "sql()" and route and (cube := self._named(route[-1])):
-            return Target(cube.rows, name=cube.name)
+            return Target(cube.rows, name=cube.name, is_query=True)
         if "(" in text:
             return HOLE
         if not route and last in self.members:

@@ -4,6 +4,7 @@ Nothing is run. A value that is no literal is left out, and its place is noted.
 """
 
 import re
+from collections import Counter
 from typing import Any, NamedTuple
 
 from lakelint.documents import Place
@@ -24,6 +25,7 @@ _MAY_HOLD_SQL = frozenset(
     )
 )
 _NAMES_OTHERS = ("extends", "join_path", "includes", "excludes")  # These need no quotes.
+_DECLARING = ("const", "let", "var")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
@@ -55,6 +57,7 @@ class _Parser:
         self._closing = _closing_brackets(tokens)
         self._taken: set[int] = set()  # The strings that are in the data.
         self._computed: list[int] = []
+        self._constants = self._constant_strings()
 
     def script(self) -> Script:
         tokens, found = self._tokens, Script({"cubes": [], "views": []}, [], [])
@@ -113,10 +116,24 @@ class _Parser:
             return [self._value(item, key, matters) for item in self._items(value[0])]
         if len(tokens) == 1 and tokens[0].kind == STRING:
             return self._string(tokens[0])
+        if len(tokens) == 1 and tokens[0].text in self._constants:
+            return self._string(self._constants[tokens[0].text])
         if key in _NAMES_OTHERS and tokens and all(t.kind == WORD or t.text == "." for t in tokens):
             return Written(Name("".join(token.text for token in tokens), self._at(tokens[0])))
         self._computed += [value[0]] * (matters or key == "extends")
         return None
+
+    def _constant_strings(self) -> dict[str, Token]:
+        """Those of `const name = 'text';`, where nothing else is declared with that name."""
+        tokens = self._tokens
+        declared = [n + 1 for n, token in enumerate(tokens[:-3]) if token.text in _DECLARING]
+        counts = Counter(tokens[n].text for n in declared)
+        return {
+            tokens[n].text: tokens[n + 2]
+            for n in declared
+            if (self._text(n - 1), self._text(n + 1), tokens[n + 2].kind) == ("const", "=", STRING)
+            if counts[tokens[n].text] == 1 and self._text(n + 3) in (";", "cube", *_DECLARING)
+        }
 
     def _string(self, token: Token) -> Written:
         """`${a}` becomes `{ a}`, which is how YAML refers to a member."""

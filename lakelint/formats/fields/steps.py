@@ -32,6 +32,7 @@ VALUE = "lakelint_value()"  # In place of a reference, which has its own step.
 _COLUMN = r"""(?:"[^"]+"|`[^`]+`|\[[^\]]+\]|\w[\w$]*)"""
 _COMMENT_OR_STRING = r"--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^'\\]|\\.)*'"
 _JSON_PATH = r"""(?::(?:"[^"]*"|[A-Za-z_]\w*)(?:\.(?:"[^"]*"|\w+)|\[[^\]]*\])*)*"""
+_ENDS_IN_FROM = re.compile(r"(?i)(?:\bfrom|\bjoin|,)\s*\Z").search
 _HAS_SUBQUERY = re.compile(r"(?i)\bselect\b").search
 
 
@@ -41,6 +42,7 @@ class Target(NamedTuple):
     rows: Rows
     field: str = ""  # Empty for the table itself.
     name: str = "rows"  # What SQL may call the table where it has no alias.
+    is_query: bool = False  # It stands for a SELECT of the table, unless it is in a FROM clause.
 
 
 class Names(NamedTuple):
@@ -221,6 +223,8 @@ class Steps:
                 standin, end = VALUE, token.end()
             else:
                 standin = self._table(target, relations, whole.place_of(token.start(), end))
+                if target.is_query and not _ENDS_IN_FROM(text[: token.start()][-200:]):
+                    standin = f"select * from {standin}"
             pieces += [(length, done, True), (length + token.start() - done, token.start(), False)]
             parts += [text[done : token.start()], standin]
             length, done = length + token.start() - done + len(standin), end

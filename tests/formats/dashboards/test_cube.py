@@ -96,6 +96,14 @@ def test_a_cubes_own_sql():
 
 
 @pytest.mark.parametrize(
+    "sql", ["{b.sql()}", "with x as ({b.sql()}) select * from x", "select * from ({b.sql()}) as x"]
+)
+def test_another_cubes_sql_may_stand_for_a_whole_query(sql):
+    files = cube("b") | cube(sql_table="", sql=sql, dimensions=members(f="amount"))
+    assert (users(files), users(files, "orders.city")) == ({"o.f": "impacted"}, NONE)
+
+
+@pytest.mark.parametrize(
     ("sql", "is_fault"),
     [("amout", True), ("amout + 1", True), ("amount + 1", False), ("{s.town} || region", False)],
 )

@@ -85,6 +85,19 @@ def test_what_code_makes_is_searched_for_the_name(body):
     assert faults(files) == [("not-analysed", "model/o.js")]
 
 
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ("const a = `amount`;", BROKEN),
+        ("const a = 'id'", NONE),
+        ("const a = 'id' + b;", {"o": "revalidate"}),
+        ("let a = 'id'; a = b;", {"o": "revalidate"}),
+    ],
+)
+def test_a_constant_stands_for_its_string(before, expected):
+    assert users(cube(field("a"), before=before)) == expected
+
+
 def test_code_that_holds_no_sql_leaves_no_doubt():
     before = "import x from 'y'; const a = /[`'/]/.test(b) ? c / 2 : d / 3;"
     files = cube(f"{F}, title: named(x), public: a, meta: {{ ...x }}", before=before)
