@@ -11,6 +11,7 @@ class Format(NamedTuple):
     suffixes: tuple[str, ...]  # A file with one of these may be its own, wherever it lies.
     project_file: str = ""  # Marks a folder in which any file may matter.
     project_suffixes: tuple[str, ...] = ()  # What it reads besides, for such a project.
+    needs_project: bool = True  # False if it may have files where there is no such folder.
 
 
 _YAML = (".yaml", ".yml")
@@ -20,7 +21,7 @@ FORMATS = (
     Format("duckle", (".json",)),
     Format("odcs", (*_YAML, ".json")),
     Format("lookml", (".lkml", ".dashboard.lookml")),
-    Format("cube", _YAML, "cube.js", (".js",)),
+    Format("cube", _YAML, "cube.js", (".js",), needs_project=False),
     Format(
         "dbt",
         (*_YAML, ".sql", ".csv"),

@@ -28,7 +28,8 @@ def list_units(revision: Revision) -> list[Unit]:
     return [
         (format.name, *unit)
         for format in FORMATS
-        if not format.project_file or any(path.endswith(format.project_file) for path in files)
+        if not (format.project_file and format.needs_project)
+        or any(path.endswith(format.project_file) for path in files)
         for unit in _reader(format.name).units(revision)
     ]
 
