@@ -17,13 +17,28 @@ _NAME = r"""(?<![\w.-])((?i:identified by)|[\w.-]{1,80})\\?["']?(: *|=| += *(?=[
 _QUOTED = r""""(?:[^"\\]|\\.)*"?|'(?:[^']|'')*'?"""
 _URL = r"""(?<![\w+.-])([\w+.-]{1,30}):\\?/\\?/([^\s"'`<>]*)"""
 _FILE_NAME = r"/[\w*-]+\.(?:csv|tsv|json|jsonl|ndjson|parquet|avro|orc|xlsx|xml)(?:\.gz)?$"
+# How the tokens of well-known services start, where no ordinary name does.
+_PREFIXES = (
+    r"gh[pousr]_|github_pat_|gl(?:pat|rt|dt|ptt)-|xox[a-z]-|xapp-\d|[sr]k_(?:live|test)_|whsec_"
+    r"|AIza|ya29\.|GOCSPX-|AKIA|ASIA(?=[A-Z\d]{16})|dapi(?=[\da-f]{32})|eyJ|pypi-AgE|dckr_pat_"
+    r"|do[opr]_v1_|shp(?:at|ca|pa|ss)_|pscale_(?:pw|tkn)_|lin_api_|ATATT|PMAK-|AGE-SECRET-KEY-"
+)
+# These may start a name too, so a long run that has a digit or a capital must follow.
+_SHORT_PREFIXES = r"sk-|hf_|npm_|sbp_|ntn_|dbt[cus]_|hv[sb]\.|SG\."
+# What is a credential by its form, whatever it is called. The group that matches is the secret.
 _TOKENS = (
     r"\b(?:Bearer|Basic) +((?=[a-zA-Z]*[\d=])[\w.+/=~-]{12,})"
     r"""|(?<![^\s"':=])\w+/([^\s/@"']+)@\w"""  # Oracle's user/password@host.
-    # The prefixes of GitHub, GitLab, Slack, Stripe, Google, AWS, Databricks and JSON Web Tokens.
-    r"|\b((?:gh[pousr]_|github_pat_|glpat-|xox[a-z]-|[sr]k_live_|AIza|AKIA|ASIA(?=[A-Z\d]{16})"
-    r"|dapi(?=[\da-f]{32})|eyJ)[\w.-]{16,})"
+    r"""|(?<![^\s"'`=])(?!mailto:)[\w.-]{1,80}:([^\s/@"'{]{1,200})@\w"""  # user:password@host.
+    r"|(?i:;\s?(?:password|pwd) *= *)([^;\"'\n]+)"  # In a connection string, it may have spaces.
+    r"|--(?:password|token|secret|api-key) +(\S+)"
+    r"|\bcurl\b.{0,200}? (?:-u|--user) +[^\s:]{1,80}:(\S+)"
+    r"|-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----((?s:.*?))(?:-----END|\Z)"
+    rf"|\b((?:{_PREFIXES})[\w.-]{{16,}})"
+    rf"|\b((?:{_SHORT_PREFIXES})(?=[\w.-]{{0,40}}?(?=[a-z]{{0,19}}[A-Z\d])[A-Za-z\d]{{20}})[\w.-]+)"
 )
+_LONG_RUN = r"[A-Za-z\d+/]{20,}"
+_WORD_OR_NUMBER = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"
 
 
 def is_secret_name(name: object) -> bool:
@@ -64,7 +79,24 @@ def _around(text: str, hidden: Iterator[Range]) -> Iterator[Range]:
 def _secrets(text: str, *, is_source: bool) -> Iterator[Range]:
     tokens = (token.span(token.lastindex or 0) for token in re.finditer(_TOKENS, text))
     urls = (found for url in re.finditer(_URL, text) for found in _in_url(url))
-    return chain(tokens, urls, _named_values(text, is_source))
+    # A table's name may be an id, such as a spreadsheet's, and messages need it.
+    return chain(tokens, urls, _named_values(text, is_source), _keys(text) if is_source else ())
+
+
+def _keys(text: str) -> Iterator[Range]:
+    """Each word that holds a long run of random characters, as a key of no known form does."""
+    for word in re.finditer(r"[\w+/~-]{20,}", text):
+        letters = re.sub("[_~-]", "", word[0])
+        if _is_random(letters) or any(map(_is_random, re.findall(_LONG_RUN, word[0]))):
+            yield word.span()
+
+
+def _is_random(run: str) -> bool:
+    if re.fullmatch(r"(?i)[\da-f]{32,}", run):
+        return not run.isdigit() and len(set(run)) > 8
+    # A name is made of words, and in base64 the kind of character changes all the time.
+    capitals = sum(map(str.isupper, run)) / max(len(run), 1)
+    return 0.2 < capitals < 0.7 and len(run) < 3 * len(re.findall(_WORD_OR_NUMBER, run))
 
 
 def _named_values(text: str, is_source: bool) -> Iterator[Range]:
@@ -109,6 +141,8 @@ def _in_url(url: re.Match[str]) -> Iterator[Range]:
     start, rest = url.start(2), url[2].rstrip(",.;:)]}\\")
     address, _, query = rest.partition("?")
     login = address.rpartition("@")[0]
+    if not login and "/" not in address:  # The password may hold a question mark.
+        login = rest.rpartition("@")[0]
     if ":" in login or (is_web and "/" not in login):
         yield start, start + len(login)
     if is_web and (slash := address.find("/")) >= 0:

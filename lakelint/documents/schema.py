@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from lakelint.documents.places import KeyPath
-from lakelint.masking import is_secret_name, masked
 
 if TYPE_CHECKING:
     import jsonschema_rs
@@ -207,6 +206,8 @@ def _shown(value: Any, keys: KeyPath = ()) -> str:
         return "a mapping" if isinstance(value, dict) else "a list"
     if value is None:
         return "empty"
+    from lakelint.masking import is_secret_name, masked
+
     if any(map(is_secret_name, keys)):
         return "***"
     # Before it is cut, since half a URL no longer looks like one.

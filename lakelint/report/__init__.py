@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from lakelint.findings import Severity
 from lakelint.findings.result import Result
-from lakelint.report.secrets import without_secrets
 
 FORMATS = ("text", "json", "sarif", "github", "markdown", "junit", "gitlab")
 
@@ -19,5 +18,9 @@ class View(NamedTuple):
 
 
 def render(format: str, result: Result, view: View) -> str:
-    text: str = import_module(f"{__name__}.{format}").render(without_secrets(result), view)
+    if result.findings or result.existing or result.changes or result.logic:
+        from lakelint.report.secrets import without_secrets
+
+        result = without_secrets(result)
+    text: str = import_module(f"{__name__}.{format}").render(result, view)
     return text

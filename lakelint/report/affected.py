@@ -7,6 +7,7 @@ from lakelint.masking import masked
 from lakelint.report.json_text import json_text
 from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.terminal import printable
+from lakelint.report.unread import unread_json, unread_lines
 from lakelint.report.wording import SHORT_COMMIT, counted
 
 # dbt builds everything for an empty selector. Nothing is both of these.
@@ -25,10 +26,7 @@ def render(answer: Affected, format: str, root: str) -> str:
         {"asset": asset, "path": path, "reason": reason}
         for (asset, path), reason in _listed(answer, shown).items()
     ]
-    unread = [
-        {"path": shown(span.path), "line": span.line, "message": masked(why)}
-        for span, why in answer.unread
-    ]
+    unread = unread_json(answer.unread, shown)
     return json_text({"version": 1, "base": answer.base, "tables": tables, "unread": unread})
 
 
@@ -53,7 +51,6 @@ def _text(answer: Affected, shown: ShowPath) -> Iterator[str]:
     widest = min(max((len(asset) for asset, _ in listed), default=0), 48)
     for (asset, _), reason in listed.items():
         yield f"{asset:{widest}}  {reason}"
-    for span, why in answer.unread:
-        yield f"not read: {shown(span.path)}:{span.line}: {masked(why)}"
+    yield from unread_lines(answer.unread, shown)
     total = counted(len(listed), "table") if listed else "No table"
     yield f"{total} to rebuild since commit {answer.base[:SHORT_COMMIT]}."

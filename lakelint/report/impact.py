@@ -14,6 +14,8 @@ from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.routes import Routes
 from lakelint.report.secrets import impact_without_secrets
 from lakelint.report.terminal import MOST_INDENTED, printable
+from lakelint.report.unread import unread_json, unread_lines
+from lakelint.report.wording import dotted
 
 
 class _Branch(NamedTuple):
@@ -36,14 +38,13 @@ def render(answer: Impact | Upstream, format: str, root: str) -> str:
 
 
 def _text(answer: Impact, shown: ShowPath) -> Iterator[str]:
-    yield f"{_subject(answer)}  {shown(answer.span.path)}:{answer.span.line}"
+    yield f"{dotted(answer)}  {shown(answer.span.path)}:{answer.span.line}"
     for _, _, depth, group, consumer in _branches(answer):
         indent = "  " * min(depth, MOST_INDENTED)
         place = f"{shown(consumer.span.path)}:{consumer.span.line} ({consumer.node})"
         doubt = f"  {group}: {consumer.reason}" if consumer.reason else ""
         yield f"{indent}-> {consumer.via.label}  {place}{doubt}"
-    for span, message in answer.unread:
-        yield f"not read: {shown(span.path)}:{span.line}: {message}"
+    yield from unread_lines(answer.unread, shown)
     direct, further, unproven = (len(listed) for _, listed in consumer_groups(answer))
     carried = f", {len(answer.carried)} only passing it on" if answer.carried else ""
     yield f"{direct} direct, {further} further downstream, {unproven} to revalidate{carried}"
@@ -59,7 +60,6 @@ def _json(answer: Impact, shown: ShowPath) -> str:
         group: [consumer_json(consumer, shown, routes) for consumer in listed]
         for group, listed in _groups(answer)
     }
-    unread = [{"path": shown(s.path), "line": s.line, "message": why} for s, why in answer.unread]
     table = {"asset": answer.asset, "column": answer.column}
     place = {"path": shown(answer.span.path), "line": answer.span.line}
     return json_text(
@@ -68,14 +68,14 @@ def _json(answer: Impact, shown: ShowPath) -> str:
             **table,
             **place,
             **lists,
-            "unread": unread,
+            "unread": unread_json(answer.unread, shown),
             "coverage": answer.coverage._asdict(),
         }
     )
 
 
 def _mermaid(answer: Impact) -> list[str]:
-    lines = [f'n0["{label(_subject(answer))}"]:::changed']
+    lines = [f'n0["{label(dotted(answer))}"]:::changed']
     branches = sorted(_branches(answer), key=lambda branch: branch.depth)
     for number, parent, _, group, consumer in branches[:MOST_DRAWN]:
         arrow = "-.->" if group == "revalidate" else "-->"
@@ -84,10 +84,6 @@ def _mermaid(answer: Impact) -> list[str]:
         lines.append(f'n0 -.-> more["and {len(branches) - MOST_DRAWN} more"]:::revalidate')
     lines += [f"classDef {name} {style}" for name, style in STYLES.items()]
     return ["flowchart LR", *(f"  {line}" for line in lines)]
-
-
-def _subject(answer: Impact) -> str:
-    return f"{answer.asset}.{answer.column}" if answer.column else answer.asset
 
 
 def _branches(answer: Impact) -> Iterator[_Branch]:

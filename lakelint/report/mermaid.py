@@ -7,6 +7,7 @@ from lakelint.findings.change import Change, Consumer, Hop
 from lakelint.report.evidence import consumer_groups
 from lakelint.report.logic import Entry
 from lakelint.report.terminal import printable
+from lakelint.report.wording import dotted
 
 MOST_DRAWN = 400  # Mermaid refuses more than 500 edges.
 MOST_CHANGES = 5
@@ -77,8 +78,7 @@ def logic_radius(entries: Sequence[Entry]) -> str:
 
 
 def _tree(change: Change, root: str, room: int) -> list[str]:
-    name = f"{change.asset}.{change.column}" if change.column else change.asset
-    lines = [f'{root}["{label(name)}<br>{change.kind.replace("_", " ")}"]:::changed']
+    lines = [f'{root}["{label(dotted(change))}<br>{change.kind.replace("_", " ")}"]:::changed']
     everyone = [(group, each) for group, consumers in consumer_groups(change) for each in consumers]
     shown = everyone[:room]
     nodes = {

@@ -60,10 +60,9 @@ def without_secrets(result: Result) -> Result:
 
 
 def impact_without_secrets(answer: Impact) -> Impact:
-    unread = tuple((span, masked(why)) for span, why in answer.unread)
     masker = _Masker()
     carried = tuple(map(masker.consumer, answer.carried))
-    return masker.table_and_consumers(answer)._replace(unread=unread, carried=carried)
+    return masker.table_and_consumers(answer)._replace(carried=carried)
 
 
 def upstream_without_secrets(answer: Upstream) -> Upstream:
@@ -75,8 +74,7 @@ def upstream_without_secrets(answer: Upstream) -> Upstream:
         )
         for each in answer.sources
     )
-    unread = tuple((span, masked(why)) for span, why in answer.unread)
-    return answer._replace(asset=masked(answer.asset), sources=tuple(sources), unread=unread)
+    return answer._replace(asset=masked(answer.asset), sources=tuple(sources))
 
 
 class _Masker:

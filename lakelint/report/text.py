@@ -8,7 +8,6 @@ from lakelint.report import View
 from lakelint.report.evidence import Evidence
 from lakelint.report.logic import MOST_ENTRIES, MOST_NAMED, entries, seen_by_others
 from lakelint.report.paths import from_working_directory
-from lakelint.report.secrets import shown_source
 from lakelint.report.terminal import printable, width
 from lakelint.report.wording import (
     by_rule,
@@ -47,6 +46,8 @@ class _Writer:
         self._evidence = Evidence(result, self._shown)
 
     def finding(self, finding: Finding) -> str:
+        from lakelint.report.secrets import shown_source
+
         span, colour = finding.span, COLOURS[finding.severity]
         label = f"{finding.severity.value} {finding.rule}{' [*]' if finding.fix else ''}"
         lines = [self._heading(span, self._paint(label, colour), finding.message)]

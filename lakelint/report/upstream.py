@@ -9,6 +9,8 @@ from lakelint.report.mermaid import MOST_DRAWN, STYLES, label
 from lakelint.report.paths import ShowPath, from_working_directory
 from lakelint.report.secrets import upstream_without_secrets
 from lakelint.report.terminal import MOST_INDENTED, printable
+from lakelint.report.unread import unread_json, unread_lines
+from lakelint.report.wording import dotted
 
 
 def render(answer: Upstream, format: str, root: str) -> str:
@@ -20,12 +22,8 @@ def render(answer: Upstream, format: str, root: str) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _name(subject: Upstream | Source) -> str:
-    return f"{subject.asset}.{subject.column}" if subject.column else subject.asset
-
-
 def _text(answer: Upstream, shown: ShowPath) -> Iterator[str]:
-    yield f"{_name(answer)}  {shown(answer.span.path)}:{answer.span.line}"
+    yield f"{dotted(answer)}  {shown(answer.span.path)}:{answer.span.line}"
     read_by = defaultdict(list)
     for number, source in enumerate(answer.sources, 1):
         read_by[source.reader].append(number)
@@ -35,10 +33,9 @@ def _text(answer: Upstream, shown: ShowPath) -> Iterator[str]:
         source = answer.sources[number - 1]
         place = f"{shown(source.span.path)}:{source.span.line}"
         doubt = f"  perhaps: {source.reason}" if source.reason else ""
-        yield f"{'  ' * min(depth, MOST_INDENTED)}<- {_name(source)}  {place}{doubt}"
+        yield f"{'  ' * min(depth, MOST_INDENTED)}<- {dotted(source)}  {place}{doubt}"
         pending += [(behind, depth + 1) for behind in reversed(read_by[number])]
-    for span, message in answer.unread:
-        yield f"not read: {shown(span.path)}:{span.line}: {message}"
+    yield from unread_lines(answer.unread, shown)
     yield f"{len(read_by[0])} direct, {len(answer.sources) - len(read_by[0])} further upstream"
 
 
@@ -52,20 +49,17 @@ def _json(answer: Upstream, shown: ShowPath) -> str:
             "version": 1,
             **placed(answer),
             "upstream": [placed(each) | {"reason": each.reason or None} for each in answer.sources],
-            "unread": [
-                {"path": shown(span.path), "line": span.line, "message": why}
-                for span, why in answer.unread
-            ],
+            "unread": unread_json(answer.unread, shown),
             "coverage": answer.coverage._asdict(),
         }
     )
 
 
 def _mermaid(answer: Upstream) -> list[str]:
-    lines = [f'n0["{label(_name(answer))}"]:::changed']
+    lines = [f'n0["{label(dotted(answer))}"]:::changed']
     for number, source in enumerate(answer.sources[:MOST_DRAWN], 1):
         arrow = "-.->" if source.reason else "-->"
-        lines.append(f'n{number}["{label(_name(source))}"] {arrow} n{source.reader}')
+        lines.append(f'n{number}["{label(dotted(source))}"] {arrow} n{source.reader}')
     if len(answer.sources) > MOST_DRAWN:
         lines.append(f'more["and {len(answer.sources) - MOST_DRAWN} more"] -.-> n0')
     lines.append(f"classDef changed {STYLES['changed']}")

@@ -1,8 +1,12 @@
 """No report prints a secret or a cell that happens to lie near a finding."""
 
 import json
+import subprocess
+import sys
 import time
+from base64 import b64encode, urlsafe_b64encode
 from contextlib import closing
+from random import Random
 
 import pytest
 
@@ -65,6 +69,7 @@ CHANGES = {
     "statistics that lost their indent": (PRINT, statistics("", "]")),
     "a neighbour in flow style": ({}, options(f"typo: 1, password: {SECRET}")),
     "a mistyped value": ({}, options(f"empty_behavior: 'postgres://me:{SECRET}@{'a' * 60}/db'")),
+    "a token under an ordinary key": ({}, options(f"note: sk-{SECRET}A9fK3mZq7Lx0Pw5Rt8")),
     "a contract that does not parse": ({}, options(f"odd: {SECRET}]")),
 }
 
@@ -128,6 +133,17 @@ def test_the_action_shows_no_secret(tmp_path):
         "odd: Bearer hunter2hunter2",
         "odd: ghp_hunter2A9fK3mZq7Lx0Pw5Rt8",
         "amt: 1  # token: hunter2",
+        "note: sk-proj-hunter2A9fK3mZq7Lx0Pw5Rt8",
+        "note: hf_hunter2abcdefghijklmnopqrstu",
+        "note: dbtc_hunter2abcdefghijklmnopqrstu",
+        "note: postgres://me:a?hunter2@db/shop",
+        "note: me:hunter2@tcp(db:3306)/shop",
+        "note: Server=db; Password = correct hunter2 horse;Encrypt=yes",
+        "note: -----BEGIN RSA PRIVATE KEY-----\\nhunter2\\n-----END RSA PRIVATE KEY-----",
+        "note: '-----BEGIN PRIVATE KEY----- hunter2",
+        "hook: load --password hunter2 --fast",
+        "hook: curl -s -u me:hunter2 db.test",
+        "select decrypt(amt, 'wJ4lrXUtnF/K7MDhunter2ENG/bPxR9iCY')",
     ],
 )
 def test_a_secret_is_starred_in_place(line):
@@ -148,10 +164,28 @@ def test_a_secret_is_starred_in_place(line):
         "`password` was removed from shop.users: ledger reads it",
         "name: DimCustomerAddressHistory2024Q1",
         "author: Ada",
+        "select sk_customer, hf_account_balance_total_2024, npm_downloads_per_package",
+        "path: s3://Lake/Sales/EMEA/FY2024/Q1/OrdersByDay_v2.parquet",
+        "select NPS_Q1_2024_AvgScoreByRegionID, SUM_OF_REVENUE_USD_2023_Q4",
+        "path: fct_orders_2024_01_01_2024_12_31",
     ],
 )
 def test_what_is_no_secret_stays(text):
     assert masked_line(text) == masked(text) == text
+
+
+@pytest.mark.parametrize("spell", [bytes.hex, b64encode, urlsafe_b64encode])
+def test_nearly_every_random_key_is_starred_under_any_name(spell):
+    keys = [spell(Random(seed).randbytes(30)) for seed in range(300)]
+    keys = [key if isinstance(key, str) else key.decode() for key in keys]
+    assert sum(key[10:30] in masked_line(f"note: {key}") for key in keys) <= 6
+
+
+def test_a_run_with_nothing_to_show_does_not_load_the_masking(project):
+    project.commit({"a.lkml": "view: a {}"})
+    command = [sys.executable, "-X", "importtime", "-m", "lakelint", "check", "--no-cache"]
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, check=True)
+    assert "lakelint.report" in done.stderr and "lakelint.masking" not in done.stderr
 
 
 def test_a_line_of_json_shows_its_structure_and_the_findings_own_value():
@@ -190,7 +224,9 @@ def test_a_url_keeps_its_host_and_its_files_name():
     )
 
 
-@pytest.mark.parametrize("piece", ["a", "a://", "token", "token:[", "http://a/", "'", "aB3", "a/"])
+@pytest.mark.parametrize(
+    "piece", ["a", "a://", "token", "token:[", "http://a/", "'", "aB3", "a/", "a:", "sk-", "curl "]
+)
 def test_a_long_line_takes_linear_time(piece):
     started = time.process_time()
     masked_line(piece * 100_000)
