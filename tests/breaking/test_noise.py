@@ -3,7 +3,7 @@
 import pytest
 
 from tests.breaking.scenario import judge, standing
-from tests.formats.dbt.projects import ORDERS, WHOLE, WITHOUT_AMOUNT, project
+from tests.formats.dbt.projects import ORDERS, WHOLE, WITHOUT_AMOUNT, on, project
 
 DOCS = "models:\n  - name: orders\n    columns:\n      - name: {}\n"
 OTHER = {"models/other.sql": "select 1 as id, 2 as amount"}
@@ -80,3 +80,12 @@ BROKEN = "with a as (select 1 as x), b as (select 2 as y) c as (select 3 as z) s
 def test_a_syntax_error_of_the_base_excuses_only_itself(after, is_new):
     found = graded(project(BROKEN), {"models/reader.sql": after})
     assert (("compile.syntax", "error") in found) == is_new
+
+
+@pytest.mark.parametrize(("use", "severity"), [("n", "note"), ("sum(n) as n", "error")])
+def test_retyping_a_private_seed_blocks_only_if_a_reader_fails(use, severity):
+    settings = "name: shop\nprofile: shop\nseeds: {shop: {+column_types: {n: int}}}\n"
+    files = on("duckdb", f"select {use} from {{{{ ref('raw') }}}}", seeds__raw_dot_csv="n\n1\n")
+    edits = {"dbt_project.yml": settings.replace("int", "date")}
+    found = graded(files | {"dbt_project.yml": settings}, edits)
+    assert found == [("change.type-changed", severity)]

@@ -3,17 +3,12 @@
 import pytest
 
 from tests.breaking.scenario import compiled, faults
-from tests.formats.dbt.projects import contracted, project
+from tests.formats.dbt.projects import contracted, on, project
 
 READER = "models/reader.sql"
 ORDERS = "{{ ref('orders') }}"
 PACKAGES = "packages:\n  - {package: fivetran/fivetran_utils, version: 1}\n"
 TYPED = "select cast(1 as int) as n, cast('a' as varchar) as word"
-
-
-def on(adapter, sql, **files):
-    profile = f"shop:\n  target: prod\n  outputs:\n    prod: {{type: {adapter}}}\n"
-    return project(sql, "profile: shop\n", profiles_dot_yml=profile, **files)
 
 
 @pytest.mark.parametrize(
@@ -251,3 +246,15 @@ WHEN_RUN = f"{{% if execute %}} select id from {ORDERS} {{% endif %}}"
 )
 def test_dbt_refuses_a_ref_that_its_parser_does_not_meet(sql, is_refused):
     assert faults(on("duckdb", sql)) == [("unknown-table", READER)] * is_refused
+
+
+@pytest.mark.parametrize(
+    ("files", "is_refused"),
+    [
+        ({"Pipfile": '[packages]\ndbt-snowflake = "*"\n'}, True),
+        ({"Pipfile": '[packages]\ndbt-databricks = "*"\n'}, False),
+        ({"models/a.sql": "select x from t lateral view explode(y) z as x where `a b` > 1"}, False),
+    ],
+)
+def test_a_closing_semicolon_is_refused_only_where_dbt_adds_brackets(files, is_refused):
+    assert faults(project("select 1 as a;") | files) == [("syntax", READER)] * is_refused

@@ -263,7 +263,9 @@ def _is_promise(difference: Difference) -> bool:
     """Whether users could rely on what changed, so that a proven use makes it an error."""
     if difference.table.is_measured:
         return False  # The database has changed already: refusing its new print would mend nothing.
-    return difference.kind in REMOVALS or not difference.is_inferred
+    # A private seed's `column_types` only say how it is loaded.
+    is_private = difference.table.internal and not difference.table.database
+    return difference.kind in REMOVALS or not (difference.is_inferred or is_private)
 
 
 def _is_routine(

@@ -105,7 +105,8 @@ def _steps(resource: Resource) -> Iterator[Step]:
 
 def _query(resource: Resource, texts: list[Text], into: str) -> Query:
     step = query(texts, resource.expansion, resource.at, into)
-    adapter, materialized = resource.package.root.adapter, resource.materialized
+    package, materialized = resource.package, resource.materialized
+    adapter = package.root.adapter or package.dialect.name
     wrapped = resource.kind == "tests" or materialized in ("ephemeral", "snapshot")
     if adapter not in _NEVER_BRACKETED and materialized in ("table", "incremental", "view"):
         wrapped = materialized != "view" or adapter not in _BARE_VIEWS

@@ -13,7 +13,7 @@ _SAME_NAMED = "bigquery clickhouse databricks duckdb postgres redshift snowflake
 DIALECTS = {name: name for name in _SAME_NAMED.split()} | _DIALECTS
 
 _PRODUCTION = ("prod", "production")
-_REQUIREMENTS = re.compile(r"requirements[^/]*\.txt|pyproject\.toml").fullmatch
+_REQUIREMENTS = re.compile(r"requirements[^/]*\.txt|pyproject\.toml|Pipfile").fullmatch
 _ADAPTER_PACKAGE = re.compile(rf"(?m)^[^#\n]*?\bdbt[-_]({'|'.join(DIALECTS)})\b")
 
 

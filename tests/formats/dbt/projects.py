@@ -15,6 +15,11 @@ def project(reader=None, settings="", **files):
     return base | {ORDERS: WHOLE} | ({"models/reader.sql": reader} if reader else {}) | files
 
 
+def on(adapter, sql, **files):
+    profile = f"shop:\n  target: prod\n  outputs:\n    prod: {{type: {adapter}}}\n"
+    return project(sql, "profile: shop\n", profiles_dot_yml=profile, **files)
+
+
 def contracted(**types):
     columns = "".join(f"      - {{name: {n}, data_type: '{t}'}}\n" for n, t in types.items())
     head = "models:\n  - name: orders\n    config: {contract: {enforced: true}}\n    columns:\n"
