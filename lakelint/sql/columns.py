@@ -25,6 +25,7 @@ BUILT_IN = re.compile(
     re.VERBOSE,
 ).fullmatch
 _ENGINE_GIVEN = re.compile(r"(?:f|_?c|_?col|column)\d+_?|.*\W.*").fullmatch
+_NUMBERED = re.compile(r"(.+)[_:]\d+").fullmatch  # What DuckDB calls a repeated column.
 DATE_UNIT = re.compile(
     r"""(?:iso_?)?(?:year|quarter|month|week|day|hour|minute|(?:milli|micro|nano)?second)s?
     | (?:day|week)_?of_?(?:week|month|year)(?:_?iso)? | weekday | weekiso | epoch\w* | timezone\w*
@@ -134,6 +135,9 @@ def _may_be_no_column(statement: Statement, name: exp.Expr, match: Match) -> boo
         not (field.name and field.certain) for r in match.lacking for field in r.columns()
     ):
         return True
+    may_rename = statement.rules.renames_duplicates or not statement.rules.name
+    if may_rename and (numbered := _NUMBERED(key)) and _may_repeat(numbered[1], match):
+        return True
     if name.args.get("quoted"):  # In some dialects "x" is a string.
         return not match.part and not statement.rules.name
     call = name.parent.parent if name.parent else None
@@ -141,6 +145,12 @@ def _may_be_no_column(statement: Statement, name: exp.Expr, match: Match) -> boo
         isinstance(call, exp.Func) and re.search("(?i)date|time|day|trunc|week", call.key)
     )
     return bool(is_dated and not match.part and DATE_UNIT(key))
+
+
+def _may_repeat(key: str, match: Match) -> bool:
+    """In a table's schema, a repeated column has no name."""
+    names = [field.name.lower() for relation in match.lacking for field in relation.columns()]
+    return names.count(key) > 1 or (key in names and "" in names)
 
 
 def _report_ambiguous(statement: Statement, name: exp.Expr, match: Match) -> None:

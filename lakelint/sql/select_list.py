@@ -165,9 +165,12 @@ def _star(item: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
         value = expressions.value(alias, scope)
         written[new.name.lower()] = value._replace(name=new.name, at=statement.spot(new))
     for alias in star.args.get("rename") or []:
-        new, value = alias.args["alias"], named(alias.this, COPIED)
-        statement.accounted.add(new.name.lower())
-        written[alias.this.name.lower()] = value._replace(name=new.name, at=statement.spot(new))
+        new, key = alias.args["alias"], alias.this.name.lower()
+        statement.accounted.update((key, new.name.lower()))
+        if statement.rules.name == "duckdb" and not (whole.find(key) or whole.presence(key)):
+            continue  # DuckDB passes over a name that is not there.
+        value = named(alias.this, COPIED)
+        written[key] = value._replace(name=new.name, at=statement.spot(new))
     if pattern := star.args.get("ilike"):
         relation = _matching(relation, pattern.name)
     if any(HOLE in key for key in (*removed, *written)):

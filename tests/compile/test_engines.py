@@ -81,6 +81,16 @@ def codes(adapter, sql, **files):
             "select n from $ where n > (select max(n) from (select 1 as m))",
             "select n from $ where n > (select max(n + m) from (select 1 as m))",
         ),
+        (
+            "unknown-column",
+            "select n_1 from (select n from $)",
+            "select n_1 from (select n, n from $)",
+        ),
+        (
+            "unknown-column",
+            "select m from (select * rename (x as m) from $)",
+            "select * rename (x as m) from $",
+        ),
         ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
         (
             "syntax",
@@ -96,6 +106,12 @@ def test_duckdb_agrees(code, fails, builds):
         with pytest.raises(duckdb.Error):
             database.execute(fails).fetchall()
     assert (codes("duckdb", fails), codes("duckdb", builds)) == ([code], [])
+
+
+def test_duckdb_numbers_a_repeated_column_of_a_table():
+    sql, files = "select n_1 from {{ ref('twice') }}", {"models__twice_dot_sql": "select 1 n, 2 n"}
+    assert codes("duckdb", sql, **files) == ["duplicate-column"]
+    assert "unknown-column" in codes("postgres", sql, **files)
 
 
 def test_postgres_refuses_what_duckdb_takes():
