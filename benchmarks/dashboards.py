@@ -71,7 +71,7 @@ def searched_fields(paths: list[Path]) -> Fields:
     for path in paths:
         if path.suffix == ".lkml":
             views |= {view["name"]: view for view in lkml.load(path.read_text()).get("views", ())}
-        else:
+        elif path.suffix in (".yml", ".yaml"):
             views |= {c["name"]: c for c in yaml.safe_load(path.read_text()).get("cubes", ())}
     found: Fields = {}
     for name, view in views.items():

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _CUBES = re.compile(r"""\bcubes["']? *:""").search
 _OWN_KEY = re.compile(r"""\b(?:sql|sql_?[tT]able|extends|join_?[pP]ath)["']? *:""").search
 _CALL = re.compile(r"(?<![\w.$])(?:cube|view) *\(").search
-_NAMED_CUBE = re.compile(r"""(?m)^[ \t]*cube *\(\s*[`'"][^\n]{1,200}[`'"]\s*,""").search
+_NAMED_CUBE = re.compile(r"""(?<![^\r\n])[ \t]*cube *\(\s*[`'"][^\n]{1,200}[`'"]\s*,""").search
 
 
 def is_script(path: str) -> bool:

@@ -10,7 +10,7 @@ STRING, WORD, SYMBOL = "string", "word", "symbol"
 
 _TOKEN = re.compile(
     r"""(?P<comment>//[^\n]*|/\*.*?\*/|\A\#![^\n]*)"""
-    r"""|(?P<string>'(?:[^'\\\n]|\\.)*'|"(?:[^"\\\n]|\\.)*"|`)"""
+    r"""|(?P<string>'(?:[^'\\\n]|\\ \n|\\.)*'|"(?:[^"\\\n]|\\ \n|\\.)*"|`)"""
     r"|(?P<word>[\w$]+)|(?P<symbol>\.\.\.|=>|/\*|\S)",
     re.DOTALL,
 )

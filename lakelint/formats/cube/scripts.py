@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from lakelint.documents import Place
 from lakelint.documents.places import Malformed
 from lakelint.formats.cube.script_tokens import STRING, SYMBOL, WORD, Token, tokens_of
+from lakelint.formats.fields.branches import with_line_feeds
 from lakelint.model.sql_text import Name
 
 COMPUTED = "computed"  # The key of a cube's first value that is left out, and may hold SQL.
@@ -47,7 +48,7 @@ class Script(NamedTuple):
 
 def parse(text: str, path: str) -> Script:
     """Raises `Malformed`."""
-    return _Parser(list(tokens_of(text)), path).script()
+    return _Parser(list(tokens_of(with_line_feeds(text))), path).script()
 
 
 class _Parser:
@@ -145,7 +146,7 @@ class _Parser:
 
         def unescaped(escape: re.Match[str]) -> str:
             if escape[1] not in "`'\"":
-                return "  " if escape[1] in "nrt\n" else escape[0]
+                return "  " if escape[1] in "nrt \n" else escape[0]
             quotes.symmetric_difference_update(escape[1])  # The space goes outside the quotes.
             return f" {escape[1]}" if escape[1] in quotes else f"{escape[1]} "
 

@@ -27,7 +27,7 @@ def tables_in(text: str, path: str) -> Iterator[Rows]:
 
 
 def template_job(document: Document, offset: int) -> Job:
-    text = re.sub(r"(?m)(?<!\S)#.*", lambda comment: " " * len(comment[0]), document.text)
+    text = re.sub(r"(?<!\S)#[^\r\n]*", lambda comment: " " * len(comment[0]), document.text)
     found = re.finditer(r"\w+", text)
     words = [Name(w[0], Place(document.path, word=w[0], offset=w.start())) for w in found]
     return searched_job(text, Place(document.path, offset=offset), TEMPLATE, words)

@@ -21,6 +21,11 @@ _STANDINS = {
 _Left = list[tuple[int, int]]  # The stretches that one variant leaves out.
 
 
+def with_line_feeds(text: str) -> str:
+    """Whatever ended its lines, so that a comment stops there."""
+    return text.replace("\r\n", " \n").replace("\r", "\n")
+
+
 def variants(text: str) -> list[str]:
     """Between them they take every branch. What any other tag gives is a run of HOLE."""
     tags = list(_TAG.finditer(text)) if "{%" in text or "{{" in text else []

@@ -10,6 +10,7 @@ from lkml.parser import Parser
 
 from lakelint.documents import Place
 from lakelint.documents.places import Malformed
+from lakelint.formats.fields.branches import with_line_feeds
 from lakelint.formats.lookml.blocks import Block
 from lakelint.model.sql_text import Name
 
@@ -57,8 +58,8 @@ class _Lexer(Lexer):
 
 def parse(text: str, path: str) -> Block:
     """Raises `Malformed`."""
-    # lkml takes a carriage return for part of a word.
-    parser = Parser(_Lexer(text.replace("\r", " ")).scan())
+    # lkml takes a carriage return for part of a word, and not for the end of a comment.
+    parser = Parser(_Lexer(with_line_feeds(text)).scan())
     try:
         document = parser.parse()
         root = Block(Name("", Place(path, offset=0)), _parameters(document.container, path))

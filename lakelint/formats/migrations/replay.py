@@ -105,10 +105,10 @@ class _Statement:
         except NotUnderstood as error:
             self._database.doubt(Doubt(at, str(error), frozenset(tables)))
 
-    def _unknown(self) -> None:
+    def _unknown(self, reason: str = "") -> None:
         words = set(re.findall(r"\w+", self._written().lower()))
         if self._is_destructive() or any(key[1].lower() in words for key in self._database.tables):
-            raise self._cursor.unexpected()
+            raise NotUnderstood(reason) if reason else self._cursor.unexpected()
 
     def _written(self) -> str:
         return " ".join(token.text for token in self._tokens)
@@ -257,7 +257,7 @@ class _Statement:
         database, cursor = self._database, self._cursor
         found = None if self._is_nested else statements_run(cursor, self._text, database)
         if found is None:
-            return self._unknown()
+            return self._unknown("its block of code cannot be followed")
         for tokens, is_certain in found:
             database.is_conditional = not is_certain
             nested = Cursor(tokens, cursor.path, cursor.dialect)

@@ -111,6 +111,12 @@ def test_a_cube_that_is_given_no_literal_is_searched():
     assert users({"o.js": "cube('o', require('./o'));"}) == {"o.js": "revalidate"}
 
 
+@pytest.mark.parametrize("ending", ["\r\n", "\r"])
+def test_any_line_end_ends_a_comment(ending):
+    ((path, text),) = cube(field("'1 + \\\n amount'"), before="// A cube.").items()
+    assert users({path: text.replace("\n", ending)}) == BROKEN
+
+
 def test_compile_finds_an_unknown_column():
     assert faults(warehouse() | cube(field("`amout`"))) == [("unknown-column", "model/o.js")]
 

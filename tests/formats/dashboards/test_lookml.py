@@ -284,6 +284,11 @@ def test_a_dashboard_uses_the_fields_of_its_queries(tile, is_used):
         assert underlined(files, each.span) in ("o.f", "sales.f")
 
 
+def test_a_lone_carriage_return_ends_a_comment():
+    ((path, text),) = view(field("1 + -- one\n amount")).items()
+    assert users({path: f"# A view.\n{text}".replace("\n", "\r")}) == BROKEN
+
+
 def test_a_dashboard_that_does_not_parse_is_an_error():
     files = {"d.dashboard.lookml": "- dashboard: [\n"}
     assert faults(files) == [("file.unreadable", "d.dashboard.lookml")]

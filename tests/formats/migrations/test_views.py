@@ -130,3 +130,14 @@ def test_cascade_drops_the_views_that_depend(sql, left, doubts):
         create view u as select 1 as rides from (select * from docks) d;"""
     tables, found = replayed(TABLES + views + sql)
     assert (sorted(name[7:] for name in tables), len(found)) == (left.split(), doubts)
+
+
+def test_an_edit_to_a_view_affects_its_readers_and_not_itself(project):
+    view = "create or replace view rides as select id, dock, km from public.all_rides"
+    project.commit({**warehouse(), FIRST: TABLES.replace("rides", "all_rides") + view})
+    project.write({NEW: view.replace(" from", "\n-- The same.\nfrom")})
+    assert project.report("affected", "--base", "main")["tables"] == []
+    project.write({NEW: f"{view} where km > 0"})
+    rebuilt = project.report("affected", "--base", "main")["tables"]
+    assert [table["asset"] for table in rebuilt] == ["stg", "mart"]
+    assert project.report("check", "--base", "main")["findings"] == []
