@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import make_dbt_extremes, make_extremes
+from benchmarks import make_dbt_extremes, make_end_to_end, make_extremes
 from benchmarks.make_dbt_project import write_changed_project
 from benchmarks.make_mesh import write_mesh
 from benchmarks.make_pipelines import write_workspace
@@ -25,13 +25,13 @@ def _grown(
         apart(write, folder, count)
     for run in runs:
         small, large = side_by_side([_command(run, folder) for folder in folders])
-        name = run if run == "Action" else f"`{run}`"
+        name = run if run.startswith("Action") else f"`{run}`"
         growth = (large.cpu / small.cpu, large.megabytes / small.megabytes)
         yield [name, str(small), str(large), *(f"{ratio:.1f}x" for ratio in growth)]
 
 
 def _command(run: str, folder: Path) -> Command:
-    if run == "Action":
+    if run.startswith("Action"):
         event = folder.with_name("event.json")
         event.write_text(json.dumps({}))
         environment = {
@@ -39,6 +39,7 @@ def _command(run: str, folder: Path) -> Command:
             "GITHUB_EVENT_PATH": str(event),
             "GITHUB_STEP_SUMMARY": str(folder.with_name("summary.md")),
             "INPUT_BASE": "main",
+            "INPUT_WITH": run.partition(" with ")[2],
             "INPUT_FAIL-ON": "never",
             "INPUT_SARIF-FILE": str(folder.with_name("lakelint.sarif")),
         }
@@ -46,7 +47,7 @@ def _command(run: str, folder: Path) -> Command:
     if run == "--version":
         return Command([LAKELINT, run], folder)
     words = run.split()
-    gate = [] if words[0] == "impact" else ["--fail-on", "never"]
+    gate = [] if words[0] in ("impact", "affected") else ["--fail-on", "never"]
     # This is how git tells a hook that it runs for a commit.
     index = {"GIT_INDEX_FILE": ".git/index"} if words[0] == "hook" else {}
     return Command([LAKELINT, *words, *gate], folder, [0], index)
@@ -54,6 +55,8 @@ def _command(run: str, folder: Path) -> Command:
 
 _BREAKING = "breaking --base HEAD"
 _EVERY_WAY = ["check --base HEAD", "hook all", "Action"]
+_WITH = f"--with {make_end_to_end.BESIDE}"
+_IMPACT = f"impact public.rides_0.{make_end_to_end.COLUMNS[0]}"
 _ONE_TABLE = "prints prints/warehouse/lake/site_0/batches"
 
 CASES = {
@@ -63,6 +66,18 @@ CASES = {
         ("A print of 5,000 tables", write_print, 5000, ["prints", _ONE_TABLE]),
         ("10,000 pipelines", write_workspace, 10_000, [_BREAKING, "impact trips_0.parquet"]),
         ("10,000 dbt models, one changed", write_changed_project, 10_000, [_BREAKING, "compile"]),
+        (
+            "1,000 tables in migrations, dbt and LookML",
+            make_end_to_end.write_together,
+            1000,
+            [*_EVERY_WAY, "compile", "affected --base HEAD", _IMPACT],
+        ),
+        (
+            "The same, with the LookML in another checkout",
+            make_end_to_end.write_apart,
+            1000,
+            [f"{_BREAKING} {_WITH}", f"hook all {_WITH}", f"Action with {make_end_to_end.BESIDE}"],
+        ),
         ("200 dbt projects", make_dbt_extremes.write_projects, 200, [_BREAKING]),
         (
             "500 models unioned into one with 500 readers",
