@@ -24,7 +24,7 @@ def _warehouse(tables: int) -> dict[str, str]:
     sources = "".join(f"      - name: rides_{n}\n" for n in range(tables))
     files = {
         "dbt/dbt_project.yml": "name: hire\nprofile: hire\n",
-        "dbt/profiles.yml": "hire: {target: prod, outputs: {prod: {type: postgres, schema: marts}}}",
+        "dbt/profiles.yml": "hire: {target: prod, outputs: {prod: {type: postgres, schema: dw}}}",
         "dbt/models/sources.yml": f"sources:\n  - name: public\n    tables:\n{sources}",
     }
     for n in range(tables):
@@ -40,5 +40,5 @@ def _warehouse(tables: int) -> dict[str, str]:
 
 def _views(tables: int) -> dict[str, str]:
     fields = "".join(f"  dimension: {c} {{\n    sql: ${{TABLE}}.{c} ;;\n  }}\n" for c in COLUMNS)
-    view = "view: usage_{0} {{\n  sql_table_name: marts.usage_{0} ;;\n{1}}}\n".format
+    view = "view: usage_{0} {{\n  sql_table_name: dw.usage_{0} ;;\n{1}}}\n".format
     return {f"views/usage_{n}.view.lkml": view(n, fields) for n in range(tables)}

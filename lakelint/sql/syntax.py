@@ -27,6 +27,8 @@ _NAMES = (T.VAR, T.IDENTIFIER)
 _BEFORE_A_NAME = (T.COMMA, T.ALIAS)  # Most of the checked tokens, and then always right.
 _BEFORE_ANY_NAME = (T.DOT, T.ALIAS, T.COLON)  # After these, even a keyword may be a name.
 _MOST_TOKENS_BACK = 4
+_NEST_COMMENTS = ("duckdb", "postgres")
+_NEVER_CLOSED = "a quote or comment is never closed"
 
 
 class Mistake(NamedTuple):
@@ -38,6 +40,10 @@ class Mistake(NamedTuple):
 def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> Mistake | None:
     if not parsed.tokens:
         return _without_tokens(text, parsed)
+    # Another dialect may parse it only because its comments do not nest.
+    is_foreign = rules.name in _NEST_COMMENTS and parsed.dialect != rules.name
+    if is_foreign and "/*" in text and not parse_as(text, rules.name).tokens:
+        return Mistake(_NEVER_CLOSED, 0, 0)
     if parsed.reason not in ("", CANNOT_PARSE):
         return None
     mistake = _Scan(parsed.tokens, rules, wrapped).first_mistake()
@@ -62,7 +68,7 @@ def _without_tokens(text: str, parsed: Parsed) -> Mistake | None:
         return None
     if parse_as(f"{text}\nselect 1", parsed.dialect).tokens:
         return Mistake("there is no query", 0, 0)
-    return Mistake("a quote or comment is never closed", 0, 0)
+    return Mistake(_NEVER_CLOSED, 0, 0)
 
 
 def _is_tokenized_otherwise(text: str) -> bool:

@@ -258,3 +258,18 @@ def test_dbt_refuses_a_ref_that_its_parser_does_not_meet(sql, is_refused):
 )
 def test_a_closing_semicolon_is_refused_only_where_dbt_adds_brackets(files, is_refused):
     assert faults(project("select 1 as a;") | files) == [("syntax", READER)] * is_refused
+
+
+@pytest.mark.parametrize(
+    ("start", "name", "is_empty"),
+    [
+        ("{% set rows = 'a.b' %}", "rwos", True),
+        ("{% set rows = 'a.b' %}", "rows", False),
+        ("{% if run_query('select 1') %}{% set rows = 'a.b' %}{% endif %}", "rows", False),
+        ("", "schema", False),
+        ("", "thread_id", False),
+    ],
+)
+def test_a_name_that_nothing_defines_prints_nothing(start, name, is_empty):
+    sql = f"{start} select 1 as a from {{{{ {name} }}}} where true"
+    assert (("syntax", READER) in faults(on("duckdb", sql))) == is_empty

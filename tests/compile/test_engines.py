@@ -91,6 +91,7 @@ def codes(adapter, sql, **files):
             "select m from (select * rename (x as m) from $)",
             "select * rename (x as m) from $",
         ),
+        ("syntax", "select n from $ /* a /* b */", "select n from $ /* a /* b */ */"),
         ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
         (
             "syntax",

@@ -18,7 +18,9 @@ _PACKAGES_WITH_STANDINS = ("", "dbt", "dbt_utils", "dbt_date", "fivetran_utils")
 _DBTS_OBJECTS = frozenset(
     """adapter api builtins config context dbt exceptions flags graph invocation_args_dict model
     modules run_started_at target this validation var dbt_metadata_envs selected_resources
-    dbt_version invocation_id schema database""".split()  # noqa: SIM905
+    dbt_version invocation_id schema database column compiled_code context_macro_stack
+    database_schemas defer_relation post_hooks pre_hooks results schemas sql sql_now
+    thread_id env""".split()  # noqa: SIM905
 )
 _STRATEGY = re.compile(r"ref|source|get_incremental_\w+_sql|snapshot_\w+_strategy").fullmatch
 _TAG = re.compile(
@@ -142,7 +144,8 @@ class Macros:
         package, _, macro = name.rpartition(".")
         root = self._root
         if not package:
-            return macro in _builtin_names() or "__" in macro or root.is_installed
+            is_dbts = macro in _builtin_names() or macro in _DBTS_OBJECTS or "__" in macro
+            return is_dbts or root.is_installed
         if package in root.by_name:
             return False
         is_dbts = package in _DBTS_OBJECTS or package in _PACKAGES_WITH_STANDINS

@@ -54,6 +54,7 @@ class DbtContext(Statements):
         self._constants = {"execute": True, "null": UNDEFINED, "NULL": UNDEFINED, **constants}
         if surroundings.adapter:
             self._constants["target.type"] = surroundings.adapter
+        self.template: list[nodes.Node] = []  # The model's own.
         self._name = name
         self._relations: dict[tuple[str, ...], TableRef] = {}
 
@@ -62,6 +63,15 @@ class DbtContext(Statements):
             return self.relation("this", [self._name])
         self.asks_if_executing |= name == "execute"
         return self._constants[name] if name in self._constants else Unknown(name)
+
+    def is_undefined(self, name: str, value: Any) -> bool:
+        if not (isinstance(value, Unknown) and value.label == name and self.template):
+            return False
+        if self._surroundings.may_define(name) or self._surroundings.macro(name, ""):
+            return False
+        # Another choice of branches may set it.
+        names = (each for node in self.template for each in node.find_all(nodes.Name))
+        return not any(each.name == name and each.ctx != "load" for each in names)
 
     def call(self, function: Any, arguments: Arguments, frame: Frame) -> Any:
         if isinstance(function, Macro):

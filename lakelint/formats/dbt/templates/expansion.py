@@ -36,6 +36,7 @@ def expand(
 
     def expanded(*, execute: bool) -> DbtContext:
         context = DbtContext(surroundings, constants | {"execute": execute}, name)
+        context.template = body
         _Passes(context).take(lambda: context.body_text(body, top_frame(package, in_model=True)))
         return context
 

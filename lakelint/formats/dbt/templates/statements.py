@@ -45,6 +45,10 @@ class _Continue(Exception):
 class Statements(Expressions):
     _depth = 0
 
+    def is_undefined(self, name: str, value: Any) -> bool:
+        """Whether a name that the model prints certainly means nothing, and so prints nothing."""
+        return False
+
     def body_text(self, body: Sequence[nodes.Node], frame: Frame) -> Text:
         output: list[str] = []
         try:
@@ -109,6 +113,8 @@ class Statements(Expressions):
             if frame.in_model:
                 self._move_to(part)
                 value = self.value(part, frame)
+                if isinstance(part, nodes.Name) and self.is_undefined(part.name, value):
+                    continue
                 output.append(value if type(value) is Text else self.concatenate([value]))
             else:
                 value = self.value(part, frame)
