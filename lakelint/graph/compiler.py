@@ -289,6 +289,12 @@ class _Compiler:
         for key, first in found[0].items():
             if all(key in each for each in found):
                 diagnostics.append(first._replace(proven=all(each[key].proven for each in found)))
+        on_some = {key: fault for each in found for key, fault in each.items() if fault.proven}
+        diagnostics += [
+            fault._replace(proven=False, proven_by="", is_avoidable=True)
+            for key, fault in on_some.items()
+            if fault.code != NOT_ANALYSED and not all(key in each for each in found)
+        ]
         return by_name(relations, fills=False)
 
     def _query(self, step: Query, sql: Sql) -> Relation:

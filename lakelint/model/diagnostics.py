@@ -37,6 +37,7 @@ class Diagnostic(NamedTuple):
     proven_by: str = ""
     node: str = ""
     is_likely: bool = False  # It is worth a warning even if the base lacks that fact.
+    is_avoidable: bool = False  # It is proven, but only on some branches of a template.
     # The words before and after it, where `subject` does not tell two faults apart. It is the same
     # fault in two revisions if either word is.
     between: tuple[str, str] = ("", "")

@@ -16,6 +16,7 @@ from lakelint.sql.usage import NAMED
 
 NOT_RESOLVED = "part of its SQL is a template that cannot be resolved"
 
+_LONGEST_USUAL_ALIAS = 2  # Hardly any struct has so short a name.
 # Keywords, functions without brackets, and the columns that engines add to every table.
 BUILT_IN = re.compile(
     r"""current_\w+ | (?:session_|system_)?user | sys(?:date|timestamp) | localtime(?:stamp)?
@@ -106,13 +107,13 @@ def _report_missing(
         return
     at = statement.spot(name)
     if is_qualifier and not BUILT_IN(names[-1].name.lower()) and not BUILT_IN(key):
-        _report_qualifier(statement, name.name, at, match, scope)
+        _report_qualifier(statement, name.name, names[1].name.lower(), at, match, scope)
     elif not is_qualifier and not _may_be_no_column(statement, name, match):
         statement.usage.report_missing(name.name, at, list(match.lacking))
 
 
 def _report_qualifier(
-    statement: Statement, name: str, at: Spot, match: Match, scope: Scope
+    statement: Statement, name: str, member: str, at: Spot, match: Match, scope: Scope
 ) -> None:
     """In most dialects the first part may also be a struct, which any open table may have."""
     key = name.lower()
@@ -123,7 +124,11 @@ def _report_qualifier(
     # A name that the job gives to a table elsewhere, or gave to one at the base, is no struct.
     if may_be_struct and f"alias {key}" not in statement.usage.facts:
         is_open = any(r.presence(key) is Presence.UNKNOWN for r in match.lacking)
-        found = found._replace(proven=False, proven_by=f"alias {key}", is_likely=not is_open)
+        is_like_an_alias = len(key) <= _LONGEST_USUAL_ALIAS or any(
+            relation.find(member) for relation in match.lacking
+        )
+        is_likely = is_like_an_alias or not is_open
+        found = found._replace(proven=False, proven_by=f"alias {key}", is_likely=is_likely)
     statement.usage.report(found)
 
 

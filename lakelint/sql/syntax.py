@@ -27,6 +27,7 @@ _NAMES = (T.VAR, T.IDENTIFIER)
 _BEFORE_A_NAME = (T.COMMA, T.ALIAS)  # Most of the checked tokens, and then always right.
 _BEFORE_ANY_NAME = (T.DOT, T.ALIAS, T.COLON)  # After these, even a keyword may be a name.
 _MOST_TOKENS_BACK = 4
+_MOST_COMMAS = 12
 _NEST_COMMENTS = ("duckdb", "postgres")
 _NEVER_CLOSED = "a quote or comment is never closed"
 
@@ -190,14 +191,30 @@ class _Scan:
 
 
 def _missing_comma(text: str, parsed: Parsed) -> Mistake | None:
-    """A comma that makes it parse, where the layout shows that two items meet."""
-    tokens = parsed.tokens
+    """The first of some commas that make it parse, where the layout shows that two items meet."""
+    first = None
+    for _ in range(_MOST_COMMAS):
+        if (repair := _with_a_comma(text, parsed)) is None:
+            return None
+        token, text, parsed = repair
+        first = first or _at(token, f"a comma is missing before `{token.text}`")
+        if parsed.statements:
+            return first
+    return None
+
+
+def _with_a_comma(text: str, parsed: Parsed) -> tuple[Token, str, Parsed] | None:
+    """Where a comma gets the parser further: the token after it, the new text and its parse."""
+    tokens, further = parsed.tokens, None
     stop = next((n for n, token in enumerate(tokens) if token.start >= parsed.offset), 0)
     for index in range(stop, max(stop - _MOST_TOKENS_BACK, 1), -1):
         token, before = tokens[index], tokens[index - 1]
         follows_alias = tokens[index - 2].token_type is T.ALIAS and before.token_type in _NAMES
         if follows_alias or token.line > before.line:
             repaired = f"{text[: token.start]}, {text[token.start :]}"
-            if parse_as(repaired, parsed.dialect).statements:
-                return _at(token, f"a comma is missing before `{token.text}`")
-    return None
+            result = parse_as(repaired, parsed.dialect)
+            if result.statements:
+                return token, repaired, result
+            if further is None and result.offset > parsed.offset + len(", "):
+                further = token, repaired, result
+    return further

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.breaking.scenario import compiled, faults
+from tests.breaking.scenario import compiled, faults, judge
 from tests.formats.dbt.projects import contracted, on, project
 
 READER = "models/reader.sql"
@@ -273,3 +273,30 @@ def test_a_closing_semicolon_is_refused_only_where_dbt_adds_brackets(files, is_r
 def test_a_name_that_nothing_defines_prints_nothing(start, name, is_empty):
     sql = f"{start} select 1 as a from {{{{ {name} }}}} where true"
     assert (("syntax", READER) in faults(on("duckdb", sql))) == is_empty
+
+
+def brought(before, after, adapter="bigquery"):
+    found = judge(on(adapter, before), {READER: after}).findings
+    return [(each.rule.removeprefix("compile."), each.severity.value) for each in found]
+
+
+def test_a_new_fault_on_one_branch_is_a_warning():
+    sound = f"select {{% if flags.FAST %}} id {{% else %}} city {{% endif %}} x from {ORDERS}"
+    faulty = sound.replace("city", "ctiy")
+    assert brought(sound, faulty) == [("unknown-column", "warning")]
+    assert brought(faulty, faulty + " limit 1") == faults(on("bigquery", faulty)) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "is_likely"), [("s.price", True), ("ordr.city", True), ("address.zip", False)]
+)
+def test_a_qualifier_that_looks_like_no_struct_is_a_warning(name, is_likely):
+    sql = f"select {name} from {{{{ source('raw', 'orders') }}}} r, {ORDERS} o"
+    assert brought("select 1 as a", sql) == [("unknown-table", "warning")] * is_likely
+
+
+def test_several_commas_are_missing():
+    items = [f"  safe_cast(id as string) {name}" for name in ("value", "data", "release", "key")]
+    sql = f"select\n{{}}\nfrom {ORDERS}".replace
+    assert faults(on("bigquery", sql("{}", "\n".join(items), 1))) == [("syntax", READER)]
+    assert faults(on("bigquery", sql("{}", ",\n".join(items), 1))) == []

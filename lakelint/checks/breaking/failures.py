@@ -43,7 +43,8 @@ class Failures:
         self._by_job: dict[Job, list[int]] = defaultdict(list)
         for number, (job, each) in enumerate(self._all):
             # Where the engine is only the usual one, a type is refused only if a change is why.
-            if each.proven or each.code in (codes.TYPE_MISMATCH, codes.UNION_MISMATCH):
+            is_of_types = each.code in (codes.TYPE_MISMATCH, codes.UNION_MISMATCH)
+            if each.proven or (is_of_types and not each.is_avoidable):
                 self._by_job[job].append(number)
                 for source, path in each.causes:
                     for table in graph.find(graph.compiled(job).sources[source], job).tables:

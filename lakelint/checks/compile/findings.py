@@ -33,6 +33,7 @@ _UNLESS = {
     TYPE_MISMATCH: "unless the engine converts it; state the `dialect` to know",
     UNION_MISMATCH: "unless the engine converts it; state the `dialect` to know",
 }
+_AVOIDED = "unless no run takes this branch of the template"
 _MOST_NAMED = 20
 
 
@@ -99,11 +100,12 @@ def _graded_by_base(job: Job, fault: Diagnostic, comparison: Comparison) -> Diag
 def _is_likely(job: Job, fault: Diagnostic) -> bool:
     """Whether it lacks only proof. Where a `mesh` rule reports it, that is its one code."""
     is_told = fault.proven or fault.code in dict(job.former_codes)
-    return fault.code in _UNLESS and (fault.is_likely or not fault.proven_by) and not is_told
+    lacks_proof = fault.code in _UNLESS and (fault.is_likely or not fault.proven_by)
+    return (lacks_proof or fault.is_avoidable) and not is_told
 
 
 def _as_warning(fault: Diagnostic) -> Diagnostic:
-    message = f"{fault.message} ({_UNLESS[fault.code]})"
+    message = f"{fault.message} ({_AVOIDED if fault.is_avoidable else _UNLESS[fault.code]})"
     return fault._replace(message=message, severity="warning", proven=True)
 
 
