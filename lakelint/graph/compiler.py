@@ -73,6 +73,12 @@ def _read_for(step: Query, namespace: Namespace, parts: tuple[str, ...], at: Spo
     return read._replace(needs_schema=namespace.of_dashboard, needs_fresh=namespace.of_dashboard)
 
 
+def _avoidable(fault: Diagnostic) -> Diagnostic:
+    if not fault.proven or fault.code == NOT_ANALYSED:
+        return fault
+    return fault._replace(proven=False, proven_by="", is_avoidable=True)
+
+
 def compile_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input]) -> Compiled:
     return _Compiler(job, dialect, input_for).compiled()
 
@@ -150,6 +156,8 @@ class _Compiler:
             del usage.diagnostics[count:]
         if isinstance(step, Query) and not step.is_exact:
             usage.diagnostics[count:] = [d for d in usage.diagnostics[count:] if d.code != SYNTAX]
+        if isinstance(step, Query) and step.is_avoidable:
+            usage.diagnostics[count:] = map(_avoidable, usage.diagnostics[count:])
         if isinstance(step, Query) and step.into:
             self._main_query = relation
         elif isinstance(step, Query) and self._job.tables:
@@ -291,7 +299,7 @@ class _Compiler:
                 diagnostics.append(first._replace(proven=all(each[key].proven for each in found)))
         on_some = {key: fault for each in found for key, fault in each.items() if fault.proven}
         diagnostics += [
-            fault._replace(proven=False, proven_by="", is_avoidable=True)
+            _avoidable(fault)
             for key, fault in on_some.items()
             if fault.code != NOT_ANALYSED and not all(key in each for each in found)
         ]

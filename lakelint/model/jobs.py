@@ -71,6 +71,7 @@ class Query(NamedTuple):
     variants: Sequence[Sql] = ()
     wrapped: bool = False  # It is put in brackets to run, so it cannot end in a semicolon.
     proves_faults: bool = True  # False where it may never run as it stands.
+    is_avoidable: bool = False  # A table that already exists never runs it again.
     is_exact: bool = True  # False where its template repeats a part an unknown number of times.
 
 

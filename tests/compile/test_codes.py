@@ -300,3 +300,20 @@ def test_several_commas_are_missing():
     sql = f"select\n{{}}\nfrom {ORDERS}".replace
     assert faults(on("bigquery", sql("{}", "\n".join(items), 1))) == [("syntax", READER)]
     assert faults(on("bigquery", sql("{}", ",\n".join(items), 1))) == []
+
+
+@pytest.mark.parametrize(
+    ("refresh", "full", "increment", "severity"),
+    [
+        ("none", "ctiy", "city", "error"),
+        ("false", "ctiy", "city", "warning"),
+        ("false", "city", "ctiy", "error"),
+    ],
+)
+def test_a_full_build_that_is_switched_off_proves_no_fault(refresh, full, increment, severity):
+    config = f"{{{{ config(materialized='incremental', full_refresh={refresh}) }}}}"
+    branches = f"{{% if is_incremental() %}} {increment} {{% else %}} {full} {{% endif %}}"
+    sql = f"{config} select {branches} as x, id from {ORDERS}"
+    assert brought("select 1 as x, 2 as id", sql) == [("unknown-column", severity)]
+    shared = sql.replace("ctiy", "id + 1").replace(", id from", ", nope as id from")
+    assert brought("select 1 as x, 2 as id", shared) == [("unknown-column", "error")]

@@ -75,7 +75,8 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
     unchecked = [(j, d) for j in edited for d in comparison.proven(j) if d.code == NOT_ANALYSED]
     likely = [(j, _as_warning(d)) for j, d in new if j.path in changed and _is_likely(j, d)]
     graded = [(j, _graded_by_base(j, d, comparison)) for j, d in new]
-    findings = findings_of([*graded, *unchecked, *likely], context, changed)
+    # Of two findings in one place, the later stays.
+    findings = findings_of([*likely, *graded, *unchecked], context, changed)
     findings += unreadable(new_faults(comparison, changed), context)
     files = {job.path for job in comparison.after if job.tables}
     files.update(changed & head.units_by_path.keys())

@@ -83,10 +83,13 @@ def _steps(resource: Resource) -> Iterator[Step]:
     for read in reads:
         is_first = read.node == "ref" and read.into in expansion.unavoidable and bool(severity)
         yield read._replace(runs_after=is_first and resource.kind in BUILT_KINDS)
+    has_increments = bool(expansion.incremental_queries) and resource.materialized not in REBUILT
     if resource.is_python or not expansion.queries:
         yield Opaque("code", at, RESULT, list(expansion.references), NOT_FOLLOWED, resource.words)
     else:
-        yield _query(resource, expansion.queries, RESULT)
+        config = resource.config
+        is_built_once = has_increments and config.flag(config["full_refresh"]) is False
+        yield _query(resource, expansion.queries, RESULT)._replace(is_avoidable=is_built_once)
     if expansion.has_other_columns:
         yield Transform("sql", at, RESULT, RESULT, adds_unknown=True)
     if resource.kind == "snapshots":
@@ -95,7 +98,7 @@ def _steps(resource: Resource) -> Iterator[Step]:
 
     # Now that the model's own columns are known, so are those of `this`.
     yield from (read for read in reads if read.node == "this")
-    if expansion.incremental_queries and resource.materialized not in REBUILT:
+    if has_increments:
         yield _query(resource, expansion.incremental_queries, "")
     yield from package.side_steps(expansion, at)
     if named := list(named_by_settings(resource)):
