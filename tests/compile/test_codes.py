@@ -317,3 +317,21 @@ def test_a_full_build_that_is_switched_off_proves_no_fault(refresh, full, increm
     assert brought("select 1 as x, 2 as id", sql) == [("unknown-column", severity)]
     shared = sql.replace("ctiy", "id + 1").replace(", id from", ", nope as id from")
     assert brought("select 1 as x, 2 as id", shared) == [("unknown-column", "error")]
+
+
+OFF = "{{ config(enabled=false) }}"
+
+
+@pytest.mark.parametrize(
+    ("start", "is_off"),
+    [
+        (OFF, True),
+        (f"{{% if target.name == 'ci' %}}{OFF}{{% else %}}{OFF}{{% endif %}}", True),
+        (f"{{% if target.name == 'ci' %}}{OFF}{{% endif %}}", False),
+        (f"{{% if not var('wanted') %}}{OFF}{{% endif %}}", False),
+    ],
+)
+def test_a_model_is_disabled_only_if_every_branch_disables_it(start, is_off):
+    files = on("duckdb", "select a from {{ ref('maybe') }}")
+    files["models/maybe.sql"] = f"{start} select 1 as a"
+    assert faults(files) == [("unknown-table", READER)] * is_off

@@ -46,6 +46,7 @@ class DbtContext(Statements):
         self.is_incremental = False
         self.asks_if_incremental = False
         self.asks_if_executing = False
+        self.is_ever_disabled = False
         # Of the current pass.
         self.referenced: set[str] = set()
         self.undefined: dict[str, int] = {}
@@ -141,10 +142,11 @@ class DbtContext(Statements):
         settings = given if isinstance(given, dict) else settings
         if "enabled" in settings:
             enabled = self.truth(settings["enabled"])
-            config["enabled"] = config.get("enabled") or enabled  # Off only if on every branch.
             self.found.may_be_disabled |= self.branches.any_decided
             if not enabled and self.branches.any_decided:
+                self.is_ever_disabled = True
                 raise Raised
+            config["enabled"] = enabled
         for key, value in settings.items():
             value = self.likely(value)
             is_known = self.all_resolved([value]) or (isinstance(value, str) and "hook" in key)

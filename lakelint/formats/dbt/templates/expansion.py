@@ -144,6 +144,8 @@ class _Passes:
         if not is_whole:
             found.doubts.append(Doubt(0, BRANCHES_LEFT))
             found.has_other_columns = True
+        if context.is_ever_disabled and is_whole and not (found.queries or self._overridden):
+            found.config["enabled"] = False  # It is so on every branch.
         if not found.queries:
             found.needs_override = bool(self._overridden)
             found.queries = self._overridden[:1] or [context.concatenate([UNKNOWN_TEXT])]
