@@ -89,3 +89,13 @@ def test_retyping_a_private_seed_blocks_only_if_a_reader_fails(use, severity):
     edits = {"dbt_project.yml": settings.replace("int", "date")}
     found = graded(files | {"dbt_project.yml": settings}, edits)
     assert found == [("change.type-changed", severity)]
+
+
+def test_one_edit_to_many_incremental_models_is_one_warning_that_names_them():
+    macro = "{{% macro rows() %}} select 1 as id{} {{% endmacro %}}".format
+    files = {f"models/{name}.sql": "{{ rows() }}" for name in "abc"} | {"macros/m.sql": macro("")}
+    files |= {"dbt_project.yml": "name: shop\nmodels: {shop: {+materialized: incremental}}\n"}
+    edits = {"macros/m.sql": macro(", 2 as fee"), "models/c.sql": "select 1 as id, 3 as tax"}
+    found = [change.finding for change in judge(files, edits).changes]
+    assert [each.severity.value for each in found] == ["warning", "note", "warning"]
+    assert found[0].message.endswith("; the same goes for b")

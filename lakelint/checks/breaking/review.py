@@ -161,7 +161,7 @@ class _Review:
             elif not needs_a_user or (change.finding and change.finding.related):
                 changes.append(change)
         changes += filter(None, map(judge.judge_inherited, inherited))
-        return sorted(changes, key=lambda change: (change.span, change.column or "", change.kind))
+        return sorted(judge.stored_rows.warned_once(sorted(changes, key=_order)), key=_order)
 
     def _is_inherited(
         self, found: Difference, known: set[tuple[Table, str, tuple[str, ...]]]
@@ -175,6 +175,10 @@ class _Review:
         reads = (head.compiled(job).sources[source] for source in sources)
         upstream = (t for read in reads for t in head.find(read, job).tables if t is not table)
         return any((each, kind, path) in known for each in upstream)
+
+
+def _order(change: Change) -> tuple[object, ...]:
+    return change.span, change.column or "", change.kind
 
 
 def _starred_sources(found: Difference, output: Output) -> list[int]:

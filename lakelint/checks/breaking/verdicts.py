@@ -8,8 +8,9 @@ from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
 from lakelint.checks.breaking.consumers import Consumers, sort_consumers
 from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.breaking.failures import Failure, Failures
-from lakelint.checks.breaking.fillers import failures_of, fillers_of, is_migrated_too
+from lakelint.checks.breaking.fillers import failures_of, fillers_of
 from lakelint.checks.breaking.letter_case import misspelt
+from lakelint.checks.breaking.stored_rows import StoredRows
 from lakelint.checks.breaking.wording import MAX_NAMED, describe, names_of
 from lakelint.checks.context import Context
 from lakelint.checks.prints import open_evidence
@@ -51,7 +52,7 @@ class Judge:
         self.failures = Failures(comparison)
         self._walker = Walker(comparison.head, list(removed), self.failures.lacking)
         self.unread: dict[str, None] = {}  # The files that may hold a use, and cannot be read.
-        self._warned: set[tuple[str, str]] = set()
+        self.stored_rows = StoredRows(comparison.head)
 
     def judge(self, alike: Sequence[Difference], aliases: Sequence[tuple[str, ...]] = ()) -> Change:
         """Judge one edit, which is `alike` in each variant of its table."""
@@ -73,7 +74,7 @@ class Judge:
         if kind in REMOVALS:  # A use that is proven already says how far down it is.
             failing = {job: hit for job, hit in failing.items() if hit in hits}
         consumers = sort_consumers(hits, self._documents, failing, self._is_new)
-        stored = self._stored_rows_note(difference)
+        stored = self.stored_rows.note(difference)
         breaks_a_user = consumers.proven and kind in _BREAKS_A_USER and _is_promise(difference)
         if nulls or failing or breaks_a_user:
             verdict, severity = Verdict.BREAKING, Severity.ERROR
@@ -93,26 +94,13 @@ class Judge:
 
     def judge_inherited(self, difference: Difference) -> Change | None:
         """A change that a star brings is reported upstream, but stored rows make it news here."""
-        if not (stored := self._stored_rows_note(difference)):
+        if not (stored := self.stored_rows.note(difference)):
             return None
         change = self._compatible(difference)
         change = change._replace(
             verdict=Verdict.POSSIBLY_BREAKING, message=f"{change.message}; {stored}"
         )
         return change._replace(finding=self._finding(change, Severity.WARNING, difference, []))
-
-    def _stored_rows_note(self, difference: Difference) -> str:
-        """What the next run does to a table that keeps its rows. Said once for each table."""
-        table, kind = difference.table, difference.kind
-        note = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
-        if not note or (table.at.path, kind) in self._warned:
-            return ""
-        if table.fills and is_migrated_too(difference, self._comparison.head):
-            return ""
-        self._warned.add((table.at.path, kind))
-        if difference.renamed_to:  # A rename is one edit, though it also adds a column.
-            self._warned.add((table.at.path, "column_added"))
-        return note
 
     def takes_by_position(self, tables: Sequence[Table]) -> list[Hit]:
         """The jobs that depend on the order of a table's columns, directly or behind stars."""

@@ -1,0 +1,50 @@
+"""What a change of columns does to the tables that keep their rows between runs."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lakelint.checks.breaking.differences import Difference
+from lakelint.checks.breaking.fillers import is_migrated_too
+from lakelint.checks.breaking.wording import MAX_NAMED
+from lakelint.findings import Severity
+from lakelint.findings.change import Change, some_names
+from lakelint.graph.graph import Graph
+
+
+class StoredRows:
+    def __init__(self, head: Graph) -> None:
+        self._head = head
+        self._said: set[tuple[str, str]] = set()
+        self._edits: dict[str, tuple[object, ...]] = {}  # By the hash of a private table's change.
+
+    def note(self, difference: Difference) -> str:
+        """What the next run does. It is said once for each table."""
+        table, kind = difference.table, difference.kind
+        note = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
+        if not note or (table.at.path, kind) in self._said:
+            return ""
+        if table.fills and is_migrated_too(difference, self._head):
+            return ""
+        self._said.add((table.at.path, kind))
+        if difference.renamed_to:  # A rename is one edit, though it also adds a column.
+            self._said.add((table.at.path, "column_added"))
+        if table.internal:
+            self._edits[difference.hash] = (kind, difference.path, note)
+        return note
+
+    def warned_once(self, changes: Sequence[Change]) -> Iterator[Change]:
+        """One edit to many tables, as by a macro, is a warning that names them, and then notes."""
+        groups: dict[object, list[Change]] = defaultdict(list)
+        for change in changes:
+            has_users = change.broken or change.impacted or change.revalidate
+            is_repeatable = change.hash in self._edits and not has_users
+            groups[self._edits[change.hash] if is_repeatable else id(change)].append(change)
+        for first, *others in groups.values():
+            if others and first.finding:
+                names = some_names([each.asset for each in others], MAX_NAMED)
+                message = f"{first.finding.message}; the same goes for {names}"
+                first = first._replace(finding=first.finding._replace(message=message))
+            yield first
+            for each in others:
+                note = each.finding and each.finding._replace(severity=Severity.NOTE)
+                yield each._replace(finding=note)
