@@ -14,7 +14,7 @@ _ALLOCATIONS_PER_COLLECTION = 1_000_000
 
 
 def main() -> NoReturn:
-    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, 50, 100)
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, 10, 100)
     status = guarded(lambda: _dispatch(sys.argv[1:]))
     for stream in filter(None, (sys.stdout, sys.stderr)):
         with suppress(OSError):  # Whoever wrote to it has dealt with its failure.
@@ -31,6 +31,9 @@ def _dispatch(arguments: list[str]) -> int:
 
     from lakelint.cli.commands import app
 
+    # typer builds every command that it has before it runs one.
+    named = [each for each in app.registered_commands if [each.name] == arguments[:1]]
+    app.registered_commands = named or app.registered_commands
     try:
         app(prog_name="lakelint")
     except SystemExit as stop:

@@ -80,7 +80,7 @@ def check(
     return check_paths(str(context.info_name), paths or (), flags, base, head, staged, exact)
 
 
-@app.command()
+@app.command("hook")
 @_exits
 def hook(
     context: Context,
@@ -105,7 +105,7 @@ def hook(
     return check_commit(name, flags_from(context.params))
 
 
-@app.command()
+@app.command("impact")
 @_exits
 def impact(
     target: Annotated[str, Argument(metavar="TABLE[.COLUMN]", help="A table's name or file.")],
@@ -139,7 +139,7 @@ def impact(
     return int(any(not any(is_within(at.path, f) for f in folders) for at, _ in answer.unread))
 
 
-@app.command()
+@app.command("affected")
 @_exits
 def affected(
     base: options.Base = None,
@@ -165,7 +165,7 @@ def affected(
     return int(bool(answer.unread))
 
 
-@app.command()
+@app.command("waive")
 @_exits
 def waive(
     hash: Annotated[str, Argument(metavar="HASH", help="The hash that the finding gives.")],
@@ -187,7 +187,7 @@ def waive(
     waive(hash, reason, owner, expires.date(), base, head, staged, exact, with_ or ())
 
 
-@app.command()
+@app.command("rules")
 @_exits
 def rules(
     format: Annotated[
@@ -201,7 +201,7 @@ def rules(
     show(list_rules(format), output, for_people=format == "text")
 
 
-@app.command()
+@app.command("explain")
 @_exits
 def explain(
     code: Annotated[

@@ -46,7 +46,7 @@ class Graph:
         self._store = revision.records.store
         self._compiled: dict[Job, Compiled] = {}
         self._reads: dict[Job, list[Read]] = {}
-        self._reads_with: dict[tuple[tuple[str, ...], bool], NameIndex[tuple[Job, Read]]] = {}
+        self._indexes: dict[tuple[str, bool], NameIndex[tuple[Job, Read]]] = {}
         self._sources: dict[Job, NameIndex[tuple[int, Read]]] = {}
         self._schema_digests: dict[Table, str] = {}
         self._databases_read: dict[str, bool] = {}
@@ -108,24 +108,28 @@ class Graph:
         return list({job: None for job, _ in self.reads_of(table, tests=tests)})
 
     def reads_of(self, table: Table, *, tests: bool = True) -> list[tuple[Job, Read]]:
-        key = (index_words(table.names), tests)
-        if key not in self._reads_with:
-            jobs = self.catalog.jobs(self.catalog.with_words(key[0]))
-            self._reads_with[key] = NameIndex(
+        names = _answers_to(table)
+        indexes = (self._reads_with(word, tests) for word in index_words(table.names))
+        alike = {pair: None for index in indexes for pair in index.like(names)}
+        return [(job, read) for job, read in alike if names_table(read, table)]
+
+    def _reads_with(self, word: str, tests: bool) -> NameIndex[tuple[Job, Read]]:
+        """Those of the jobs that have a word. Hundreds of tables may share one as their name."""
+        if (word, tests) not in self._indexes:
+            self._indexes[word, tests] = NameIndex(
                 ((job, read), wanted(read))
-                for job in jobs
+                for job in self.catalog.jobs(self.catalog.with_words([word]))
                 if tests or not job.is_test
                 for read in self.reads(job)
             )
-        alike = self._reads_with[key].like(offered(table))
-        return [(job, read) for job, read in alike if names_table(read, table)]
+        return self._indexes[word, tests]
 
     def sources_for(self, job: Job, table: Table) -> list[tuple[int, Read]]:
         """The sources of a compiled job that name a table, with their numbers."""
         if job not in self._sources:
             sources = enumerate(self.compiled(job).sources)
             self._sources[job] = NameIndex(((n, read), wanted(read)) for n, read in sources)
-        alike = self._sources[job].like(offered(table))
+        alike = self._sources[job].like(_answers_to(table))
         return [(number, read) for number, read in alike if names_table(read, table)]
 
     def is_read(self, table: Table) -> bool:
@@ -250,6 +254,12 @@ class Graph:
 
 def wanted(read: Read) -> list[TableName]:
     return [each for name in (*read.names, *read.presumed) for each in (name, *also_wanted(name))]
+
+
+def _answers_to(table: Table) -> list[TableName]:
+    """A loader may copy a database's table into any schema."""
+    own = table.names[0]
+    return [*offered(table), *[own._replace(parts=own.parts[-1:])] * bool(table.database)]
 
 
 def names_table(read: Read, table: Table) -> bool:

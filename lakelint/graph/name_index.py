@@ -13,7 +13,7 @@ class NameIndex(Generic[Item]):
     def __init__(self, entries: Iterable[tuple[Item, Iterable[TableName]]]) -> None:
         self._items: list[Item] = []
         self._patterns: list[int] = []
-        # By space and last part, then by first part.
+        # By space and last part, then by `_qualifier`.
         self._groups: dict[tuple[str, str], dict[str, list[int]]] = defaultdict(dict)
         for number, (item, names) in enumerate(entries):
             self._items.append(item)
@@ -21,7 +21,9 @@ class NameIndex(Generic[Item]):
                 if name.pattern:
                     self._patterns.append(number)
                 elif name.parts:
-                    self._groups[name.space, name.last].setdefault(_first(name), []).append(number)
+                    self._groups[name.space, name.last].setdefault(_qualifier(name), []).append(
+                        number
+                    )
 
     def like(self, names: Iterable[TableName]) -> Sequence[Item]:
         """At least the items with a name that matches one of these, in their first order."""
@@ -30,12 +32,14 @@ class NameIndex(Generic[Item]):
             if name.pattern:
                 return self._items
             if group := self._groups.get((name.space, name.parts[-1])):
-                first = _first(name)
-                for key in group if first == ANY else (first, ANY):
+                qualifier = _qualifier(name)
+                for key in group if qualifier == ANY else (qualifier, ANY):
                     found.update(group.get(key, ()))
         return [self._items[number] for number in sorted(found)]
 
 
-def _first(name: TableName) -> str:
-    """A name in SQL may leave out its first parts, so they rule nothing out."""
-    return ANY if name.space == "table" else name.parts[0]
+def _qualifier(name: TableName) -> str:
+    """A part that must agree. A name in SQL may leave out its first parts, so it is the schema."""
+    if name.space != "table":
+        return name.parts[0]
+    return name.parts[-2] if len(name.parts) > 1 else ANY
