@@ -26,7 +26,7 @@ FORMATS = (
         "dbt",
         (*_YAML, ".sql", ".csv"),
         "dbt_project.yml",
-        (".py", ".jinja", ".jinja2", ".j2", ".dbtignore", ".txt", ".toml", "pipfile"),
+        (".py", ".md", ".jinja", ".jinja2", ".j2", ".dbtignore", ".txt", ".toml", "pipfile"),
     ),
     Format("migrations", (".sql",)),
     Format("prints", (*_YAML, ".sql"), "manifest.yaml", (".md",)),

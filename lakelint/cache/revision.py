@@ -7,7 +7,7 @@ other answer that it read is the same.
 
 import codecs
 import json
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from lakelint.cache.encoding import digest, digest_of_text
@@ -195,6 +195,17 @@ class Revision:
         # A commit has no files below a link, so this also rules out a linked folder.
         is_file = is_same and self.tree.kind(path) is Kind.FILE is twin.tree.kind(path)
         return twin if is_file else None
+
+
+def paths_by_name(
+    revision: Revision, paths: Iterable[str], names_in: Question[list[str]]
+) -> dict[str, list[str]]:
+    """The files that define each name."""
+    found: dict[str, list[str]] = {}
+    for path in paths:
+        for name in names_in(revision, path):
+            found.setdefault(name, []).append(path)
+    return found
 
 
 @_fact

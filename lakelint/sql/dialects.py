@@ -27,6 +27,10 @@ class Rules(NamedTuple):
     # Where a list may end in a comma: "select" list, "cte" list, other "clause", or "call".
     trailing_commas: tuple[str, ...] = ("select", "cte", "clause", "call")
     cte_needs_as: bool = False
+    unique_ctes: bool = False  # Two CTEs of one WITH cannot share a name.
+    joins_need_conditions: bool = False
+    plain_arms: bool = False  # An arm of a union needs brackets for ORDER BY, LIMIT or WITH.
+    digits_start_names: bool = True
     needs_qualified_tables: bool = False
     typing: str = ""  # Its name in `type_checks`.
     proves_types: bool = False  # False where another engine may run the SQL.
@@ -48,9 +52,19 @@ _STANDARD = Rules(
     ungrouped="nothing",
     trailing_commas=(),
     cte_needs_as=True,
+    unique_ctes=True,
+    joins_need_conditions=True,
+    plain_arms=True,
+    digits_start_names=False,
     proves_types=True,
 )
-_SPARK = _STANDARD._replace(lateral_aliases=True, lambdas=True, cte_needs_as=False)
+_SPARK = _STANDARD._replace(
+    lateral_aliases=True,
+    lambdas=True,
+    cte_needs_as=False,
+    joins_need_conditions=False,
+    digits_start_names=True,
+)
 _TRINO = _STANDARD._replace(lambdas=True, using_hides=True, typing="trino")
 _RULES = {
     "athena": _TRINO,
@@ -69,6 +83,10 @@ _RULES = {
         keys_are_inputs=True,
         ungrouped="nothing",
         cte_needs_as=True,
+        unique_ctes=True,
+        joins_need_conditions=True,
+        plain_arms=True,
+        digits_start_names=False,
         typing="duckdb",
         proves_types=True,
     ),
@@ -88,6 +106,7 @@ _RULES = {
         names_calls=False,
         using_first=True,
         ungrouped="nothing",
+        digits_start_names=False,
         trailing_commas=("select", "cte", "clause"),
         proves_types=True,
     ),

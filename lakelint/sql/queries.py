@@ -6,6 +6,7 @@ from lakelint.model.diagnostics import UNKNOWN_COLUMN
 from lakelint.sql.dialects import Rules
 from lakelint.sql.expressions import BY_PATTERN, Expressions
 from lakelint.sql.grouping import aggregate_in, check_grouping
+from lakelint.sql.misplaced import check_ctes, check_select
 from lakelint.sql.pivots import pivoted, recognized
 from lakelint.sql.relations import (
     Field,
@@ -89,6 +90,7 @@ class Binder:
         clause = node.args.get("with_")
         if not clause:
             return []
+        check_ctes(clause.expressions, self._statement)
         ctes = dict(scope.ctes)
         scope.ctes = ctes
         scalars = [cte for cte in clause.expressions if cte.args.get("scalar")]
@@ -172,6 +174,7 @@ class Binder:
                 if key != "order" or _order_matters(node):
                     logic += [key, *found]
         check_grouping(node, scope, expressions)
+        check_select(node, self._statement)
         rows = logic[0] if len(logic) == 1 else fingerprint(logic)
         return Relation(output.parts, output.unknown, rows, output.ordered)
 

@@ -6,6 +6,7 @@ from lakelint.model.diagnostics import TYPE_MISMATCH, UNKNOWN_TABLE
 from lakelint.model.sql_text import HOLE
 from lakelint.sql.columns import bind_column
 from lakelint.sql.expressions import Expressions
+from lakelint.sql.misplaced import check_join, check_rows
 from lakelint.sql.pivots import pivoted
 from lakelint.sql.relations import (
     ANYTHING,
@@ -71,6 +72,7 @@ class FromClause:
             self._array_join(join)
             return
         count = len(scope.relations)
+        check_join(join, self._is_table(join.this), self._statement)
         self.add(join.this)
         left, right = scope.relations[:count], side_by_side(scope.relations[count:])
         shared = [self._using(name, left, right) for name in join.args.get("using") or []]
@@ -89,6 +91,12 @@ class FromClause:
             scope.shared = [*shared, *scope.shared]
             scope.allows_ambiguity |= self._statement.rules.using_allows_ambiguity
         self._pivot(join)
+
+    def _is_table(self, node: exp.Expr) -> bool:
+        if not (isinstance(node, exp.Table) and isinstance(node.this, exp.Identifier)):
+            return False
+        first, *others = table_parts(node)
+        return self._scope.qualified(first) is None if others else first in self._scope.ctes
 
     def _using(self, column: exp.Expr, left: list[Relation], right: Relation) -> str:
         statement = self._statement
@@ -197,6 +205,8 @@ class FromClause:
             statement.report(UNKNOWN_TABLE, statement.spot(call), message, call.sql())
         diagnostics = statement.usage.diagnostics
         count = len(diagnostics)
+        if isinstance(call, exp.Values):
+            check_rows(call, statement)
         if isinstance(call, (exp.Unnest, exp.Values)):
             values = [expressions.value(item, self._scope) for item in call.expressions]
         else:

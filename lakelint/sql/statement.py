@@ -58,6 +58,12 @@ class Statement:
         meta = _position(node)
         return self.filled.text[meta["start"] : meta["end"] + 1] if meta else ""
 
+    def words_before(self, table: exp.Expr) -> list[str]:
+        """The last two, lower-cased."""
+        meta = _position(table.args.get("catalog") or table.args.get("db") or table.this)
+        before = self.filled.text[: meta["start"]] if meta else ""
+        return [word.lower() for word in before.rsplit(maxsplit=2)[-2:]]
+
     def report(
         self,
         code: str,

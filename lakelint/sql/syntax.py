@@ -1,6 +1,7 @@
 """Finds what is certainly not SQL. The parser cannot say: it accepts some of this, and rejects
 some SQL that engines run."""
 
+import re
 from collections.abc import Sequence
 from itertools import compress, count
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from sqlglot.tokenizer_core import Token
 from sqlglot.tokenizer_core import TokenType as T
 
+from lakelint.sql.clause_order import BEFORE_ANY_NAME, out_of_order
 from lakelint.sql.dialects import Rules
 from lakelint.sql.everyday import stops_in_everyday_sql
 from lakelint.sql.parse import CANNOT_PARSE, DIALECTS, Parsed, parse_as
@@ -24,10 +26,11 @@ _NEVER_STARTS_A_VALUE = _ENDS | {T.COMMA, T.AND, T.OR, T.ON, T.JOIN, T.THEN, T.E
 _CHECKED = _CLAUSES | _NEEDS_MORE | {*_CLOSERS, *_CLOSERS.values(), T.COMMA, T.SEMICOLON, T.ALIAS}
 _STATEMENTS = (T.CREATE, T.INSERT, T.UPDATE, T.DELETE, T.DROP, T.ALTER, T.MERGE)
 _NAMES = (T.VAR, T.IDENTIFIER)
-_BEFORE_A_NAME = (T.COMMA, T.ALIAS)  # Most of the checked tokens, and then always right.
-_BEFORE_ANY_NAME = (T.DOT, T.ALIAS, T.COLON)  # After these, even a keyword may be a name.
+_JOIN_SIDES = (T.LEFT, T.RIGHT, T.FULL, T.INNER, T.CROSS)
 _MOST_TOKENS_BACK = 4
 _MOST_COMMAS = 12
+_DIGITS_FIRST = re.compile(r"\d+(?!e\d)[a-z_]", re.IGNORECASE).match
+_TEMPLATE_CALLS = ("config", "ref", "source", "var")
 _NEST_COMMENTS = ("duckdb", "postgres")
 _NEVER_CLOSED = "a quote or comment is never closed"
 
@@ -47,7 +50,7 @@ def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> M
         return Mistake(_NEVER_CLOSED, 0, 0)
     if parsed.reason not in ("", CANNOT_PARSE):
         return None
-    mistake = _Scan(parsed.tokens, rules, wrapped).first_mistake()
+    mistake = _Scan(text, parsed.tokens, rules, wrapped).first_mistake()
     if mistake and not parsed.statements and not rules.name and _is_tokenized_otherwise(text):
         return None
     if mistake or parsed.statements:
@@ -82,7 +85,8 @@ def _at(token: Token, message: str) -> Mistake:
 
 
 class _Scan:
-    def __init__(self, tokens: Sequence[Token], rules: Rules, wrapped: bool) -> None:
+    def __init__(self, text: str, tokens: Sequence[Token], rules: Rules, wrapped: bool) -> None:
+        self._text = text
         self._tokens = tokens
         self._kinds: list[T | None] = [*(token.token_type for token in tokens), None, None, None]
         self._rules = rules
@@ -96,15 +100,16 @@ class _Scan:
             return _at(self._tokens[0], "a query must stand here, since it is run inside brackets")
         for index in compress(count(), map(_CHECKED.__contains__, kinds)):
             token = self._tokens[index]
-            if kinds[index - 1] in _BEFORE_ANY_NAME and token.text.isalpha():
+            if kinds[index - 1] in BEFORE_ANY_NAME and token.text.isalpha():
                 continue
-            if kinds[index] in _BEFORE_A_NAME and kinds[index + 1] in _NAMES:
+            if token.text == "," and kinds[index + 1] in _NAMES:  # The commonest by far.
                 continue
             if message := self._check(index, token):
                 return _at(token, message)
         if self._open:
             return _at(self._open[-1], f"this `{self._open[-1].text}` is never closed")
-        return None
+        misplaced = out_of_order(self._tokens, self._rules)
+        return _at(*misplaced) if misplaced else None
 
     def _check(self, index: int, token: Token) -> str:
         kind, after = self._kinds[index : index + 2]
@@ -113,6 +118,9 @@ class _Scan:
         if kind in _CLOSERS:
             self._open.append(token)
             self._clauses.append(None)
+            if kind is T.L_BRACE and self._kinds[index + 2] is T.L_PAREN:
+                is_tag = self._tokens[index + 1].text in _TEMPLATE_CALLS
+                return "a template needs two braces, as in `{{ ref(...) }}`" if is_tag else ""
             return self._bracket(index) if kind is T.L_PAREN else ""
         if kind in (T.R_PAREN, T.R_BRACKET, T.R_BRACE):
             return self._closing(index, token)
@@ -122,7 +130,7 @@ class _Scan:
         if kind is after and token.text[0].isalpha():
             return f"`{token.text.lower()}` stands twice"
         if kind is T.ALIAS:
-            return "`as` has no name after it" if after in (T.COMMA, T.R_PAREN, None) else ""
+            return self._alias(index)
         if kind in _CLAUSES and self._starts_clause(index):
             is_repeated = kind is self._clauses[-1] is T.WHERE
             self._clauses[-1] = kind
@@ -135,6 +143,13 @@ class _Scan:
         if kind in _NEEDS_MORE and after in _NEVER_STARTS_A_VALUE and not self._is_exempt(index):
             return f"`{token.text.lower()}` has nothing after it"
         return ""
+
+    def _alias(self, index: int) -> str:
+        if self._kinds[index + 1] in (T.COMMA, T.R_PAREN, None):
+            return "`as` has no name after it"
+        start = self._tokens[index + 1].start
+        is_refused = not self._rules.digits_start_names and _DIGITS_FIRST(self._text, start)
+        return "a name that starts with a digit must be quoted" if is_refused else ""
 
     def _bracket(self, index: int) -> str:
         kinds = self._kinds
@@ -166,6 +181,9 @@ class _Scan:
             return "two commas stand together"
         if after is T.ALIAS and self._kinds[index + 2] in _NAMES:
             return "a comma stands before `as`"
+        is_side = after in _JOIN_SIDES and self._kinds[index + 2] in (T.JOIN, T.OUTER)
+        if clause is T.FROM and (after is T.JOIN or is_side):
+            return "a comma stands before `join`"
         allowed = self._rules.trailing_commas
         if clause is T.WITH and after is T.SELECT and "cte" not in allowed:
             return "a comma follows the last CTE"
@@ -186,6 +204,8 @@ class _Scan:
         clause, following = self._clauses[-1], self._kinds[index + 1 : index + 4]
         if clause is T.WITH and following[0] in _NAMES and following[1:] == [T.ALIAS, T.L_PAREN]:
             return "a comma is missing after this CTE"
+        if clause is following[0] is T.WITH and self._rules.cte_needs_as:
+            return "a second `with` follows this CTE, where a comma must"
         is_row = following[0] is T.L_PAREN and following[1] in (T.STRING, T.NUMBER, T.HEX_STRING)
         return "a comma is missing after this row" if clause is T.VALUES and is_row else ""
 

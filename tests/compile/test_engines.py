@@ -92,6 +92,68 @@ def codes(adapter, sql, **files):
             "select * rename (x as m) from $",
         ),
         ("syntax", "select n from $ /* a /* b */", "select n from $ /* a /* b */ */"),
+        (
+            "syntax",
+            "select n from $ group by n where n > 0",
+            "select n from $ where n > 0 group by n",
+        ),
+        (
+            "syntax",
+            "select n from $ limit 1 order by n",
+            "select t.limit from (select 1 as limit) t order by 1",
+        ),
+        (
+            "syntax",
+            "select n from $ limit 1 union select 2",
+            "(select n from $ limit 1) union select 2",
+        ),
+        (
+            "syntax",
+            "select 1 n union all with a as (select 2) from a",
+            "select 1 n union all (with a as (select 2) from a)",
+        ),
+        (
+            "syntax",
+            "select case when n = 1 2 end x from $",
+            "select case when n = 1 then 2 end x from $",
+        ),
+        (
+            "syntax",
+            "with a as $, a as $ select n from a",
+            "with a as $ select n from (with a as $ from a)",
+        ),
+        (
+            "syntax",
+            "with a as $ with b as $ select n from b",
+            "with a as $, b as $ select n from b",
+        ),
+        (
+            "syntax",
+            "with a as $ select 1 x from a join a b",
+            "with a as $ select 1 x from a cross join a b",
+        ),
+        (
+            "syntax",
+            "with a as $ select 1 x from a left join a b",
+            "with a as $ select 1 x from a, a b",
+        ),
+        ("syntax", "select 1 x from $ a, join $ b on true", "select 1 x from $ a join $ b on true"),
+        ("syntax", "select n as 30_days from $", 'select n as "30_days" from $'),
+        (
+            "ungrouped-column",
+            "select n from $ where rank() over () = 1",
+            "select n from $ qualify rank() over () = 1",
+        ),
+        (
+            "ungrouped-column",
+            "select sum(count(n)) x from $",
+            "select sum(count(n)) over () x from $",
+        ),
+        (
+            "union-mismatch",
+            "select a from (values (1, 2), (3, 4, 5)) t(a)",
+            "select a from (values (1, 2), (3, 4)) t(a)",
+        ),
         ("duplicate-column", "select * exclude (n, n) from $", "select * exclude (n, word) from $"),
         (
             "syntax",
@@ -113,6 +175,19 @@ def test_duckdb_numbers_a_repeated_column_of_a_table():
     sql, files = "select n_1 from {{ ref('twice') }}", {"models__twice_dot_sql": "select 1 n, 2 n"}
     assert codes("duckdb", sql, **files) == ["duplicate-column"]
     assert "unknown-column" in codes("postgres", sql, **files)
+
+
+@pytest.mark.parametrize(
+    ("sql", "refuses", "takes"),
+    [
+        ("select 1 as n union select 2", "bigquery", "postgres"),
+        ("select 1 as 30_days", "snowflake", "databricks"),
+        ("with a as (select 1 n), a as (select 2 n) select n from a", "trino", "snowflake"),
+        ("with a as (select 1 n) select a.n from a join a b", "bigquery", "snowflake"),
+    ],
+)
+def test_a_rule_of_one_engine_is_not_held_against_another(sql, refuses, takes):
+    assert (codes(refuses, sql), codes(takes, sql)) == (["syntax"], [])
 
 
 def test_postgres_refuses_what_duckdb_takes():

@@ -46,7 +46,8 @@ _rule(
     codes.UNION_MISMATCH,
     "The arms of a union do not fit",
     """A set operation matches columns by position. Its arms have different numbers of columns, or
-    types at one position that the dialect cannot combine.""",
+    types at one position that the dialect cannot combine. The rows of `VALUES` must agree in width
+    too.""",
     "list the same columns, in the same order, in each arm",
 )
 _rule(
@@ -70,7 +71,8 @@ _rule(
     "A column that is neither grouped nor aggregated",
     """The query groups its rows, and selects a column that is not among the groups; or `GROUP BY`
     holds an aggregate, or a position past the end of the select list. PostgreSQL allows the first
-    where a table's key is grouped, so there it is reported only for CTEs and subqueries.""",
+    where a table's key is grouped, so there it is reported only for CTEs and subqueries. It also
+    covers an aggregate inside another, and an aggregate or a window function in `WHERE`.""",
     "add the column to GROUP BY, or aggregate it",
 )
 _rule(
@@ -85,22 +87,24 @@ _rule(
     codes.SYNTAX,
     "A syntax error",
     """The text is certainly not SQL: a bracket is unbalanced, a comma is doubled, missing or left
-    over, a clause is empty, or a `;` ends a query that dbt puts in brackets. In a change, SQL that
-    parsed at the base and now parses in no dialect is one too.""",
-    "correct the SQL",
+    over, a clause is empty or out of order, two CTEs share a name, or a `;` ends a query that dbt
+    puts in brackets. In a change, SQL that parsed at the base and now parses in no dialect is one
+    too. So is a dbt test that is wrongly indented, or a description whose Jinja does not parse.""",
+    "correct the text",
 )
 _rule(
     codes.UNKNOWN_MACRO,
-    "A macro that nothing defines",
-    """No file of the repository defines the macro, and neither dbt, its adapters nor a package
-    that the project installs can.""",
-    "correct the name, define the macro, or put its package's name before it",
+    "A macro, test or docs block that nothing defines",
+    """No file of the repository defines the macro, filter, generic test or docs block, and neither
+    dbt, its adapters nor a package that the project installs can. Or it is defined, but not with
+    the arguments that it is given.""",
+    "correct the name or the arguments, or define it",
 )
 _rule(
     codes.DEFINED_TWICE,
     "A resource that is defined twice",
-    """Two files of one dbt project define a model, source or macro of the same name, or describe
-    the same model. dbt refuses the whole project.""",
+    """Two files of one dbt project define a model, source, macro or docs block of the same name,
+    or describe the same model; or a test is listed twice. dbt refuses the whole project.""",
     "remove or rename one of them",
 )
 _rule(

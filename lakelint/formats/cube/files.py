@@ -1,11 +1,10 @@
 """Which files hold a Cube data model, and which of them defines each cube."""
 
 import re
-from collections import defaultdict
 from posixpath import commonpath
 from typing import TYPE_CHECKING
 
-from lakelint.cache.revision import Revision, all_files, per_run, stored
+from lakelint.cache.revision import Revision, all_files, paths_by_name, per_run, stored
 from lakelint.documents import YAML_SUFFIXES, Fault, Place
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
@@ -70,11 +69,7 @@ def _names_in(revision: Revision, path: str) -> list[str]:
 
 @per_run
 def _paths_by_name(revision: Revision) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for path in cube_files(revision):
-        for name in _names_in(revision, path):
-            found[name].append(path)
-    return dict(found)
+    return paths_by_name(revision, cube_files(revision), _names_in)
 
 
 @stored

@@ -8,14 +8,15 @@ from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
+from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals
 from lakelint.formats.dbt.templates.references import Expansion, Reference
+from lakelint.model.diagnostics import DEFINED_TWICE, Diagnostic
 from lakelint.model.jobs import Job, Opaque, Step, Transform
 from lakelint.model.sql_text import Name, Piece, Sql, columns_or_sql
 
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
 _IS_NAME = re.compile(r"[\w .]+").fullmatch  # Otherwise dbt pastes it in as an expression.
-_DBTS_OWN = ("unique", "not_null", "accepted_values", "relationships")
 _KNOWN_PACKAGES = ("dbt_utils.", "dbt_expectations.")
 # The arguments, of dbt's own tests and those of the known packages, that hold columns.
 _OWN_COLUMNS = frozenset(
@@ -51,11 +52,14 @@ def tests_of(package: Package, entry: Entry, subject: Reference) -> Iterator[Job
         return
     route = package.project.route(entry.node.path)
     inherited = Config(package.root, package.project, "tests", route, ())
+    seen = set()
     for node, column in tests:
         test = _Test(package, node, subject, column)
         enabled = test.given.get("enabled")
         if (inherited.is_enabled if enabled is None else inherited.flag(enabled)) is not False:
-            yield test.job()
+            written = (column["name"].text, repr(node.value))
+            yield test.job(is_repeat=written in seen)
+            seen.add(written)
 
 
 class _Test:
@@ -66,13 +70,14 @@ class _Test:
         self._column = column
         body = node if node["test_name"] else next(iter(node.members()), NOTHING)
         self._kind = node.text or node["test_name"].text or (body.key if body.keys else "")
+        self._body = body
         parts = (body, body["arguments"], body["config"])
         self.given = {member.key: member for part in parts for member in part.members()}
 
-    def job(self) -> Job:
+    def job(self, *, is_repeat: bool) -> Job:
         package, node = self._package, self._node
         steps: list[Step] = [*package.naming.own_read(self._subject, node.label, node.at, "model")]
-        body = None if self._kind in _DBTS_OWN else self._own_body()
+        body = None if self._kind in DBTS_OWN else self._own_body()
         if body is None:
             steps += self._by_arguments()
         else:
@@ -81,7 +86,11 @@ class _Test:
                 *self._run(body, node),
             ]
         tested = ".".join(filter(None, (self._subject.names[-1], self._column["name"].text)))
-        return package.job(f"{self._kind} test of {tested}", node.path, steps, is_test=True)
+        name = f"{self._kind} test of {tested}"
+        faults = list(refusals(package, node, self._kind, self._body))
+        if is_repeat:
+            faults.append(Diagnostic(DEFINED_TWICE, node.at, f"the {name} is listed twice", name))
+        return package.job(name, node.path, steps, (), faults, is_test=True)
 
     def _own_body(self) -> Expansion | None:
         """What the test runs, if the repository defines it."""
@@ -135,7 +144,7 @@ class _Test:
         package = self._package
         if argument.keys[-1:] == ("where",):
             return not package.macros.macro("get_where_subquery", package.project.name)
-        return self._kind in _DBTS_OWN or self._kind.startswith(_KNOWN_PACKAGES)
+        return self._kind in DBTS_OWN or self._kind.startswith(_KNOWN_PACKAGES)
 
     def _uses(self, relation: str, arguments: list[Node], label: str = "") -> Iterator[Step]:
         for argument in arguments:

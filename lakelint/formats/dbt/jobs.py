@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from lakelint.formats.dbt.column_settings import STORED, named_by_settings
 from lakelint.formats.dbt.definitions import definition_of
+from lakelint.formats.dbt.doc_blocks import faulty_descriptions
 from lakelint.formats.dbt.hooks import expanded_hooks
 from lakelint.formats.dbt.package import place_in, query
 from lakelint.formats.dbt.properties import BUILT_KINDS
@@ -32,9 +33,10 @@ def job_of(resource: Resource) -> Job:
         [] if resource.kind == "seeds" else list(_steps(resource)),
         list(tables_of(resource)) if resource.kind in BUILT_KINDS else [],
         [
-            *package.unknown_macros(resource.expansion, resource.at),
+            *package.refused_calls(resource.expansion, resource.at),
             *_described_twice(resource),
             *_hidden_refs(resource),
+            *faulty_descriptions(package, resource.entry),
         ],
         is_test=resource.kind == "tests",
         is_shown=False,
@@ -81,7 +83,8 @@ def _steps(resource: Resource) -> Iterator[Step]:
     )
     reads = list(package.reads(expansion, at, resource.reference, severity))
     for read in reads:
-        is_first = read.node == "ref" and read.into in expansion.unavoidable and bool(severity)
+        is_certain = read.into in expansion.unavoidable and bool(severity) and not read.doubt
+        is_first = read.node == "ref" and is_certain
         yield read._replace(runs_after=is_first and resource.kind in BUILT_KINDS)
     has_increments = bool(expansion.incremental_queries) and resource.materialized not in REBUILT
     if resource.is_python or not expansion.queries:

@@ -2,12 +2,11 @@
 
 import os
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
-from lakelint.cache.revision import Revision, per_run, stored
+from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
 from lakelint.documents import Fault, Place
 from lakelint.documents.node import NOTHING
 from lakelint.documents.places import Malformed
@@ -67,11 +66,7 @@ def _names_in(revision: Revision, path: str) -> list[str]:
 @per_run
 def macro_files(revision: Revision, folder: str) -> dict[str, list[str]]:
     """A project's files that define each macro."""
-    found = defaultdict(list)
-    for path in _macro_paths(revision, folder):
-        for name in _names_in(revision, path):
-            found[name].append(path)
-    return dict(found)
+    return paths_by_name(revision, _macro_paths(revision, folder), _names_in)
 
 
 @stored

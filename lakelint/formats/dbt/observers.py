@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.definitions import source_definition
+from lakelint.formats.dbt.doc_blocks import faulty_descriptions
 from lakelint.formats.dbt.generic_tests import tests_of
 from lakelint.formats.dbt.naming import stored_source
 from lakelint.formats.dbt.package import Package
@@ -100,7 +101,8 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         sql_name=HOLE if "{" in node["identifier"].text else node["identifier"].text,
         sole_name=names[1] if is_sole else None,
     )
-    job = package.job(label, at.path, steps, [table], is_shown=False)
+    faults = list(faulty_descriptions(package, entry))
+    job = package.job(label, at.path, steps, [table], faults, is_shown=False)
     job.definition = source_definition(package, entry, config)
     yield job
 

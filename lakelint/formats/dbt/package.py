@@ -74,13 +74,14 @@ class Package:
                 "macro", place_in(at, offset), "", given or list(expansion.references), reason
             )
 
-    def unknown_macros(self, expansion: Expansion, at: Place) -> Iterator[Diagnostic]:
-        for name, offset in expansion.unknown_macros.items():
-            alike = closest(name.rpartition(".")[2], self.macros.names())
+    def refused_calls(self, expansion: Expansion, at: Place) -> Iterator[Diagnostic]:
+        for (name, fault), offset in expansion.refused_calls.items():
+            message = f"`{name}` {fault}"
+            if not fault:
+                alike = closest(name.rpartition(".")[2], self.macros.names())
+                message = f"unknown macro `{name}`{did_you_mean(alike)}"
             place = place_in(at, offset)._replace(word=name)
-            yield Diagnostic(
-                UNKNOWN_MACRO, place, f"unknown macro `{name}`{did_you_mean(alike)}", name
-            )
+            yield Diagnostic(UNKNOWN_MACRO, place, message, f"{name} {fault}".strip())
 
     def job(
         self,

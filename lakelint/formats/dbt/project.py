@@ -64,15 +64,20 @@ class Project:
             ]
             for kind, (keys, default) in _FOLDERS.items()
         }
+        listed = [inside(folder, _rendered(each)) for each in self.settings["docs-paths"].texts()]
+        usual = [each for folders in self.folders.values() for each in folders]
+        self.docs_folders = tuple([posixpath.join(each, "") for each in listed] or usual)
         self._takes_jinja_suffixes = self.settings["flags"]["allow_jinja_file_extensions"].flag
         self._is_ignored = self._dbtignore(revision)
 
     def kind_of(self, path: str) -> str | None:
-        """Going by its path: the kind of its folder, or "properties" or "fixtures"."""
+        """Going by its path: the kind of its folder, or "properties", "fixtures" or "docs"."""
         lowered = self._plain(path).lower()
         # dbt passes over editors' backups and hidden files.
         if path.rpartition("/")[2].startswith((".", "#", "~")) or self._is_ignored(path):
             return None
+        if lowered.endswith(".md"):
+            return "docs" if path.startswith(self.docs_folders) else None
         for kind, folders in self.folders.items():
             for folder in folders:
                 if not path.startswith(folder):
@@ -136,7 +141,12 @@ def files_of(revision: Revision, folder: str) -> dict[str, list[str]]:
     project = project_in(revision, folder)
     starts = {start.rstrip("/") for starts in project.folders.values() for start in starts}
     found = defaultdict(list)
-    for path in sorted({path for start in sorted(starts) for path in files_below(revision, start)}):
+    paths = {path for start in sorted(starts) for path in files_below(revision, start)}
+    for start in project.docs_folders:
+        paths.update(
+            p for p in files_below(revision, start.rstrip("/")) if p.lower().endswith(".md")
+        )
+    for path in sorted(paths):
         found[project.kind_of(path) or "other"].append(path)
     return dict(found)
 

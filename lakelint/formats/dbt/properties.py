@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.cache.revision import Revision, per_run, stored
+from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.project import files_of
@@ -104,11 +104,7 @@ def properties_files(revision: Revision, folder: str) -> list[str]:
 
 @per_run
 def _files_by_stem(revision: Revision, folder: str) -> dict[str, list[str]]:
-    found = defaultdict(list)
-    for path in properties_files(revision, folder):
-        for stem in _stems_in(revision, path):
-            found[stem].append(path)
-    return dict(found)
+    return paths_by_name(revision, properties_files(revision, folder), _stems_in)
 
 
 @stored

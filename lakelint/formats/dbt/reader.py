@@ -6,6 +6,7 @@ from zlib import crc32
 from lakelint.cache.revision import Revision, stored
 from lakelint.documents import Place
 from lakelint.formats.dbt import shapes
+from lakelint.formats.dbt.doc_blocks import read_blocks
 from lakelint.formats.dbt.generic_tests import tests_of
 from lakelint.formats.dbt.hooks import hooks_of
 from lakelint.formats.dbt.jobs import job_of
@@ -23,7 +24,7 @@ from lakelint.model.jobs import STATED, Dialect, Job, Reading
 MODELS_SAMPLED = 40
 
 _NO_ROOT = "/"  # For the files that mean the same in every run.
-_SHARED_KINDS = ("macros", "fixtures", "other")
+_SHARED_KINDS = ("macros", "docs", "fixtures", "other")
 _RUN_KINDS = (*BUILT_KINDS, "tests", "analyses", "functions", "properties")
 
 
@@ -52,9 +53,8 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
             return Reading(faults=[fault] if fault else [])
         if path in project.own_files and path.endswith("vars.yml"):
             return Reading(faults=list(filter(None, [revision.document(path).fault])))
-        return (
-            _macro_file(revision, path, folder) if project.kind_of(path) == "macros" else Reading()
-        )
+        shared = {"macros": _macro_file, "docs": read_blocks}.get(project.kind_of(path) or "")
+        return shared(revision, path, folder) if shared else Reading()
     # Without its settings, not even the names of a project's tables are known.
     if fault := project.fault or project_in(revision, root).fault:
         return Reading(faults=[fault])

@@ -52,6 +52,9 @@ def csv_columns(
         values = list(rows) if is_whole else []
     except csv.Error:
         values = []
+    if wide := next((n for n, row in enumerate(values, 1) if len(row) > len(header)), 0):
+        counts = f"{len(values[wide - 1])} values, and the header has {len(header)}"
+        return Fault(Place(path), f"cannot load the seed: row {wide} has {counts}")
     declared = {member.key.lower(): member.text for member in types.members()}
     columns = []
     for index, name in enumerate(map(str.strip, header)):

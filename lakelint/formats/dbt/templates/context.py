@@ -12,7 +12,13 @@ from jinja2 import nodes
 from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.templates.expressions import Arguments, Frame
 from lakelint.formats.dbt.templates.references import Doubt, Expansion, Reference, Surroundings
-from lakelint.formats.dbt.templates.statements import Macro, Returned, Statements, top_frame
+from lakelint.formats.dbt.templates.statements import (
+    Macro,
+    Returned,
+    Statements,
+    top_frame,
+    unfit_arguments,
+)
 from lakelint.formats.dbt.templates.syntax import parse_template
 from lakelint.formats.dbt.templates.values import (
     NO_GUESS,
@@ -49,7 +55,7 @@ class DbtContext(Statements):
         self.is_ever_disabled = False
         # Of the current pass.
         self.referenced: set[str] = set()
-        self.undefined: dict[str, int] = {}
+        self.refused: dict[tuple[str, str], int] = {}
         self._surroundings = surroundings
         # Jinja has no `null`, but an undefined name serves as one.
         self._constants = {"execute": True, "null": UNDEFINED, "NULL": UNDEFINED, **constants}
@@ -78,19 +84,32 @@ class DbtContext(Statements):
         if isinstance(function, Macro):
             return self.expand(function, arguments)
         name = function.label if isinstance(function, Unknown) else ""
+        is_short = arguments.is_complete and len(arguments.positional) + len(arguments.named) < 2
+        if name == "source" and is_short and not self.macro(name, frame.package):
+            self.refuse(name, "needs the name of a source and of a table")
+        for each in arguments.positional if name in ("ref", "source") and frame.in_model else ():
+            label = each.label if isinstance(each, Unknown) else ""
+            if label.isidentifier() and self.is_undefined(label, each):
+                self.refuse(name, f"gets `{label}`, which nothing defines; put it in quotes")
         if name in _FUNCTIONS:
             with suppress(TypeError, ValueError):
                 return _FUNCTIONS[name](self, *arguments.positional, **arguments.named)
         elif _CALLABLE_NAME(name):
             if macro := self.macro(name, frame.package):
+                # A stand-in for one of dbt's macros may lack an argument of the real one.
+                if macro.frame.package and (fault := unfit_arguments(macro, arguments)):
+                    self.refuse(name, fault)
                 return self.expand(macro, arguments)
             if not self._surroundings.may_define(name):
-                self.undefined.setdefault(name, self.site)
+                self.refuse(name, "")
         result = self.unknown(name, [*arguments.positional, *arguments.named.values()])
         if given := _RELATION.findall(str(arguments)):
             reason = "it passes the table to a macro that cannot be resolved"
             self.found.doubts.append(Doubt(self.site, reason, tuple(given)))
         return result
+
+    def refuse(self, name: str, fault: str) -> None:
+        self.refused.setdefault((name, fault), self.site)
 
     def macro(self, name: str, nearest: str) -> Macro | None:
         if found := self._surroundings.macro(name, nearest):

@@ -160,9 +160,9 @@ class _Passes:
         """Whether every branch was taken."""
         context, found = self._context, self._found
         context.branches = Branches()
-        referenced, undefined = [], []
+        referenced, refused = [], []
         for _ in context.branches.passes():
-            context.overridden, context.referenced, context.undefined = set(), set(), {}
+            context.overridden, context.referenced, context.refused = set(), set(), {}
             try:
                 sql = body()
                 if context.branches.any_decided and _is_empty(sql):
@@ -175,13 +175,13 @@ class _Passes:
                 self._overridden.append(sql)
                 continue
             referenced.append(context.referenced)
-            undefined.append(context.undefined)
+            refused.append(context.refused)
             if sql not in queries:
                 queries.append(sql)
         found.has_branches |= context.branches.any_asked
         if referenced and context.branches.all_taken:
             found.unavoidable |= set.intersection(*referenced)
-            for name, offset in undefined[0].items():
-                if all(name in each for each in undefined):
-                    found.unknown_macros.setdefault(name, offset)
+            for call, offset in refused[0].items():
+                if all(call in each for each in refused):
+                    found.refused_calls.setdefault(call, offset)
         return context.branches.all_taken

@@ -44,6 +44,9 @@ class Expressions(Members, ABC):
     def call(self, function: Any, arguments: Arguments, frame: Frame) -> Any:
         """The result of calling anything but a method or one of Jinja's own functions."""
 
+    def refuse(self, name: str, fault: str) -> None:
+        """Note that a call fails, and why."""
+
     def value(self, node: nodes.Node, frame: Frame) -> Any:
         self.spend()
         evaluate = _EVALUATORS.get(type(node))
@@ -60,6 +63,8 @@ class Expressions(Members, ABC):
             subject = block if node.node is None else self.value(node.node, frame)
         if node.name in operations.DBT_MARKER_FILTERS:
             return subject
+        if node.name not in operations.FILTER_NAMES:
+            self.refuse(node.name, "is no Jinja filter")
         arguments = self.arguments(node, frame)
         positional, named, is_complete = arguments
         if node.name == "join" and len(positional) <= 1 and not named and is_complete:

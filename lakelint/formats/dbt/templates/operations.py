@@ -221,6 +221,8 @@ _FILTERS: dict[str, Function] = {
     "tojson": lambda value: FILTERS["tojson"](_CONTEXT.eval_ctx, value),
     "upper": _upper,
 }
+# All that there are, modelled or not. dbt 2 has the last few.
+FILTER_NAMES = frozenset({*FILTERS, *_FILTERS, "bool", "chain", "lines", "split", "zip"})
 _JINJA_TESTS: dict[str, Any] = TESTS
 _TESTS: dict[str, Any] = {
     **{name: test for name, test in _JINJA_TESTS.items() if name not in ("filter", "test")},

@@ -73,4 +73,6 @@ class Expansion:
         self.config: dict[str, Any] = {}
         self.may_be_disabled = False
         self.doubts: list[Doubt] = []
-        self.unknown_macros: dict[str, int] = {}  # With the offset of each call.
+        # The offset of each call that fails on every branch, by the name that is called and what
+        # is wrong. That is empty if nothing defines the name.
+        self.refused_calls: dict[tuple[str, str], int] = {}

@@ -223,6 +223,20 @@ class Statements(Expressions):
                 self._assign(part, item, frame)
 
 
+def unfit_arguments(macro: Macro, arguments: Arguments) -> str:
+    """Why a macro cannot take them; empty if it can."""
+    names, given = [parameter.name for parameter in macro.node.args], len(arguments.positional)
+    spare = [name for name in arguments.named if name not in (*names[given:], "caller")]
+    if not arguments.is_complete or (given <= len(names) and not spare):
+        return ""
+    read = {node.name for node in macro.node.find_all(nodes.Name)}
+    if spare and "kwargs" not in read:
+        return f"gets `{spare[0]}` twice" if spare[0] in names else f"has no argument `{spare[0]}`"
+    if given > len(names) and "varargs" not in read:
+        return f"gets {given} arguments, and takes at most {len(names)}"
+    return ""
+
+
 def _current(view: Any) -> Iterator[Any]:
     """A mapping's items as they are when the loop reaches them."""
     try:

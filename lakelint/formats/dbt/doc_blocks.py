@@ -1,0 +1,104 @@
+"""The `docs` blocks of a project, and the descriptions that name them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
+from lakelint.documents import Fault, Place
+from lakelint.documents.node import Node
+from lakelint.documents.places import Malformed
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.project import files_of
+from lakelint.formats.dbt.properties import Entry
+from lakelint.model.diagnostics import DEFINED_TWICE, SYNTAX, UNKNOWN_MACRO, Diagnostic
+from lakelint.model.jobs import Job, Reading
+
+_DBTS_OWN = "__overview__"
+_TAG = re.compile(
+    r"""\{\#.*?(?:\#\}|\Z) | \{%[-+]?\s*raw\s*[-+]?%\}.*?(?:endraw|\Z)
+    | \{%[-+]?\s*(?:docs\s+(\w+) | (enddocs))""",
+    re.DOTALL | re.VERBOSE,
+)
+
+
+def read_blocks(revision: Revision, path: str, folder: str) -> Reading:
+    files, seen = _files_by_name(revision, folder), set()
+    twice, opened = [], None
+    for tag in _TAG.finditer(revision.document(path).text):
+        if tag[1] and opened:
+            break
+        opened = tag if tag[1] else None if tag[2] else opened
+        if (name := tag[1]) and (files[name][0] != path or name in seen):
+            message = f"the docs block {name} is defined twice: here and in {files[name][0]}"
+            twice.append(Diagnostic(DEFINED_TWICE, Place(path, offset=tag.start()), message, name))
+        seen.add(name)
+    if opened:
+        message = f"cannot read the template: the docs block {opened[1]} has no `enddocs`"
+        return Reading(faults=[Fault(Place(path, offset=opened.start()), message)])
+    return Reading([Job(path, path, observer=True, diagnostics=twice)] if twice else [])
+
+
+def faulty_descriptions(package: Package, entry: Entry) -> Iterator[Diagnostic]:
+    for holder in (entry.part_of, entry.node, *entry.columns()):
+        text = holder.mapping.get("description")
+        if isinstance(text, str) and ("{{" in text or "{%" in text):
+            yield from _faults(package, holder["description"])
+
+
+def _faults(package: Package, description: Node) -> Iterator[Diagnostic]:
+    revision, root = package.revision, package.root
+    try:
+        calls = _doc_calls(description.text)
+    except Malformed as error:
+        message = f"syntax error in the description's Jinja: {error.message}"
+        yield Diagnostic(SYNTAX, description.at, message, description.text)
+        return
+    for *qualifier, name in calls:
+        owners = [m for m in root.members if qualifier in ([], [m.name])]
+        may_be_outside = root.is_open and not (qualifier and owners)
+        if may_be_outside or name == _DBTS_OWN or not owners:
+            continue
+        if not any(_is_defined(revision, owner.folder, name) for owner in owners):
+            alike = closest(name, _files_by_name(revision, package.project.folder))
+            message = f"no docs block is called `{name}`{did_you_mean(alike)}"
+            at = description.at._replace(word=name)
+            yield Diagnostic(UNKNOWN_MACRO, at, message, f"doc {name}")
+
+
+@lru_cache(maxsize=4096)
+def _doc_calls(text: str) -> list[list[str]]:
+    """The arguments of each `doc` that is printed whatever happens."""
+    from jinja2 import nodes
+
+    from lakelint.formats.dbt.templates.syntax import parse_template
+
+    outputs = (node for node in parse_template(text) if isinstance(node, nodes.Output))
+    return [
+        names
+        for call in (part for output in outputs for part in output.nodes)
+        if isinstance(call, nodes.Call) and getattr(call.node, "name", "") == "doc"
+        if (names := [str(each.value) for each in call.args if isinstance(each, nodes.Const)])
+        and len(names) == len(call.args)
+    ]
+
+
+@stored
+def _names_in(revision: Revision, path: str) -> list[str]:
+    return [tag[1] for tag in _TAG.finditer(revision.document(path).text) if tag[1]]
+
+
+@per_run
+def _files_by_name(revision: Revision, folder: str) -> dict[str, list[str]]:
+    return paths_by_name(revision, _doc_files(revision, folder), _names_in)
+
+
+@stored
+def _doc_files(revision: Revision, folder: str) -> list[str]:
+    return files_of(revision, folder).get("docs", [])
+
+
+@stored
+def _is_defined(revision: Revision, folder: str, name: str) -> bool:
+    return name in _files_by_name(revision, folder)

@@ -1,0 +1,64 @@
+"""The generic tests that dbt refuses as they are written."""
+
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from lakelint.documents.node import Node
+from lakelint.documents.schema import closest, did_you_mean
+from lakelint.formats.dbt.package import Package
+from lakelint.model.diagnostics import SYNTAX, UNKNOWN_MACRO, Diagnostic
+
+# dbt's own tests: the arguments that each needs, and those that it may have.
+DBTS_OWN: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
+    "unique": ((), ()),
+    "not_null": ((), ()),
+    "accepted_values": (("values",), ("quote",)),
+    "relationships": (("to", "field"), ()),
+}
+_OF_ANY_TEST = frozenset(
+    """alias arguments column_name config database description enabled error_if fail_calc limit meta
+    name schema severity sql_header store_failures store_failures_as tags test_name warn_if
+    where""".split()  # noqa: SIM905
+)
+_ONE_SLIP = 0.82  # As alike as `unqiue` and `unique`. No package's test is so near to dbt's own.
+
+
+def refusals(package: Package, node: Node, kind: str, body: Node) -> Iterator[Diagnostic]:
+    """`body` is the mapping that holds the test's arguments."""
+    if len(node.mapping) > 1 and not node["test_name"]:
+        second = node.members()[1]
+        message = f"syntax error: `{second.key}` is not indented under the test `{kind}`"
+        yield Diagnostic(SYNTAX, second.at, message, second.key)
+    elif not kind or "{" in kind or _is_in_repository(package, kind):
+        return
+    elif kind in DBTS_OWN:
+        yield from _wrong_arguments(node, kind, body)
+    elif not _may_be_in_a_package(package, kind):
+        message = f"unknown test `{kind}`{did_you_mean(closest(kind, DBTS_OWN))}"
+        yield Diagnostic(UNKNOWN_MACRO, node.at, message, kind)
+
+
+def _wrong_arguments(node: Node, kind: str, body: Node) -> Iterator[Diagnostic]:
+    needed, optional = DBTS_OWN[kind]
+    given = {each.key: each for each in (*body.members(), *body["arguments"].members())}
+    lacking = [name for name in needed if name not in given]
+    if unknown := [key for key in given if key not in (*_OF_ANY_TEST, *needed, *optional)]:
+        alike = did_you_mean(closest(unknown[0], [*lacking, *sorted(_OF_ANY_TEST)]))
+        message = f"the test `{kind}` takes no argument `{unknown[0]}`{alike}"
+        yield Diagnostic(UNKNOWN_MACRO, given[unknown[0]].at, message, unknown[0])
+    elif lacking:
+        yield Diagnostic(UNKNOWN_MACRO, node.at, f"the test `{kind}` needs `{lacking[0]}`", kind)
+
+
+def _is_in_repository(package: Package, kind: str) -> bool:
+    """A test with no package before its name may be that of any package."""
+    owner, _, name = kind.rpartition(".")
+    owners = [owner] if owner else package.root.by_name
+    return any(package.macros.macro(f"{each}.test_{name}", "") for each in owners)
+
+
+def _may_be_in_a_package(package: Package, kind: str) -> bool:
+    if "." in kind:
+        return package.macros.may_define(kind)
+    has_others = bool(package.root.outside_packages) or package.root.is_installed
+    return has_others and not get_close_matches(kind, DBTS_OWN, 1, _ONE_SLIP)
