@@ -1,4 +1,4 @@
-"""What dbt-core 1.10 refuses, each beside the nearest project that it builds."""
+"""What dbt-core 1.11 refuses, each beside the nearest project that it builds."""
 
 import pytest
 
@@ -88,7 +88,7 @@ PAIRS = [
     ("unknown-macro", reading("source('orders')"), reading("source('raw', 'orders')")),
     ("unknown-macro", reading("ref(orders)"), reading("ref(var('name'))")),
     ("syntax", {"models/b.sql": "select id from { ref('orders') }"}, reading("ref('orders')")),
-    ("file.unreadable", {"seeds/s.csv": "a,b\n1,2,3\n"}, {"seeds/s.csv": 'a,b\n1,"2,3"\n4\n'}),
+    ("file.unreadable", {"seeds/s.csv": "a,b\n1,2,3\n"}, {"seeds/s.csv": 'a,b\n1,"2,3"\n'}),
 ]
 
 
