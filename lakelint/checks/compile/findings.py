@@ -21,7 +21,7 @@ from lakelint.model.diagnostics import (
     Diagnostic,
 )
 from lakelint.model.jobs import STATED, Job
-from lakelint.model.sql_text import place_of
+from lakelint.model.sql_text import Excerpt, place_of
 from lakelint.tree.beside import is_beside
 
 Diagnosed = tuple[Job, Diagnostic]
@@ -76,7 +76,7 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
     likely = [(j, _as_warning(d)) for j, d in new if j.path in changed and _is_likely(j, d)]
     graded = [(j, _graded_by_base(j, d, comparison)) for j, d in new]
     # Of two findings in one place, the later stays.
-    findings = findings_of([*likely, *graded, *unchecked], context, changed)
+    findings = findings_of([*_once_for_a_macro(likely), *graded, *unchecked], context, changed)
     findings += unreadable(new_faults(comparison, changed), context)
     files = {job.path for job in comparison.after if job.tables}
     files.update(changed & head.units_by_path.keys())
@@ -108,6 +108,27 @@ def _is_likely(job: Job, fault: Diagnostic) -> bool:
 def _as_warning(fault: Diagnostic) -> Diagnostic:
     message = f"{fault.message} ({_AVOIDED if fault.is_avoidable else _UNLESS[fault.code]})"
     return fault._replace(message=message, severity="warning", proven=True)
+
+
+def _once_for_a_macro(likely: list[Diagnosed]) -> Iterator[Diagnosed]:
+    """What one macro writes into many models is a warning that names them, and then notes."""
+    groups: dict[str, list[Diagnosed]] = {}
+    for job, fault in likely:
+        is_generated = isinstance(fault.at, Excerpt) and not place_of(fault.at).word
+        groups.setdefault(f"{fault.message} {'' if is_generated else job.name}", []).append(
+            (job, fault)
+        )
+    for group in groups.values():
+        first, *others = dict.fromkeys(job.name for job, _ in group)
+        also = f"; the same goes for {some_names(others, _MOST_NAMED)}" if others else ""
+        for job, fault in group:
+            is_first = job.name == first
+            yield (
+                job,
+                fault._replace(message=fault.message + also)
+                if is_first
+                else fault._replace(severity="note"),
+            )
 
 
 def new_faults(comparison: Comparison, changed: Collection[str]) -> list[Fault]:
