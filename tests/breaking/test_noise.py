@@ -109,3 +109,12 @@ def test_a_likely_fault_of_one_macro_is_one_warning(is_macro, second):
     found = judge(on("trino", None), edits).findings
     assert [each.severity.value for each in found] == ["warning", second]
     assert found[0].message.endswith("; the same goes for b") == is_macro
+
+
+def test_moving_the_models_of_several_adapters_pairs_each_with_its_own():
+    def twin(adapter, column):
+        return f"{{{{ config(enabled=target.type == '{adapter}') }}}} select 1 as {column}"
+
+    old = {"models/a/x/m.sql": twin("postgres", "p"), "models/a/y/m.sql": twin("trino", "t")}
+    new = {"models/c/x/m.sql": twin("postgres", "p"), "models/b/y/m.sql": twin("trino", "t")}
+    assert judge(project() | old, dict.fromkeys(old) | new).changes == []

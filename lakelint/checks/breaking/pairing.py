@@ -22,6 +22,7 @@ _LIKENESSES: tuple[Callable[[Table], Hashable], ...] = (
     id,
     lambda table: (*table.names[:2], table.at.path),
     lambda table: (table.names[0]._replace(root=""), table.at.path),
+    lambda table: (*table.names[:2], *table.at.path.split("/")[-2:]),  # Moved, with its folder.
     lambda table: tuple(table.names[:2]),
     lambda table: table.names[0],
 )
