@@ -111,10 +111,11 @@ def test_a_likely_fault_of_one_macro_is_one_warning(is_macro, second):
     assert found[0].message.endswith("; the same goes for b") == is_macro
 
 
-def test_moving_the_models_of_several_adapters_pairs_each_with_its_own():
+@pytest.mark.parametrize("moved", [("b/x", "c/y"), ("c/x", "b/y")])
+def test_moving_the_models_of_several_adapters_pairs_each_with_its_own(moved):
     def twin(adapter, column):
         return f"{{{{ config(enabled=target.type == '{adapter}') }}}} select 1 as {column}"
 
     old = {"models/a/x/m.sql": twin("postgres", "p"), "models/a/y/m.sql": twin("trino", "t")}
-    new = {"models/c/x/m.sql": twin("postgres", "p"), "models/b/y/m.sql": twin("trino", "t")}
+    new = {f"models/{to}/m.sql": text for to, text in zip(moved, old.values(), strict=True)}
     assert judge(project() | old, dict.fromkeys(old) | new).changes == []
