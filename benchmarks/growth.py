@@ -41,7 +41,7 @@ def _command(run: str, folder: Path) -> Command:
             "INPUT_BASE": "main",
             "INPUT_WITH": run.partition(" with ")[2],
             "INPUT_FAIL-ON": "never",
-            "INPUT_SARIF-FILE": str(folder.with_name("lakelint.sarif")),
+            "INPUT_SARIF-FILE": "lakelint.sarif",
         }
         return Command([sys.executable, "-I", "-m", "lakelint.action"], folder, [0], environment)
     if run == "--version":
