@@ -13,7 +13,7 @@ from lakelint.documents.packaged import OLC_SCHEMA, packaged_path
 if TYPE_CHECKING:
     from sqlite3 import Connection
 
-MAX_BYTES = 512 * 2**20
+MAX_BYTES = 2 * 2**30  # Four times what one commit of a project of 8,000 models takes.
 FILE_NAME = "cache.sqlite"
 
 _SECONDS_TO_WAIT = 2  # For another run's lock.
