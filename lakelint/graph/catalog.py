@@ -43,7 +43,7 @@ class Catalog:
             if found := outline(source, *unit):
                 self.outlines[unit] = found
         self.writer: dict[Table, Job] = {}
-        self.keys: dict[Job, str] = {}  # Equal for jobs that are equal.
+        self.keys: dict[Job, str] = {}  # Equal for jobs that compile alike.
         self._readings: dict[Unit, Reading] = {}
         self._named: dict[str, list[Table]] = {}
         self._unit_tables: dict[Unit, dict[str, list[Table]]] = {}
@@ -56,7 +56,7 @@ class Catalog:
             outlined = self.outlines[unit]
             reading = self._readings[unit] = reading_of(self._revisions[unit], unit, outlined)
             for index, job in enumerate(reading.jobs):
-                self.keys[job] = f"{outlined.digest}.{index}"
+                self.keys[job] = f"{outlined.steps_digest}.{index}"
                 self.writer.update(dict.fromkeys(job.tables, job))
         return self._readings[unit]
 

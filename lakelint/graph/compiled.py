@@ -59,6 +59,7 @@ class Outline(NamedTuple):
     """Enough of what a reader made of one file to tell whether a question concerns it."""
 
     digest: str  # Of the whole reading, and its key in the cache.
+    steps_digest: str  # The same without its jobs' definitions, which compiling does not read.
     writes: Sequence[str]  # The last part of each name of its tables.
     reads: str  # The same for those that it reads, with each word of its SQL, between NULs.
     has_faults: bool

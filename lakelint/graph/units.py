@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from importlib import import_module
 from typing import Any
@@ -46,13 +47,16 @@ def outline(revision: Revision, *unit: str) -> Outline | None:
     reading = _read(revision, unit)
     if not reading.is_own:
         return None
-    key = digest(reading)
+    steps = digest(
+        [replace(job, definition=None) if job.definition else job for job in reading.jobs]
+    )
+    key = digest([steps, [job.definition for job in reading.jobs], reading.faults])
     revision.records.store.add(key, reading)
     writes = {key_of(name) for job in reading.jobs for t in job.tables for name in offered(t)}
     reads = set[str]().union(*(words for job in reading.jobs for words in _read_by(job)))
     if reading.faults:  # It may name any of its words.
         reads.update(_WORD.findall(revision.document(unit[1]).text.lower()))
-    return Outline(key, sorted(writes), "\0".join(sorted(reads)), bool(reading.faults))
+    return Outline(key, steps, sorted(writes), "\0".join(sorted(reads)), bool(reading.faults))
 
 
 def reading_of(revision: Revision, unit: Unit, outlined: Outline) -> Reading:

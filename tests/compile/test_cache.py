@@ -159,6 +159,10 @@ def test_a_second_run_compiles_only_what_an_edit_reaches(shop, monkeypatch):
     put(shop, "models/towns.sql", model("city, amount", "orders"))
     answer()
     assert sorted(compiled) == ["report", "towns", "unique test of orders.id"]  # It has no SQL.
+    compiled.clear()
+    put(shop, "dbt_project.yml", settings() + "on-run-start: [select 1]\n")
+    answer()
+    assert compiled == ["unique test of orders.id"]
 
 
 @pytest.mark.parametrize("damage", ["file", "half", "values", "folder"])
