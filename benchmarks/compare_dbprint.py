@@ -1,7 +1,6 @@
 """Makes seeded edits to dbprint projects, and checks each with dbprint and with lakelint."""
 
 import argparse
-import copy
 import json
 import shutil
 import subprocess
@@ -138,7 +137,7 @@ class Project:
         return f"{self.entry['profiled_at']}, {self.entry.get('max_age_days')}, {rule}"
 
     def _mutated(self, block: Block) -> tuple[Block, str]:
-        mutation = Mutator({CONFIG: dump(copy.deepcopy(block))}).mutate(self.chance.random())
+        mutation = Mutator({CONFIG: dump(block)}).mutate(self.chance.random())
         return yaml.safe_load(mutation.text), f"{mutation.keys} {mutation.description}"
 
 

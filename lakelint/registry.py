@@ -1,6 +1,6 @@
 """The input formats. A new one is a package in `formats` and a line here.
 
-This module imports nothing, so that an idle hook can tell at once that no data changed.
+This module imports nothing of lakelint's, so an idle hook can tell at once that no data changed.
 """
 
 from typing import NamedTuple

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.breaking.scenario import compiled, judge
-from tests.formats.dbt.projects import on
+from tests.formats.dbt.projects import named, on
 
 BLOCK = "{% docs id %}The key.{% enddocs %}"
 MACRO = "{% macro m(x, y=1) %}{{ x }}{% endmacro %}"
@@ -14,10 +14,6 @@ UTILS = "packages: [{package: dbt-labs/dbt_utils, version: 1}]"
 def column(text, **files):
     head = "models:\n  - name: orders\n    columns:\n      - name: id\n        "
     return {"models/orders.yml": head + text, "models/docs.md": BLOCK, **named(files)}
-
-
-def named(files):
-    return {name.replace("__", "/").replace("_dot_", "."): text for name, text in files.items()}
 
 
 def described(text, **files):

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from tests.breaking.scenario import contract, faults, judge
-from tests.formats.dbt.projects import project
+from tests.formats.dbt.projects import on
 from tests.formats.duckle.pipelines import load, node, pipeline, read, write
 
 ROWS = "(select 1 as n, cast('a' as varchar) as word, cast('2024-01-01' as date) as day_of)"
@@ -12,9 +12,7 @@ BY_NAME = "union all by name"
 
 
 def codes(adapter, sql, **files):
-    profile = f"shop:\n  target: prod\n  outputs:\n    prod: {{type: {adapter}}}\n"
-    files = project(sql, "profile: shop\n", profiles_dot_yml=profile, **files)
-    return [code for code, _ in faults(files)]
+    return [code for code, _ in faults(on(adapter, sql, **files))]
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def _tier(hit: Hit) -> int:
 
 
 def _unit(hit: Hit) -> Hashable:
-    """A file counts as one consumer, unless it only collects the tests or dashboards of others."""
+    """A file is one consumer, unless it describes a database or collects tests or dashboards."""
     is_collected = hit.job.observer and hit.job.path != hit.read_from.table.at.path
     return (
         (hit.job.path, hit.job.name, hit.node) if is_collected or hit.job.database else hit.at.path

@@ -59,7 +59,7 @@ def pair_tables(
         same = (t for t in successors(old, old.names[0]) if t.names[0] == old.names[0])
         alike = (t for name in old.names for t in successors(old, name) if t in newcomers)
         new = next(same, None) or next(alike, None)
-        yield from _pairs(old, new, successors) if new else _pairs(old, None, successors)
+        yield from _pairs(old, new, successors)
 
 
 def _pairs(

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator
 from lakelint.checks.compile.catalogue import RULES
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.rules import UNREADABLE, Problem
-from lakelint.documents import Fault
+from lakelint.documents import YAML_SUFFIXES, Fault
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Coverage, some_names
 from lakelint.graph.comparison import Comparison
@@ -41,8 +41,8 @@ def jobs_in_scope(context: Context) -> list[Job]:
     catalog = context.graph.catalog
     paths = context.in_scope(catalog.units_by_path)
     # A model's tests are read with it, though they are written in a properties file.
-    others = [path for path in paths if path.lower().endswith((".yml", ".yaml"))]
-    jobs = catalog.jobs() if others else [job for path in paths for job in catalog.in_file(path)]
+    has_yaml = any(path.lower().endswith(YAML_SUFFIXES) for path in paths)
+    jobs = catalog.jobs() if has_yaml else [job for path in paths for job in catalog.in_file(path)]
     wanted = set(paths)
     return [job for job in jobs if job.path in wanted or _is_described_in(job, wanted)]
 

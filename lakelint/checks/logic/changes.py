@@ -16,7 +16,7 @@ from lakelint.tree.beside import on_disk
 
 
 def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]:
-    found = [d for d in differences(comparison) if (d.rows or d.values) and d.before is not d.after]
+    found = [d for d in differences(comparison, edited_only=True) if d.rows or d.values]
     wanted = set(reached(context, {each.after.at.path for each in found}))
     # Several projects may build one file, and it is one change in all of them.
     changes: dict[LogicChange, int] = {}

@@ -17,13 +17,14 @@ class Difference(NamedTuple):
     reordered: bool = False
 
 
-def differences(comparison: Comparison) -> Iterator[Difference]:
-    """One for each table that the comparison holds, whether or not anything differs."""
+def differences(comparison: Comparison, *, edited_only: bool = False) -> Iterator[Difference]:
+    """One for each table that the comparison holds, or each edited one, even if nothing differs."""
     for job in comparison.after:
         earlier = [table for old in comparison.earlier(job) for table in old.tables]
         for table in job.tables:
             old = predecessor(table, earlier)
-            yield _compared(comparison, old, table) if old else Difference(None, table)
+            if not (edited_only and old is table):
+                yield _compared(comparison, old, table) if old else Difference(None, table)
 
 
 def predecessor(table: Table, earlier: list[Table]) -> Table | None:

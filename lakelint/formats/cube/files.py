@@ -25,14 +25,18 @@ def is_script(path: str) -> bool:
 @stored
 def cube_files(revision: Revision) -> list[str]:
     """Those that may. A view lists `cubes` too."""
-    paths = [p for p in all_files(revision) if p.lower().endswith(YAML_SUFFIXES) or is_script(p)]
+    paths = [
+        path
+        for path in all_files(revision)
+        if path.lower().endswith(YAML_SUFFIXES) or (is_script(path) and "node_modules/" not in path)
+    ]
     return [path for path in paths if _may_hold_cubes(path, revision.document(path).text)]
 
 
 def _may_hold_cubes(path: str, text: str) -> bool:
     if not is_script(path):
         return bool("cubes" in text and _CUBES(text) and _OWN_KEY(text))
-    is_candidate = "cube" in text and "node_modules/" not in path and _CALL(text)
+    is_candidate = "cube" in text and _CALL(text)
     return bool(is_candidate and (_OWN_KEY(text) or _NAMED_CUBE(text)))
 
 

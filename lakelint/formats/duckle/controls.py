@@ -39,14 +39,12 @@ def _child(node: Node) -> Iterator[Step]:
 
 def _switch(node: Node) -> Iterator[Step]:
     branches = [expression(sql) for _, sql in node.properties.pairs("branches")]
-    yield Transform(node.id, node.at, node.id, node.source, uses=branches)
+    yield node.step(uses=branches)
 
 
 def _set_variable(node: Node) -> Iterator[Step]:
     value = node.properties.text("value")
-    yield Transform(
-        node.id, node.at, node.id, node.source, uses=[expression(value)] if value else []
-    )
+    yield node.step(uses=[expression(value)] if value else [])
 
 
 def _checking(node: Node, names: list[Name]) -> Transform:

@@ -154,6 +154,7 @@ def refined_in(revision: Revision, path: str, kind: str, name: str) -> list[list
         tuple(sorted((each for each in paths if each in seen), key=seen.__getitem__))
         for seen in project.models_with(path)
     ]
+    if found := [list(order) for order in dict.fromkeys(orders)]:
+        return found
     # A model of another project may include it, with any of them.
-    unordered = sorted(paths, key=lambda each: len(project.seen_by(each)))
-    return [list(order) for order in dict.fromkeys(orders)] or [unordered]
+    return [sorted(paths, key=lambda each: len(project.seen_by(each)))]

@@ -93,7 +93,9 @@ class _Statement:
                 self._query()
             elif cursor.take("ROLLBACK", "ABORT"):
                 self._database.doubt(Doubt(self._at, "a rollback is not replayed"))
-            elif not cursor.take(*_HARMLESS) or self._is_destructive(cursor.peek(-1) != "COMMENT"):
+            elif not cursor.take(*_HARMLESS) or (
+                cursor.peek(-1) != "COMMENT" and self._is_destructive()
+            ):
                 cursor.position = 0
                 self._unknown()
 
@@ -113,8 +115,8 @@ class _Statement:
     def _written(self) -> str:
         return " ".join(token.text for token in self._tokens)
 
-    def _is_destructive(self, counts: bool = True) -> bool:
-        return counts and bool(_DESTRUCTIVE.search(self._written()))
+    def _is_destructive(self) -> bool:
+        return bool(_DESTRUCTIVE.search(self._written()))
 
     def _definition(self) -> None:
         cursor, database = self._cursor, self._database

@@ -77,8 +77,9 @@ def _in_service(contract: Node) -> bool:
 def field_of(path: tuple[Node, ...], *, has_roles: bool) -> Field:
     """What is said of an object answers for its members, and is reported on the object alone."""
     element = path[-1]
-    own = {word for word, holds in _labels(element) if holds}
-    labels = [label for each in path for label in _labels(each)]
+    labels = list(_labels(element))
+    own = {word for word, holds in labels if holds}
+    labels += [label for each in path[:-1] for label in _labels(each)]
     answered = any(each["classification"] for each in path) or any(
         word in _PERSONAL for word, _ in labels
     )

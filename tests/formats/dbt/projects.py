@@ -8,9 +8,13 @@ WHOLE = "select id, amount, city from {{ source('raw', 'orders') }}\n"
 WITHOUT_AMOUNT = {ORDERS: WHOLE.replace(" amount,", "")}
 
 
+def named(files):
+    return {name.replace("__", "/").replace("_dot_", "."): text for name, text in files.items()}
+
+
 def project(reader=None, settings="", **files):
     """The model `orders`, and one called `reader`. In a keyword, __ is a slash and _dot_ a dot."""
-    files = {name.replace("__", "/").replace("_dot_", "."): text for name, text in files.items()}
+    files = named(files)
     base = {"dbt_project.yml": f"name: shop\n{settings}", "models/sources.yml": SOURCES}
     return base | {ORDERS: WHOLE} | ({"models/reader.sql": reader} if reader else {}) | files
 

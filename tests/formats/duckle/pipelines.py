@@ -39,3 +39,7 @@ def load(sink):
 
 def without(column):
     return {name: type for name, type in COLUMNS.items() if name != column}
+
+
+def pairs(**values):
+    return [{"key": key, "value": value} for key, value in values.items()]

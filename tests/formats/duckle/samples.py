@@ -1,6 +1,6 @@
 """Pipelines that Duckle can run offline. Each reads orders and has one node of interest."""
 
-from tests.formats.duckle.pipelines import load, node, pipeline, read, write
+from tests.formats.duckle.pipelines import load, node, pairs, pipeline, read, write
 
 # Each column's declared type, and its value in row n.
 ORDERS = {
@@ -14,10 +14,6 @@ ORDERS = {
 }
 RATES = {"code": ("int64", "n"), "rate": ("float64", "n / 2"), "note": ("string", "'a,' || n")}
 FILE = "'${workspace}/lake/orders.parquet'"
-
-
-def pairs(**values):
-    return [{"key": key, "value": value} for key, value in values.items()]
 
 
 def each(names, **properties):

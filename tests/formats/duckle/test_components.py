@@ -3,16 +3,21 @@
 import pytest
 
 from tests.breaking.scenario import judge, standing
-from tests.formats.duckle.pipelines import COLUMNS, load, node, pipeline, read, without, write
+from tests.formats.duckle.pipelines import (
+    COLUMNS,
+    load,
+    node,
+    pairs,
+    pipeline,
+    read,
+    without,
+    write,
+)
 
 BOTH = {"step": "broken", "report": "impacted"}
 STEP = {"step": "broken"}
 THROUGH = {"report": "impacted"}
 UNSURE = {"step": "revalidate", "report": "revalidate"}
-
-
-def pairs(**values):
-    return [{"key": key, "value": value} for key, value in values.items()]
 
 
 def removal(step, reported):
