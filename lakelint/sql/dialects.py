@@ -29,7 +29,7 @@ class Rules(NamedTuple):
     cte_needs_as: bool = False
     unique_ctes: bool = False  # Two CTEs of one WITH cannot share a name.
     joins_need_conditions: bool = False
-    plain_arms: bool = False  # An arm of a union needs brackets for ORDER BY, LIMIT or WITH.
+    arms_need_brackets: bool = False  # In a union, to have ORDER BY, LIMIT or WITH.
     digits_start_names: bool = True
     needs_qualified_tables: bool = False
     typing: str = ""  # Its name in `type_checks`.
@@ -54,7 +54,7 @@ _STANDARD = Rules(
     cte_needs_as=True,
     unique_ctes=True,
     joins_need_conditions=True,
-    plain_arms=True,
+    arms_need_brackets=True,
     digits_start_names=False,
     proves_types=True,
 )
@@ -85,7 +85,7 @@ _RULES = {
         cte_needs_as=True,
         unique_ctes=True,
         joins_need_conditions=True,
-        plain_arms=True,
+        arms_need_brackets=True,
         digits_start_names=False,
         typing="duckdb",
         proves_types=True,

@@ -1,4 +1,4 @@
-"""Faults of a query's form that the parser lets through, and that need no schema to see."""
+"""Faults in a query's structure that the parser lets through, and that need no schema to see."""
 
 from sqlglot import exp
 
@@ -10,6 +10,7 @@ from lakelint.sql.statement import Statement
 
 
 def check_select(select: exp.Select, statement: Statement) -> None:
+    """Reports a misplaced window function or aggregate, under the code of grouping faults."""
     for key in ("where", "having"):
         clause = select.args.get(key)
         for window in own_nodes(clause, (exp.Window,))[:1] if clause else ():
@@ -35,11 +36,12 @@ def check_ctes(ctes: list[exp.Expr], statement: Statement) -> None:
 
 
 def check_join(join: exp.Join, is_table: bool, statement: Statement) -> None:
-    """`is_table` if what is joined is certainly no array, which needs no condition."""
+    """Reports a join with no ON or USING. An array needs neither, so `is_table` must be certain."""
+    # Unresolved template text may hold the condition.
     has_condition = join.args.get("on") or join.args.get("using") or statement.filled.left_out
     if has_condition or join.method or not (is_table and statement.rules.joins_need_conditions):
         return
-    # The parser makes the same of a comma, a bare JOIN and a CROSS JOIN.
+    # A comma, a bare JOIN and a CROSS JOIN parse alike, so read the words as written.
     words = statement.words_before(join.this)
     if words[-1:] == ["join"] and words[0] not in ("cross", "positional"):
         message = "syntax error: the join has no ON or USING"
@@ -47,7 +49,10 @@ def check_join(join: exp.Join, is_table: bool, statement: Statement) -> None:
 
 
 def check_rows(values: exp.Values, statement: Statement) -> None:
-    """A row of one item may be a whole row in Trino, and a hole may be several items."""
+    """Reports VALUES rows of unequal width, under the code of a union's.
+
+    In Trino one item may be a ROW value, and unresolved template text may be several items.
+    """
     rows = [row for row in values.expressions if len(row.expressions) > 1]
     widths = [len(row.expressions) for row in rows]
     if len(set(widths)) > 1 and not any(HOLE in i.name for row in rows for i in row.expressions):

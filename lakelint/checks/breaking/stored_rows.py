@@ -15,13 +15,14 @@ class StoredRows:
     def __init__(self, head: Graph) -> None:
         self._head = head
         self._said: set[tuple[str, str]] = set()
-        self._edits: dict[str, tuple[object, ...]] = {}  # By the hash of a private table's change.
+        # For private tables: each change's kind, column and effect, by its hash.
+        self._edits: dict[str, tuple[object, ...]] = {}
 
-    def note(self, difference: Difference) -> str:
-        """What the next run does. It is said once for each table."""
+    def effect(self, difference: Difference) -> str:
+        """What the next run does. Given once for each table and kind of change; else empty."""
         table, kind = difference.table, difference.kind
-        note = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
-        if not note or (table.at.path, kind) in self._said:
+        effect = {"column_removed": table.on_removal, "column_added": table.on_addition}.get(kind)
+        if not effect or (table.at.path, kind) in self._said:
             return ""
         if table.fills and is_migrated_too(difference, self._head):
             return ""
@@ -29,16 +30,16 @@ class StoredRows:
         if difference.renamed_to:  # A rename is one edit, though it also adds a column.
             self._said.add((table.at.path, "column_added"))
         if table.internal:
-            self._edits[difference.hash] = (kind, difference.path, note)
-        return note
+            self._edits[difference.hash] = (kind, difference.path, effect)
+        return effect
 
     def warned_once(self, changes: Sequence[Change]) -> Iterator[Change]:
-        """One edit to many tables, as by a macro, is a warning that names them, and then notes."""
+        """If many tables get the same edit, the first warning names all. The rest become notes."""
         groups: dict[object, list[Change]] = defaultdict(list)
         for change in changes:
-            has_users = change.broken or change.impacted or change.revalidate
-            is_repeatable = change.hash in self._edits and not has_users
-            groups[self._edits[change.hash] if is_repeatable else id(change)].append(change)
+            has_consumers = change.broken or change.impacted or change.revalidate
+            can_be_grouped = change.hash in self._edits and not has_consumers
+            groups[self._edits[change.hash] if can_be_grouped else id(change)].append(change)
         for first, *others in groups.values():
             if others and first.finding:
                 names = some_names([each.asset for each in others], MAX_NAMED)

@@ -74,7 +74,7 @@ class Judge:
         if kind in REMOVALS:  # A use that is proven already says how far down it is.
             failing = {job: hit for job, hit in failing.items() if hit in hits}
         consumers = sort_consumers(hits, self._documents, failing, self._is_new)
-        stored = self.stored_rows.note(difference)
+        stored = self.stored_rows.effect(difference)
         breaks_a_user = consumers.proven and kind in _BREAKS_A_USER and _is_promise(difference)
         if nulls or failing or breaks_a_user:
             verdict, severity = Verdict.BREAKING, Severity.ERROR
@@ -94,7 +94,7 @@ class Judge:
 
     def judge_inherited(self, difference: Difference) -> Change | None:
         """A change that a star brings is reported upstream, but stored rows make it news here."""
-        if not (stored := self.stored_rows.note(difference)):
+        if not (stored := self.stored_rows.effect(difference)):
             return None
         change = self._compatible(difference)
         change = change._replace(
