@@ -42,7 +42,7 @@ def out_of_order(tokens: Sequence[Token], rules: Rules) -> tuple[Token, str] | N
         elif kind is T.UNION:
             if rules.arms_need_brackets and last and last.token_type in (T.ORDER_BY, T.LIMIT):
                 return last, f"an arm of a union needs brackets to have `{last.text.lower()}`"
-            if rules.name == "bigquery" and kinds[index + 1] in (T.SELECT, T.L_PAREN):
+            if rules.union_needs_quantifier and kinds[index + 1] in (T.SELECT, T.L_PAREN):
                 return token, "`union` needs `all` or `distinct`"
             start = index + 1 + (kinds[index + 1] in (T.ALL, T.DISTINCT))
             if rules.arms_need_brackets and kinds[start] is T.WITH:

@@ -30,6 +30,8 @@ class Rules(NamedTuple):
     unique_ctes: bool = False  # Two CTEs of one WITH cannot share a name.
     joins_need_conditions: bool = False
     arms_need_brackets: bool = False  # In a union, to have ORDER BY, LIMIT or WITH.
+    union_needs_quantifier: bool = False  # ALL or DISTINCT.
+    nests_comments: bool = False
     digits_start_names: bool = True
     needs_qualified_tables: bool = False
     typing: str = ""  # Its name in `type_checks`.
@@ -69,7 +71,10 @@ _TRINO = _STANDARD._replace(lambdas=True, using_hides=True, typing="trino")
 _RULES = {
     "athena": _TRINO,
     "bigquery": _STANDARD._replace(
-        trailing_commas=("select",), needs_qualified_tables=True, typing="bigquery"
+        trailing_commas=("select",),
+        needs_qualified_tables=True,
+        typing="bigquery",
+        union_needs_quantifier=True,
     ),
     "clickhouse": Rules(aliases_win=True, allows_ambiguity=True, names_calls=False),
     "databricks": _SPARK,
@@ -87,6 +92,7 @@ _RULES = {
         joins_need_conditions=True,
         arms_need_brackets=True,
         digits_start_names=False,
+        nests_comments=True,
         typing="duckdb",
         proves_types=True,
     ),
@@ -97,6 +103,7 @@ _RULES = {
         case_sensitive=True,
         keys_are_inputs=True,
         ungrouped="keys",
+        nests_comments=True,
         typing="postgres",
     ),
     "presto": _TRINO,

@@ -31,7 +31,6 @@ _MOST_TOKENS_BACK = 4
 _MOST_COMMAS = 12
 _DIGITS_FIRST = re.compile(r"\d+(?!e\d)[a-z_]", re.IGNORECASE).match
 _TEMPLATE_CALLS = ("config", "ref", "source", "var")
-_NEST_COMMENTS = ("duckdb", "postgres")
 _NEVER_CLOSED = "a quote or comment is never closed"
 
 
@@ -45,7 +44,7 @@ def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> M
     if not parsed.tokens:
         return _without_tokens(text, parsed)
     # Another dialect may parse it only because its comments do not nest.
-    is_foreign = rules.name in _NEST_COMMENTS and parsed.dialect != rules.name
+    is_foreign = rules.nests_comments and parsed.dialect != rules.name
     if is_foreign and "/*" in text and not parse_as(text, rules.name).tokens:
         return Mistake(_NEVER_CLOSED, 0, 0)
     if parsed.reason not in ("", CANNOT_PARSE):

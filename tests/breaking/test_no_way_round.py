@@ -13,7 +13,7 @@ POINTER = "version https://git-lfs.github.com/spec/v1\noid sha256:{}\nsize 12\n"
 
 
 def stopped(project, edits, *paths):
-    """The severity of each rule that is reported. With no paths, the hook must agree with the command."""
+    """The severity of each reported rule. With no paths, the hook must agree with the command."""
     project.write(edits)
     project.git("add", "-A")
     findings = project.report("breaking", "--base", "HEAD", *paths)["findings"]

@@ -9,11 +9,12 @@ from lakelint.documents import Fault, Place
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
 from lakelint.documents.schema import closest, did_you_mean
+from lakelint.formats.dbt.macros import defined_twice
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.project import files_of
 from lakelint.formats.dbt.properties import Entry
-from lakelint.model.diagnostics import DEFINED_TWICE, SYNTAX, UNKNOWN_MACRO, Diagnostic
-from lakelint.model.jobs import Job, Reading
+from lakelint.model.diagnostics import SYNTAX, UNKNOWN_MACRO, Diagnostic
+from lakelint.model.jobs import Reading
 
 _DBTS_OWN = "__overview__"
 _TAG = re.compile(
@@ -24,20 +25,17 @@ _TAG = re.compile(
 
 
 def read_blocks(revision: Revision, path: str, folder: str) -> Reading:
-    files, seen = _files_by_name(revision, folder), set()
-    twice, opened = [], None
-    for tag in _TAG.finditer(revision.document(path).text):
+    files, opened = _files_by_name(revision, folder), None
+    tags = list(_TAG.finditer(revision.document(path).text))
+    for tag in tags:
         if tag[1] and opened:
             break
         opened = tag if tag[1] else None if tag[2] else opened
-        if (name := tag[1]) and (files[name][0] != path or name in seen):
-            message = f"the docs block {name} is defined twice: here and in {files[name][0]}"
-            twice.append(Diagnostic(DEFINED_TWICE, Place(path, offset=tag.start()), message, name))
-        seen.add(name)
     if opened:
         message = f"cannot read the template: the docs block {opened[1]} has no `enddocs`"
         return Reading(faults=[Fault(Place(path, offset=opened.start()), message)])
-    return Reading([Job(path, path, observer=True, diagnostics=twice)] if twice else [])
+    starts = ((tag[1], tag.start()) for tag in tags if tag[1])
+    return Reading(defined_twice("docs block", path, starts, files))
 
 
 def faulty_descriptions(package: Package, entry: Entry) -> Iterator[Diagnostic]:

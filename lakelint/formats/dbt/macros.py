@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,6 +12,8 @@ from lakelint.documents.node import NOTHING
 from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.project import Project, files_of, text_fault
 from lakelint.formats.dbt.roots import Root
+from lakelint.model.diagnostics import DEFINED_TWICE, Diagnostic
+from lakelint.model.jobs import Job
 
 _PACKAGES_WITH_STANDINS = ("", "dbt", "dbt_utils", "dbt_date", "fivetran_utils")
 _DBTS_OBJECTS = frozenset(
@@ -96,6 +98,19 @@ def macro_faults(revision: Revision, path: str) -> list[Fault]:
         except Malformed as error:
             return [template_fault(Place(path, offset=block.start + error.offset), error)]
     return []
+
+
+def defined_twice(
+    kind: str, path: str, starts: Iterable[tuple[str, int]], files: dict[str, list[str]]
+) -> list[Job]:
+    """A job that reports each block of a file whose name an earlier block has; or none."""
+    seen, twice = set(), []
+    for name, start in starts:
+        if files[name][0] != path or name in seen:
+            message = f"the {kind} {name} is defined twice: here and in {files[name][0]}"
+            twice.append(Diagnostic(DEFINED_TWICE, Place(path, offset=start), message, name))
+        seen.add(name)
+    return [Job(path, path, observer=True, diagnostics=twice)] if twice else []
 
 
 def template_fault(at: Place, error: Malformed) -> Fault:

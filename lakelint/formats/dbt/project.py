@@ -142,10 +142,8 @@ def files_of(revision: Revision, folder: str) -> dict[str, list[str]]:
     starts = {start.rstrip("/") for starts in project.folders.values() for start in starts}
     found = defaultdict(list)
     paths = {path for start in sorted(starts) for path in files_below(revision, start)}
-    for start in project.docs_folders:
-        paths.update(
-            p for p in files_below(revision, start.rstrip("/")) if p.lower().endswith(".md")
-        )
+    for start in sorted({each.rstrip("/") for each in project.docs_folders} - starts):
+        paths.update(p for p in files_below(revision, start) if p.lower().endswith(".md"))
     for path in sorted(paths):
         found[project.kind_of(path) or "other"].append(path)
     return dict(found)

@@ -4,13 +4,12 @@ from collections.abc import Iterator
 from zlib import crc32
 
 from lakelint.cache.revision import Revision, stored
-from lakelint.documents import Place
 from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.doc_blocks import read_blocks
 from lakelint.formats.dbt.generic_tests import tests_of
 from lakelint.formats.dbt.hooks import hooks_of
 from lakelint.formats.dbt.jobs import job_of
-from lakelint.formats.dbt.macros import blocks_in, macro_faults, macro_files
+from lakelint.formats.dbt.macros import blocks_in, defined_twice, macro_faults, macro_files
 from lakelint.formats.dbt.observers import around_model, declared_by
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.profiles import DIALECTS
@@ -18,7 +17,6 @@ from lakelint.formats.dbt.project import files_of, project_folders, project_in, 
 from lakelint.formats.dbt.properties import BUILT_KINDS, entries_in
 from lakelint.formats.dbt.resources import resources_in
 from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
-from lakelint.model.diagnostics import DEFINED_TWICE, Diagnostic
 from lakelint.model.jobs import STATED, Dialect, Job, Reading
 
 MODELS_SAMPLED = 40
@@ -82,15 +80,9 @@ def _jobs_in(package: Package, path: str, kind: str) -> Iterator[Job]:
 
 
 def _macro_file(revision: Revision, path: str, folder: str) -> Reading:
-    files, seen = macro_files(revision, folder), set()
-    twice = []
-    for name, start, _ in blocks_in(revision, path):
-        if files[name][0] != path or name in seen:
-            message = f"the macro {name} is defined twice: here and in {files[name][0]}"
-            twice.append(Diagnostic(DEFINED_TWICE, Place(path, offset=start), message, name))
-        seen.add(name)
-    jobs = [Job(path, path, observer=True, diagnostics=twice)] if twice else []
-    return Reading(jobs, macro_faults(revision, path))
+    files = macro_files(revision, folder)
+    starts = ((block.name, block.start) for block in blocks_in(revision, path))
+    return Reading(defined_twice("macro", path, starts, files), macro_faults(revision, path))
 
 
 @stored

@@ -1,7 +1,6 @@
 """The generic tests that dbt refuses as they are written."""
 
 from collections.abc import Iterator
-from difflib import get_close_matches
 
 from lakelint.documents.node import Node
 from lakelint.documents.schema import closest, did_you_mean
@@ -60,5 +59,7 @@ def _is_in_repository(package: Package, kind: str) -> bool:
 def _may_be_in_a_package(package: Package, kind: str) -> bool:
     if "." in kind:
         return package.macros.may_define(kind)
+    from difflib import get_close_matches
+
     has_others = bool(package.root.outside_packages) or package.root.is_installed
     return has_others and not get_close_matches(kind, DBTS_OWN, 1, _ONE_SLIP)
