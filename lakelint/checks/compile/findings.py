@@ -89,6 +89,10 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
         and (job.path in changed or _is_from_edited_macro(job, each, comparison))
     ]
     graded = [(j, _graded_by_base(j, d, comparison)) for j, d in new]
+    if any(each.proven for _, each in graded):
+        from lakelint.checks.compile.second_engine import excused
+
+        graded = excused(graded, comparison.base)
     graded += [(job, each) for job in edited for each in mistyped_inputs(job, comparison)]
     # Of two findings in one place, the later stays.
     findings = findings_of([*likely, *graded, *unchecked], comparison.after, context, changed)
