@@ -40,12 +40,12 @@ class Runner:
         return subprocess.run(command, cwd=self.project.root, **options)
 
     def findings(self, *command):
-        """The `(path, rule)` of each finding shown by a command that fails; none if it succeeds."""
+        """The `(path, rule)` of each finding shown. The command must fail if there is one."""
         done = self.call(*command)
         found = sorted(FINDING.findall(done.stdout))
         assert re.search(r"lakelint.*\.\.\.(Passed|Failed)", done.stdout), done.stdout
-        assert found or not done.returncode, done.stdout
-        return found if done.returncode else []
+        assert bool(found) == bool(done.returncode), done.stdout
+        return found
 
     def said(self, *command):
         """The lines that the hook printed in a command that succeeds, without the runner's own."""

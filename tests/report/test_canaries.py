@@ -175,6 +175,7 @@ def test_no_command_and_no_cache_holds_a_secret(project, files_of, tmp_path, mon
     ]
     for command in commands:
         done = project.run(*command)
+        assert done.returncode in (0, 1), (command, done.stderr)
         assert_clean(done.stdout + done.stderr)
     result = lakelint.check(project.root, base="HEAD")
     for format in FORMATS:
