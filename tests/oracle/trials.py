@@ -95,7 +95,7 @@ def _trial(family, base, head, engine):
         contents, refusal = engine.try_out(made), ""
     except Refused as error:
         contents, refusal = {}, str(error)
-    checkout = _checkout(base, head)
+    checkout = checkout_of(base, head)
     workspace = Workspace(checkout, use_cache=False)
     result = workspace.check(["breaking"])
     findings = [f"{f.severity.value} {f.rule} {f.span.path}: {f.message}" for f in result.findings]
@@ -107,7 +107,7 @@ def _trial(family, base, head, engine):
     return Trial(family, base, head, refusal, blocked, findings, differing, listed, logic)
 
 
-def _checkout(base, head):
+def checkout_of(base, head):
     """Outside data is not in the repository."""
     old, new = (
         {path: text for path, text in committed(files).items() if not path.startswith("landing/")}
