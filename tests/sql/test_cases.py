@@ -13,15 +13,19 @@ others. `names` gives the symbols of a reference; one that the case defines is `
 """
 
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 import duckdb
 import pytest
+import sqlglot
 
 from lakelint.checks.context import Context
 from lakelint.documents import Documents
+from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.sql.index import Resolution
+from lakelint.sql.inference import _RULES
 from tests.breaking.scenario import compiled
 from tests.formats.dbt.projects import on
 from tests.memory_tree import MemoryTree
@@ -120,3 +124,14 @@ def test_case(case):
     assert sorted(found) == sorted(case.expected)
     if case.is_judged:
         assert runs_in_duckdb(case.sql) != any(f.severity.value == "error" for f in findings)
+
+
+def test_every_type_rule_is_tried():
+    """A rule that no case reaches could be deleted, or be wrong, with no test failing."""
+    tried = set()
+    for path in HERE.glob("cases/*.sql"):
+        for case in (param.values[0] for param in cases_in(path)):
+            sql = re.sub(r"\{\{.*?\}\}", "t", case.sql)
+            with suppress(sqlglot.errors.SqlglotError):
+                tried.update(map(type, sqlglot.parse_one(sql, DIALECTS[case.adapter]).walk()))
+    assert _RULES.keys() - tried == set()
