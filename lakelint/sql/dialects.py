@@ -138,6 +138,7 @@ class Rules(NamedTuple):
     reads_later_ctes: bool = False  # Even without RECURSIVE, a CTE can read a later one.
     subquery_is_one_value: bool = False  # Otherwise one of several columns is a row.
     orders_by_first_arm: bool = False  # A union's ORDER BY knows only the first arm's names.
+    binds_unused_windows: bool = False  # It checks a named window that nothing uses.
     orders_by_strings: bool = True  # `order by 'a'` is allowed, and does nothing.
     unions_same_names: bool = False  # The arms of BY NAME must all have the same columns.
     counts_distinct_rows: bool = True  # `count(distinct *)` is allowed.
@@ -200,6 +201,7 @@ _STANDARD = _ANY_ENGINE._replace(
     refuses_repeated_columns=True,
     subquery_is_one_value=True,
     orders_by_first_arm=True,
+    binds_unused_windows=True,
     having_groups=True,
     groups_by_parts=False,
     after_distinct=AfterDistinct.EXPRESSIONS,

@@ -212,7 +212,8 @@ class Binder:
                 found = []
                 for part in (part for part in parts if isinstance(part, exp.Expr)):
                     aliases.show_to(key, part, scope)
-                    is_unread = key == "windows" and _is_unread_window(part, node)
+                    is_unread = key == "windows" and not rules.binds_unused_windows
+                    is_unread = is_unread and _is_unused_window(part, node)
                     with self._statement.usage.ignoring_faults() if is_unread else nullcontext():
                         found.append(self._clause(part, output, scope))
                 if key != "order" or _order_matters(node):
@@ -356,8 +357,7 @@ class Binder:
         return relation.with_rows(*fingerprints) if _order_matters(node) else relation
 
 
-def _is_unread_window(window: exp.Expr, select: exp.Select) -> bool:
-    """BigQuery does not look at the names in a window that nothing uses."""
+def _is_unused_window(window: exp.Expr, select: exp.Select) -> bool:
     return all(each.alias.lower() != window.name.lower() for each in select.find_all(exp.Window))
 
 

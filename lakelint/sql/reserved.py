@@ -29,8 +29,6 @@ def reserved_names(text: str, parsed: Parsed, engine: Engine) -> Iterator[int]:
         for name in tree.find_all(exp.Identifier):
             if parsed.statements and name.name.lower() not in engine.reserved:
                 continue
-            if parsed.statements and name.name.lower() not in engine.reserved:
-                continue
             meta = name._meta
             if not meta or None in (meta.get("start"), meta.get("end")):
                 continue

@@ -144,3 +144,8 @@
 
    select word, geomean(n) as a from {{ ref('things') }}
 --        ^^^^ compile.ungrouped-column
+
+-- on: postgres
+
+   select n from {{ ref('things') }} window w as (order by m)
+--                                                         ^ compile.unknown-column
