@@ -28,10 +28,16 @@ from lakelint.tree.objects import MissingObject
 NODE = "text"
 NAMES_TABLE = "it names the table, in a format that lakelint does not analyse"
 NAMES_COLUMN = "it names the table and the column, in a format that lakelint does not analyse"
+SELECTS_ALL = "it selects all of the table's columns, in a format that lakelint does not analyse"
 
 # Splitting bytes is many times faster than a regular expression.
 _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 _ESCAPED_BLANK = re.compile(r"\\[nrt]")
+# A star in a select list, and then the first table of the FROM.
+_STAR_FROM = re.compile(
+    r"(?is)(?:\bselect|\bdistinct|[,.])\s*\*(?:\s*,|\s+(?=[a-z]))"
+    r"(?:(?!\b(?:select|from)\b).){0,500}\bfrom\s+([^\s,;()]{1,200})"
+).findall
 # A Superset chart names its dataset only by a uuid. The dataset's own file names the table.
 _DATASET = re.compile(r"""(?m)^uuid: *["']?([\w-]{36})""").search
 _CHART = re.compile(r"""dataset_uuid["']?: *["']?([\w-]{36})""").search
@@ -61,22 +67,31 @@ class ForeignFiles:
         seen = {consumer.span.path for consumer in listed}
         found = []
         for visit in filter(_can_be_named, visits):
-            for file, word in self._naming(visit):
+            for file, word, reason in self._naming(visit):
                 if (name := on_disk(file.path)) not in seen:
                     seen.add(name)
                     via = Hop(name, hop_of(visit, hops))
-                    reason = NAMES_COLUMN if visit.path else NAMES_TABLE
                     found.append(Consumer(name, self._span(file, word), NODE, word, via, reason))
         return tuple(found)
 
-    def _naming(self, visit: Visit) -> Iterator[tuple[_File, str]]:
-        """Each file that names a visit's table and column, with the word to point at."""
+    def _naming(self, visit: Visit) -> Iterator[tuple[_File, str, str]]:
+        """Each file that may use a visit's column, with the word to point at and the reason."""
         for spelling in self._spellings(visit):
             for file in self._by_word.get(_key(spelling[-1]), ()):
                 holders = filter(None, (file, file.dataset))
-                names_table = any(_has_all(each, spelling) for each in holders)
-                if names_table and _has_all(file, visit.path) and self._is_foreign(file.path):
-                    yield file, (visit.path or spelling)[-1]
+                if not any(_has_all(each, spelling) for each in holders):
+                    continue
+                if _has_all(file, visit.path):
+                    found = (
+                        (visit.path or spelling)[-1],
+                        NAMES_COLUMN if visit.path else NAMES_TABLE,
+                    )
+                elif _selects_all(file, spelling[-1]):
+                    found = spelling[-1], SELECTS_ALL
+                else:
+                    continue
+                if self._is_foreign(file.path):
+                    yield file, *found
 
     def _spellings(self, visit: Visit) -> list[tuple[str, ...]]:
         """The ways to name a table. A file names it if it has every part of one spelling."""
@@ -173,6 +188,11 @@ def _has_all(file: _File, names: Iterable[str]) -> bool:
         _key(name) in file.words and (name.isidentifier() or _whole(name).search(file.text))
         for name in names
     )
+
+
+def _selects_all(file: _File, table: str) -> bool:
+    sources = _STAR_FROM(_ESCAPED_BLANK.sub(" ", file.text))
+    return any(_key(table) in _words(source) for source in sources)
 
 
 def _whole(word: str) -> re.Pattern[str]:

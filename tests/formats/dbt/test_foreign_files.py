@@ -56,12 +56,30 @@ def test_code_that_names_the_table_and_the_column(path, text):
         ("a.py", "amount = 1"),
         ("a.py", "select amount from old_orders"),
         ("a.py", "select amount_due from orders"),
+        ("a.sql", "select count(*), id * 2 from orders"),
+        ("a.sql", "select * from (select id from orders) o"),
+        ("a.sql", "select * from old_orders; select id from orders"),
     ],
 )
 def test_what_is_no_sign_of_a_use(path, text):
     change = removal(projects.project() | {path: text})
     assert change.finding.severity.value == "note"
     assert change.message.endswith("nothing in this repository uses it")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "SELECT *\nFROM marts.orders",
+        'select o.*, 1 as one from "marts"."orders" o',
+        "select distinct * except (id) from `shop.marts.orders`",
+    ],
+)
+@pytest.mark.parametrize("saved", [str, json.dumps])
+def test_a_star_names_every_column(query, saved):
+    change = removal(projects.project() | {"adhoc/export": saved(query)})
+    assert change.finding.severity.value == "warning"
+    assert [(c.name, c.reference) for c in change.revalidate] == [("adhoc/export", "orders")]
 
 
 def test_a_chart_names_the_table_of_its_dataset():
