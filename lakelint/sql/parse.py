@@ -49,6 +49,8 @@ _ABOUT_GRAMMAR = re.compile(
     r"Invalid expression|Expect|CTE must|\w+ does not support CTE|Failed to parse|Found multiple"
     r"|Required keyword.*\.(?:And|Or|N?EQ|[LG]TE?|Add|Sub|Mul|Div|Not|If|Case|Where|Between)'"
 ).match
+# The parser reads `select from from legs` as a query inside a query, even where `from` is a name.
+_SELECTS_FROM = re.compile(r"\s(?:from|FROM)\s+(?:from|FROM)\b").search
 # sqlglot backtracks, exponentially on some nestings, and counts the nodes that it throws away.
 _NODES_PER_TOKEN = 30
 # It reads struct(...) or date(...) twice, first as a type, so each counts as several levels.
@@ -80,13 +82,17 @@ def parse(text: str, dialect: str, *, checks_calls: bool = False) -> Parsed:
     With `checks_calls`, the binder judges the arguments of calls, so the parser takes any.
     """
     own = parse_as(text, dialect)
+    if own.reason is not Doubt.CANNOT_PARSE and not _SELECTS_FROM(text):
+        return own
+    tokens = mended(text, own.tokens, dialect)
+    if tokens is not own.tokens:
+        again = _parse_tokens(text, tokens, dialect, takes_any_arguments=checks_calls)
+        if again.statements:
+            return again
     if own.reason is not Doubt.CANNOT_PARSE:
         return own
     if checks_calls and (lenient := parse_as(text, dialect, takes_any_arguments=True)).statements:
         return lenient
-    tokens = mended(text, own.tokens, dialect)
-    if tokens is not own.tokens and (again := _parse_tokens(text, tokens, dialect)).statements:
-        return again
     others = (parse_as(text, name) for name in DIALECTS if name != dialect)
     return next((parsed for parsed in others if parsed.statements), own)
 

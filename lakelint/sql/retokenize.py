@@ -12,7 +12,12 @@ from sqlglot.tokenizer_core import TokenType as T
 from lakelint.sql.engines import Engine, engine_of
 
 _CASTS = ("cast", "try_cast")
-_NAMES_OF_COLUMNS = frozenset({T.FROM, T.IN, T.ON, T.WHEN, T.WHERE, T.END})
+# The keywords that the parser never takes for a column, and that a column may well be called.
+_NAMES_OF_COLUMNS = frozenset(
+    {T.FROM, T.IN, T.ON, T.WHEN, T.WHERE, T.END, T.VALUES, T.BETWEEN, T.FOR, T.INTO, T.UNION}
+    | {T.CREATE, T.DROP, T.INSERT, T.ALTER, T.REVOKE, T.FETCH, T.RLIKE, T.XOR, T.PARTITION_BY}
+    | {T.JOIN, T.INNER, T.OUTER, T.CROSS}
+)
 _BEFORE_A_VALUE = frozenset(
     {T.SELECT, T.DISTINCT, T.COMMA, T.L_PAREN, T.WHERE, T.ON, T.AND, T.OR, T.NOT, T.WHEN, T.THEN}
     | {T.ELSE, T.EQ, T.NEQ, T.GROUP_BY, T.ORDER_BY, T.PARTITION_BY, T.HAVING}
@@ -38,6 +43,7 @@ def _with_keywords_as_names(tokens: list[Token], engine: Engine) -> list[Token]:
         token = tokens[index]
         if (
             token.token_type in _NAMES_OF_COLUMNS
+            and token.text.isidentifier()
             and result[index - 1].token_type in _BEFORE_A_VALUE
             and tokens[index + 1].token_type in _AFTER_A_VALUE
             and "column" not in engine.roles_refused(token.text.lower())

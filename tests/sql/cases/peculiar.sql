@@ -86,3 +86,24 @@
    select (select 1 as x, 2 as y |> select as struct x, y) as a from {{ ref('things') }}
 
    from {{ ref('things') }} |> select n as k |> join {{ ref('things') }} as u on k = u.n |> select k
+
+-- on: spark databricks
+
+   select from, to, explode(values) as v from {{ source('raw', 'orders') }}
+
+   select from from {{ source('raw', 'orders') }}
+
+   select n from from {{ ref('things') }}
+--          ^^^^ compile.syntax
+
+   select n is false as a, word is not true as b from {{ ref('things') }}
+
+   select day_of is true as a from {{ ref('things') }}
+--        ^^^^^^ compile.type-mismatch
+
+-- on: postgres duckdb
+
+   select between, drop, max(insert) as i, partitioned_by from {{ source('raw', 'orders') }} group by 1, 2, 4
+
+   select n, drop from {{ ref('things') }}
+--           ^^^^ compile.unknown-column
