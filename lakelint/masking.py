@@ -32,9 +32,13 @@ _KEYED_FUNCTION = (
 )
 # Each secret name and each keyed function has one of these.
 _HINTS = (
-    r"pass|pwd|secret|token|credential|auth|cookie|sig|headers|salt|pepper|key|crypt|hmac"
-    r"|sas\b|pat\b|identified by\b"
+    *"pass pwd secret token credential auth cookie sig headers salt pepper key crypt hmac".split(),  # noqa: SIM905
+    "sas",
+    "pat",
+    "identified by",
 )
+# The last three count only at the end of a word.
+_FROM_HINT = rf"(?:{'|'.join(_HINTS[:-3])}|(?:{'|'.join(_HINTS[-3:])})\b)[\w.-]*"
 _LONGEST_NAME = 80
 _LONGEST_ALIASED = 4000  # Characters of the expression before `as password`.
 _MOST_OVERLAPPING = 4  # Values that are read over one place. This keeps the time linear.
@@ -107,7 +111,8 @@ _TOKENS = (
     rf"|\b((?:{_SHORT_PREFIXES})(?=[\w.-]{{0,40}}?(?=[a-z]{{0,19}}[A-Z\d])[A-Za-z\d]{{20}})[\w.-]+)"
 )
 # Each form of `_TOKENS` has one of these, which are far quicker to look for.
-_TOKEN_MARKS = ("Bearer", "Basic", "@", ";", "--", "curl")
+_TOKEN_MARKS = ("Bearer", "Basic", "@", "curl", "--password", "--token", "--secret", "--api-key")
+_CONNECTION_MARK = r";\s?[pP]"
 _ANY_PREFIX = f"{_PREFIXES}|{_SHORT_PREFIXES}"
 _SHORTEST_PREFIXED = 19  # The characters of a token, with its prefix.
 _LONG_RUN = r"[A-Za-z\d+/]{20,}"
@@ -142,7 +147,7 @@ def masked_value(expression: str) -> str:
 
 def may_hold_secret(text: str) -> bool:
     """A quick test. If it is False, no line of the text holds a secret."""
-    return bool(re.search(_HINTS, _lowered(text))) or _may_hold_url(text) or _may_hold_token(text)
+    return any(_hints_in(_lowered(text))) or _may_hold_url(text) or _may_hold_token(text)
 
 
 @lru_cache(maxsize=256)
@@ -151,7 +156,7 @@ def holds_secret(code: str) -> bool:
     if not may_hold_secret(code):
         return False
     lines = code.split("\n")
-    quoting = (line for line in lines if not lines[1:] or "'" in line or '"' in line)
+    quoting = [line for line in lines if "'" in line or '"' in line] if len(lines) > 1 else lines
     hidden = chain(_named_values(code), _known_forms("\n".join(quoting)))
     return any(start < end for start, end in hidden)
 
@@ -221,9 +226,9 @@ def _known_forms(text: str) -> Iterator[Range]:
 
 
 def _may_hold_token(text: str) -> bool:
-    if any(map(text.__contains__, _TOKEN_MARKS)):
+    if any(map(text.__contains__, _TOKEN_MARKS)) or re.search(_CONNECTION_MARK, text):
         return True
-    long_words = [word for word in text.split() if len(word) >= _SHORTEST_PREFIXED]
+    long_words = [word for word in set(text.split()) if len(word) >= _SHORTEST_PREFIXED]
     return bool(long_words and re.search(_ANY_PREFIX, " ".join(long_words)))
 
 
@@ -299,11 +304,25 @@ def _named_values(text: str, *, is_prose: bool = False) -> Iterator[Range]:
 def _hinted_names(text: str) -> Iterator[tuple[str, int, int]]:
     """Each lower-cased word that may be a secret's name or a keyed function, and where it is."""
     lowered = _lowered(text)
-    for hint in re.finditer(rf"(?:{_HINTS})[\w.-]*", lowered):
+    for hint in _hints_in(lowered):
         before = lowered[max(hint.start() - _LONGEST_NAME, 0) : hint.start()]
         start = hint.start() - _end_of(r"[\w.-]*", before[::-1], 0)
         if len(hint[0]) <= _LONGEST_NAME:
             yield lowered[start : hint.end()], start, hint.end()
+
+
+def _hints_in(lowered: str) -> Iterator[re.Match[str]]:
+    """Each match of `_FROM_HINT`. A search for one word at a time is several times as quick."""
+    starts = []
+    for hint in filter(lowered.__contains__, _HINTS):
+        start = -1
+        while (start := lowered.find(hint, start + 1)) >= 0:
+            starts.append(start)
+    done = 0
+    for start in sorted(starts):
+        if start >= done and (found := re.compile(_FROM_HINT).match(lowered, start)):
+            done = found.end()
+            yield found
 
 
 def _value_after(text: str, start: int, end: int, is_prose: bool) -> tuple[list[Range], int]:

@@ -142,3 +142,9 @@ def test_long_code_takes_linear_time(piece):
     started = time.process_time()
     masked_line(piece * 20_000)
     assert time.process_time() - started < 3
+
+
+def test_many_lines_take_linear_time():
+    started = time.process_time()
+    assert not holds_secret("select order_key\n" + ", a\n" * 100_000)
+    assert time.process_time() - started < 3
