@@ -5,6 +5,7 @@ import pickle
 import random
 import sqlite3
 import subprocess
+from contextlib import closing
 
 import pytest
 
@@ -178,6 +179,19 @@ def test_a_second_run_compiles_only_what_an_edit_reaches(shop, monkeypatch):
     put(shop, "dbt_project.yml", settings() + "on-run-start: [select 1]\n")
     answer()
     assert compiled == ["unique test of orders.id"]
+
+
+def test_a_model_has_the_same_key_in_every_process(shop, monkeypatch, tmp_path):
+    storage = "cluster_by='id', dist='id', labels={'a': 'b'}, query_tag='a', sort='id'"
+    shop.write({"models/stored.sql": f"{{{{ config({storage}) }}}} select 1 as id\n"})
+    keys = []
+    for seed in "12":
+        monkeypatch.setenv("PYTHONHASHSEED", seed)
+        monkeypatch.setenv("LAKELINT_CACHE_DIR", str(tmp_path / seed))
+        subprocess.run([LAKELINT, "compile"], capture_output=True, check=True)
+        with closing(sqlite3.connect(tmp_path / seed / store.FILE_NAME)) as connection:
+            keys.append(set(connection.execute("select key from entries")))
+    assert keys[0] == keys[1]
 
 
 @pytest.mark.parametrize("damage", ["file", "half", "values", "folder"])

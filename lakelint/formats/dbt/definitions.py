@@ -46,7 +46,8 @@ def definition_of(resource: Resource) -> Definition:
     revision, root = package.revision, package.root.folder
     values = resource.config.values()
     values["materialized"] = [materialized]
-    storage = {key: digest_of_text(repr(values.pop(key))) for key in _STORAGE & values.keys()}
+    in_storage = sorted(_STORAGE & values.keys())
+    storage = {key: digest_of_text(repr(values.pop(key))) for key in in_storage}
     if materialized in _REBUILT_WHOLE:
         kept = ("materialized", "partition_by", "on_schema_change")
         storage |= {key: digest_of_text(repr(values.pop(key))) for key in kept if key in values}
