@@ -31,7 +31,7 @@ Unit = tuple[str, ...]  # The format, the file, and whatever else its reader nee
 _BLURRED = "\1"  # Starts the stand-in for a word.
 _WITHOUT_DEFINITION = attrgetter(*(each.name for each in fields(Job) if each.name != "definition"))
 _WORD = re.compile(r"\w+")
-_WILDCARD = re.compile(r"\w\*[`\"]")
+_WILDCARD = re.compile(r"\*(?<=\w\*)[`\"]")
 
 
 class Outline(NamedTuple):
@@ -175,6 +175,8 @@ def _read_by(job: Job) -> Iterator[Iterable[str]]:
         if isinstance(step, Read):
             yield [key_of(each) for name in step.names for each in (name, *also_wanted(name))]
         elif isinstance(step, Query) and step.namespace:
-            for sql in (step.sql, *step.variants):
-                yield (_WORD.findall(sql.text.lower()))
-                yield [ANY_TABLE] if "*" in sql.text and _WILDCARD.search(sql.text) else []
+            # Long SQL repeats itself, and splitting at blanks is the quick way to drop repeats.
+            chunks = set[str]().union(*(sql.text.split() for sql in (step.sql, *step.variants)))
+            text = " ".join(chunks)
+            yield _WORD.findall(text.lower())
+            yield [ANY_TABLE] if _WILDCARD.search(text) else []

@@ -7,6 +7,7 @@ The first hole stays, as a select item. The second follows a table, so it become
 
 import re
 from bisect import bisect_right
+from functools import lru_cache
 from typing import NamedTuple
 
 from lakelint.model.holes import HOLE, has_hole
@@ -58,8 +59,11 @@ class _Position(NamedTuple):
 
 
 def fill_holes(text: str, dialect: str = "", *, is_query: bool) -> Filled:
-    if not has_hole(text):
-        return Filled(text)
+    return _filled(text, dialect, is_query) if has_hole(text) else Filled(text)
+
+
+@lru_cache(maxsize=512)  # A query is filled to find its tables, and again to bind it.
+def _filled(text: str, dialect: str, is_query: bool) -> Filled:
     tokens = code_tokens(text, dialect, _HOLE_BEFORE_KEYWORD)
     words = [_word(token) for token in tokens]
     parts: list[str] = []

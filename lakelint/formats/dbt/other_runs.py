@@ -24,9 +24,11 @@ from lakelint.model.steps import NO_DEPENDENCY, Opaque, Query, Read, Step, Trans
 
 RULED_OUT = "this code runs only with another value of a variable, or on another target"
 
-_CONDITION = re.compile(r"\bif\b").search
-_CALLS_VAR = re.compile(r"\bvar\s*\(").search
-_ASKS_ADAPTER_TYPE = re.compile(r"\b(?:target\.type\b|adapter\.type\()").search
+# Each looks behind its first word, since a pattern that starts with `\b` is slow to search for.
+_CONDITION = re.compile(r"if\b(?<!\wif)").search
+_CALLS_VAR = re.compile(r"var(?<!\wvar)\s*\(").search
+_ASKS_ADAPTER_TYPE = re.compile(r"\.type(?:(?<=\btarget\.type)\b|(?<=\badapter\.type)\()").search
+_PRINTED_VAR = re.compile(r"""\{\{-?\s*var\s*\(\s*(['"])\w+\1\s*\)\s*-?\}\}""")
 _CONFIG_TAG = re.compile(r"\{\{-?\s*config\s*\([^{}]*\}\}")
 _PLACEHOLDER_NUMBER = re.compile(r"lakelint_\d+")
 
@@ -101,7 +103,12 @@ def _readers_of(resource: Resource, relation: str) -> Opaque:
 def _may_branch_on_variable(resource: Resource) -> bool:
     """A quick test that spares most models a second expansion."""
     texts = (_CONFIG_TAG.sub("", resource.code), *resource.expansion.used_texts)
-    return any(map(_CALLS_VAR, texts)) and any(map(_CONDITION, texts))
+    return any(map(_computes_with_variable, texts)) and any(map(_CONDITION, texts))
+
+
+def _computes_with_variable(code: str) -> bool:
+    """A tag such as `{{ var('days') }}` prints the committed value, and so decides no branch."""
+    return bool(_CALLS_VAR(code) and _CALLS_VAR(_PRINTED_VAR.sub("", code)))
 
 
 def _with_any_variables(resource: Resource, *, any_adapter: bool = False) -> Expansion | None:

@@ -77,7 +77,7 @@ class Resource:
         """The resource on each committed target where it may come out differently."""
         root = self.package.root
         texts = (self.code, *self.expansion.used_texts) if root.elsewhere else ()
-        asks_adapter = any(map(_ASKS_ADAPTER, texts))
+        asks_adapter = any(_ASKS_ADAPTER(t) for t in texts if "target" in t or "adapter" in t)
         asks_target = self.is_enabled is False and "target" in self.config["enabled"].text
         adapters = {root.adapter}
         for other in root.elsewhere:

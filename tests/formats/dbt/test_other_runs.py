@@ -57,6 +57,8 @@ def test_a_reader_that_is_not_always_enabled(enabled, expected, in_template):
         ("{% if not var('audit') %}, city{% else %}, amount{% endif %}", REVALIDATE),
         ("{% set m = var('mode') %}{{ ', amount' if m in ['full'] }}", REVALIDATE),
         ("{{ audited() }}", REVALIDATE),
+        (", '{{ var('mode') }}' as mode {% if var('audit') %}, amount{% endif %}", REVALIDATE),
+        (", '{{ var('mode') }}' as mode {% if false %}, amount{% endif %}", UNUSED),
         ("{% if target.type == 'duckdb' %}, amount{% endif %}", REVALIDATE),
         ("{% if var('audit') %}, city{% else %}, amount{% endif %}", BROKEN),
         ("{% if var('audit') %}, city{% endif %}", UNUSED),
