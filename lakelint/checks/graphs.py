@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from lakelint.cache import Cache
-from lakelint.documents import Documents
+from lakelint.documents import YAML_SUFFIXES, Documents
 from lakelint.registry import READ_SUFFIXES
 from lakelint.tree.checkout import Base
 
@@ -48,7 +48,9 @@ class Graphs:
     def base(self) -> "Graph":
         from lakelint.graph.graph import Graph
 
-        return Graph(self._base_revision, self._progress)
+        graph = Graph(self._base_revision, self._progress)
+        graph.catalog.head = self.head.catalog
+        return graph
 
     @cached_property
     def comparison(self) -> "Comparison":
@@ -86,8 +88,12 @@ class Graphs:
         # The base graph reads the head's copy of each unchanged file. So it stays valid while the
         # same files are the changed ones, as when someone goes on typing in one.
         is_same_base = self._base and earlier._base and self._base.tree is earlier._base.tree
-        if is_same_base and "base" in made and {*earlier.changed} == {*self.changed} >= {*stale}:
+        # It also takes the lists of the sources' columns from the head's YAML files.
+        has_same_lists = not any(path.lower().endswith(YAML_SUFFIXES) for path in stale)
+        is_kept = is_same_base and has_same_lists and "base" in made
+        if is_kept and {*earlier.changed} == {*self.changed} >= {*stale}:
             self.base = earlier.base
+            self.base.catalog.head = self.head.catalog
 
     @cached_property
     def _head_revision(self) -> "Revision":

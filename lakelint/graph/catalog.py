@@ -10,10 +10,11 @@ from functools import cached_property
 from posixpath import commonpath
 from typing import NamedTuple, TypeVar
 
-from lakelint.cache.encoding import digest_of_text
+from lakelint.cache.encoding import digest, digest_of_text
 from lakelint.cache.revision import Revision
 from lakelint.documents import Fault
 from lakelint.graph.name_index import NameIndex
+from lakelint.graph.revealed import with_later_listing
 from lakelint.graph.units import (
     Outline,
     Unit,
@@ -30,7 +31,15 @@ from lakelint.model.jobs import Job, Reading
 from lakelint.model.names import ANY, IN_DATABASE, TableName, also_offered, also_wanted, closeness
 from lakelint.model.sql_text import Sql
 from lakelint.model.steps import Lookup, Read
-from lakelint.model.tables import MigratedTable, ModelTable, Table, copy_setting_of, kept_rows_of
+from lakelint.model.tables import (
+    Authority,
+    MigratedTable,
+    ModelTable,
+    SourceTable,
+    Table,
+    copy_setting_of,
+    kept_rows_of,
+)
 from lakelint.model.traces import NO_TRACE, Trace
 from lakelint.tree.external import is_external
 
@@ -62,6 +71,7 @@ class Catalog:
             self._revisions[unit] = source
             if found:
                 self.outlines[unit] = found
+        self.head: Catalog | None = None  # For a base, the catalog that it is compared with.
         self.writer: dict[Table, Job] = {}
         self.keys: dict[Job, str] = {}  # Equal for jobs that compile alike.
         self._readings: dict[Unit, Reading] = {}
@@ -75,9 +85,16 @@ class Catalog:
     def reading(self, unit: Unit) -> Reading:
         if unit not in self._readings:
             outlined = self.outlines[unit]
-            reading = self._readings[unit] = reading_of(self._revisions[unit], unit, outlined)
+            reading = reading_of(self._revisions[unit], unit, outlined)
+            key = outlined.steps_digest
+            if self.head and self.head.outlines.get(unit) != outlined:
+                jobs = [with_later_listing(job, self.head.written_as) for job in reading.jobs]
+                if jobs != list(reading.jobs):
+                    reading = reading._replace(jobs=jobs)
+                    key = digest([key, [job.tables for job in jobs]])
+            self._readings[unit] = reading
             for index, job in enumerate(reading.jobs):
-                self.keys[job] = f"{outlined.steps_digest}.{index}"
+                self.keys[job] = f"{key}.{index}"
                 self._units[job] = unit
                 self.writer.update(dict.fromkeys(job.tables, job))
         return self._readings[unit]
@@ -175,7 +192,7 @@ class Catalog:
     def _resolve(self, read: Read, asked_from: str, removed: Sequence[Table]) -> Found:
         if read.lookup is Lookup.BUILT:
             return self._built(read, asked_from)
-        found = self._written(read, asked_from, removed)
+        found = self._with_listing(self._written(read, asked_from, removed), read, asked_from)
         existing = self._existing(read, asked_from, removed)
         if not existing:
             return found
@@ -183,6 +200,19 @@ class Catalog:
         if not found.tables or found.doubt is Doubt.PRESUMED or is_by_name:
             return Found(existing, QUALIFIED)
         return found._replace(tables=[*found.tables, *existing])
+
+    def _with_listing(self, found: Found, read: Read, asked_from: str) -> Found:
+        """Adds the listed source that a step names, if its place in the warehouse found others."""
+        if not (read.otherwise and found.tables) or isinstance(found.tables[0], SourceTable):
+            return found
+        names = (name for name in read.otherwise if name.space != read.table.space)
+        named = next(filter(None, (self._best(name, asked_from).tables for name in names)), ())
+        listed = [table for table in named if table.authority is Authority.LISTING]
+        if not listed:
+            return found
+        if found.doubt or found.closeness < QUALIFIED:
+            return Found(listed, QUALIFIED)
+        return found._replace(tables=[*found.tables, *listed])
 
     def only_by_name(self, read: Read, asked_from: str, table: Table) -> str:
         """A doubt, if a step may be reading a copy of a database's table that `find` omits."""
@@ -255,7 +285,7 @@ class Catalog:
             namesakes = self.namesakes(name, asked_from)
             found = _best_of(name, [table for table in namesakes if table.relation is not None])
             # By its own name alone, the contract may as well be of a declared source.
-            is_source = any(t.relation is None and t.columns is None for t in namesakes)
+            is_source = any(t.authority in (Authority.DOCS, Authority.LISTING) for t in namesakes)
             if len(found.tables) == 1 and (found.closeness >= QUALIFIED or not is_source):
                 return found
         return Found()

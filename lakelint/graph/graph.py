@@ -20,7 +20,7 @@ from lakelint.model.doubts import Doubt
 from lakelint.model.jobs import ANY_DIALECT, OF_ITS_INPUT, Basis, Dialect, Job
 from lakelint.model.names import TableName, also_wanted, in_database
 from lakelint.model.steps import Lookup, Query, Read
-from lakelint.model.tables import Table, database_of, schema_givers
+from lakelint.model.tables import Authority, Table, database_of, schema_givers
 from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 if TYPE_CHECKING:
@@ -276,7 +276,9 @@ class Graph:
             read.table.pattern or (cycle and self.cycles.get(self.catalog.writer[table]) is cycle)
             for table in tables
         ]
-        if len(tables) == 1 and not (gets_declared[0] or found.is_loose):
+        # A source's list holds for all that its name fits, even if that is a wildcard.
+        is_listed = tables[0].authority is Authority.LISTING
+        if len(tables) == 1 and (is_listed or not (gets_declared[0] or found.is_loose)):
             key, schema = self.schema_digest(tables[0]), self.schema(tables[0])
         else:
             pairs = tuple(zip(tables, map(bool, gets_declared), strict=True))

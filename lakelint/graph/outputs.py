@@ -14,7 +14,7 @@ from lakelint.model.diagnostics import NULL_FILLED, Code, Diagnostic, Proof
 from lakelint.model.holes import Hole
 from lakelint.model.jobs import Job
 from lakelint.model.severity import Severity
-from lakelint.model.tables import Column, ModelTable, Table, is_case_sensitive
+from lakelint.model.tables import Column, ModelTable, Table, is_case_sensitive, listing_of
 from lakelint.model.types.parser import parse
 from lakelint.sql.dialects import Rules
 from lakelint.sql.relations import UNNAMED, Field, Origins, Relation, causes
@@ -55,10 +55,19 @@ def declared_schema(table: Table) -> Schema:
     }
     others = Presence.UNLIKELY if table.policy.keeps_undeclared else Presence.ABSENT
     others = Presence.UNSEEN if table.authority.may_be_stale else others
-    return Schema(columns, others, label=table.label, sql_name=table.sql_name)
+    return Schema(
+        columns,
+        others,
+        ordered=len(columns) == len(table.columns),  # Not if two names differ only in case.
+        label=table.label,
+        sql_name=table.sql_name,
+        pseudo_columns=listing_of(table).pseudo_columns,
+    )
 
 
 def _needs_quotes(table: Table, column: Column) -> bool:
+    if column.name in listing_of(table).quoted:
+        return True
     return is_case_sensitive(table) and column.name != column.name.lower()
 
 

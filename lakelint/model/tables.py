@@ -4,6 +4,7 @@
 
     ModelTable          built in a warehouse, such as a dbt model
     IntermediateTable   only hands a value from one job to others, such as a dashboard's field
+    SourceTable         loaded by something outside the repository, such as a dbt source
     MigratedTable       made by a database's migrations
     PrintedTable        seen in a database by a print
 
@@ -28,10 +29,11 @@ class Authority(IntEnum):
     """Where a table's columns are known from. If several describe one table, the lowest wins."""
 
     CODE = 1  # The steps of the job that builds it.
-    CONTRACT = 2  # A declared list of columns, such as a contract or a seed's header.
-    MIGRATIONS = 3
-    PRINT = 4
-    DOCS = 5  # The table is only named or described, which proves nothing about its columns.
+    LISTING = 2  # A list of all that the warehouse's table has, as in the sources file.
+    CONTRACT = 3  # A declared list of columns, such as a contract or a seed's header.
+    MIGRATIONS = 4
+    PRINT = 5
+    DOCS = 6  # The table is only named or described, which proves nothing about its columns.
 
     @property
     def describes_database(self) -> bool:
@@ -117,6 +119,18 @@ class KeptRows(NamedTuple):
     fill: Fill | None = None  # None if the job sets the table's columns itself.
 
 
+class Listing(NamedTuple):
+    """What comes with a list of all the columns that a source has."""
+
+    advice: str = ""  # What to do if the table has a column that the list lacks.
+    pseudo_columns: frozenset[str] = (
+        frozenset()
+    )  # Lower-cased. They can be read, though not listed.
+    quoted: frozenset[str] = frozenset()  # The columns that a query has to quote.
+    is_case_sensitive: bool = False  # As in PostgreSQL, a change of case renames a column.
+
+
+_NO_LISTING = Listing()
 _NO_DOCS, _USUAL_POLICY, _NO_KEPT_ROWS = TableDocs(), ColumnPolicy(), KeptRows()
 
 
@@ -192,6 +206,17 @@ class IntermediateTable(Table):
 
 
 @dataclass(eq=False, slots=True)
+class SourceTable(Table):
+    """A table that a project reads and does not build. Its `columns`, if any, are all it has."""
+
+    listing: Listing = _NO_LISTING
+
+    @property
+    def authority(self) -> Authority:
+        return Authority.DOCS if self.columns is None else Authority.LISTING
+
+
+@dataclass(eq=False, slots=True)
 class DatabaseTable(Table):
     """A table that is known to exist in a database, whoever fills it."""
 
@@ -226,6 +251,8 @@ def schema_givers(tables: Sequence[Table]) -> list[Table]:
     """Choose, among the tables that one name finds, those whose columns a reader gets."""
     if built := [table for table in tables if table.relation is not None]:
         return built
+    if any(table.outlives_job for table in tables):  # A seed's header is newer than any listing.
+        tables = [table for table in tables if table.authority is not Authority.LISTING]
     best = _of_best_authority(tables)
     # A table that is only documented may be another one than the contract's, so both count.
     return preferred(tables) if best and best[0].authority is Authority.CONTRACT else best
@@ -255,7 +282,13 @@ def copy_setting_of(table: Table) -> str:
 
 
 def is_case_sensitive(table: Table) -> bool:
-    return isinstance(table, MigratedTable) and table.is_case_sensitive
+    if isinstance(table, MigratedTable):
+        return table.is_case_sensitive
+    return listing_of(table).is_case_sensitive
+
+
+def listing_of(table: Table) -> Listing:
+    return table.listing if isinstance(table, SourceTable) else _NO_LISTING
 
 
 def kept_rows_of(table: Table) -> KeptRows:

@@ -127,6 +127,8 @@ class Star(NamedTuple):
         return Field(name, self.at, self.origins(key), type, fingerprint, certain, quoted, True)
 
     def presence(self, key: str) -> Presence:
+        if key in self.schema.pseudo_columns:
+            return Presence.UNKNOWN
         return Presence.ABSENT if key in self.schema.excluded else self.schema.others
 
     def hiding(self, keys: Iterable[str]) -> "Star":

@@ -150,6 +150,7 @@ class Schema(NamedTuple):
     sql_name: str | Hole = ""
     # The keys that renamed columns had at the base. Fingerprints spell these instead.
     former_keys: Mapping[str, str] = {}
+    pseudo_columns: frozenset[str] = frozenset()  # It may have these, but no star gives them.
 
 
 OPEN = Schema()

@@ -87,3 +87,22 @@ REQUIRED = {"type": "int", "required": True}
 )
 def test_change_hashes_of_version_1(base, edits, stored):
     assert [change.hash for change in judge(base, edits).changes] == [stored]
+
+
+SOURCES_1 = """\
+version: 1
+sources:
+  raw.orders:
+    id: bigint
+    amount: numeric(10,2)
+    'on': boolean
+    city: character varying
+"""
+
+
+def test_the_sources_file_of_version_1(project):
+    project.commit(dbt.project() | {".lakelint-sources.yaml": SOURCES_1})
+    assert project.report("compile")["findings"] == []
+    project.write({".lakelint-sources.yaml": SOURCES_1.replace("    amount: numeric(10,2)\n", "")})
+    (change,) = project.report("breaking", "--base", "main")["changes"]
+    assert (change["column"], change["hash"]) == ("amount", "8ca319dcc2a8611b")

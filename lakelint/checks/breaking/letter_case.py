@@ -9,7 +9,7 @@ from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
 from lakelint.graph.walk import Hit, Visit, Walk, follow
 from lakelint.model.jobs import Basis, Job
-from lakelint.model.tables import Table, copy_setting_of, is_case_sensitive
+from lakelint.model.tables import Authority, Table, copy_setting_of, is_case_sensitive
 
 BOTH_SPELLINGS = "it writes the column's name in its new case, but in another one too"
 MAY_IGNORE_CASE = "it reads a copy of the table, in which the name's case may not change"
@@ -73,4 +73,5 @@ def _doubt(hit: Hit, graph: Graph) -> str:
     *_, start = _route(hit.read_from)
     dialect = graph.dialect(hit.job)
     is_elsewhere = dialect.basis is not Basis.GUESSED and dialect.name not in ("", "postgres")
-    return MAY_IGNORE_CASE if is_elsewhere or not copy_setting_of(start.table) else ""
+    keeps_case = copy_setting_of(start.table) or start.table.authority is Authority.LISTING
+    return MAY_IGNORE_CASE if is_elsewhere or not keeps_case else ""

@@ -13,7 +13,7 @@ from lakelint.graph.comparison import Comparison
 from lakelint.graph.readers import Readers
 from lakelint.model.diagnostics import Code
 from lakelint.model.jobs import Job
-from lakelint.model.tables import DatabaseTable, PrintedTable, Table
+from lakelint.model.tables import DatabaseTable, PrintedTable, SourceTable, Table
 
 
 class NotCompared:
@@ -33,6 +33,8 @@ class NotCompared:
 
     def note_lost_schema(self, old: Table, new: Table, *, is_inferred: bool) -> None:
         """Notes a table that lost its schema: an error if it is used and cannot be inferred."""
+        if isinstance(new, SourceTable) and new.at.path in self._head.catalog.faults:
+            return  # Its list of columns cannot be read, which has a finding of its own.
         reason = "it no longer declares its columns"
         if not is_inferred and new.relation is not None and (users := self._users(old, new)):
             self._note(new, f"{reason}, which {min(users)} uses", Severity.ERROR)

@@ -25,7 +25,7 @@ from lakelint.graph.comparison import Comparison
 from lakelint.graph.walk import Hit, Visit, Walk, Walker
 from lakelint.model.change_kinds import REMOVALS, ChangeKind
 from lakelint.model.jobs import Job
-from lakelint.model.tables import PrintedTable, Table
+from lakelint.model.tables import Authority, PrintedTable, Table
 from lakelint.tree.external import is_external
 
 if TYPE_CHECKING:
@@ -293,6 +293,8 @@ def _is_routine(
     if difference.kind is ChangeKind.MASKING_CHANGED:
         # The privacy rules ask for masking, so a harm that is not proven is only a note.
         return all(hit.doubt for hit in walk.hits)
+    if is_used and difference.table.authority is Authority.LISTING:
+        return False
     tables = (difference.table, *(table for table, _ in walk.visits))
     return (
         difference.kind in _BREAKS_A_USER

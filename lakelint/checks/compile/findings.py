@@ -4,6 +4,8 @@ from collections.abc import Collection, Iterable, Iterator
 
 from lakelint.checks.compile.catalogue import RULES
 from lakelint.checks.compile.near_misses import mistyped_inputs
+from lakelint.checks.compile.source_reads import help_with_listing
+from lakelint.checks.compile.source_typos import mistyped_columns
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.documents import YAML_SUFFIXES, Fault
@@ -94,6 +96,7 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
 
         graded = excused(graded, comparison.base)
     graded += [(job, each) for job in edited for each in mistyped_inputs(job, comparison)]
+    graded += [(job, each) for job in edited for each in mistyped_columns(job, comparison)]
     # Of two findings in one place, the later stays.
     findings = findings_of([*likely, *graded, *unchecked], comparison.after, context, changed)
     findings += unreadable(new_faults(comparison, changed), context)
@@ -205,6 +208,8 @@ def findings_of(
             message = f"{job.name} was not analysed: {message}"
             severity = Severity.WARNING if at.path in changed and not job.only_observes else None
         problem = Problem(at, message, severity=severity)
+        if each.code is Code.UNKNOWN_COLUMN:
+            problem = problem._replace(help=help_with_listing(context.graph, job, each))
         if each.suggestion and is_written(each.at):
             problem = problem._replace(suggestion=each.suggestion)
         if is_external(job.path):

@@ -14,6 +14,7 @@ from lakelint.formats.dbt.personal import tagged_columns
 from lakelint.formats.dbt.project import file_named
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.seeds import csv_columns
+from lakelint.formats.dbt.source_columns import with_columns
 from lakelint.formats.dbt.templates.references import TableCall
 from lakelint.model.holes import Hole
 from lakelint.model.jobs import Job, Role
@@ -21,7 +22,7 @@ from lakelint.model.names import ANY, ELSEWHERE, TableName
 from lakelint.model.severity import Severity
 from lakelint.model.sql_text import Name, Sql, column_or_sql
 from lakelint.model.steps import Opaque, Purpose, Read, Step, Transform
-from lakelint.model.tables import Column, Table, TableDocs
+from lakelint.model.tables import Column, SourceTable, TableDocs
 from lakelint.tree.external import is_external
 
 EXPOSED = "an exposure does not say which columns it reads"
@@ -91,7 +92,7 @@ def around_model(
 
 
 def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
-    """Its documented columns are not its schema, but its name can be taken away."""
+    """A source's table and tests. Columns that are only documented are not its schema."""
     node, root = entry.node, package.root
     written = (entry.part_of["name"].text, entry.name)
     source = TableCall("source", tuple(root.rendered(w, package.project) or ANY for w in written))
@@ -107,7 +108,7 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     names = package.naming.source_names(*source.names)
     documented = [Column(column["name"].text, column["name"].at) for column in entry.columns()]
     is_sole = config.is_enabled and not entry.part_of["overrides"]
-    table = Table(
+    table = SourceTable(
         label,
         names,
         at,
@@ -116,6 +117,7 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         sql_name=Hole.NAME if "{" in node["identifier"].text else node["identifier"].text,
         sole_name=names[1] if is_sole else None,
     )
+    table = with_columns(table, package, entry, config)
     faults = list(faulty_descriptions(package, entry))
     job = package.job(label, at.path, steps, [table], faults, role=Role.SUPPORT)
     job.definition = source_definition(package, entry, config)

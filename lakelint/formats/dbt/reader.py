@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lakelint.cache.encoding import digest_of_text
-from lakelint.cache.revision import Revision, stored
+from lakelint.cache.revision import Revision, exists, stored
 from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.doc_blocks import read_blocks
 from lakelint.formats.dbt.generic_tests import tests_of
@@ -19,6 +19,7 @@ from lakelint.formats.dbt.properties import BUILT_KINDS, entries_in
 from lakelint.formats.dbt.resources import resources_in
 from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
 from lakelint.formats.dbt.run_operations import may_be_operation, operation_job
+from lakelint.formats.dbt.sources_file import sources_fault, sources_path
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.model.jobs import Basis, Dialect, Job, Reading
 from lakelint.model.traces import Trace, Traces
@@ -35,6 +36,8 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
         project = project_in(revision, folder)
         files = files_of(revision, folder)
         shared = [*project.own_files, *(p for kind in _SHARED_KINDS for p in files.get(kind, ()))]
+        if exists(revision, sources_path(folder)):
+            shared.append(sources_path(folder))
         found += [(path, _NO_ROOT, folder) for path in shared]
     for root in root_folders(revision):
         for folder in (root, *installed_by(revision, root)):
@@ -48,6 +51,8 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
     if root == _NO_ROOT:
         if path == project.path:
             return Reading(faults=list(filter(None, [project.fault])))
+        if path == sources_path(folder):
+            return Reading(faults=list(filter(None, [sources_fault(revision, folder)])))
         if path in project.package_files:
             fault = shape_fault(revision.document(path), shapes.PACKAGES)
             return Reading(faults=[fault] if fault else [])
@@ -83,6 +88,9 @@ def _read_in_package(package: Package, path: str) -> Reading:
     if kind == "properties":
         package.faults += filter(None, [shape_fault(revision.document(path), shapes.PROPERTIES)])
         jobs += [job for entry in entries_in(revision, path) for job in declared_by(package, entry)]
+    # Any file may read a source, so none was checked in full while the sources file is unreadable.
+    folders = dict.fromkeys((package.root.folder, package.project.folder))
+    package.faults += filter(None, (sources_fault(revision, folder) for folder in folders))
     return Reading(jobs, package.faults)
 
 
