@@ -288,8 +288,14 @@ class _Indexer:
         """Where a macro wrote a spot; None if no macro of the tree did."""
         if not isinstance(spot, Excerpt) or id(spot.sql) not in self._traces:
             return None
-        writer = self._traces[id(spot.sql)][1].writer(*spot)
-        return self._documents.locate(writer[1]) if writer else None
+        if not (writer := self._traces[id(spot.sql)][1].writer(*spot)):
+            return None
+        place = writer[1]
+        # A name may be cut from a longer word, as by `'orders__id'.split('__')`.
+        start = self._documents.locate(place._replace(word=""))
+        exact = start._replace(end_column=start.column + len(place.word))
+        is_there = place.word and self._holds(exact, place.word)
+        return exact if is_there else self._documents.locate(place)
 
 
 def _names_column(occurrence: Occurrence) -> bool:

@@ -26,6 +26,9 @@ MACROS = """{# Units. #}
 {% test positive(model) %}
     select * from {{ model }} where amount < 0
 {% endtest %}
+{% macro tail() %}{{ 'orders__city'.split('__')[1] }}
+    -- city
+{% endmacro %}
 """
 PACKAGE = {
     "packages.yml": "packages: [{local: kit}]",
@@ -58,6 +61,7 @@ def index_of(files, path=READER):
         ("{% call wrapped() %}amount{% endcall %}", "id", "macros/m.sql", 9, "id"),
         ("{% call wrapped() %}amount{% endcall %}", "amount", READER, 1, "amount"),
         ("{{ town() }}", "city", "macros/m.sql", 11, "city"),
+        ("{{ tail() }}", "city", "macros/m.sql", 17, "city"),
         ("{{ shouted() }}", "CITY", "macros/m.sql", 12, "'city'"),
         ("{{ each(' id,amount ') }}", "amount", READER, 1, "amount"),
         ("{{ kit.key() }}", "id", "kit/macros/key.sql", 2, "id"),
