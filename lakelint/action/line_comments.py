@@ -1,6 +1,5 @@
 """Review comments on lines: a fix as a suggestion, and a removal on the line that it deletes."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,7 +13,7 @@ from lakelint.findings import Finding, Severity
 from lakelint.findings.finding import Offer
 from lakelint.findings.result import Result
 from lakelint.report.evidence import Evidence
-from lakelint.report.markdown_text import code, prose
+from lakelint.report.markdown_text import code, fence_for, prose
 from lakelint.report.paths import ShowPath
 from lakelint.report.terminal import printable
 from lakelint.report.wording import worst_first
@@ -72,7 +71,7 @@ def _suggestion(
     text = "".join(f"{line}\n" for line in after)
     fits = len(text) <= LONGEST_SUGGESTION and diff.shows(path, first, last)
     if is_current and is_plain and fits and before != after:
-        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+        fence = fence_for(text)
         body = f"{_heading(finding)}\n\n{fence}suggestion\n{text}{fence}"
         yield LineComment(path, "RIGHT", first, last, body, text)
 

@@ -99,6 +99,13 @@ class Hit(NamedTuple):
     by_name: str = ""  # Why the job was only searched for the column's name.
     fault: str = ""  # What compiling the job reports.
 
+    def route(self) -> Iterator[Visit]:
+        """The columns on the way, from the one that the job reads back to the start."""
+        visit: Visit | None = self.read_from
+        while visit:
+            yield visit
+            visit = visit.previous
+
 
 class Walk(NamedTuple):
     hits: list[Hit]  # Each job once, nearest first.

@@ -25,10 +25,8 @@ def code(text: str) -> str:
 
 
 def diff_block(lines: list[str]) -> str:
-    """The fence is longer than any run of backticks that starts a line, so no line closes it."""
     shown = list(map(_one_line, lines))
-    runs = (len(text) - len(text.lstrip("`")) for text in map(str.lstrip, shown))
-    fence = "`" * max(max(runs, default=0) + 1, 3)
+    fence = fence_for("\n".join(shown))
     return "\n".join([f"{fence}diff", *shown, fence])
 
 
@@ -54,5 +52,9 @@ def _escaped(text: str) -> str:
 def _code_span(text: str) -> str:
     if "`" not in text:
         return f"`{text}`"
-    fence = "`" * (max(map(len, re.findall("`+", text))) + 1)
-    return f"{fence} {text} {fence}"
+    return f"{fence_for(text, 1)} {text} {fence_for(text, 1)}"
+
+
+def fence_for(text: str, shortest: int = 3) -> str:
+    """A run of backticks that is longer than any in the text, so the text cannot close it."""
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])

@@ -123,7 +123,7 @@ class Folder:
         document = self._documents[span.path]
         if document.read_fault:
             return finding
-        start = sum(len(line) + 1 for line in document.text.split("\n")[: span.line - 1])
+        start = document.line_start(span.line)
         problem = Problem(Place(span.path, offset=start + span.column - 1), "")
         return finding._replace(
             span=span,

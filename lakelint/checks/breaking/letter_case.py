@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
-from lakelint.graph.walk import Hit, Visit, Walk, follow
+from lakelint.graph.walk import Hit, Walk, follow
 from lakelint.model.jobs import Basis, Job
 from lakelint.model.tables import Authority, Table, copy_setting_of, is_case_sensitive
 
@@ -32,16 +32,10 @@ def misspelt(walk: Walk, comparison: Comparison) -> Walk:
             doubts[hit.job] = BOTH_SPELLINGS if name in written else _doubt(hit, head)
     hits = []
     for hit in walk.hits:
-        route = [hit.job, *(head.catalog.writer[visit.table] for visit in _route(hit.read_from))]
+        route = [hit.job, *(head.catalog.writer[visit.table] for visit in hit.route())]
         if found := [doubts[job] for job in route if job in doubts]:
             hits.append(hit._replace(doubt=hit.doubt or min(found)))
     return Walk(hits, walk.visits)
-
-
-def _route(visit: Visit | None) -> Iterator[Visit]:
-    while visit:
-        yield visit
-        visit = visit.previous
 
 
 def _exact_name(graph: Graph, table: Table, key: str) -> str:
@@ -70,7 +64,7 @@ def _spellings(hit: Hit, key: str, graph: Graph) -> set[str]:
 
 
 def _doubt(hit: Hit, graph: Graph) -> str:
-    *_, start = _route(hit.read_from)
+    *_, start = hit.route()
     dialect = graph.dialect(hit.job)
     is_elsewhere = dialect.basis is not Basis.GUESSED and dialect.name not in ("", "postgres")
     keeps_case = copy_setting_of(start.table) or start.table.authority is Authority.LISTING

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lakelint.checks.breaking.differences import Difference
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
-from lakelint.graph.walk import Visit, Walk, Walker
+from lakelint.graph.walk import Hit, Visit, Walk, Walker
 from lakelint.model.change_kinds import ChangeKind
 from lakelint.model.tables import Table
 
@@ -27,12 +27,9 @@ def stale_walk(table: Table, walker: Walker, head: Graph) -> Walk:
     """The jobs that still run, and now read stale rows."""
     walk = walker.downstream([Visit(table, ())])
 
-    def is_reached(visit: Visit | None) -> bool:
-        while visit and visit.previous:
-            if head.catalog.writer[visit.table].why_not_run:
-                return False  # That table was stale already, or is reported itself.
-            visit = visit.previous
-        return True
+    def runs(hit: Hit) -> bool:
+        """A stopped table on the way was stale already, or is reported itself."""
+        between = (head.catalog.writer[visit.table] for visit in hit.route() if visit.previous)
+        return not any(job.why_not_run for job in (hit.job, *between))
 
-    running = [hit for hit in walk.hits if not hit.job.why_not_run and is_reached(hit.read_from)]
-    return walk._replace(hits=running)
+    return walk._replace(hits=list(filter(runs, walk.hits)))

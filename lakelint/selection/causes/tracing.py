@@ -161,7 +161,7 @@ class Tracer:
         document = self._edits.base[edit.former_path]
         number = _line_with(document, edit.hunk.removed, names)
         line = document.line(number)
-        start = sum(len(text) + 1 for text in document.text.split("\n", number)[: number - 1])
+        start = document.line_start(number)
         word = _last_match(line, names) if is_named else None
         place = Place(edit.former_path, offset=start)
         if word:
