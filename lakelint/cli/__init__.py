@@ -33,7 +33,8 @@ def _dispatch(arguments: list[str]) -> int:
 
     # typer builds every command that it has before it runs one.
     named = [each for each in app.registered_commands if [each.name] == arguments[:1]]
-    app.registered_commands = named or app.registered_commands
+    if named:
+        app.registered_commands, app.registered_groups = named, []
     try:
         app(prog_name="lakelint")
     except SystemExit as stop:

@@ -197,6 +197,28 @@ def waive(
     waive(hash, reason, owner, expires.date(), base, head, staged, exact, with_ or ())
 
 
+sources = Typer(help="Keep the columns of dbt's sources on file.", no_args_is_help=True)
+app.add_typer(sources, name="sources")
+
+
+@sources.command("import")
+@_exits
+def import_sources(
+    file: Annotated[
+        str | None,
+        Argument(
+            metavar="[FILE]",
+            help="dbt's catalog.json, by default the one in target, or a CSV export of "
+            "information_schema.columns.",
+        ),
+    ] = None,
+) -> None:
+    """Write the sources' columns and types to .lakelint-sources.yaml."""
+    from lakelint.cli.sources import import_sources
+
+    import_sources(file)
+
+
 @app.command("rules")
 @_exits
 def rules(
