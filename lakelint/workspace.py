@@ -20,7 +20,7 @@ from lakelint.run import checks_to_run, compare_with_base, read_policy, run
 from lakelint.selection.policy import Policy
 from lakelint.tree.base import Tree, with_folders
 from lakelint.tree.checkout import Checkout
-from lakelint.tree.external import is_external
+from lakelint.tree.external import InstalledTree, is_external, is_installed
 from lakelint.tree.opening import open_checkout
 from lakelint.tree.working import WorkingTree
 
@@ -210,7 +210,8 @@ class Workspace:
             from lakelint.tree.unsaved import with_unsaved
 
             checkout = with_unsaved(saved, self._unsaved)
-        documents = Documents(checkout.head, checkout.external)
+        installed = InstalledTree(checkout.root, checkout.base.changed if checkout.base else None)
+        documents = Documents(checkout.head, checkout.external, installed)
         documents.keeps_peeked = bool(earlier or self._reopen)
         stale = self._stale(earlier, checkout.head) if earlier else set()
         if earlier:
@@ -242,6 +243,7 @@ class Workspace:
         self._plain_files.update(p for p in unseen if old.resolve(p) == p and not is_external(p))
         if self._saved is earlier.saved:
             touched = _with_targets(self._touched, head)
+            read = {path for path in read if not is_installed(path)}  # Kept until a refresh.
         elif "" in self._touched or not isinstance(earlier.saved.head, WorkingTree):
             touched = read  # A head that comes from git changes with no file on disk.
         else:  # An unsaved path may be a symbolic link, whose old and new targets both change.

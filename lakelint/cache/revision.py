@@ -17,6 +17,7 @@ from lakelint.cache.store import Store
 from lakelint.documents import Document, Documents
 from lakelint.registry import READ_SUFFIXES
 from lakelint.tree import PathKind, Tree, Unreadable
+from lakelint.tree.external import is_installed
 
 Answer = TypeVar("Answer")
 
@@ -142,8 +143,9 @@ class Revision:
 
     def other(self, tree: Tree, changed: Collection[str]) -> "Revision":
         """A tree that has this one's files, but for the changed ones. It reads only those."""
+        documents = Documents(tree, installed=self.documents.installed)
         other = Revision(
-            Documents(tree), self.records, self.dialect_setting, self.settings, self.external
+            documents, self.records, self.dialect_setting, self.settings, self.external
         )
         other._twin = (self, changed)
         return other
@@ -163,7 +165,7 @@ class Revision:
                 self._readers.setdefault(read, set()).add(key)
         self._inputs = {}
         self._paths.difference_update(stale)
-        outdated = self._changed_facts() if is_relisted else []
+        outdated = self._changed_facts(is_relisted)
         outdated += [(kind, path) for path in stale for kind in ("file", start_of.name)]
         while outdated:
             key = outdated.pop()
@@ -171,8 +173,11 @@ class Revision:
             self._answers.pop(key, None)
             outdated += self._readers.pop(key, ())
 
-    def _changed_facts(self) -> list[Key]:
-        changed = {key for key in self._facts if self._compute(key)[0] != self._answers[key]}
+    def _changed_facts(self, is_relisted: bool) -> list[Key]:
+        asked = (key for key in self._facts if is_relisted or key[0] == is_changed.name)
+        changed = {key for key in asked if self._compute(key)[0] != self._answers[key]}
+        if not changed:
+            return []
         self._facts = [key for key in self._facts if key not in changed]
         return list(changed)
 
@@ -250,7 +255,7 @@ class Revision:
         if path in self.documents:
             return self.documents[path]
         twin = self._twin_with(path)
-        document = twin._open(path) if twin else Document(self.tree, path)
+        document = twin._open(path) if twin else Document(self.documents.tree_of(path), path)
         if len(document.text) < _LARGEST_KEPT_TEXT:
             self.documents[path] = document
         return document
@@ -270,6 +275,8 @@ class Revision:
         if self._twin is None:
             return None
         twin, changed = self._twin
+        if is_installed(path):
+            return twin
         is_same = path not in changed and path.lower().endswith(READ_SUFFIXES)
         # A commit has no files below a link, so this also rules out a linked folder.
         is_file = is_same and self.tree.kind(path) is PathKind.FILE is twin.tree.kind(path)
@@ -300,7 +307,23 @@ def setting(revision: Revision, name: str) -> Any:
 
 @_fact
 def exists(revision: Revision, path: str) -> bool:
-    return revision.tree.kind(path) not in (None, PathKind.FOLDER)
+    return revision.documents.tree_of(path).kind(path) not in (None, PathKind.FOLDER)
+
+
+@_fact
+def is_changed(revision: Revision, path: str) -> bool:
+    """Whether head and base differ in a file, which decides what is installed for them."""
+    installed = revision.documents.installed
+    return bool(installed and installed.changed and path in installed.changed(READ_SUFFIXES))
+
+
+@_fact
+def folders_in(revision: Revision, folder: str) -> list[str]:
+    """The names of a folder's own folders, without links. A link to it is followed."""
+    tree = revision.documents.tree_of(folder)
+    real = tree.resolve(folder)
+    entries = tree.entries(real) if real and is_installed(real) == is_installed(folder) else {}
+    return sorted(name for name, kind in entries.items() if kind is PathKind.FOLDER)
 
 
 @_fact
@@ -312,7 +335,7 @@ def all_files(revision: Revision) -> list[str]:
 @_fact
 def files_below(revision: Revision, folder: str) -> list[str]:
     """Links to folders are followed, and their files are listed under the link's own path."""
-    tree = revision.tree
+    tree = revision.documents.tree_of(folder)
     found = []
     pending = [folder]
     entered: set[str] = set()
@@ -339,7 +362,7 @@ def start_of(revision: Revision, path: str) -> tuple[str, bool, str]:
     if twin:
         return start_of(twin, path)
     try:
-        content = revision.tree.read(path, most=START_BYTES + 1)
+        content = revision.documents.tree_of(path).read(path, most=START_BYTES + 1)
     except Unreadable as error:
         return "", True, f"cannot read the file: {error}"
     is_whole = len(content) <= START_BYTES

@@ -14,7 +14,7 @@ from lakelint.documents.parsed import ParsedYaml, RepeatedKey
 from lakelint.documents.places import Fault, KeyPath, Malformed, Place, Span, whole_word
 from lakelint.documents.yaml_scalars import YAML_1_2, Scalars
 from lakelint.tree import Tree, Unreadable
-from lakelint.tree.external import ExternalTree, on_disk
+from lakelint.tree.external import ExternalTree, InstalledTree, is_installed, on_disk
 
 Shared = TypeVar("Shared")
 
@@ -165,8 +165,14 @@ class Document:
 class Documents(dict[str, Document]):
     """The documents of one tree, by path. Store one to choose how it is parsed."""
 
-    def __init__(self, tree: Tree, external: Sequence[ExternalTree] = ()) -> None:
+    def __init__(
+        self,
+        tree: Tree,
+        external: Sequence[ExternalTree] = (),
+        installed: InstalledTree | None = None,
+    ) -> None:
         self.tree = tree
+        self.installed = installed
         self.external = {each.top: each for each in external}
         self.keeps_peeked = False  # It pays only where the same files are checked again.
         self._shared: dict[object, Any] = {}
@@ -182,9 +188,13 @@ class Documents(dict[str, Document]):
         """A document that is looked at once. Keeping it would keep every file of a large run."""
         return self[path] if self.keeps_peeked or path in self else Document(self.tree, path)
 
+    def tree_of(self, path: str) -> Tree:
+        if self.installed and is_installed(path):
+            return self.installed
+        return self.external.get(path.partition("/")[0], self.tree) if self.external else self.tree
+
     def __missing__(self, path: str) -> Document:
-        tree = self.external.get(path.partition("/")[0], self.tree)
-        document = self[path] = Document(tree, path)
+        document = self[path] = Document(self.tree_of(path), path)
         return document
 
     def locate(self, place: Place) -> Span:

@@ -80,6 +80,7 @@ class Coverage(NamedTuple):
     known_columns: int = 0  # The tables whose columns are all known.
     column_reads: int = 0  # The places at which the tables' jobs name a column.
     checked_reads: int = 0  # The places at which a wrong name would be noticed.
+    packages: tuple[str, ...] = ()  # The installed packages that were read.
 
 
 class Expression(NamedTuple):

@@ -41,7 +41,7 @@ from lakelint.model.tables import (
     kept_rows_of,
 )
 from lakelint.model.traces import NO_TRACE, Trace
-from lakelint.tree.external import is_external
+from lakelint.tree.external import is_external, is_installed
 
 SEVERAL_TABLES = "the name of the table that it reads fits several"
 QUALIFIED = 2  # A closeness: the table's own name agrees, and so does a schema or database.
@@ -301,8 +301,9 @@ class Catalog:
 
 def _visible(tables: Iterable[Table], asked_from: str) -> list[Table]:
     """Hides the tables of external checkouts from this checkout's files: they only consume."""
-    sees_all = is_external(asked_from)
-    return [table for table in tables if sees_all or not is_external(table.at.path)]
+    if is_external(asked_from):
+        return list(tables)
+    return [t for t in tables if not is_external(t.at.path) or is_installed(t.at.path)]
 
 
 def _schema_doubt(read: Read, tables: Iterable[Table]) -> str:

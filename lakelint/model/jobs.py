@@ -59,6 +59,7 @@ class JobProject(NamedTuple):
 
     file: str  # Without this file, such as dbt_project.yml, the job is no job at all.
     packages: str = ""  # Describes the packages outside the tree that may give the job a table.
+    installed: tuple[str, ...] = ()  # The names of those packages that were read from the disk.
 
 
 class JobDatabase(NamedTuple):

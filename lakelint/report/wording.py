@@ -65,14 +65,15 @@ def coverage(result: Result) -> str:
     """How many tables were analysed, how many have known columns, and what could be checked."""
     if not (result.coverage and result.coverage.tables):
         return ""
-    tables, analysed, dialects, known, reads, checked = result.coverage
+    tables, analysed, dialects, known, reads, checked, packages = result.coverage
     reached = " that the change reaches" if result.base is not None else ""
     read_as = f", as {', '.join(dialects)}" if dialects else ""
     # Rounded down, so that 100% means all.
     share = f", and {100 * checked // reads}% of column reads could be checked" if reads else ""
+    installed = f" Read the installed {', '.join(packages)}." if packages else ""
     return (
         f"Analysed {analysed:,} of {counted(tables, 'table')}{reached}{read_as}. "
-        f"{known:,} {'has' if known == 1 else 'have'} known columns{share}."
+        f"{known:,} {'has' if known == 1 else 'have'} known columns{share}.{installed}"
     )
 
 

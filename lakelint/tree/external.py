@@ -1,28 +1,39 @@
 """External checkouts: those that `--with` names, which are read for their consumers.
 
 Each is a tree of its own that has all its files in one top folder. No repository can have a folder
-of that name, so a path tells whose file it is.
+of that name, so a path tells whose file it is. Installed packages are external in the same way.
 """
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import PathKind, Tree, is_within
 from lakelint.tree.location import Location, find_repository
 from lakelint.tree.project import ProjectTree
+from lakelint.tree.working import WorkingTree
 
 _MARK = "\0"
+_INSTALLED = f"{_MARK}./"
 
 
 def is_external(path: str) -> bool:
     return path.startswith(_MARK)
 
 
+def is_installed(path: str) -> bool:
+    return path.startswith(_INSTALLED)
+
+
+def installed_path(path: str) -> str:
+    """The name under which `InstalledTree` has a path of this checkout."""
+    return _INSTALLED + path
+
+
 def on_disk(path: str) -> str:
     """The path from this checkout's root to a file of any checkout."""
-    if not is_external(path):
-        return path
+    if not is_external(path) or is_installed(path):
+        return path.removeprefix(_INSTALLED)
     top, slash, rest = path[1:].partition("/")
     return top.replace(_MARK, "/") + slash + rest
 
@@ -55,6 +66,15 @@ class ExternalTree(Tree):
 
     def _own(self, path: str) -> str:
         return path[len(self.top) + 1 :]
+
+
+class InstalledTree(ExternalTree):
+    """This checkout's own disk, where packages are installed that git does not hold."""
+
+    def __init__(self, root: str, changed: Callable[[tuple[str, ...]], list[str]] | None) -> None:
+        """`changed` is that of the run's base, which may ask for other packages than the head."""
+        super().__init__(WorkingTree(root), ".")
+        self.changed = changed
 
 
 def open_external(folders: Sequence[str], root: str, head: Tree) -> tuple[ExternalTree, ...]:

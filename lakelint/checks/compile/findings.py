@@ -17,7 +17,7 @@ from lakelint.model.diagnostics import NULL_FILLED, Code, Diagnostic, Proof
 from lakelint.model.jobs import Basis, Job
 from lakelint.model.sql_text import has_stand_in, is_written, place_of
 from lakelint.sql.schemas import Presence
-from lakelint.tree.external import is_external
+from lakelint.tree.external import is_external, is_installed
 
 Diagnosed = tuple[Job, Diagnostic]
 
@@ -267,9 +267,12 @@ def coverage_of(jobs: Iterable[Job], context: Context) -> Coverage:
     known: dict[object, bool] = {}
     reads: dict[object, tuple[int, int]] = {}
     dialects = set()
+    packages: set[str] = set()
     for job in jobs:
-        if job.only_observes or not job.tables or context.options.excludes(job.path):
+        is_left_out = context.options.excludes(job.path) or is_installed(job.path)
+        if job.only_observes or not job.tables or is_left_out:
             continue
+        packages.update(job.project.installed if job.project else ())
         compiled = graph.compiled(job)
         reads[job.tables[0].at] = compiled.column_reads, compiled.checked_reads
         failed = (
@@ -294,6 +297,7 @@ def coverage_of(jobs: Iterable[Job], context: Context) -> Coverage:
         sum(known.values()),
         sum(named for named, _ in reads.values()),
         sum(checked for _, checked in reads.values()),
+        tuple(sorted(packages)),
     )
 
 

@@ -10,13 +10,14 @@ from lakelint.documents.node import Node
 from lakelint.documents.places import whole_word
 from lakelint.formats.dbt.code_digests import digest_of_code
 from lakelint.formats.dbt.config import HOOKS, Config
+from lakelint.formats.dbt.installed import package_name
 from lakelint.formats.dbt.macros import blocks_in, is_run_by_dbt, macro_files
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.profiles import target_digest
 from lakelint.formats.dbt.project import files_of
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.resources import Resource
-from lakelint.formats.dbt.roots import package_name, root_in, supplies_models
+from lakelint.formats.dbt.roots import root_in, supplies_models
 from lakelint.formats.dbt.tables import label_of
 from lakelint.masking import holds_secret
 from lakelint.model.holes import has_hole

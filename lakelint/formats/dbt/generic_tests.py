@@ -12,6 +12,7 @@ from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals
 from lakelint.formats.dbt.templates.references import Expansion, TableCall
+from lakelint.formats.dbt.test_arguments import VALUES, is_of_known_package, sql_arguments
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Definition, Job, Role
 from lakelint.model.severity import Severity
@@ -21,16 +22,6 @@ from lakelint.model.steps import Opaque, Step, Transform
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
 _IS_NAME = re.compile(r"[\w .]+").fullmatch  # Otherwise dbt pastes it in as an expression.
-_KNOWN_PACKAGES = ("dbt_utils.", "dbt_expectations.")
-# The arguments, of dbt's own tests and those of the known packages, that hold columns.
-_OWN_COLUMNS = frozenset(
-    """column_name column_names columns combination_of_columns column_list compare_columns field
-    group_by group_by_columns partition_by column_A column_B lower_bound_column upper_bound_column
-    sort_column timestamp_column date_col expression row_condition from_condition where""".split()  # noqa: SIM905
-)
-_OTHER_TABLE = ("to", "compare_model")
-_OTHER_COLUMNS = ("field", "to_condition", "compare_columns", "compare_expression")
-_NAME_NO_COLUMN = ("rowcount", "row_count", "fewer_rows", "not_contain_set", "column_count")
 _SETTINGS = (
     "name",
     "test_name",
@@ -83,7 +74,10 @@ class _Test:
     def job(self, inherited: Config, *, is_repeat: bool) -> Job:
         package, node = self._package, self._node
         steps: list[Step] = [*package.naming.own_read(self._subject, node.label, node.at, "model")]
-        body = None if self._kind in DBTS_OWN else self._own_body()
+        # Many real tests of the known packages ask the warehouse, so their arguments tell more.
+        is_installed = package.macros.is_installed(self._kind.partition(".")[0])
+        is_known = self._kind in DBTS_OWN or (is_installed and is_of_known_package(self._kind))
+        body = None if is_known else self._own_body()
         if body is None:
             steps += self._by_arguments()
         else:
@@ -146,24 +140,19 @@ class _Test:
         yield from self._package.side_steps(expansion, node.at)
 
     def _by_arguments(self) -> Iterator[Step]:
-        package, node, given = self._package, self._node, dict(self.given)
-        other = next((given[key] for key in _OTHER_TABLE if key in given), NOTHING)
-        name = self._column["name"]
+        package, node, name = self._package, self._node, self._column["name"]
+        own, other, theirs, needs_no_column = sql_arguments(self._kind, self.given, name)
         if name.text and "{" not in name.text:
             is_quoted = self._column["quote"].flag or name.text[0] in '`"' or _IS_NAME(name.text)
             use = Name(name.text.strip('`"'), name.at) if is_quoted else Sql(name.text, name.at)
             yield Transform(node.label, node.at, "", "model", uses=[use])
-        own = [each for key, each in given.items() if key in _OWN_COLUMNS]
-        names_none = any(word in self._kind for word in _NAME_NO_COLUMN)
-        skipped = {"field"} if other else {"column_list"} if names_none else set()
-        yield from self._uses("model", [each for each in own if each.key not in skipped])
-        if not (name or own or names_none):
+        yield from self._uses("model", own)
+        if not (name or own or needs_no_column):
             yield Opaque(node.label, node.at, "", ["model"], UNKNOWN_TEST)
         if reference := package.reference_in(other):
             yield from package.naming.reads(
                 reference, other.label, other.at, "other", Severity.WARNING
             )
-            theirs = [given[key] for key in _OTHER_COLUMNS if key in given]
             yield from self._uses("other", theirs, other.label)
 
     def _is_plain_sql(self, argument: Node) -> bool:
@@ -171,7 +160,7 @@ class _Test:
         package = self._package
         if argument.keys[-1:] == ("where",):
             return not package.macros.macro("get_where_subquery", package.project.name)
-        return self._kind in DBTS_OWN or self._kind.startswith(_KNOWN_PACKAGES)
+        return self._kind in DBTS_OWN or is_of_known_package(self._kind)
 
     def _uses(self, relation: str, arguments: list[Node], label: str = "") -> Iterator[Step]:
         for argument in arguments:
@@ -186,7 +175,9 @@ class _Test:
                         Piece(0, -1, False),
                         Piece(len(start), 0, True, Name(item.text, item.at)),
                     )
-                    uses = columns_or_sql(Sql(start + item.text, item.at, pieces if start else ()))
+                    sql = Sql(start + item.text, item.at, pieces if start else ())
+                    # A value that is one word may be a constant, such as `current_date`.
+                    uses = [sql] if argument.key in VALUES else columns_or_sql(sql)
                     step = Transform(label or self._node.label, item.at, "", relation, uses=uses)
                     yield step._replace(proves_faults=is_known)
                 elif relation == "model":

@@ -6,6 +6,7 @@ from lakelint.cache.encoding import digest_of_text
 from lakelint.formats.dbt.column_settings import STORED, named_by_settings
 from lakelint.formats.dbt.definitions import definition_of, definition_of_singular_test
 from lakelint.formats.dbt.doc_blocks import faulty_descriptions
+from lakelint.formats.dbt.ephemeral import asked_of_ephemerals
 from lakelint.formats.dbt.hooks import expanded_hooks
 from lakelint.formats.dbt.package import place_in, query
 from lakelint.formats.dbt.properties import BUILT_KINDS
@@ -40,6 +41,7 @@ def job_of(resource: Resource) -> Job:
             *package.refused_calls(resource.expansion, resource.at),
             *_described_twice(resource),
             *_hidden_refs(resource),
+            *asked_of_ephemerals(resource),
             *faulty_descriptions(package, resource.entry),
         ],
         role=Role.TEST if resource.kind == "tests" else Role.SUPPORT,

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -12,13 +13,14 @@ from lakelint.documents.node import NOTHING
 from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.project import Project, files_of, text_fault
 from lakelint.formats.dbt.roots import Root
+from lakelint.formats.dbt.standins import standin
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.masking import holds_secret
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job, Role
 from lakelint.model.sql_text import Name
+from lakelint.tree.external import is_installed
 
-_PACKAGES_WITH_STANDINS = ("", "dbt", "dbt_utils", "dbt_date", "fivetran_utils")
 _DBTS_OBJECTS = frozenset(
     """adapter api builtins config context dbt exceptions flags graph invocation_args_dict model
     modules run_started_at target this validation var dbt_metadata_envs selected_resources
@@ -157,6 +159,16 @@ class Macros:
         self._revision = revision
         self._root = root
         self._package = package
+        self._hidden: frozenset[str] = frozenset()  # Packages whose macros are not read.
+
+    def without_installed(self) -> "Macros":
+        """What the templates would see if no package were installed."""
+        other = copy(self)
+        other._hidden = frozenset(self._root.installed)
+        return other
+
+    def is_installed(self, package: str) -> bool:
+        return package in self._root.installed and package not in self._hidden
 
     def variable(self, name: str, default: Any) -> Any:
         declared = self._root.variable(name, self._package)
@@ -165,19 +177,21 @@ class Macros:
     def macro(self, name: str, nearest: str) -> tuple[str, str] | None:
         package, _, name = name.rpartition(".")
         root = self._root
-        named = root.by_name.get(package or nearest)
+        named = None if package in self._hidden else root.by_name.get(package or nearest)
         for owner in filter(None, [named] if package else [self._package, root.project, named]):
             if source := _macro_source(self._revision, owner.folder, name):
-                return source, owner.name
-        if package in _PACKAGES_WITH_STANDINS:
-            source = _standins().get(name.removeprefix("default__"), "")
-            return (source, "") if source else None
-        return None
+                # The real macro may ask the warehouse for what its stand-in knows from the graph.
+                instead = standin(owner.name, name) if is_installed(owner.folder) else ""
+                return (instead, "") if instead else (source, owner.name)
+        if nearest and self.is_installed(package):
+            return None
+        source = standin(package, name)
+        return (source, "") if source else None
 
     def start_of(self, package: str, name: str) -> Name | None:
         owners = (self._package, self._root.project, self._root.by_name.get(package))
         for owner in owners:
-            if owner and package and owner.name == package:
+            if owner and package and owner.name == package and not is_installed(owner.folder):
                 for path, block in _definitions(self._revision, owner.folder, name):
                     return Name(f"{package}.{name}", Place(path, offset=block.start))
         return None
@@ -197,8 +211,8 @@ class Macros:
             owners = (self._package, root.project)
             return is_dbts or root.is_installed or any(self._is_unread(macro, p) for p in owners)
         if package in root.by_name:
-            return self._is_unread(macro, root.by_name[package])
-        is_dbts = package in _DBTS_OBJECTS or package in _PACKAGES_WITH_STANDINS
+            return package in self._hidden or self._is_unread(macro, root.by_name[package])
+        is_dbts = package in _DBTS_OBJECTS or package in ("dbt_utils", "dbt_date", "fivetran_utils")
         return is_dbts or root.is_installed or bool(root.outside_packages)
 
     def _is_unread(self, macro: str, owner: Project) -> bool:
@@ -213,18 +227,12 @@ class Macros:
 def is_run_by_dbt(name: str) -> bool:
     """Whether a project's macro of this name takes the place of one that dbt calls itself."""
     name = name.partition("__")[2] or name
-    return (name in _builtin_names() and name not in _standins()) or bool(_STRATEGY(name))
+    return (name in _builtin_names() and not standin("dbt", name)) or bool(_STRATEGY(name))
 
 
 def _packaged(name: str) -> str:
     with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
         return file.read()
-
-
-@cache
-def _standins() -> dict[str, str]:
-    """Each on one line, so that a call inside a SQL comment stays inside it."""
-    return {each.name: " ".join(each.text.split()) for each in blocks(_packaged("standins.sql"))}
 
 
 @cache

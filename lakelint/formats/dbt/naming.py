@@ -149,7 +149,7 @@ def _sources_in(revision: Revision, path: str) -> list[tuple[str, ...]]:
 def _stored_sources(revision: Revision, folder: str) -> dict[tuple[str, str], TableName]:
     root = root_in(revision, folder)
     found: dict[tuple[str, str], TableName] = {}
-    for package in root.members:
+    for package in (*root.members, *root.installed.values()):
         for path in properties_files(revision, package.folder):
             for written in _sources_in(revision, path):
                 rendered = (root.rendered(text, package) for text in written)

@@ -8,6 +8,7 @@ from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.doc_blocks import read_blocks
 from lakelint.formats.dbt.generic_tests import tests_of
 from lakelint.formats.dbt.hooks import hooks_of
+from lakelint.formats.dbt.installed import without_faults
 from lakelint.formats.dbt.jobs import job_of
 from lakelint.formats.dbt.macros import blocks_in, defined_twice, macro_faults, macro_files
 from lakelint.formats.dbt.observers import around_model, declared_by
@@ -23,6 +24,7 @@ from lakelint.formats.dbt.sources_file import sources_fault, sources_path
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.model.jobs import Basis, Dialect, Job, Reading
 from lakelint.model.traces import Trace, Traces
+from lakelint.tree.external import is_installed
 
 _NO_ROOT = "/"  # For the files that mean the same in every run.
 _SHARED_KINDS = ("macros", "docs", "fixtures", "other")
@@ -43,6 +45,10 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
         for folder in (root, *installed_by(revision, root)):
             files = files_of(revision, folder)
             found += [(path, root, folder) for kind in _RUN_KINDS for path in files.get(kind, ())]
+        for package in root_in(revision, root).installed.values():
+            files = files_of(revision, package.folder)
+            paths = (path for kind in (*BUILT_KINDS, "properties") for path in files.get(kind, ()))
+            found += [(path, root, package.folder) for path in paths if is_installed(path)]
     return found
 
 
@@ -64,7 +70,8 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
     if fault := project.fault or project_in(revision, root).fault:
         return Reading(faults=[fault])
 
-    return _read_in_package(Package(revision, root, folder, _dialect(revision, root)), path)
+    reading = _read_in_package(Package(revision, root, folder, _dialect(revision, root)), path)
+    return without_faults(reading) if is_installed(path) else reading
 
 
 def traces(revision: Revision, path: str, root: str, folder: str) -> Traces:

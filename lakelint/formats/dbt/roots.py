@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from lakelint.cache.revision import Revision, dialect_setting, per_run, stored
 from lakelint.documents.node import NOTHING, Node
+from lakelint.formats.dbt.installed import installed_packages, package_name
 from lakelint.formats.dbt.profiles import DIALECTS, other_targets, target_of
 from lakelint.formats.dbt.project import (
     NoSurroundings,
@@ -82,8 +83,15 @@ class Root:
         self.project = project_in(revision, folder)
         packages = [project_in(revision, each) for each in installed_by(revision, folder)]
         self.members = [self.project, *packages]
-        self.by_name = {member.name: member for member in reversed(self.members)}
-        self.keys = project_keys(revision)
+        own = {member.name: member for member in reversed(self.members)}
+        locked = installed_packages(revision, folder)
+        on_disk = (project_in(revision, each) for each in locked.values() if each)
+        # The packages that are read from where `dbt deps` put them. They are no members.
+        self.installed = {each.name: each for each in on_disk if each.name not in own}
+        self.by_name = own | self.installed
+        self.keys = project_keys(revision) | {
+            each.folder: f"{name} as installed" for name, each in self.installed.items()
+        }
         self.has_other_roots = len(root_folders(revision)) > 1
         others = other_targets(revision, folder)
         self.target = others[other_target] if other_target else target_of(revision, folder)
@@ -103,9 +111,12 @@ class Root:
         with_models = [p for p in self.outside_packages if supplies_models(package_name(p))]
         # An installer may give a package the models and sources that it lacks.
         self.is_installed = _is_installed(revision, folder)
-        self.is_open = bool(with_models) or self.is_installed
+        unread = (
+            name for name in (*map(package_name, with_models), *locked) if not locked.get(name)
+        )
+        self.is_open = any(map(supplies_models, unread)) or self.is_installed
         models = self.project.settings["models"].mapping
-        enabled = {str(key): each for key, each in models.items() if key not in self.by_name}
+        enabled = {str(key): each for key, each in models.items() if key not in own}
         self.packages_with_models = repr([with_models, enabled]) if with_models else ""
         self.rendered = cache(self._rendered)
         self.layers: dict[tuple[str, ...], dict[str, Node]] = {}  # Kept for `config`.
@@ -153,7 +164,3 @@ def root_in(revision: Revision, folder: str) -> Root:
 
 def supplies_models(name: str) -> bool:
     return name not in _WITHOUT_MODELS
-
-
-def package_name(package: str) -> str:
-    return package.rpartition("/")[2].removesuffix(".git").replace("-", "_").lower()

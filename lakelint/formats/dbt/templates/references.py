@@ -83,6 +83,8 @@ class Expansion:
         self.config: dict[str, Any] = {}
         self.may_be_disabled = False
         self.holds_secret = False  # One is written in it, or in a macro or variable that it uses.
+        # The models that it needs to find in the warehouse, each with the macro that asks.
+        self.inspected: dict[TableCall, str] = {}
         self.doubts: list[TemplateDoubt] = []
         self.calls: dict[MacroCall, None] = {}  # Only a traced expansion has them.
         # The offset of each call that fails on every branch, by the name that is called and what
