@@ -19,9 +19,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lakelint.formats.migrations.database import Database
-from lakelint.formats.migrations.layouts import in_order, up_part
+from lakelint.formats.migrations.layouts import histories
 from lakelint.formats.migrations.replay import replay
+from lakelint.formats.migrations.sections import up_sections
 from lakelint.model.types import canonical
+from lakelint.workspace import Workspace
 
 # A table's columns, each with its type and whether it is required. A view's are only names.
 Tables = dict[str, list[tuple[str, str | None, bool | None]]]
@@ -110,15 +112,26 @@ def differences(database: Database, real: Tables) -> Iterator[str]:
             yield f"{name}: only in the replay {only[0]}, only in PostgreSQL {only[1]}"
 
 
+def scripts_of(folder: Path) -> dict[str, str]:
+    """The text of each file of the longest history in a folder, in run order."""
+    with Workspace.open(str(folder.parent)) as workspace:
+        revision = workspace.context().graph.revision
+        root = Path(workspace.root)
+        below = [
+            h.paths for at, h in histories(revision).items() if (root / at).is_relative_to(folder)
+        ]
+        return {path: revision.document(path).text for path in max(below, key=len)}
+
+
 def compare(folder: Path, postgres: Server) -> int:
-    files = {str(path.relative_to(folder.parent)): path for path in folder.rglob("*.sql")}
-    texts = {name: path.read_text("utf-8") for name, path in files.items()}
-    paths = in_order(sorted(texts), texts.__getitem__)[folder.name]
+    texts = scripts_of(folder)
+    paths = list(texts)
     database, agreeing, real = Database("postgres"), 0, {}
     found: list[str] = []
     for done, path in enumerate(paths):
         try:
-            postgres.migrate(texts[path][slice(*up_part(texts[path]))])
+            sections = up_sections(path, texts[path], "postgres")
+            postgres.migrate("\n;".join(texts[path][each.start : each.end] for each in sections))
         except RuntimeError as error:
             print(f"PostgreSQL refuses {path}, so {len(paths) - done} are left out: {error}")
             del paths[done:]
@@ -134,6 +147,8 @@ def compare(folder: Path, postgres: Server) -> int:
     print(*(f"pg_dump: {each}\n" for each in in_dump), sep="", end="")
     for doubt in (*database.doubts, *dump.doubts):
         print(f"{doubt.at.path}: not analysed: {doubt.reason}")
+    for refusal in database.refusals:
+        print(f"{refusal.at.path}: wrongly refused: {refusal.reason}")
     unknown = sum(not table.is_known for table in database.tables.values())
     version = postgres.sql("show server_version").split()[0]
     print(
@@ -142,7 +157,7 @@ def compare(folder: Path, postgres: Server) -> int:
         f"{sum(map(len, real.values()))} columns at the end; {len(database.doubts)} statements "
         f"not analysed; {len(in_dump)} differences in the dump"
     )
-    return int(agreeing < len(paths) or bool(in_dump))
+    return int(agreeing < len(paths) or bool(in_dump or database.refusals))
 
 
 def main() -> int:

@@ -3,6 +3,7 @@
 This module imports nothing of lakelint's, so an idle hook can tell at once that no data changed.
 """
 
+import re
 from typing import NamedTuple
 
 
@@ -30,10 +31,22 @@ FORMATS = (
         (".py", ".md", ".jinja", ".jinja2", ".j2", ".dbtignore", ".txt", ".toml", "pipfile"),
         tag_words=("pii", "policy_tags"),
     ),
-    Format("migrations", (".sql",)),
+    Format(
+        "migrations",
+        (".sql", "sqitch.plan"),
+        project_suffixes=(".xml", "flyway.conf", "atlas.sum", "tern.conf"),
+    ),
     Format("prints", (*_YAML, ".sql"), "manifest.yaml", (".md",)),
 )
 
 DATA_SUFFIXES = tuple({suffix: None for each in FORMATS for suffix in each.suffixes})
 READ_SUFFIXES = (*DATA_SUFFIXES, *(suffix for each in FORMATS for suffix in each.project_suffixes))
 PROJECT_FILES = tuple(each.project_file for each in FORMATS if each.project_file)
+CODE_SUFFIXES = (".go", ".java", ".kt", ".js", ".cjs", ".mjs", ".ts", ".py", ".rb", ".sh")
+
+
+def is_code_migration(path: str) -> bool:
+    """Whether a file is named like a migration in a language that lakelint does not read."""
+    name = path.rpartition("/")[2]
+    is_code = name.endswith(CODE_SUFFIXES) and not name.endswith("_test.go")
+    return is_code and bool(re.match(r"\d+[_.-]|V\d[\d_]*__", name))

@@ -161,10 +161,12 @@ def _old_faults(
 
 
 def compare_with_base(context: Context) -> Outcome:
-    """What `breaking` finds, and the weaker policies, which need the rules of `contracts`."""
+    """What `breaking` finds, and what needs a format's own rules: migrations and policies."""
+    from lakelint.checks.migrations import review_migrations
     from lakelint.formats.olc.registry import REGISTRY_FILES
 
     outcome = load_check(_COMPARING)(context)
+    outcome = outcome._replace(findings=[*outcome.findings, *review_migrations(context)])
     edited = [path for path in context.changed if path.rpartition("/")[2] in REGISTRY_FILES]
     if not (registries := context.in_scope(edited)):
         return outcome

@@ -20,6 +20,7 @@ _RECORD_MODULES = frozenset(
         "checks.contracts.judged",
         "documents.places",
         "findings.finding",
+        "formats.migrations.tools",
         "graph.compiled",
         "graph.units",
         "model.diagnostics",

@@ -6,7 +6,12 @@ from importlib import import_module
 from lakelint.checks import CHECKS
 from lakelint.checks.rules import REGISTRY, Rule
 
-_MODULES = ("housekeeping", "unclaimed", *(f"{check}.catalogue" for check in CHECKS))
+_MODULES = (
+    "housekeeping",
+    "unclaimed",
+    "migrations.catalogue",
+    *(f"{check}.catalogue" for check in CHECKS),
+)
 
 
 def load_catalogue() -> dict[str, Rule]:

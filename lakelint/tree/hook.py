@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from lakelint.errors import CannotRun
-from lakelint.registry import DATA_SUFFIXES, PROJECT_FILES
+from lakelint.registry import DATA_SUFFIXES, PROJECT_FILES, is_code_migration
 from lakelint.tree.base import Tree, is_within, with_folders
 from lakelint.tree.checkout import Checkout, Parent
 from lakelint.tree.location import locate
@@ -85,7 +85,9 @@ def _narrowed(checkout: Checkout, folder: str, tree: Tree) -> Checkout:
 
 
 def _concern_data(paths: Sequence[str], tree: Tree) -> bool:
-    if any(path.lower().endswith(DATA_SUFFIXES) for path in paths):
+    if any(path.lower().endswith(DATA_SUFFIXES) or is_code_migration(path) for path in paths):
+        return True
+    if any(path.endswith(".xml") and "changelog" in path.lower() for path in paths):
         return True
     # Any file counts inside a print or a dbt project.
     folders = {path.rpartition("/")[0] for path in with_folders(paths)}

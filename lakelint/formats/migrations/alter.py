@@ -1,5 +1,9 @@
 """Replays ALTER TABLE, one action at a time."""
 
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+from lakelint.documents import Place
 from lakelint.formats.migrations.columns import (
     apply_constraint,
     is_constraint,
@@ -8,6 +12,7 @@ from lakelint.formats.migrations.columns import (
 )
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
 from lakelint.formats.migrations.database import Database, ReplayedColumn, ReplayedTable
+from lakelint.formats.migrations.refusals import generated_from, refuse_if_used
 from lakelint.formats.migrations.tokens import MYSQL, POSTGRES
 from lakelint.formats.migrations.views import cascade
 
@@ -26,9 +31,10 @@ _HARMLESS_IN_MYSQL = (
 _HARMLESS_TO_A_COLUMN = (
     *("SET DEFAULT", "DROP DEFAULT", "SET STATISTICS", "SET STORAGE", "SET COMPRESSION", "SET ("),
     *("RESET (", "ADD GENERATED", "SET GENERATED", "DROP IDENTITY", "RESTART", "SET INCREMENT"),
-    *("SET START", "SET EXPRESSION", "DROP EXPRESSION", "OPTIONS", "SET VISIBLE", "SET INVISIBLE"),
+    *("SET START", "OPTIONS", "SET VISIBLE", "SET INVISIBLE"),
 )
 _DROPS, _RETYPES, _NEW_COLUMNS, _THE_REST = range(4)
+_SET_ASIDE = "\0"  # Starts the key of a column that is about to be renamed.
 
 
 def is_harmless(action: Cursor) -> bool:
@@ -46,6 +52,34 @@ def run_order(action: Cursor) -> int:
     if action.peek(1) in ("PRIMARY", "CONSTRAINT"):
         return _THE_REST
     return _RETYPES if action.dialect == MYSQL else _NEW_COLUMNS
+
+
+@contextmanager
+def renaming_at_once(table: ReplayedTable | None, actions: list[Cursor]) -> Iterator[None]:
+    """MySQL finds each renamed column in the table as it was, so two can swap their names."""
+    renamed = {key for action in actions if (key := _renamed_in_mysql(action))}
+    if table is None or not renamed:
+        yield
+        return
+    _rekey(table, {key: _SET_ASIDE + key for key in renamed})
+    try:
+        yield
+    finally:
+        _rekey(table, {_SET_ASIDE + key: key for key in renamed if key not in table.columns})
+        table.dropped = {key: at for key, at in table.dropped.items() if key not in table.columns}
+
+
+def _renamed_in_mysql(action: Cursor) -> str:
+    ahead = Cursor(action.tokens, action.path, action.dialect)
+    if action.dialect != MYSQL or not ahead.take("CHANGE COLUMN", "CHANGE", "RENAME COLUMN"):
+        return ""
+    ahead.take("IF EXISTS")
+    return ahead.tokens[ahead.position].text.strip('`"').lower() if ahead else ""
+
+
+def _rekey(table: ReplayedTable, keys: Mapping[str, str]) -> None:
+    table.columns = {keys.get(key, key): column for key, column in table.columns.items()}
+    table.own = {keys.get(key, key) for key in table.own}
 
 
 class Alteration:
@@ -66,7 +100,7 @@ class Alteration:
             self._alter_column(action)
         elif action.take("CHANGE COLUMN", "CHANGE"):
             action.take("IF EXISTS")
-            self._redefine(database.fold(action.name()), action)
+            self._redefine(self._renamed_key(action), action)
         elif action.take("MODIFY COLUMN", "MODIFY"):
             action.take("IF EXISTS")
             key = database.fold(action.name())
@@ -92,6 +126,9 @@ class Alteration:
             key = database.fold(column.name)
             if is_guarded and key in self._table.columns:
                 continue
+            if key in self._table.columns:
+                name = self._table.key[1]
+                database.refuse_repeat(column.at, f"{name}.{column.name}", name)
             self._table.own.add(key)
             self._table.columns[key] = column
             for table in self._tables:
@@ -112,12 +149,19 @@ class Alteration:
             return
         self._existing(key)
         self._database.require_certainty()
+        cascades = cascades and self._database.dialect == POSTGRES
+        for each in (*(generated_from(self._table, key) if cascades else ()), key):
+            self._remove(each, at, cascades=cascades)
+
+    def _remove(self, key: str, at: Place, *, cascades: bool) -> None:
         for table in self._tables:
             if table is self._table or table.is_partition or key not in table.own:
-                table.columns.pop(key, None)
-                table.dropped[name.lower()] = at
-                if cascades and self._database.dialect == POSTGRES:
+                if cascades:
                     cascade(self._database, at, table, key)
+                else:
+                    refuse_if_used(self._database, at, "drop", table, key)
+                table.columns.pop(key, None)
+                table.dropped[key.lower()] = at
 
     def _rename(self, action: Cursor) -> None:
         database, table = self._database, self._table
@@ -128,19 +172,29 @@ class Alteration:
             database.move(table, database.new_key([table.key[0], *parts]), at)
             return
         action.take("COLUMN")
-        key = database.fold(action.name())
+        key = self._renamed_key(action)
         action.expect("TO")
         at, name = action.at, action.name()
         self._replace(key, self._existing(key)._replace(name=name, at=at))
+
+    def _renamed_key(self, action: Cursor) -> str:
+        key = self._database.fold(action.name())
+        return _SET_ASIDE + key if _SET_ASIDE + key in self._table.columns else key
 
     def _alter_column(self, action: Cursor) -> None:
         action.take("COLUMN")
         at, key = action.at, self._database.fold(action.name())
         if action.take(*_HARMLESS_TO_A_COLUMN):
             return
+        if action.take("SET EXPRESSION", "DROP EXPRESSION"):
+            if old := self._table.columns.get(key):
+                self._table.columns[key] = old._replace(generated_from=frozenset())
+            return
         column = self._existing(key)._replace(at=at)
         if action.take("TYPE", "SET DATA TYPE"):
             self._replace(key, with_type(column, action, self._database))
+            for table in self._tables:
+                refuse_if_used(self._database, at, "change the type of", table, key)
             return
         required = action.peek() == "SET"
         action.expect("SET NOT NULL", "DROP NOT NULL")
@@ -164,11 +218,11 @@ class Alteration:
             if old is None:
                 continue
             column = new if table is self._table else new._replace(required=old.required)
-            table.columns = dict(
-                (new_key, column) if each == key else (each, table.columns[each])
-                for each in table.columns
-            )
-            table.own = {new_key if each == key else each for each in table.own}
+            table.columns[key] = column
+            _rekey(table, {key: new_key})
+            for each in generated_from(table, key):
+                sources = table.columns[each].generated_from - {key} | {new_key}
+                table.columns[each] = table.columns[each]._replace(generated_from=sources)
             table.renames.append((key, new_key))
             table.dropped[old.name.lower()] = new.at
             table.dropped.pop(new.name.lower(), None)

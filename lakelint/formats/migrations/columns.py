@@ -1,8 +1,10 @@
 """Reads the definition of a column, and the columns that a query gives."""
 
+from collections.abc import Iterator
+
 from lakelint.formats.migrations.cursor import Cursor
 from lakelint.formats.migrations.database import Database, ReplayedColumn, ReplayedTable
-from lakelint.formats.migrations.tokens import MYSQL, QUOTED, SQLITE, WORD
+from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, QUOTED, SQLITE, STRING, WORD
 
 _CONSTRAINTS = ("CONSTRAINT", "PRIMARY", "UNIQUE", "CHECK", "FOREIGN")
 _MYSQL_INDEXES = ("KEY", "INDEX", "FULLTEXT", "SPATIAL", "PARTITION")
@@ -52,7 +54,9 @@ def read_column(item: Cursor, database: Database) -> tuple[ReplayedColumn, bool]
     while item:
         words += [token.upper for token in item.until(("(",)).tokens]
         if item:
-            item.bracketed()
+            inner = item.bracketed()
+            if words[-2:] == ["ALWAYS", "AS"] and database.dialect == POSTGRES:
+                column = column._replace(generated_from=frozenset(_column_names(inner)))
             words.append("(")
     item.position = rest
     text = f" {' '.join(words)} ".replace(" IS NOT NULL ", " ")
@@ -60,6 +64,21 @@ def read_column(item: Cursor, database: Database) -> tuple[ReplayedColumn, bool]
     is_implied = is_key or is_serial or " AS IDENTITY " in text or " AUTO_INCREMENT " in text
     required = " NOT NULL " in text or (is_implied and database.dialect != SQLITE)
     return column._replace(required=required), is_key
+
+
+def _column_names(expression: Cursor) -> Iterator[str]:
+    """The names in an expression, but for those of functions, types and parts of dates."""
+    tokens = expression.tokens
+    words = ["", "", *(token.upper for token in tokens)]
+    for index, token in enumerate(tokens):
+        expression.position = index
+        before = words[index : index + 2]
+        is_keyword = before[1] in (":", "AS", "AT", "COLLATE") or before == ["EXTRACT", "("]
+        is_prefix = expression.peek(1) == "(" or any(
+            following.kind == STRING for following in tokens[index + 1 : index + 2]
+        )
+        if token.kind in (WORD, QUOTED) and not (is_keyword or is_prefix):
+            yield expression.name()
 
 
 def with_type(column: ReplayedColumn, item: Cursor, database: Database) -> ReplayedColumn:

@@ -8,17 +8,29 @@ from lakelint.formats.migrations.columns import (
     selected,
 )
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
-from lakelint.formats.migrations.database import TEMPORARY, Database, ReplayedColumn, ReplayedTable
+from lakelint.formats.migrations.database import (
+    TEMPORARY,
+    Database,
+    RefusedStatement,
+    ReplayedColumn,
+    ReplayedTable,
+)
+from lakelint.formats.migrations.refusals import refuse_replacement
 from lakelint.formats.migrations.tokens import MYSQL, SQLITE
 from lakelint.formats.migrations.views import view_of
 
 
-def create_table(cursor: Cursor, database: Database, *, is_temporary: bool, is_view: bool) -> None:
+def create_table(
+    cursor: Cursor, database: Database, *, is_temporary: bool, is_view: bool, replaces: bool
+) -> None:
     is_guarded = cursor.take("IF NOT EXISTS") or database.is_conditional
     at, parts = cursor.at, cursor.dotted_name()
     table = ReplayedTable(database.new_key([TEMPORARY, parts[-1]] if is_temporary else parts), at)
-    if is_guarded and table.key in database.tables:
+    existing = database.tables.get(table.key)
+    if existing and is_guarded and not replaces:
         return
+    if existing and not replaces:
+        database.refuse_repeat(at, parts[-1], parts[-1])
     try:
         query = Cursor(cursor.tokens[cursor.position :], cursor.path, cursor.dialect)
         if is_view and query.skip_to("AS") and query:
@@ -28,7 +40,11 @@ def create_table(cursor: Cursor, database: Database, *, is_temporary: bool, is_v
         table.is_known = False
         raise
     finally:
-        database.add(table)
+        if existing and existing.view and table.view and replaces:
+            refuse_replacement(database, existing, table)
+            database.replace_view(existing, table)
+        else:
+            database.add(table)
 
 
 def fill_from(query: Cursor, table: ReplayedTable, database: Database) -> None:
@@ -79,6 +95,10 @@ def _list(items: list[Cursor], options: Cursor, table: ReplayedTable, database: 
         elif not is_constraint(item):
             column, is_key = read_column(item, database)
             name = database.fold(column.name)
+            if name in table.own:
+                database.refuse(
+                    RefusedStatement(column.at, f"the column `{column.name}` is listed twice")
+                )
             inherited = table.columns.get(name)
             table.columns[name] = column._replace(
                 required=column.required or bool(inherited and inherited.required)
@@ -103,5 +123,5 @@ def _copy(cursor: Cursor, table: ReplayedTable, database: Database) -> ReplayedT
     if source is None or not source.is_known:
         raise NotUnderstood(f"the columns of {parts[-1]} are not known")
     for key, column in source.columns.items():
-        table.columns.setdefault(key, column._replace(at=at))
+        table.columns.setdefault(key, column._replace(at=at, generated_from=frozenset()))
     return source

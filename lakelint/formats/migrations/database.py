@@ -38,6 +38,7 @@ class ReplayedColumn(NamedTuple):
     type: str = ""  # As written; only the array brackets, if it has a `user_type`.
     user_type: UserType | None = None
     required: bool | None = None  # None for a column that a query gives.
+    generated_from: frozenset[str] = frozenset()  # The keys that its expression may name.
 
     def spelling(self, dialect: str) -> str | None:
         written = f"{self.user_type or ''} {self.type}".strip()
@@ -79,6 +80,7 @@ class ReplayedView:
     ]  # By each lower-cased name in it that may be a table's.
     schema: str  # Of any other table that it names alone.
     doubt: str = ""  # Why it may no longer exist.
+    is_certain: bool = True  # False if it was made under a condition, or code may have dropped it.
 
 
 class SkippedStatement(NamedTuple):
@@ -90,6 +92,15 @@ class SkippedStatement(NamedTuple):
     is_about_cascade: bool = False  # It ends when the view is dropped or made again.
 
 
+class RefusedStatement(NamedTuple):
+    """A statement that the engine refuses, so its migration fails."""
+
+    at: Place
+    reason: str
+    is_proven: bool = True
+    view: ReplayedView | None = None  # The view that loses what it reads, if that is the reason.
+
+
 class Database:
     def __init__(self, dialect: str) -> None:
         self.dialect = dialect
@@ -98,9 +109,12 @@ class Database:
         self.children: dict[ReplayedTable, list[ReplayedTable]] = defaultdict(list)
         self.types: dict[Key, UserType] = {}
         self.routines_with_ddl: set[str] = set()
+        self.routines_that_drop: set[str] = set()
         self.doubts: list[SkippedStatement] = []
+        self.refusals: list[RefusedStatement] = []
         self.search_path = [DEFAULT_SCHEMAS[dialect]]
         self.is_conditional = False  # The statement being replayed may not run.
+        self.is_guarded = False  # A handler or a condition may keep it from failing.
 
     def end_session(self) -> None:
         self.search_path = [DEFAULT_SCHEMAS[self.dialect]]
@@ -131,11 +145,28 @@ class Database:
         if self.is_conditional:
             raise NotUnderstood("it drops, renames or retypes inside a block that may not run")
 
+    def refuse(self, refusal: RefusedStatement) -> None:
+        if not self.is_guarded:
+            self.refusals.append(refusal)
+
+    def refuse_repeat(self, at: Place, what: str, table: str) -> None:
+        """Notes that something is made twice, unless a skipped statement may have dropped it."""
+        doubts = (d for d in self.doubts if d.tables or d.at.path == at.path)
+        if not any(not doubt.tables or table.lower() in doubt.tables for doubt in doubts):
+            self.refuse(
+                RefusedStatement(at, f"an earlier statement already makes {what}", is_proven=False)
+            )
+
     def add(self, table: ReplayedTable) -> None:
         self.tables[table.key] = table
         for parent in table.parents:
             self.children[parent].append(table)
         self._settle(table)
+
+    def replace_view(self, old: ReplayedTable, new: ReplayedTable) -> None:
+        """The views that read the old one go on to read the new one."""
+        old.at, old.columns, old.is_known, old.view = new.at, new.columns, new.is_known, new.view
+        self._settle(old)
 
     def _settle(self, table: ReplayedTable) -> None:
         if table.view:
@@ -151,6 +182,8 @@ class Database:
 
     def move(self, table: ReplayedTable, key: Key, at: Place) -> None:
         self.require_certainty()
+        if self.tables.get(key, table) is not table:
+            self.refuse_repeat(at, key[1], key[1])
         del self.tables[table.key]
         self.dropped[table.key] = at
         table.key, table.at = key, at

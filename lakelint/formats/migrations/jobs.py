@@ -3,18 +3,18 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from posixpath import basename, dirname, join, normpath
-from typing import Any
+from posixpath import join
 
-from lakelint.cache.revision import Revision, setting
+from lakelint.cache.revision import Revision
 from lakelint.formats.migrations import database as state
-from lakelint.formats.migrations.layouts import DUMPS, histories
-from lakelint.formats.migrations.tokens import MYSQL, POSTGRES, SQLITE
+from lakelint.formats.migrations.layouts import JOURNAL, histories, is_beside, is_dump, options_of
+from lakelint.formats.migrations.tokens import DOLLAR_QUOTE, MYSQL, POSTGRES, SQLITE
+from lakelint.formats.migrations.tools import DRIZZLE
 from lakelint.formats.migrations.view_steps import RESULT, ViewSteps
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job, JobDatabase, Role
 from lakelint.model.names import TableName, in_database
-from lakelint.model.tables import Column, MigratedTable, Table
+from lakelint.model.tables import Column, MigratedTable
 from lakelint.sql.lexer import TokenKind, blanked
 from lakelint.sql.schemas import value_type
 
@@ -23,7 +23,7 @@ UNNAMED_SCHEMA = "default"  # What the settings call the schema that MySQL's fil
 Replay = Callable[[Revision, str, str], state.Database]  # Given a history and a dialect.
 
 _PROVIDER = re.compile(r"""^provider\s*=\s*["'](\w+)""", re.M)
-_DOLLAR_QUOTE = r"\$\w*\$"  # It is a hint itself, and so may the code be that it quotes.
+_DRIZZLE_DIALECTS = {"mysql": MYSQL, "singlestore": MYSQL, "sqlite": SQLITE, "turso": SQLITE}
 _HINTS = re.compile(
     r"\b(?:(?P<sqlite>key\s+autoincrement\b|pragma\s+\w+\s*=|without\s+rowid\b)"
     r"|(?P<mysql>(?:null|key|int|unsigned)\s+auto_increment\b|engine\s*=\s*innodb\b"
@@ -37,24 +37,26 @@ _HINTS = re.compile(
 def jobs_by_file(revision: Revision, root: str, replayed: Replay) -> dict[str, list[Job]]:
     """A dump beside migrations describes the same database, and adds the tables that they lack."""
     roots = histories(revision)
-    if _is_dump(root):
-        owner = next((each for each in roots if _is_beside(root, each)), root)
+    if is_dump(root):
+        owner = next((each for each in roots if is_beside(root, each)), root)
         other = owner if owner != root else None
     else:
-        owner, other = root, next((each for each in roots if _is_beside(each, root)), None)
-    options = _options(revision, owner)
+        owner, other = root, next((each for each in roots if is_beside(each, root)), None)
+    options = options_of(revision, owner)
     if options.get("loaded") is False:
         return {}
-    dialect = options.get("dialect") or dialect_of(revision, owner)
+    dialect = dialect_of(revision, owner)
     database = replayed(revision, root, dialect)
     tables, doubts = list(database.tables.values()), database.doubts
-    if other is not None and _is_dump(root):
+    dump = None
+    if other is not None and is_dump(root):
         migrated = replayed(revision, other, dialect)
         tables = [
             t for t in tables if t.key not in migrated.tables and t.key not in migrated.dropped
         ]
     elif other is not None:
-        dumped = replayed(revision, other, dialect).tables.keys() - database.tables.keys()
+        dump = replayed(revision, other, dialect)
+        dumped = dump.tables.keys() - database.tables.keys()
         names = {name.lower() for _, name in dumped}
         doubts = [doubt for doubt in doubts if not (doubt.tables and doubt.tables <= names)]
 
@@ -95,8 +97,14 @@ def jobs_by_file(revision: Revision, root: str, replayed: Replay) -> dict[str, l
 
 
 def dialect_of(revision: Revision, root: str) -> str:
-    """Prisma's provider, or else the first word that only one of the engines has."""
-    paths = histories(revision)[root]
+    """The setting, the tool's own record, or else the first word that only one engine has."""
+    if stated := options_of(revision, root).get("dialect"):
+        return str(stated)
+    history = histories(revision)[root]
+    paths = history.paths
+    if history.tool == DRIZZLE:
+        named = revision.document(join(root, JOURNAL)).data.get("dialect")
+        return _DRIZZLE_DIALECTS.get(str(named), POSTGRES)
     lock = revision.document(join(root, "migration_lock.toml")).text if root not in paths else ""
     if provider := _PROVIDER.search(lock):
         return provider[1] if provider[1] in (MYSQL, SQLITE) else POSTGRES
@@ -106,30 +114,12 @@ def dialect_of(revision: Revision, root: str) -> str:
             revision.document(path).text,
             TokenKind.COMMENT,
             TokenKind.STRING,
-            placeholder=_DOLLAR_QUOTE,
+            placeholder=DOLLAR_QUOTE,  # It is a hint, and so may the code be that it quotes.
         )
         if hint := _HINTS.search(text):
             return hint.lastgroup or POSTGRES
         has_backticks = has_backticks or "`" in text
     return MYSQL if has_backticks else POSTGRES
-
-
-def _is_dump(root: str) -> bool:
-    return basename(root) in DUMPS
-
-
-def _is_beside(dump: str, folder: str) -> bool:
-    return _is_dump(dump) and not _is_dump(folder) and dirname(dump) in (folder, dirname(folder))
-
-
-def _options(revision: Revision, root: str) -> Mapping[str, Any]:
-    """The entry of the settings whose path is the nearest at or above this history."""
-    entries = {
-        normpath(each["path"]).strip("/"): each for each in setting(revision, "migrations") or ()
-    }
-    above = [path for path in entries if f"{root}/".startswith(f"{path}/")]
-    found: Mapping[str, Any] = entries.get(max(above, key=len, default="."), {})
-    return found
 
 
 def _names(key: state.Key, place: str, schemas: Mapping[str, str]) -> list[TableName]:
@@ -141,7 +131,7 @@ def _names(key: state.Key, place: str, schemas: Mapping[str, str]) -> list[Table
 
 def _table(
     table: state.ReplayedTable, place: str, dialect: str, schemas: Mapping[str, str]
-) -> Table:
+) -> MigratedTable:
     schema = table.key[0] or UNNAMED_SCHEMA
     is_placed = schema.lower() in schemas
     example = f"migrations: [{{path: {place}, schemas: {{{schema}: SCHEMA}}}}]"

@@ -1,101 +1,131 @@
-"""Which files are migrations, and the order in which each tool runs them."""
+"""Which files are migrations, and the history that each belongs to.
+
+Every run asks this, so a tool's module is loaded only if some file's name suggests the tool.
+"""
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from posixpath import basename, dirname
+from collections.abc import Iterator, Mapping
+from posixpath import basename, dirname, join, normpath
+from typing import Any
 
-from lakelint.cache.revision import Revision, all_files, stored
+from lakelint.cache.revision import Revision, all_files, setting, stored
+from lakelint.formats.migrations import tools
+from lakelint.formats.migrations.tools import FLYWAY_NAME, NUMBERED_NAME, MigrationHistory
 
 DUMPS = ("schema.sql", "structure.sql")
+JOURNAL = "meta/_journal.json"
+# A path with one of these words may be a migration's, whatever the file is called.
+SUGGESTIVE_PATH = re.compile(r"migrat|change[_-]?(?:log|set)|liquibase|flyway|(?:^|/)db/", re.I)
 
-_ONE_PER_FOLDER = ("migration.sql", "up.sql")  # Prisma's, and Diesel's.
-_FLYWAY = re.compile(r"(?:([VB])(\d{1,50}(?:[._]\d{1,50})*)|R)__.*\.sql")
-_NUMBERED = re.compile(r"(\d{1,50})(?:[_.-].*)?\.sql")
-_UP = re.compile(r"^[ \t]*--[ \t]*(\+goose[ \t]+up|migrate:up)\b", re.I | re.M)
-_DOWN = re.compile(r"^[ \t]*--[ \t]*(\+goose[ \t]+down|migrate:down)\b", re.I | re.M)
-_FLYWAY_FOLDER = re.compile(r"(?:.*/)?(?:migrations?|sql)(?=/)")
+_ONE_PER_FOLDER = {"migration.sql": tools.PRISMA, "up.sql": tools.DIESEL}
+_CHANGELOG_SUFFIXES = (".xml", ".yaml", ".yml", ".json")
 
 
 @stored
-def histories(revision: Revision) -> dict[str, list[str]]:
-    return in_order(all_files(revision), lambda path: _marker(revision, path))
+def histories(revision: Revision) -> dict[str, MigrationHistory]:
+    """Each history, by its folder. A dump is a history of its own, under its own path."""
+    found = dict(_listed(revision))
+    listed = {path for history in found.values() for path in history.paths}
+    owned = tuple(_folders_owned(found))
+    scripts = [
+        path
+        for path in all_files(revision)
+        if path.lower().endswith(".sql") and path not in listed
+        if not path.startswith(owned) or (basename(path) in DUMPS and dirname(path) in found)
+    ]
+    for root, history in _named(revision, scripts):
+        if earlier := found.get(root):
+            history = history._replace(
+                tool=tools.UNKNOWN_TOOL, paths=[*earlier.paths, *history.paths]
+            )
+        found[root] = history
+    return found
 
 
-def in_order(paths: Iterable[str], text_of: Callable[[str], str]) -> dict[str, list[str]]:
-    """The files to replay, by their folder. A dump is a history of its own."""
-    found: dict[str, list[tuple[tuple[int, ...], str]]] = defaultdict(list)
-    flyway = []
-    for path in paths:
-        if not path.endswith(".sql"):
-            continue
+def options_of(revision: Revision, path: str) -> Mapping[str, Any]:
+    """The entry of the settings whose path is the nearest at or above a history or a file."""
+    entries = _entries(revision)
+    above = [each for each in entries if f"{path}/".startswith(f"{each}/")]
+    return entries.get(max(above, key=len, default="."), {})
+
+
+def is_dump(root: str) -> bool:
+    return basename(root).lower() in DUMPS
+
+
+def is_beside(dump: str, folder: str) -> bool:
+    return is_dump(dump) and not is_dump(folder) and dirname(dump) in (folder, dirname(folder))
+
+
+def _entries(revision: Revision) -> dict[str, Mapping[str, Any]]:
+    listed = setting(revision, "migrations") or ()
+    return {normpath(each["path"]).strip("/"): each for each in listed}
+
+
+def _listed(revision: Revision) -> Iterator[tuple[str, MigrationHistory]]:
+    """The histories whose scripts a journal, a plan or a changelog lists."""
+    changelogs = []
+    for path in all_files(revision):
+        if path.endswith(JOURNAL):
+            from lakelint.formats.migrations.manifests import drizzle_history
+
+            if history := drizzle_history(revision, path):
+                yield dirname(dirname(path)), history
+        elif path.endswith("sqitch.plan"):
+            from lakelint.formats.migrations.manifests import sqitch_history
+
+            yield dirname(path), sqitch_history(revision, path)
+        elif path.lower().endswith(_CHANGELOG_SUFFIXES) and _is_changelog_candidate(revision, path):
+            changelogs.append(path)
+    if changelogs:
+        from lakelint.formats.migrations.liquibase import liquibase_histories
+
+        yield from liquibase_histories(revision, changelogs).items()
+
+
+def _is_changelog_candidate(revision: Revision, path: str) -> bool:
+    is_suggestive = SUGGESTIVE_PATH.search(path) or basename(path).startswith("master.")
+    return bool(is_suggestive) and "snapshot" not in path and _has_changelog_key(revision, path)
+
+
+@stored
+def _has_changelog_key(revision: Revision, path: str) -> bool:
+    return "databaseChangeLog" in revision.document(path).text
+
+
+def _folders_owned(listed: dict[str, MigrationHistory]) -> Iterator[str]:
+    """The folders in which a script runs only if it is listed."""
+    for root, history in listed.items():
+        if history.tool == tools.SQITCH:
+            yield from (join(root, name, "") for name in ("deploy", "revert", "verify"))
+        else:
+            yield from {f"{dirname(path)}/" for path in history.paths}
+
+
+def _named(revision: Revision, scripts: list[str]) -> Iterator[tuple[str, MigrationHistory]]:
+    """The histories that the names of files, and their comments, show."""
+    one_per_folder, by_folder, of_flyway = defaultdict(list), defaultdict(list), []
+    for path in scripts:
         folder, _, name = path.rpartition("/")
-        if name in DUMPS:
-            found[path].append(((), path))
-        elif name in _ONE_PER_FOLDER and folder:
-            found[dirname(folder)].append(((), path))
-        elif _FLYWAY.fullmatch(name):
-            flyway.append(path)
-        elif numbered := _NUMBERED.fullmatch(name):
-            # Other SQL files have numbered names too, so a suffix, comment or folder must tell.
-            if name.endswith(".up.sql"):
-                found[folder].append(((int(numbered[1]),), path))
-            elif up := _UP.search(text_of(path)):
-                is_goose = up[1].startswith("+")
-                found[folder].append(((int(numbered[1]),) if is_goose else (), path))
-            elif folder.rpartition("/")[2] == "migrations" and not name.endswith(".down.sql"):
-                found[folder].append(((int(numbered[1]),), path))
-    ordered = {
-        root: [path for _, path in sorted(files, key=lambda f: (f[0], f[1].split("/")))]
-        for root, files in found.items()
-    }
-    for root, files in _flyway_folders(flyway):
-        ordered.setdefault(root, []).extend(_in_flyway_order(files))
-    return ordered
+        if name.lower() in DUMPS:
+            yield path, MigrationHistory(tools.DUMP, [path], repeatable=(path,))
+        elif name.lower() in _ONE_PER_FOLDER and folder:
+            one_per_folder[dirname(folder)].append(path)
+        elif FLYWAY_NAME.fullmatch(name):
+            of_flyway.append(path)
+        elif NUMBERED_NAME.fullmatch(name) or SUGGESTIVE_PATH.search(path):
+            by_folder[folder].append(path)
+    for root, paths in one_per_folder.items():
+        tool = _ONE_PER_FOLDER[basename(paths[0]).lower()]
+        yield root, MigrationHistory(tool, sorted(paths, key=lambda path: path.split("/")))
+    for folder, paths in by_folder.items():
+        from lakelint.formats.migrations.numbered import folder_history
 
+        is_stated = folder in _entries(revision)
+        if history := folder_history(revision, folder, paths, is_stated=is_stated):
+            yield folder, history
+    if of_flyway:
+        from lakelint.formats.migrations.flyway import flyway_histories
 
-def up_part(text: str) -> tuple[int, int]:
-    """The offsets of what a file runs when migrating forward."""
-    up = _UP.search(text)
-    if not up:
-        return 0, len(text)
-    down = _DOWN.search(text, up.end())
-    return up.start(), down.start() if down else len(text)
-
-
-@stored
-def _marker(revision: Revision, path: str) -> str:
-    up = _UP.search(revision.document(path).text)
-    return up[0] if up else ""
-
-
-def _flyway_folders(paths: list[str]) -> Iterator[tuple[str, list[str]]]:
-    """Flyway searches subfolders, but those that repeat a version are for different databases."""
-    below = defaultdict(list)
-    for path in paths:
-        root = _FLYWAY_FOLDER.match(path)
-        below[root[0] if root else dirname(path)].append(path)
-    for start, files in below.items():
-        versions = [_version(path) for path in files if basename(path).startswith("V")]
-        apart = defaultdict(list)
-        is_one = len(set(versions)) == len(versions)
-        for path in files:
-            apart[start if is_one else dirname(path)].append(path)
-        yield from apart.items()
-
-
-def _in_flyway_order(paths: list[str]) -> list[str]:
-    """The latest baseline, the versions after it, then the repeatable ones."""
-    baselines, versioned, repeatable = (
-        sorted(
-            (p for p in paths if basename(p)[0] == kind), key=lambda p: (_version(p), basename(p))
-        )
-        for kind in "BVR"
-    )
-    if baselines:
-        versioned = [path for path in versioned if _version(path) > _version(baselines[-1])]
-    return [*baselines[-1:], *versioned, *repeatable]
-
-
-def _version(path: str) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(r"\d+", basename(path).partition("__")[0])))
+        yield from flyway_histories(revision, of_flyway)

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from lakelint.cache.revision import Revision, per_run
+from lakelint.documents import Fault
 from lakelint.formats.migrations.layouts import histories
 from lakelint.model.jobs import NOT_OURS, Job, Reading
 
@@ -11,11 +12,17 @@ if TYPE_CHECKING:
 
 
 def units(revision: Revision) -> list[tuple[str, ...]]:
-    return [(path, root) for root, paths in histories(revision).items() for path in paths]
+    return [(path, root) for root, each in histories(revision).items() for path in each.paths]
 
 
 def read(revision: Revision, path: str, root: str) -> Reading:
     jobs = _jobs(revision, root)
+    document = revision.document(path)
+    if document.conflict_marker:
+        from lakelint.formats.migrations.replay import conflict_in
+
+        if at := conflict_in(document):
+            return Reading(faults=[Fault(at, "the file holds merge conflict markers")])
     return Reading(jobs.get(path, ())) if jobs or path != root else NOT_OURS
 
 
@@ -29,6 +36,7 @@ def _jobs(revision: Revision, root: str) -> dict[str, list[Job]]:
 @per_run
 def _replayed(revision: Revision, root: str, dialect: str) -> "Database":
     """A folder and the dump beside it each need the other's tables."""
+    from lakelint.formats.migrations.database import Database
     from lakelint.formats.migrations.replay import replay_files
 
-    return replay_files(map(revision.document, histories(revision)[root]), dialect)
+    return replay_files(map(revision.document, histories(revision)[root].paths), Database(dialect))

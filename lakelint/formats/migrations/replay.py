@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from lakelint.documents import Document, Place
-from lakelint.formats.migrations.alter import Alteration, is_harmless, run_order
+from lakelint.formats.migrations.alter import Alteration, is_harmless, renaming_at_once, run_order
 from lakelint.formats.migrations.blocks import statements_run
 from lakelint.formats.migrations.create import create_table, fill_from
 from lakelint.formats.migrations.cursor import Cursor, NotUnderstood
@@ -16,8 +16,10 @@ from lakelint.formats.migrations.database import (
     ReplayedTable,
     SkippedStatement,
 )
-from lakelint.formats.migrations.layouts import up_part
+from lakelint.formats.migrations.refusals import refuse_if_used
+from lakelint.formats.migrations.sections import up_sections
 from lakelint.formats.migrations.tokens import (
+    DOLLAR_QUOTE,
     POSTGRES,
     STRING,
     UNCLOSED,
@@ -48,22 +50,34 @@ _DESTRUCTIVE = re.compile(
 )
 
 
-def replay_files(documents: Iterable[Document], dialect: str) -> Database:
-    database = Database(dialect)
+def replay_files(documents: Iterable[Document], database: Database) -> Database:
     for document in documents:
         # A stray byte in a comment or a value does not keep the rest from being read.
         if document.read_fault and not document.text:
             database.doubt(SkippedStatement(Place(document.path), document.read_fault.message))
-        else:
+        elif not conflict_in(document):
             replay(database, document.path, document.text)
     return database
 
 
 def replay(database: Database, path: str, text: str) -> None:
     text = text.replace("\r", "\n")  # It ends a comment too. Every offset stays as it is.
-    for tokens in statements(text, database.dialect, *up_part(text)):
-        _Statement(database, Cursor(tokens, path, database.dialect), text).run()
+    for section in up_sections(path, text, database.dialect):
+        for tokens in statements(text, database.dialect, section.start, section.end):
+            database.is_guarded = section.may_be_skipped
+            _Statement(database, Cursor(tokens, path, database.dialect), text).run()
     database.end_session()
+
+
+def conflict_in(document: Document) -> Place | None:
+    """Where a file has a merge's conflict marker, outside its comments and quoted strings."""
+    if document.conflict_marker is None:
+        return None
+    from lakelint.sql.lexer import TokenKind, blanked
+
+    code = blanked(document.text, TokenKind.COMMENT, TokenKind.STRING, placeholder=DOLLAR_QUOTE)
+    at = document.conflict_marker
+    return at if code[at.offset] == "<" else None
 
 
 class _Statement:
@@ -142,11 +156,14 @@ class _Statement:
             self._unknown()
         elif verb == "DROP":
             cursor.take("IF EXISTS")
+            before = list(database.tables.values()) if kind in ("TABLE", "VIEW") else []
             for item in cursor.items():
                 self._drop(kind, item, cascades=cascades)
+            for table in (each for each in before if each.key not in database.tables):
+                refuse_if_used(database, self._at, "drop", table)
         elif kind in ("FUNCTION", "PROCEDURE"):
-            if verb == "CREATE" and self._is_destructive():
-                database.routines_with_ddl.add(cursor.dotted_name()[-1].lower())
+            if verb == "CREATE":
+                self._note_routine()
         elif kind == "SCHEMA":
             self._schema(verb)
         elif kind in ("TYPE", "DOMAIN") and verb == "CREATE":
@@ -159,9 +176,27 @@ class _Statement:
             database.add(ReplayedTable(key, at, is_known=False))
         elif verb == "CREATE" or (kind == "VIEW" and cursor.peek(1) == "AS"):
             is_temporary = not modifiers.isdisjoint(("TEMP", "TEMPORARY"))
-            create_table(cursor, database, is_temporary=is_temporary, is_view=kind == "VIEW")
+            create_table(
+                cursor,
+                database,
+                is_temporary=is_temporary,
+                is_view=kind == "VIEW",
+                replaces=verb == "ALTER" or "REPLACE" in modifiers,
+            )
         else:
             self._alter_table()
+
+    def _note_routine(self) -> None:
+        if self._is_destructive():
+            self._database.routines_with_ddl.add(self._cursor.dotted_name()[-1].lower())
+        elif self._may_drop():
+            self._database.routines_that_drop.add(self._cursor.dotted_name()[-1].lower())
+
+    def _may_drop(self) -> bool:
+        """Whether code may drop a view by SQL that it puts together, or by a routine that does."""
+        written = self._written().lower()
+        words = re.findall(r"\w+", written)
+        return "drop" in written or not self._database.routines_that_drop.isdisjoint(words)
 
     def _alter_table(self) -> None:
         cursor, database = self._cursor, self._database
@@ -169,17 +204,17 @@ class _Statement:
         parts = cursor.dotted_name()
         cursor.take("*")
         table = database.find(parts)
-        for action in sorted(cursor.items(), key=run_order):
-            with self._doubting(action, parts[-1].lower()):
-                if is_harmless(action):
-                    continue
-                if table and (table.is_known or not _is_about_a_column(action)):
-                    Alteration(table, database, only=only).apply(action)
-                elif _DESTRUCTIVE.search(" ".join(["alter table", *_words(action.tokens)])):
-                    if table:
-                        raise NotUnderstood(f"the columns of {parts[-1]} are not known")
-                    if not is_guarded:
-                        raise NotUnderstood(f"no earlier statement creates {parts[-1]}")
+        actions = sorted(cursor.items(), key=run_order)
+        with renaming_at_once(table, actions):
+            for action in (each for each in actions if not is_harmless(each)):
+                with self._doubting(action, parts[-1].lower()):
+                    if table and (table.is_known or not _is_about_a_column(action)):
+                        Alteration(table, database, only=only).apply(action)
+                    elif _DESTRUCTIVE.search(" ".join(["alter table", *_words(action.tokens)])):
+                        if table:
+                            raise NotUnderstood(f"the columns of {parts[-1]} are not known")
+                        if not is_guarded:
+                            raise NotUnderstood(f"no earlier statement creates {parts[-1]}")
 
     def _rename_tables(self) -> None:
         database = self._database
@@ -247,6 +282,9 @@ class _Statement:
             raise NotUnderstood(f"it calls {min(routines)}, which alters tables")
         if self._is_destructive():
             raise NotUnderstood("it runs SQL from a string")
+        if self._may_drop():
+            for view in filter(None, (table.view for table in database.tables.values())):
+                view.is_certain = False
         if "set_config" in called:
             strings = [token.text[1:-1] for token in self._tokens if token.kind == STRING]
             if strings[:1] == ["search_path"]:
@@ -267,7 +305,7 @@ class _Statement:
         if found is None:
             return self._unknown("its block of code cannot be followed")
         for tokens, is_certain in found:
-            database.is_conditional = not is_certain
+            database.is_conditional, database.is_guarded = not is_certain, True
             nested = Cursor(tokens, cursor.path, cursor.dialect)
             _Statement(database, nested, self._text, is_nested=True).run()
         database.is_conditional = False

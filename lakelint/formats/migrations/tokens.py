@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 POSTGRES, MYSQL, SQLITE = "postgres", "mysql", "sqlite"
 WORD, QUOTED, STRING, SYMBOL, UNCLOSED = "word", "quoted", "string", "symbol", "unclosed"
+DOLLAR_QUOTE = r"\$\w*\$"
 
 _PLAIN_STRING = r"'[^']*(?:''[^']*)*'"
 _ESCAPED_STRING = r"'[^'\\]*(?:(?:\\.|'')[^'\\]*)*'"
@@ -39,6 +40,8 @@ _SYNTAX = {
 }
 _WORD = r"(?:\w|\$\{[\w:.-]{1,200}\})(?:\w|\$\{[\w:.-]{1,200}\}|\$(?!\$))*"  # Flyway fills ${x}.
 _DELIMITER = re.compile(r"[ \t]+(\S+)")
+# The comments by which Drizzle, goose, sql-migrate and Migratus end a statement.
+_BREAK = re.compile(r"--> statement-breakpoint|-- *\+(?:goose|migrate) +StatementEnd|--;;")
 _END_OF_COPY = re.compile(r"^\\\.$|\Z", re.M)
 _ROUTINES = frozenset(("TRIGGER", "PROCEDURE", "FUNCTION", "EVENT"))
 _NOT_BLOCKS = frozenset(("IF", "LOOP", "WHILE", "REPEAT"))
@@ -68,6 +71,18 @@ def statements(text: str, dialect: str, start: int, end: int) -> Iterator[list[M
             yield tokens
 
 
+def significant_tokens(text: str, dialect: str, start: int, end: int) -> Iterator[MigrationToken]:
+    """Every token but the comments and semicolons, those of statements about rows too."""
+    for match in _pattern(dialect, ";").finditer(text, start, end):
+        if (kind := match.lastgroup or "") not in ("comment", "delimiter"):
+            yield _token(kind, match)
+
+
+def _token(kind: str, match: re.Match[str]) -> MigrationToken:
+    upper = match[0].upper() if kind in (WORD, SYMBOL) else ""
+    return MigrationToken(kind, match[0], match.start(), upper)
+
+
 def inside(token: MigrationToken) -> tuple[int, int]:
     """The offsets of a string's contents."""
     opener = token.text.index("$", 1) + 1 if token.text[0] == "$" else 1
@@ -89,6 +104,8 @@ def _statement(
     for match in _pattern(dialect, delimiter).finditer(text, start, end):
         kind = match.lastgroup or ""
         if kind == "comment":
+            if tokens and _BREAK.match(match[0]):
+                return tokens, match.end()
             continue
         if kind == "delimiter":
             if delimiter == ";" and _is_routine(tokens):
@@ -99,12 +116,10 @@ def _statement(
             kind = SYMBOL
         if tokens and tokens[0].upper in _ONLY_DATA and kind != UNCLOSED:
             continue
-        written = match[0]
-        upper = written.upper() if kind in (WORD, SYMBOL) else ""
-        tokens.append(MigrationToken(kind, written, match.start(), upper))
+        tokens.append(_token(kind, match))
         if kind == UNCLOSED:
             break
-        if upper == "DELIMITER" and len(tokens) == 1:
+        if tokens[-1].upper == "DELIMITER" and len(tokens) == 1:
             return tokens, match.end()
     if open_blocks + _blocks_opened(tokens[counted:]) > 0 and counted:
         tokens.append(MigrationToken(UNCLOSED, "BEGIN", tokens[0].start, ""))

@@ -3,7 +3,12 @@
 from lakelint.documents import Place
 from lakelint.formats.migrations.columns import with_type
 from lakelint.formats.migrations.cursor import Cursor
-from lakelint.formats.migrations.database import Database, ReplayedColumn, UserType
+from lakelint.formats.migrations.database import (
+    Database,
+    RefusedStatement,
+    ReplayedColumn,
+    UserType,
+)
 from lakelint.formats.migrations.views import cascade
 
 
@@ -17,6 +22,8 @@ def create_type(cursor: Cursor, database: Database, *, is_domain: bool) -> None:
         created = UserType(labels=[_label(item) for item in cursor.bracketed().items()])
     else:
         created = UserType(parts[-1])
+    if database.new_key(parts) in database.types:
+        database.refuse_repeat(at, f"the type {parts[-1]}", parts[-1])
     database.types.setdefault(database.new_key(parts), created)
 
 
@@ -29,8 +36,11 @@ def alter_type(cursor: Cursor, database: Database) -> None:
         database.types[key[0], cursor.name()] = database.types.pop(key)
     elif cursor.take("SET SCHEMA"):
         database.types[cursor.name(), key[1]] = database.types.pop(key)
-    elif cursor.take("ADD VALUE IF NOT EXISTS", "ADD VALUE"):
-        if (label := _label(cursor)) not in found.labels:
+    elif cursor.take("ADD VALUE"):
+        is_guarded, label = cursor.take("IF NOT EXISTS"), _label(cursor)
+        if label in found.labels and not is_guarded:
+            database.refuse_repeat(at, f"the value {label} of {key[1]}", key[1])
+        if label not in found.labels:
             is_before, is_after = cursor.take("BEFORE"), cursor.take("AFTER")
             near = _label(cursor) if is_before or is_after else ""
             index = (
@@ -56,8 +66,12 @@ def drop_type(item: Cursor, database: Database, *, cascades: bool) -> None:
     if cascades:
         database.require_certainty()
     dropped = database.types.pop(key)
-    for table in list(database.tables.values()) if cascades else ():
+    for table in list(database.tables.values()):
         for name, column in list(table.columns.items()):
+            if column.user_type is dropped and not cascades:
+                reason = f"PostgreSQL cannot drop a type that {table.key[1]}.{name} still has"
+                database.refuse(RefusedStatement(at, reason, is_proven=not database.doubts))
+                return
             if column.user_type is dropped:
                 del table.columns[name]
                 table.dropped[column.name.lower()] = at

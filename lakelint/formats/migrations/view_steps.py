@@ -12,7 +12,7 @@ from lakelint.formats.migrations.database import (
     ReplayedView,
 )
 from lakelint.formats.migrations.tokens import QUOTED, WORD
-from lakelint.formats.migrations.views import bound
+from lakelint.formats.migrations.views import bound, view_columns
 from lakelint.model.names import Namespace, TableName
 from lakelint.model.sql_text import Name, Spot, place_of
 from lakelint.model.steps import Assign, Combine, Lookup, Opaque, Read, Step, Transform
@@ -38,14 +38,7 @@ class ViewSteps:
         self._values: dict[tuple[int, str], dict[str, Assign]] = defaultdict(dict)
 
     def columns(self) -> list[ReplayedColumn] | None:
-        """None if not all of their names are known."""
-        listed, fields = list(self._table.columns.values()), self._query.columns
-        is_closed = self._query.is_closed
-        if self._table.is_known and not (is_closed and len(listed) != len(fields)):
-            return listed
-        if is_closed and all(field.name for field in fields):
-            return [ReplayedColumn(field.name, place_of(field.at)) for field in fields]
-        return None
+        return view_columns(self._table, self._query)
 
     def steps(self) -> list[Step]:
         query, at = self._query, self._view.at

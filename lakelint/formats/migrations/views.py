@@ -8,6 +8,7 @@ from lakelint.documents import Place
 from lakelint.formats.migrations.cursor import Cursor
 from lakelint.formats.migrations.database import (
     Database,
+    ReplayedColumn,
     ReplayedTable,
     ReplayedView,
     SkippedStatement,
@@ -15,7 +16,7 @@ from lakelint.formats.migrations.database import (
 )
 from lakelint.formats.migrations.tokens import QUOTED, SQLITE, WORD, MigrationToken
 from lakelint.model.jobs import Basis, Dialect
-from lakelint.model.sql_text import Excerpt, Piece, Spot, Sql
+from lakelint.model.sql_text import Excerpt, Piece, Spot, Sql, place_of
 from lakelint.sql.relations import Field, Origin, Relation, Star, doubted, fingerprint_of
 from lakelint.sql.schemas import OPEN
 from lakelint.sql.usage import Usage
@@ -53,7 +54,18 @@ def view_of(query: Cursor, database: Database) -> ReplayedView:
             columns = tuple(table.columns) if table.is_known else None
             found = ViewInput(table, table.key, columns, len(table.renames))
             inputs[tuple(part.lower() for part in parts)] = found
-    return ReplayedView(tokens, query.at, words, inputs, database.search_path[0])
+    schema, is_certain = database.search_path[0], not database.is_conditional
+    return ReplayedView(tokens, query.at, words, inputs, schema, is_certain=is_certain)
+
+
+def view_columns(table: ReplayedTable, query: Bound) -> list[ReplayedColumn] | None:
+    """None if not all of their names are known."""
+    listed, fields = list(table.columns.values()), query.columns
+    if table.is_known and not (query.is_closed and len(listed) != len(fields)):
+        return listed
+    if query.is_closed and all(field.name for field in fields):
+        return [ReplayedColumn(field.name, place_of(field.at)) for field in fields]
+    return None
 
 
 def bound(view: ReplayedView, database: Database) -> Bound:
@@ -78,6 +90,16 @@ def cascade(database: Database, at: Place, table: ReplayedTable, column: str = "
                 pending.append((other, ""))
             elif doubts:
                 _doubt(database, at, other)
+
+
+def proven_readers(
+    database: Database, table: ReplayedTable, column: str = ""
+) -> Iterator[tuple[str, ReplayedView]]:
+    """The name and query of each view that certainly depends on a table, or on one column."""
+    for other in list(database.tables.values()):
+        view = other.view
+        if view and not view.doubt and "" in _dependencies(other, table, column, database):
+            yield other.key[1], view
 
 
 def cascade_by_name(database: Database, at: Place, name: str) -> None:

@@ -1,9 +1,8 @@
-"""What each tool's files and each engine's statements come to."""
+"""What each engine's statements come to."""
 
 import pytest
 
 from lakelint.formats.migrations.database import Database
-from lakelint.formats.migrations.layouts import in_order
 from lakelint.formats.migrations.replay import replay
 from tests.breaking.scenario import catalog_of
 
@@ -25,33 +24,6 @@ def replayed(sql, dialect="postgres"):
         for key, table in database.tables.items()
     }
     return tables, [doubt.reason for doubt in database.doubts]
-
-
-@pytest.mark.parametrize(
-    ("expected", "others", "text"),
-    [
-        (["m/1/migration.sql", "m/10/migration.sql", "m/1_b/migration.sql"], ["m/1/down.sql"], ""),
-        (["m/V1.9__a.sql", "m/V1_10__a.sql", "m/V10__a.sql", "m/R__a.sql"], ["m/U2__a.sql"], ""),
-        (["m/B2__a.sql", "m/V3__a.sql"], ["m/B1__a.sql", "m/V2__a.sql"], ""),
-        (["migration/b/V1__a.sql", "migration/a/V2__a.sql"], [], ""),
-        (["m/2_a.up.sql", "m/10_a.up.sql"], ["m/2_a.down.sql", "m/3_model.sql"], ""),
-        (["m/2_a.sql", "m/10_a.sql"], ["m/a.sql"], "-- +goose Up\n"),
-        (["m/10_a.sql", "m/2_a.sql"], [], "-- migrate:up\r\n"),
-    ],
-)
-def test_each_tool_has_its_order(expected, others, text):
-    assert list(in_order(sorted([*expected, *others]), lambda path: text).values()) == [expected]
-
-
-def test_flyway_folders_that_repeat_a_version_are_replayed_apart():
-    paths = ["db/migration/mysql/V1__a.sql", "db/migration/postgresql/V1__a.sql"]
-    assert list(in_order(paths, str).values()) == [paths[:1], paths[1:]]
-
-
-def test_plain_numbered_files_are_migrations_only_in_a_folder_of_that_name():
-    paths = ["migrations/2_a.sql", "migrations/10_b.sql"]
-    others = ["migrations/10_b.down.sql", "reports/1_a.sql"]
-    assert in_order(sorted([*paths, *others]), str) == {"migrations": paths}
 
 
 @pytest.mark.parametrize(
@@ -176,6 +148,8 @@ def test_cascade_casts_doubt_on_a_view_until_it_is_made_again():
         ("alter table t change `A` c bigint(20) unsigned after b", {"t": "b string, c ubigint"}),
         ("alter table t modify b char(2) character set utf8 not null", {"t": "a int!, b char(2)!"}),
         ("alter table t add c date, modify c bool, drop a", {"t": "b string, c tinyint"}),
+        ("alter table t change a b int, rename column b to a", {"t": "b int, a string"}),
+        ("alter table t add a date, change a c int", {"t": "c int, b string, a date"}),
         ("alter table t add c date first, drop index i, drop a", {"t": "c date, b string"}),
         (
             "alter table t add (c date, d date), add key (a), drop b",
