@@ -254,7 +254,7 @@ def test_coverage_says_how_much_is_really_checked():
     files["models/open.sql"] = "select * from {{ source('raw', 'orders') }}"
     files["models/blind.sql"] = "select o.anything from {{ ref('open') }} o"
     result = check(files, checks=["compile"])
-    assert result.coverage == (4, 4, ("duckdb",), 3, 7, 3)
+    assert result.coverage == (4, 4, ("duckdb",), 3, 7, 3, ())
     assert coverage(result).endswith(
         "3 have known columns, and 42% of column reads could be checked."
     )
