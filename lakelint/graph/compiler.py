@@ -314,6 +314,8 @@ class _Compiler:
         if "." in key and not rows.find(key):
             key, *members = key.split(".")
         field = rows.find(key)
+        if field is None and self._rules.longest_name:
+            field = rows.find(self._rules.known_as(key, (f.name.lower() for f in rows.columns())))
         match = Match((), field, lacking=() if field else [rows])
         if field is None:
             self.usage.report_missing(name.text if not members else key, name.at, [rows])
@@ -394,7 +396,7 @@ class _Compiler:
 
         binding = Binding(sql, self._dialect, self.usage, find_table)
         try:
-            return binding.query(wrapped=step.wrapped, known=known)
+            return binding.query(wrapped=step.wrapped, known=known, declared=step.declared)
         except Unsupported as error:
             return self._unparsed(sql, step, list(self._visible_to(step, sql)), str(error))
 

@@ -65,10 +65,10 @@ def declared_schema(table: Table) -> Schema:
     )
 
 
-def _needs_quotes(table: Table, column: Column) -> bool:
-    if column.name in listing_of(table).quoted:
-        return True
-    return is_case_sensitive(table) and column.name != column.name.lower()
+def _needs_quotes(table: Table, column: Column) -> bool | None:
+    """True, or None if that is not known."""
+    has_capitals = is_case_sensitive(table) and column.name != column.name.lower()
+    return has_capitals or column.name in listing_of(table).quoted or None
 
 
 def declared_type(column: Column) -> ValueType:
@@ -91,7 +91,7 @@ def output_of(
     if unnamed := [f for f in named if relation.fields.get(f.name.lower()) is not f]:
         usage.filter_on(origin for field in unnamed for origin in field.origins)
         relation = relation.with_rows(*(field.fingerprint for field in unnamed))
-    usage.diagnostics += _stale_docs(table, schema)
+    usage.diagnostics += _stale_docs(table, schema, rules)
     gaps = {star.schema.label for star in relation.stars if star.schema.others is Presence.UNKNOWN}
     output = Output(
         schema,
@@ -292,14 +292,16 @@ def _duplicates(relation: Relation, rules: Rules) -> Iterator[Diagnostic]:
         )
 
 
-def _stale_docs(table: Table, schema: Schema) -> Iterator[Diagnostic]:
+def _stale_docs(table: Table, schema: Schema, rules: Rules) -> Iterator[Diagnostic]:
     """Reports the documented columns that a table is proven to lack."""
     if schema.others or any(not column.certain for column in schema.columns.values()):
         return
     documented = {column.name.lower() for column in table.docs.described}
     spare = [column.name for key, column in schema.columns.items() if key not in documented]
     for column in table.docs.described:
-        key = column.name.lower()
+        key = rules.known_as(column.name.lower(), schema.columns)
+        if "||" in key or "(" in key:  # dbt lets an expression stand for a column, to test it.
+            continue
         if key not in schema.columns and key.partition(".")[0] not in schema.columns:
             message = f"`{column.name}` is documented, but {table.label} has no such column"
             message += did_you_mean(closest(key, spare))

@@ -98,6 +98,8 @@ class Query(NamedTuple):
     proves_faults: bool = True  # False where the SQL may never run as it stands.
     is_avoidable: bool = False  # The query is not run again once its table exists.
     is_exact: bool = True  # False where its template repeats a part an unknown number of times.
+    # The variables and temporary tables that its script has by then. A hole stands for any name.
+    declared: tuple[str, ...] = ()
 
 
 AS_READ = "as read"

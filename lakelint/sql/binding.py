@@ -74,9 +74,12 @@ class Binding:
         self._usage = usage
         self._find_table = find_table
 
-    def query(self, *, wrapped: bool = False, known: Container[str] = ()) -> Relation:
+    def query(
+        self, *, wrapped: bool = False, known: Container[str] = (), declared: Container[str] = ()
+    ) -> Relation:
         """Binds a query. `known` has the bare names that are tables; `find_table` may add more."""
         statement, trees = self._open(is_query=True, wrapped=wrapped)
+        statement.declared = declared
         binder = Binder(statement)
         # An earlier statement may define a function or set a variable.
         with self._guarded():
@@ -198,6 +201,8 @@ class Binding:
         for table in statement.bare_tables:
             name = table.name.lower()
             if name in known or _SYSTEM_TABLE(name) or not name.isidentifier():
+                continue
+            if statement.may_declare(name):
                 continue
             # A hole may be what reads a CTE.
             has_unread = bool(statement.unread_ctes) and not has_hole(self._sql.text)

@@ -17,6 +17,7 @@ from lakelint.sql.dialects import Sight
 from lakelint.sql.relations import Field, causes, guessed_fingerprint, member_of
 from lakelint.sql.schemas import NO_TYPE, Presence
 from lakelint.sql.scope import Match, Scope
+from lakelint.sql.spelling import check_case
 from lakelint.sql.statement import Statement
 from lakelint.sql.usage import ANY_COLUMN, How, Word
 
@@ -71,6 +72,8 @@ def bind_column(
         is_row = len(parts) == 1 and statement.rules.rows_win and scope.qualified(parts[0])
         if not (is_row or (is_shared and statement.rules.using_wins)):
             _report_ambiguous(statement, names[0], match)
+    elif statement.rules.proves_case:
+        check_case(statement, names, match, scope)
     field = match.field
     type, fingerprint = (field.type, field.fingerprint) if field else (NO_TYPE, match.fingerprint)
     if not field:
@@ -79,7 +82,7 @@ def bind_column(
         type = NO_TYPE
     if members:
         type, fingerprint = NO_TYPE, ".".join([fingerprint, *members])
-    quoted, declared = bool(names[-1].args.get("quoted")), field.declared if field else None
+    quoted, declared = statement.is_quoted(names[-1]), field.declared if field else None
     return Field(written, at, origins, type, fingerprint, True, quoted, False, declared), match
 
 
@@ -95,11 +98,9 @@ def _other_reading(
     rules, key = statement.rules, parts[match.part]
     if len(parts) > 1 and parts[0] == rules.alias_qualifier and parts[1] in scope.aliases:
         return scope.resolve(parts[1:2], Sight.FIRST)._replace(part=1)
-    if rules.longest_name and len(key.encode(errors="replace")) >= rules.longest_name:
-        for field in (field for relation in match.lacking for field in relation.columns()):
-            known = field.name.lower()
-            if len({k.encode(errors="replace")[: rules.longest_name] for k in (key, known)}) == 1:
-                return scope.resolve((*parts[: match.part], known, *parts[match.part + 1 :]))
+    keys = (field.name.lower() for relation in match.lacking for field in relation.columns())
+    if (known := rules.known_as(key, keys)) != key:
+        return scope.resolve((*parts[: match.part], known, *parts[match.part + 1 :]))
     return match
 
 
@@ -134,7 +135,8 @@ def _report_missing(
     is_qualifier = not match.part and isinstance(name.parent, exp.Column) and name.arg_key != "this"
     is_open = any(relation.presence(key) is Presence.UNKNOWN for relation in match.lacking)
     is_collation = isinstance(name.parent, exp.Column) and _is_collation(name.parent)
-    if (is_open and not is_qualifier) or is_collation:
+    is_variable = not match.part and statement.may_declare(key)
+    if (is_open and not is_qualifier) or is_collation or is_variable:
         return
     at = statement.spot(name)
     count = len(statement.usage.diagnostics)

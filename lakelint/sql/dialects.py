@@ -6,6 +6,7 @@ DuckDB runs this and PostgreSQL does not, which `Rules.aliases.where` records. T
 fault, and hold for a dialect that is not stated.
 """
 
+from collections.abc import Iterable
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
@@ -148,6 +149,7 @@ class Rules(NamedTuple):
     keys_are_inputs: bool = False  # A name in USING must fit one column of the tables before it.
     using_allows_ambiguity: bool = True  # After USING, any shared name means the left table's.
     case_sensitive: bool = True  # Quoted names that differ by case are two columns.
+    proves_case: bool = False  # No setting makes the engine ignore the case of a quoted name.
     renames_duplicates: bool = False
     qualifies_duplicates: bool = False  # `select a.id, b.id` gives `id` and `b.id`.
     using_first: bool | None = None  # A star gives the columns of USING first. None if not known.
@@ -185,6 +187,13 @@ class Rules(NamedTuple):
     def fold(self, name: str) -> str:
         """What the engine makes of a name that is not quoted."""
         return name.upper() if self.upper_cases_names else name.lower()
+
+    def known_as(self, key: str, keys: Iterable[str]) -> str:
+        """The one of `keys` that is the same as `key` once the engine cuts both, or else `key`."""
+        size, start = self.longest_name, key.encode(errors="replace")[: self.longest_name]
+        if not size or len(start) < size:
+            return key
+        return next((each for each in keys if each.encode(errors="replace")[:size] == start), key)
 
 
 # What holds for any engine that is stated, unless its own rules say otherwise.
@@ -369,6 +378,7 @@ _RULES = {
         dotted_members=False,
         names_calls=True,
         case_sensitive=True,
+        proves_case=True,
         keys_are_inputs=True,
         ungrouped=Ungrouped.DEPENDENT,
         nests_comments=True,

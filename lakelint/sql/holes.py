@@ -65,6 +65,9 @@ def fill_holes(text: str, dialect: str = "", *, is_query: bool) -> Filled:
 @lru_cache(maxsize=512)  # A query is filled to find its tables, and again to bind it.
 def _filled(text: str, dialect: str, is_query: bool) -> Filled:
     tokens = code_tokens(text, dialect, _HOLE_BEFORE_KEYWORD)
+    if is_query and not tokens:  # A macro that is called in a line comment may print more lines.
+        added = len(_ANY_QUERY) + 1
+        return Filled(f"{_ANY_QUERY}\n{text}", (0, added), (0, added))
     words = [_word(token) for token in tokens]
     parts: list[str] = []
     starts, shifts, left_out = [0], [0], []

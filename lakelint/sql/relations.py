@@ -102,7 +102,7 @@ class Field(NamedTuple):
     type: ValueType = NO_TYPE
     fingerprint: str = ""  # Equal for expressions that differ only in layout and local names.
     certain: bool = True  # False if it has this name only on some branches or engines.
-    quoted: bool = False
+    quoted: bool | None = None  # None if it is not known whether its name keeps its case.
     starred: bool = False  # A star brought it here.
     declared: Declaration | None = None  # None for a source's own column, and in the cache.
 

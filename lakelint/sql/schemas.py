@@ -136,7 +136,7 @@ class SchemaColumn(NamedTuple):
     name: str
     type: ValueType = NO_TYPE
     certain: bool = True  # False if it has this name only on some branches or engines.
-    quoted: bool = False
+    quoted: bool | None = None  # None if it is not known whether its name keeps its case.
 
 
 class Schema(NamedTuple):

@@ -143,7 +143,7 @@ def renamed_by_position(
     old += [Field("", at, ())] * (len(names) - len(old))
     new = [
         statement.usage.declare_copy(field, name.name, statement.spot(name))._replace(
-            certain=True, starred=False
+            certain=True, starred=False, quoted=statement.is_quoted(name)
         )
         for name, field in zip(names, old, strict=False)
     ]
@@ -310,11 +310,11 @@ def _named(item: exp.Expr, value: Field, expressions: Expressions) -> list[Field
                 type,
                 fingerprint,
                 not is_string,
-                bool(n.args.get("quoted")),
+                statement.is_quoted(n),
             )
             for n in names
         ]
     if value.name:
         return [value]
     name, node, certain = made_up_name(item, statement)
-    return [value._replace(name=name, at=statement.spot(node), certain=certain)]
+    return [value._replace(name=name, at=statement.spot(node), certain=certain, quoted=None)]

@@ -5,14 +5,14 @@ A `Statement` for `select id from orders` has that text, the rules of its dialec
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from typing import Any
 
 from sqlglot import exp
 
 from lakelint.model.diagnostics import Cause, Code, Diagnostic, Proof
-from lakelint.model.holes import has_hole
-from lakelint.model.sql_text import Excerpt, Spot, Sql
+from lakelint.model.holes import HOLE, has_hole
+from lakelint.model.sql_text import Excerpt, Spot, Sql, is_printed
 from lakelint.sql.dialects import Rules
 from lakelint.sql.holes import Filled
 from lakelint.sql.relations import Declaration, Relation, SymbolKind
@@ -49,6 +49,7 @@ class Statement:
         self.rules = rules
         self.usage = usage
         self.find_table = find_table
+        self.declared: Container[str] = ()  # See `Query.declared`.
         self.accounted: set[str] = set()  # The lower-cased words whose role is known.
         self.tables: list[Relation] = []  # Every table that the SQL reads.
         self.unread_ctes: dict[str, None] = {}
@@ -61,6 +62,10 @@ class Statement:
         # add one, and the parser rewrites pipe syntax into selects that break the usual rules.
         self.has_all_clauses = not filled.left_out and not self.is_piped
         self._has_holes = has_hole(filled.text)
+
+    def may_declare(self, key: str) -> bool:
+        """Whether a name may be a variable or a temporary table of the script around the SQL."""
+        return key in self.declared or HOLE in self.declared
 
     def has_holes(self, node: exp.Expr) -> bool:
         return self._has_holes and any(has_hole(each.name) for each in node.dfs())
@@ -86,6 +91,13 @@ class Statement:
         """The excerpt of the original SQL at these offsets of the filled text."""
         first = self.filled.original(start) if len(self.filled.starts) > 1 else start
         return Excerpt(self.sql, first, first + end - start)
+
+    def is_quoted(self, name: exp.Expr) -> bool | None:
+        """None for a bare name that a macro printed, since a stand-in may leave out its quotes."""
+        if name.args.get("quoted"):
+            return True
+        has_capitals = self.rules.proves_case and not name.name.islower()
+        return None if has_capitals and is_printed(self.spot(name)) else False
 
     def written(self, node: exp.Expr) -> str:
         """A call's name as the SQL spells it; empty if the parser kept no position."""

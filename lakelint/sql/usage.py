@@ -169,7 +169,7 @@ class Usage:
         """Gives a field a new name without naming the old one, as `t(a, b)` does."""
         declared = Declaration(SymbolKind.COLUMN, name, at, field.type, copies=[field])
         self.declarations.append(declared)
-        return field._replace(name=name, at=at, declared=declared)
+        return field._replace(name=name, at=at, quoted=None, declared=declared)
 
     @contextmanager
     def deciding_rows(self, kind: EdgeKind = EdgeKind.FILTER) -> Iterator[None]:

@@ -107,3 +107,28 @@
 
    select n, drop from {{ ref('things') }}
 --           ^^^^ compile.unknown-column
+
+-- on: postgres
+
+   select "Total", s."Total" as again, "n", N as m from (select n as "Total", n from {{ ref('things') }}) s
+
+   select total from (select n as "Total" from {{ ref('things') }}) s
+--        ^^^^^ compile.unknown-column
+
+   select s."Total" from (select n as Total from {{ ref('things') }}) s
+--           ^^^^^ compile.unknown-column
+
+   select "Word" from {{ ref('things') }}
+--         ^^^^ compile.unknown-column
+
+   select "A", b from (select n, word from {{ ref('things') }}) s ("A", B)
+
+   select "A" from (select n as "A" from {{ ref('things') }} union all select 1 as a) s
+
+   select word as "Word" from {{ ref('things') }} group by word order by "Word"
+
+   select id, "ID" as other from (select *, 1 as "ID" from {{ source('raw', 'orders') }}) s
+
+   select word from (select 1 as "Word") s, {{ source('raw', 'orders') }} o
+
+   select s.a from (select 1 as "A", 2 as a) s
