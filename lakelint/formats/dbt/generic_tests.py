@@ -10,7 +10,7 @@ from lakelint.formats.dbt.definitions import as_selector, definition_of_test, wi
 from lakelint.formats.dbt.other_runs import ruled_out
 from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
-from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals
+from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals, whole_condition_on_column
 from lakelint.formats.dbt.templates.references import Expansion, TableCall
 from lakelint.formats.dbt.test_arguments import VALUES, is_of_known_package, sql_arguments
 from lakelint.model.diagnostics import Code, Diagnostic
@@ -88,6 +88,10 @@ class _Test:
         tested = ".".join(filter(None, (self._subject.names[-1], self._column["name"].text)))
         name = f"{self._kind} test of {tested}"
         faults = list(refusals(package, node, self._kind, self._body))
+        if body is None:
+            column = self.given.get("column_name", self._column["name"]).text
+            expression = self.given.get("expression", NOTHING)
+            faults += whole_condition_on_column(self._kind, column, expression)
         if is_repeat:
             faults.append(
                 Diagnostic(Code.DEFINED_TWICE, node.at, f"the {name} is listed twice", name)

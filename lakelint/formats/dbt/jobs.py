@@ -9,11 +9,13 @@ from lakelint.formats.dbt.doc_blocks import faulty_descriptions
 from lakelint.formats.dbt.ephemeral import asked_of_ephemerals
 from lakelint.formats.dbt.hooks import expanded_hooks
 from lakelint.formats.dbt.package import place_in, query
+from lakelint.formats.dbt.preamble import declared_names
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import lfs_pointer
 from lakelint.formats.dbt.tables import REBUILT, RESULT, group_of, label_of, tables_of
 from lakelint.formats.dbt.templates.text import Text
+from lakelint.formats.dbt.touching_aliases import with_aliases_apart
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import PREFER_COLUMNS, Job, Role
 from lakelint.model.severity import Severity
@@ -137,6 +139,7 @@ def _python_steps(resource: Resource) -> Iterator[Step]:
 
 
 def _query(resource: Resource, texts: list[Text], into: str) -> Query:
+    texts = [with_aliases_apart(text, resource) for text in texts]
     step = query(texts, resource.expansion, resource.at, into)
     package, materialized = resource.package, resource.materialized
     adapter = package.root.adapter or package.dialect.name
@@ -146,7 +149,10 @@ def _query(resource: Resource, texts: list[Text], into: str) -> Query:
     # dbt does not run an analysis, and another materialization may take any text as its model.
     is_query = materialized in ("", "view", "ephemeral", *STORED)
     is_run = resource.kind not in ("analyses", "functions") and is_query
-    return step._replace(wrapped=wrapped, proves_faults=step.proves_faults and is_run)
+    proves_faults = step.proves_faults and is_run
+    return step._replace(
+        wrapped=wrapped, proves_faults=proves_faults, declared=declared_names(resource)
+    )
 
 
 def _snapshot_columns(resource: Resource) -> list[str]:

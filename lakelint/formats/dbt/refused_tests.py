@@ -1,5 +1,6 @@
 """The generic tests that dbt refuses as they are written."""
 
+import re
 from collections.abc import Iterator
 
 from lakelint.documents.node import Node
@@ -20,6 +21,11 @@ _OF_ANY_TEST = frozenset(
     where""".split()  # noqa: SIM905
 )
 _ONE_SLIP = 0.82  # As alike as `unqiue` and `unique`. No package's test is so near to dbt's own.
+# A name, and then what shows that a whole condition starts with it.
+_WHOLE_CONDITION = re.compile(
+    r"""(?ix)\s*(?!(?:not|is|in|i?like|rlike|regexp|between|and|or|xor|div|mod|at|collate)\b)
+    ([a-z_]\w*|"\w+"|`\w+`)(?:\s*[<>=!]|\s+(?:is|in|not|i?like|between)\b)"""
+).match
 
 
 def refusals(package: Package, node: Node, kind: str, body: Node) -> Iterator[Diagnostic]:
@@ -37,6 +43,17 @@ def refusals(package: Package, node: Node, kind: str, body: Node) -> Iterator[Di
         yield Diagnostic(
             Code.UNKNOWN_MACRO, node.at, message, kind, suggestion=correction(kind, DBTS_OWN)
         )
+
+
+def whole_condition_on_column(kind: str, column: str, expression: Node) -> Iterator[Diagnostic]:
+    """On a column, `expression_is_true` runs the column's name followed by the expression."""
+    found = _WHOLE_CONDITION(expression.text)
+    if found and column and kind == "dbt_utils.expression_is_true":
+        message = (
+            f"syntax error: the test puts `{column}` before this expression, giving "
+            f"`{column} {found[1]}`; start with an operator, or move the test to the model"
+        )
+        yield Diagnostic(Code.SYNTAX, expression.at, message, f"{column} {found[1]}".lower())
 
 
 def _wrong_arguments(node: Node, kind: str, body: Node) -> Iterator[Diagnostic]:
