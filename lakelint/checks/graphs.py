@@ -110,7 +110,10 @@ class Graphs:
     def _external_revisions(self) -> list["Revision"]:
         from lakelint.cache.revision import Revision
 
+        dialect, formats = self._settings
+        # The other sections of the settings are about this checkout's own projects.
+        shared = {name: formats[name] for name in ("lookml", "cube") if name in formats}
         return [
-            Revision(Documents(tree), self._cache.records(tree.folder), self._settings[0])
+            Revision(Documents(tree), self._cache.records(tree.folder), dialect, shared)
             for tree in self._documents.external.values()
         ]

@@ -1,4 +1,4 @@
-"""The jobs of a cube: one for its table, and one for each member and each join."""
+"""The jobs of a cube: one for its table, and one for each member, join and pre-aggregation."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,14 +7,17 @@ from itertools import pairwise
 
 from lakelint.cache.revision import Revision
 from lakelint.documents.node import NOTHING, Node
-from lakelint.formats.cube.files import defined_in, entries, is_script
-from lakelint.formats.cube.scripts import COMPUTED, Written
-from lakelint.formats.cube.searched import BY_CODE, tables_in
+from lakelint.formats.cube.context_calls import REFERENCE, with_calls_opened
+from lakelint.formats.cube.files import BY_CODE, defined_in, entries, is_script
+from lakelint.formats.cube.keys import members_in, snake_case, sql_in, under, written
+from lakelint.formats.cube.scripts import COMPUTED
+from lakelint.formats.fields.searched import tables_in
 from lakelint.formats.fields.steps import NO_NAMES, VALUE, Names, ReferenceTarget, Steps
 from lakelint.formats.fields.tables import (
     Rows,
     any_rows,
     handed_on,
+    namespace_of,
     rows_handed_on,
     rows_named,
     table_of,
@@ -22,15 +25,18 @@ from lakelint.formats.fields.tables import (
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.holes import HOLE
 from lakelint.model.jobs import Job
+from lakelint.model.names import Namespace
 from lakelint.model.sql_text import Name, Sql, column_or_sql
 
 MAX_DEPTH = 30
 UNKNOWN_PARENT = "it inherits members from a cube that is not found here"
 
-_REFERENCE = r"(?<!\\)\{\s*[A-Za-z_](?:[^{}]|\{[^{}]*\})*\}"
 _ITSELF = ("CUBE", "TABLE")
 _KINDS = ("dimensions", "measures", "segments")
-_FILTER = re.compile(r"""[\w.]+\.(?:filter|requiredFilter)\(\s*(["'`])(.*)\1\s*\)""", re.DOTALL)
+_QUERIES = (
+    *("refresh_key", "build_range_start", "build_range_end"),
+    *("refresh_range_start", "refresh_range_end"),
+)
 _STAR_OVER = re.compile(r"(?is)\s*select\s+\*\s+from\s+")
 
 
@@ -41,14 +47,17 @@ class Cubes:
         self._revision = revision
         self.words = words  # Those of its code, which may name columns.
         self.path = path
-        self._found: dict[str, Cube | None] = {}
+        self._in_file: dict[str, dict[str, Cube]] = {}
 
     def named(self, name: str) -> "Cube | None":
-        if name not in self._found:
-            path = defined_in(self._revision, self.path, name)
-            nodes = entries(self._revision, path, "cubes") if path else []
-            self._found[name] = next((Cube(self, n) for n in nodes if n["name"].text == name), None)
-        return self._found[name]
+        path = defined_in(self._revision, self.path, name)
+        if path and path not in self._in_file:
+            nodes = reversed(entries(self._revision, path, "cubes"))
+            self._in_file[path] = {node["name"].text: Cube(self, node) for node in nodes}
+        return self._in_file[path].get(name) if path else None
+
+    def namespace(self, path: str) -> Namespace:
+        return namespace_of(self._revision, "cube", path)
 
 
 class Cube:
@@ -57,31 +66,80 @@ class Cube:
         self._node = node
         self.name = node["name"].text
         self._label = f"cube {self.name}"
+        self.alias = snake_case(under(node, "sql_alias").text or self.name)
 
     def jobs(self) -> Iterator[Job]:
-        path, own = self._node.path, [(self.name, self.rows)]
-        names = Names(_REFERENCE, self._target, self._aliased, own, knows_bare_names=True)
+        names = self._names
         yield self._table_job(names._replace(own=()))
         yield from self._unseen_jobs()
-        for name, (kind, member) in self.members.items():
-            at = _written(member["name"]).at
-            steps = Steps(names, at, member.label)
-            for sql in map(_written, _sql_of(member)):
-                column = column_or_sql(Sql(sql.text.strip(), sql.at))
-                if isinstance(column, Name):
-                    at_word = column.at if sql.at.keys else sql.at._replace(word=column.text)
-                    steps.column(self.rows, Name(column.text, at_word))
-                elif column.text != "*":
-                    steps.expression(sql)
-            steps.assign([Name(name, at)])
-            table = table_of(self._label, [handed_on(path, self.name, name)], at)
-            yield steps.job(f"{kind.removesuffix('s')} {self.name}.{name}", path, table)
+        yield from self.member_jobs()
         for name, join in self._joins.items():
             other = self._cubes.named(name)
-            both = [*own, (name, other.rows if other else [])]
-            steps = Steps(names._replace(own=both), _written(join["name"]).at, join.label)
-            steps.expression(_written(join["sql"]))
-            yield steps.job(f"join {self.name}.{name}", path)
+            both = [*names.own, (other.alias, other.rows) if other else (name, [])]
+            steps = Steps(names._replace(own=both), written(join["name"]).at, join.label)
+            steps.expression(with_calls_opened(written(join["sql"])))
+            yield steps.job(f"join {self.name}.{name}", self._node.path)
+        others = (*self._pre_aggregation_jobs(), self._policy_job())
+        yield from (job for job in others if job.steps)
+
+    def member_jobs(self) -> Iterator[Job]:
+        path = self._node.path
+        for name, (kind, member) in self.members.items():
+            at = written(member["name"]).at
+            steps = Steps(self._names, at, member.label)
+            for sql in map(written, sql_in(member)):
+                self._use(steps, sql)
+            # A member's `group_by` may name one that is built on it, so that is no input.
+            steps.assign([Name(name, at)])
+            table = table_of(self._label, [handed_on(path, self.name, name)], at)
+            label = f"{kind.removesuffix('s')} {self.name}.{name}"
+            yield steps.job(label, path, table)
+            steps = Steps(NO_NAMES, at, member.label)
+            self._use_members(steps, member)
+            if (job := steps.job(f"stages of {self.name}.{name}", path)).steps:
+                yield job
+
+    @cached_property
+    def _names(self) -> Names:
+        own, namespace = [(self.alias, self.rows)], self._cubes.namespace(self._node.path)
+        names = Names(REFERENCE, self._target, self._aliased, own, namespace=namespace)
+        return names._replace(knows_bare_names=True)
+
+    def _use(self, steps: Steps, sql: Name) -> None:
+        column = column_or_sql(Sql(sql.text.strip(), sql.at))
+        if isinstance(column, Name):
+            at = column.at if sql.at.keys else sql.at._replace(word=column.text)
+            steps.column(self.rows, Name(column.text, at))
+        elif column.text != "*":
+            steps.expression(with_calls_opened(sql))
+
+    def _use_members(self, steps: Steps, holder: Node) -> None:
+        for name in members_in(holder):
+            target = self._target(f"{{{name.text.strip('{} ')}}}")
+            if isinstance(target, ReferenceTarget) and target.field:
+                steps.field(target, name.at)
+
+    def _pre_aggregation_jobs(self) -> Iterator[Job]:
+        for name, each in self._inherited("pre_aggregations").items():
+            steps = Steps(NO_NAMES, written(each["name"]).at, each.label)
+            self._use_members(steps, each)
+            if snake_case(each["type"].text) == "original_sql":  # It copies the cube's own rows.
+                indexes = under(each, "indexes").items()
+                for columns in (
+                    under(each, "unique_key_columns"),
+                    *(i["columns"] for i in indexes),
+                ):
+                    for column in map(written, columns.items()):
+                        if (key := column.text.strip("'\"")).isidentifier():
+                            name_at = Name(key, column.at._replace(word=key))
+                            steps.column(self.rows, name_at, is_certain=False)
+            yield steps.job(f"pre-aggregation {self.name}.{name}", self._node.path)
+
+    def _policy_job(self) -> Job:
+        steps = Steps(NO_NAMES, written(self._node["name"]).at, "access_policy")
+        for node in self._lineage:
+            self._use_members(steps, under(node, "access_policy"))
+        return steps.job(f"policy {self.name}", self._node.path)
 
     @cached_property
     def members(self) -> dict[str, tuple[str, Node]]:
@@ -96,19 +154,20 @@ class Cube:
     def rows(self) -> Rows:
         source, named = self._source, None
         text, at = self._with_tags(source)
+        namespace = self._cubes.namespace(self._node.path)
         star = _STAR_OVER.match(text) if "{{" in text else None
         if source and (star or source.key != "sql"):
-            named = rows_named(Name(text[star.end() if star else 0 :], at))
+            named = rows_named(Name(text[star.end() if star else 0 :], at), namespace)
         elif not source and (computed := self._computed):
-            named = any_rows(_written(computed).at)
+            named = any_rows(written(computed).at)
         return named or rows_handed_on(handed_on(self._node.path, self.name), self._node.at)
 
     def _with_tags(self, source: Node) -> Name:
         """With a template's tag for each value that code gives, which is then not known."""
 
-        text, at = _written(source)
+        text, at = written(source)
         if is_script(source.path):
-            text = re.sub(_REFERENCE, lambda r: r[0] if ".sql()" in r[0] else "{{ }}", text)
+            text = re.sub(REFERENCE, lambda r: r[0] if ".sql()" in r[0] else "{{ }}", text)
         return Name(text, at)
 
     @cached_property
@@ -122,9 +181,10 @@ class Cube:
         return self._inherited("joins")
 
     @cached_property
-    def _joined(self) -> dict[str, str]:
-        """The names of the cubes that it joins, by their lower-cased ones."""
-        return {name.lower(): name for name in self._joins}
+    def _joined(self) -> dict[str, "Cube"]:
+        """The cubes that it joins, by each name that plain SQL may call them."""
+        cubes = filter(None, map(self._cubes.named, self._joins))
+        return {alias: cube for cube in cubes for alias in (cube.name.lower(), cube.alias)}
 
     @cached_property
     def _lineage(self) -> list[Node]:
@@ -142,29 +202,28 @@ class Cube:
         return next((source for source in sources if source.text), NOTHING)
 
     def _inherited(self, key: str) -> dict[str, Node]:
-        items = (each for node in reversed(self._lineage) for each in node[key].items())
+        items = (each for node in reversed(self._lineage) for each in under(node, key).items())
         return {each["name"].text: each for each in items if each["name"].text}
 
     def _table_job(self, names: Names) -> Job:
         node, source = self._node, self._source
-        at = _written(source or node["name"]).at
+        at = written(source or node["name"]).at
         steps = Steps(names, at, (source or node).label)
         own = handed_on(node.path, self.name)
         is_derived = self.rows[0].table == own
         if not is_derived:
             steps.only_rows(self.rows)
         elif source:
-            steps.query(
-                Name(source.text, at), before="" if source.key == "sql" else "select * from "
-            )
-            for rows in tables_in(self._with_tags(source).text, node.path):
+            before = "" if source.key == "sql" else "select * from "
+            steps.query(with_calls_opened(written(source)), before=before)
+            for rows in tables_in(self._with_tags(source).text, node.path, names.namespace):
                 if rows[0].table.pattern and rows[0].doubt:
                     steps.unknown(rows, at, BY_CODE)
-        for holder in (node, *node["pre_aggregations"].items()):
-            for key in ("refresh_key", "build_range_start", "build_range_end"):
-                if (sql := holder[key]["sql"]).text:
+        for holder in (node, *under(node, "pre_aggregations").items()):
+            for key in _QUERIES:
+                if (sql := under(holder, key)["sql"]).text:
                     steps.node = sql.label
-                    steps.query(_written(sql), into="")
+                    steps.query(with_calls_opened(written(sql)), into="")
         return steps.job(self._label, node.path, table_of(self._label, [own], at))
 
     def _unseen_jobs(self) -> Iterator[Job]:
@@ -172,7 +231,7 @@ class Cube:
         parent = self._lineage[-1]["extends"]
         for cause, is_code in ((self._computed, True), (parent, False)):
             if cause:
-                at, reason = _written(cause).at, BY_CODE if is_code else UNKNOWN_PARENT
+                at, reason = written(cause).at, BY_CODE if is_code else UNKNOWN_PARENT
                 steps = Steps(NO_NAMES, at, cause.label)
                 steps.unknown(self.rows, at, reason, self._cubes.words if is_code else ())
                 job = steps.job(self._label, self._node.path)
@@ -184,15 +243,11 @@ class Cube:
         return self if name in (*_ITSELF, self.name) else self._cubes.named(name)
 
     def _aliased(self, alias: str) -> Rows | None:
-        if alias in (self.name.lower(), self._node["sql_alias"].word):
-            return self.rows
-        other = self._cubes.named(self._joined[alias]) if alias in self._joined else None
-        return other.rows if other else None
+        cube = self if alias in (self.name.lower(), self.alias) else self._joined.get(alias)
+        return cube.rows if cube else None
 
     def _target(self, reference: str) -> ReferenceTarget | str:
         text = reference[1:-1].strip()
-        if filtered := _FILTER.fullmatch(text):
-            return f"(({filtered[2]}) is null)"
         *route, last = text.split(".")
         if last == "sql()" and route and (cube := self._named(route[-1])):
             return ReferenceTarget(cube.rows, name=cube.name, is_query=True)
@@ -212,27 +267,18 @@ class Cube:
         return VALUE if route else ReferenceTarget([])
 
 
-def _written(node: Node) -> Name:
-    return node.value.name if isinstance(node.value, Written) else Name(node.text, node.at)
-
-
-def _sql_of(member: Node) -> list[Node]:
-    whens = member["case"]["when"].items()
-    labels = [each["label"] for each in (*whens, member["case"]["else"])]
-    holders = [member, *member["filters"].items(), *whens, *labels]
-    holders += [member["latitude"], member["longitude"]]
-    return [each["sql"] for each in holders if each["sql"].text]
-
-
-def view_job(cubes: Cubes, view: Node) -> Job:
-    """A view only lists members."""
-    steps = Steps(NO_NAMES, _written(view["name"]).at, view.label)
-    for entry in view["cubes"].items():
-        cube = cubes.named(entry.first("join_path", "joinPath").text.rpartition(".")[2])
-        for item in entry["includes"].items() if cube else ():
-            assert cube
-            name = item["name"].text or item.text
-            for member in cube.members if name == "*" else [name]:
-                if member not in entry["excludes"].texts():
-                    steps.field(cube.member(member), _written(item["name"] or item).at)
-    return steps.job(f"view {view['name'].text}", cubes.path)
+def view_jobs(cubes: Cubes, view: Node) -> Iterator[Job]:
+    """A view lists the members of cubes, and may have members of its own."""
+    steps, own = Steps(NO_NAMES, written(view["name"]).at, view.label), Cube(cubes, view)
+    lists = [(under(each, "join_path").text, each) for each in view["cubes"].items()]
+    for join_path, entry in (*lists, ("", view)):
+        excluded = {text.rpartition(".")[2] for text in entry["excludes"].texts()}
+        for item in entry["includes"].items():
+            listed = written(item["name"] or item)
+            route, _, name = f"{join_path}.{listed.text}".rpartition(".")
+            if cube := cubes.named(route.rpartition(".")[2]):
+                for member in cube.members if name == "*" else [name]:
+                    if member not in excluded:
+                        steps.field(cube.member(member), listed.at)
+    yield steps.job(f"view {own.name}", cubes.path)
+    yield from own.member_jobs()

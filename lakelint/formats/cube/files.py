@@ -12,10 +12,20 @@ from lakelint.documents.places import Malformed
 if TYPE_CHECKING:
     from lakelint.formats.cube.scripts import Script
 
+BY_CODE = "code works out part of the cube"
+JINJA = re.compile(r"\{[{%#]").search
+TOP_LEVEL = re.compile(r"""(?m)^["']?(cubes|views)["']? *:""")
+
 _CUBES = re.compile(r"""\bcubes["']? *:""").search
 _OWN_KEY = re.compile(r"""\b(?:sql|sql_?[tT]able|extends|join_?[pP]ath)["']? *:""").search
-_CALL = re.compile(r"(?<![\w.$])(?:cube|view) *\(").search
 _NAMED_CUBE = re.compile(r"""(?<![^\r\n])[ \t]*cube *\(\s*[`'"][^\n]{1,200}[`'"]\s*,""").search
+_ARGUMENT = r"(?:[^,(){}]|\([^()]{0,200}\)|\$\{[^{}]{0,200}\}){1,200}"
+_KEY_OF_A_CUBE = r"""(?:sql|sql_?[tT]able|extends|cubes|includes|measures|dimensions)["']? *:"""
+# A call that is given an object with a cube's key, or a statement that passes a variable.
+_CALL = re.compile(
+    rf"(?:cube|view)(?<![\w.$]....)\s*\((?:{_ARGUMENT},)?\s*\{{(?s:.){{0,2000}}?\b{_KEY_OF_A_CUBE}"
+).search
+_CALL_BY_CODE = re.compile(rf"(?m)^[ \t]*cube *\({_ARGUMENT},").search
 
 
 def is_script(path: str) -> bool:
@@ -28,16 +38,21 @@ def cube_files(revision: Revision) -> list[str]:
     paths = [
         path
         for path in all_files(revision)
-        if path.lower().endswith(YAML_SUFFIXES) or (is_script(path) and "node_modules/" not in path)
+        if path.lower().endswith((*YAML_SUFFIXES, ".jinja", ".js")) and "node_modules/" not in path
     ]
     return [path for path in paths if _may_hold_cubes(path, revision.document(path).text)]
 
 
 def _may_hold_cubes(path: str, text: str) -> bool:
-    if not is_script(path):
-        return bool("cubes" in text and _CUBES(text) and _OWN_KEY(text))
-    is_candidate = "cube" in text and _CALL(text)
-    return bool(is_candidate and (_OWN_KEY(text) or _NAMED_CUBE(text)))
+    if is_script(path):
+        if "cube" not in text and "view(" not in text:
+            return False
+        return bool(_CALL(text) or _NAMED_CUBE(text) or (_CALL_BY_CODE(text) and _OWN_KEY(text)))
+    if "cubes" not in text:
+        return False
+    has_members = "measures" in text or "dimensions" in text
+    is_likely = (has_members or JINJA(text)) and re.search(r"(?m)^cubes *:", text)
+    return bool(is_likely or (_CUBES(text) and _OWN_KEY(text)))
 
 
 @per_run

@@ -1,13 +1,22 @@
 """Reads the YAML and JavaScript files of a Cube data model."""
 
-import re
-
 from lakelint.cache.revision import Revision
-from lakelint.documents import Document, Fault
-from lakelint.formats.cube.files import cube_files, entries, is_script, script
+from lakelint.documents import Document, Fault, Place
+from lakelint.documents.node import Node
+from lakelint.formats.cube.files import (
+    BY_CODE,
+    JINJA,
+    TOP_LEVEL,
+    cube_files,
+    entries,
+    is_script,
+    script,
+)
 from lakelint.model.jobs import NOT_OURS, Job, Reading
+from lakelint.model.sql_text import Name
 
-_JINJA = re.compile(r"\{[{%#]").search
+TEMPLATE = "the file is a Jinja template"
+NO_LIST = "`cubes` is not a list in which each cube has a `name`"
 
 
 def units(revision: Revision) -> list[tuple[str, ...]]:
@@ -15,27 +24,48 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
 
 
 def read(revision: Revision, path: str) -> Reading:
-    from lakelint.formats.cube.cubes import Cube, Cubes, view_job
-    from lakelint.formats.cube.searched import BY_CODE, searched_job
+    from lakelint.formats.cube.cubes import Cube, Cubes, view_jobs
 
     document, jobs = revision.document(path), list[Job]()
     found = script(revision, path) if is_script(path) else None
     if isinstance(found, Fault):
         return Reading(faults=[found])
     if not is_script(path) and document.fault:
-        return _not_yaml(document, document.fault)
+        return _not_yaml(revision, document, document.fault)
     if found and found.unread:
-        jobs.append(searched_job(document.text, found.unread[0], BY_CODE, found.words))
+        jobs.append(_searched(revision, document, found.unread[0], BY_CODE, found.words))
+    elif not is_script(path) and _has_nameless(listed := Node.of(document)["cubes"]):
+        jobs.append(_searched(revision, document, listed.at, NO_LIST))
     cubes = Cubes(revision, path, found.words if found else ())
     jobs += [job for node in entries(revision, path, "cubes") for job in Cube(cubes, node).jobs()]
-    jobs += [view_job(cubes, node) for node in entries(revision, path, "views")]
+    jobs += [job for node in entries(revision, path, "views") for job in view_jobs(cubes, node)]
     return Reading(jobs) if jobs else NOT_OURS
 
 
-def _not_yaml(document: Document, fault: Fault) -> Reading:
-    from lakelint.formats.cube.searched import template_job
+def _has_nameless(cubes: Node) -> bool:
+    return any(not each["name"].text for each in cubes.items())
 
-    if not re.search(r"(?m)^(?:cubes|views) *:", document.text):
+
+def _not_yaml(revision: Revision, document: Document, fault: Fault) -> Reading:
+    if not TOP_LEVEL.search(document.text):
         return NOT_OURS
-    jinja = not document.read_fault and _JINJA(document.text)
-    return Reading([template_job(document, jinja.start())]) if jinja else Reading(faults=[fault])
+    if document.read_fault or document.conflict_marker or not (tag := JINJA(document.text)):
+        return Reading(faults=[fault])
+    at = Place(document.path, offset=tag.start())
+    return Reading([_searched(revision, document, at, TEMPLATE)])
+
+
+def _searched(
+    revision: Revision, document: Document, at: Place, reason: str, words: list[Name] | None = None
+) -> Job:
+    """A file that names no table may read any, unless it has only views."""
+    from lakelint.formats.fields.searched import searched_job, tables_in, without_comments, words_in
+    from lakelint.formats.fields.tables import any_rows, namespace_of
+
+    text, path = document.text, document.path
+    if words is None:
+        text = without_comments(text)
+        words = words_in(text, path)
+    tables = list(tables_in(text, path, namespace_of(revision, "cube", path))) or [any_rows(at)]
+    has_only_views = set(TOP_LEVEL.findall(text)) == {"views"}
+    return searched_job("cubes", at, reason, [] if has_only_views else tables, words)

@@ -6,16 +6,24 @@ from lakelint.model.holes import HOLE
 
 MOST_VARIANTS = 32
 
-_TAG = re.compile(r"\{%-?\s*(\w*)[^{]{0,2000}?%\}|\{\{[^{]{0,2000}?\}\}")
-_OPENING = ("if", "unless", "case", "for")
+_INSIDE = r"(?:[^{]|\{(?![{%])){0,2000}?"  # An argument may hold a `${field}`.
+_TAG = re.compile(rf"\{{%-?\s*(\w*){_INSIDE}%\}}|\{{\{{{_INSIDE}\}}\}}")
+# What prints nothing: Liquid's comments and Jinja's. An unclosed one runs to the end.
+_COMMENT = re.compile(
+    r"(?s)\{%-?\s*comment\s*-?%\}.*?(?:\{%-?\s*endcomment\s*-?%\}|\Z)"
+    r"|\{%-?\s*#.*?(?:%\}|\Z)|\{#\s.*?(?:#\}|\Z)"
+)
+_RAW = re.compile(r"(?s)(\{%-?\s*raw\s*-?%\})(.*?)(\{%-?\s*endraw\s*-?%\}|\Z)")
+_OPENING = ("if", "unless", "case", "for", "capture")
 _DIVIDING = ("else", "elsif", "elif", "when")
 _CLOSING = tuple(f"end{name}" for name in _OPENING)
 # SQL that reads the same columns as the tag.
 _STANDINS = {
     **dict.fromkeys((*_OPENING, *_DIVIDING, *_CLOSING, "assign", "set"), ""),
+    **dict.fromkeys(("break", "continue"), ""),
     **dict.fromkeys(("date_start", "date_end"), "null"),
-    "condition": "(",
-    "endcondition": ") is null",
+    **dict.fromkeys(("condition", "incrementcondition"), "("),
+    **dict.fromkeys(("endcondition", "endincrementcondition"), ") is null"),
 }
 
 _Left = list[tuple[int, int]]  # The stretches that one variant leaves out.
@@ -28,14 +36,21 @@ def with_line_feeds(text: str) -> str:
 
 def variants(text: str) -> list[str]:
     """Between them they take every branch. What any other tag gives is a run of HOLE."""
-    tags = list(_TAG.finditer(text)) if "{%" in text or "{{" in text else []
-    if not tags:
+    if "{%" not in text and "{{" not in text and "{#" not in text:
         return [text]
+    text = _COMMENT.sub(lambda comment: " " * len(comment[0]), _RAW.sub(_as_text, text))
+    tags = list(_TAG.finditer(text))
     plain = _TAG.sub(_standin, text)
     found = _left_out(tags)
     if found is None:
         return [plain, HOLE * len(text)]
     return list(dict.fromkeys(_blanked(plain, stretches) for stretches in found))
+
+
+def _as_text(raw: re.Match[str]) -> str:
+    """The body of a `raw` block, in which nothing is a tag."""
+    body = re.sub(r"\{(?=[{%#])", " ", raw[2])
+    return " " * len(raw[1]) + body + " " * len(raw[3])
 
 
 def _standin(tag: re.Match[str]) -> str:

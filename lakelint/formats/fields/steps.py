@@ -5,16 +5,18 @@ any dialect, even if the rest cannot be parsed. Only SQL with other names in it 
 """
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from lakelint.documents import Place
 from lakelint.formats.fields.branches import variants
+from lakelint.formats.fields.splicing import Splice, as_sql, between, spliced
 from lakelint.formats.fields.tables import RESULT, WAREHOUSE, Rows
 from lakelint.model.holes import HOLE, has_hole
 from lakelint.model.jobs import OF_ITS_INPUT, Job, Role
-from lakelint.model.sql_text import Name, Piece, Sql
+from lakelint.model.names import Namespace
+from lakelint.model.sql_text import Name, Sql
 from lakelint.model.steps import Assign, Combine, CombineBy, Opaque, Purpose, Query, Step, Transform
 from lakelint.model.tables import Table
 from lakelint.sql.columns import BUILT_IN
@@ -26,6 +28,8 @@ VALUE = "lakelint_value()"  # In place of a reference, which has its own step.
 _COLUMN = r"""(?:"[^"]+"|`[^`]+`|\[[^\]]+\]|\w[\w$]*)"""
 _JSON_PATH = r"""(?::(?:"[^"]*"|[A-Za-z_]\w*)(?:\.(?:"[^"]*"|\w+)|\[[^\]]*\])*)*"""
 _ENDS_IN_FROM = re.compile(r"(?i)(?:\bfrom|\bjoin|,)\s*\Z").search
+# What engines call a column that its query gives no name, such as Snowflake's "COUNT(ID)".
+_IS_MADE_UP = re.compile(r".*[(?].*|f\d+_|_c(?:ol)?\d+|count|sum|avg|min|max").fullmatch
 _HAS_SUBQUERY = re.compile(r"(?i)\bselect\b").search
 
 
@@ -47,6 +51,8 @@ class Names(NamedTuple):
     own: Sequence[tuple[str, Rows]] = ()  # The tables that a bare name may be of, by alias.
     knows_aliases: bool = False  # A plain `a.column` can mean nothing else.
     knows_bare_names: bool = False  # Nor can a bare name, unless other tables are referred to.
+    namespace: Namespace = WAREHOUSE  # Completes the name of any other table.
+    proves_faults: bool = True  # False where the SQL may never run.
 
 
 NO_NAMES = Names("", str, lambda alias: None)  # For a job that has no SQL of its own.
@@ -61,16 +67,6 @@ def _tokens(syntax: str) -> re.Pattern[str]:
 
 def _unquoted(name: str) -> str:
     return re.sub(r'["`\[\]]', "", name)
-
-
-def _sql(text: str, source: Name, pieces: Iterable[tuple[int, int, bool]]) -> Sql:
-    """A piece has its start in `text`, its offset in the source, and whether it is verbatim."""
-    at = source.at
-    if at.keys:
-        return Sql(text, at, [Piece(*piece, source) for piece in pieces])
-    if at.word:  # The source is itself not written anywhere as it stands.
-        return Sql(text, at, [Piece(0, -1, False)])
-    return Sql(text, at, [Piece(start, at.offset + n, same) for start, n, same in pieces])
 
 
 class Steps:
@@ -112,57 +108,83 @@ class Steps:
         self._steps.append(Transform(self.node, self._at, RESULT, source, keep_others=False))
 
     def column(self, rows: Rows, name: Name, *, is_certain: bool = True) -> None:
-        source = self.rows(rows)
-        if (source, name.text, is_certain) not in self._values:
-            value = self._new_value((source, name.text, is_certain))
-            step = Transform(
-                self.node, name.at, value, source, [Assign(Name(value, name.at), [name])]
-            )
-            proves_faults = is_certain and not BUILT_IN(name.text.lower().partition(".")[0])
-            self._steps.append(step._replace(keep_others=False, proves_faults=proves_faults))
+        """Each place that names a column has a step, so that the index has them all."""
+        key = name.text.lower()
+        is_derived = any(read.table.space == "field" for read in rows)
+        may_exist = BUILT_IN(key.partition(".")[0]) or (is_derived and _IS_MADE_UP(key))
+        proves_faults = is_certain and self._names.proves_faults and not may_exist
+        self._value(self.rows(rows), name, key=name, proves_faults=proves_faults)
 
-    def field(self, target: ReferenceTarget | str, at: Place) -> None:
-        if isinstance(target, ReferenceTarget) and target.field:
-            self.column(target.rows, Name(target.field, at), is_certain=False)
+    def result_column(self, name: Name) -> None:
+        """A use of a column of the job's own query, as by an index."""
+        step = Transform(self.node, name.at, "", RESULT, uses=[name], proves_faults=False)
+        self._steps.append(step._replace(decides_rows=False))
+
+    def _value(self, source: str, name: Name, key: object, *, proves_faults: bool) -> str:
+        if (source, key) not in self._values:
+            value = self._new_value((source, key))
+            assigns = [Assign(Name(value, name.at), [name])]
+            step = Transform(self.node, name.at, value, source, assigns, keep_others=False)
+            self._steps.append(step._replace(proves_faults=proves_faults))
+        return self._values[source, key]
+
+    def field(self, target: ReferenceTarget, at: Place) -> str:
+        """Adds a use of a field, and gives the relation that holds its value."""
+        name = Name(target.field, at)
+        return self._value(self.rows(target.rows), name, key=name.text, proves_faults=False)
 
     def unknown(self, rows: Rows, at: Place, reason: str, words: Sequence[Name] = ()) -> None:
-        self._steps.append(Opaque(self.node, at, "", [self.rows(rows, at)], reason, words))
+        self.unknown_of(self.rows(rows, at), at, reason, words)
 
-    def references(self, source: Name) -> None:
+    def unknown_of(self, relation: str, at: Place, reason: str, words: Sequence[Name] = ()) -> None:
+        self._steps.append(Opaque(self.node, at, "", [relation], reason, words))
+
+    def references(self, source: Name | Sql) -> None:
         """For SQL that is neither an expression nor a query."""
-        for text in variants(source.text):
-            self._rewrite(source, text, {}, is_expression=True)
+        self._rewritten(as_sql(source), {}, is_expression=True)
 
-    def expression(self, source: Name) -> None:
+    def expression(self, source: Name | Sql) -> None:
+        self._over_own_tables(as_sql(source), is_join=False)
+
+    def join(self, source: Sql, before: str = "") -> None:
+        """A whole JOIN clause, which follows the first of the job's own tables."""
+        self._over_own_tables(spliced(source, [(0, 0, before)]), is_join=True)
+
+    def _over_own_tables(self, source: Sql, *, is_join: bool) -> None:
         names, relations = self._names, dict[str, str]()
         before = set(self._relations.values())
-        texts = [text for text in variants(source.text) if text.strip()]
-        found = [self._rewrite(source, text, relations, is_expression=True) for text in texts]
+        found = self._rewritten(source, relations, is_expression=True)
         self._logic += [" ".join(sql.text.split()) for sql in found]
         if not any(has_hole(sql.text) or any(mentions(sql.text)) for sql in found):
             return
         tables = []
-        for number, (alias, rows) in enumerate(names.own):
+        for number, (alias, rows) in enumerate(names.own[:1] if is_join else names.own):
             relations[f"lakelint.own_{number}"] = self.rows(rows)
-            is_used = any(f"{alias.lower()}." in sql.text.lower() for sql in found)
+            is_used = any(f"{alias.lower()}." in _unquoted(sql.text).lower() for sql in found)
             tables.append(f"lakelint.own_{number}" + (f" as {alias}" if is_used else ""))
         is_alone = set(self._relations.values()) <= {*before, *relations.values()}
-        value = self._new_value(source)
-        end = f"\n) as {value}" + (f" from {', '.join(tables)}" if tables else "")
-        first, *others = (_between("select (", sql, end) for sql in found)
-        step = Query(self.node, source.at, value, first, relations, WAREHOUSE, others)
+        value = self._new_value((source.text, source.at))
+        own = f" from {', '.join(tables)}" if tables else ""
+        start, end = "select (", f"\n) as {value}{own}"
+        if is_join:
+            start, end = f"select 1 as {value}{own} ", ""
+        first, *others = (between(start, sql, end) for sql in found)
+        step = Query(self.node, source.at, value, first, relations, names.namespace, others)
+        # A plain `a.column` that is left may be of any table that the user's query joins.
+        is_alone = is_alone and not any(_names_other_table(sql.text) for sql in found)
         self._steps.append(step._replace(proves_faults=names.knows_bare_names and is_alone))
 
-    def query(self, source: Name, into: str = RESULT, before: str = "") -> None:
+    def query(
+        self, source: Name | Sql, into: str = RESULT, before: str = "", *, is_whole: bool = True
+    ) -> None:
+        """Without `is_whole`, the SQL is pasted into a query whose other tables it may name."""
         relations: dict[str, str] = {}
-        texts = [text for text in variants(source.text) if text.strip()] or [HOLE]
-        first, *others = (
-            _between(before, self._rewrite(source, text, relations, is_expression=False), "")
-            for text in texts
-        )
-        step = Query(self.node, source.at, into, first, relations, WAREHOUSE, others)
+        sql = as_sql(source)
+        found = self._rewritten(sql, relations, is_expression=False) or [sql._replace(text=HOLE)]
+        first, *others = (between(before, each, "") for each in found)
+        step = Query(self.node, sql.at, into, first, relations, self._names.namespace, others)
         self._steps.append(
-            step._replace(proves_faults=bool(into), is_exact="{%" not in source.text)
+            step._replace(proves_faults=bool(into) and is_whole, is_exact="{%" not in sql.text)
         )
 
     def assign(self, columns: Iterable[Name]) -> None:
@@ -170,6 +192,10 @@ class Steps:
         values = list(self._values.values())[self._assigned :]
         self._assigns += [Assign(name, [Name(v, name.at) for v in values]) for name in columns]
         self._assigned = len(self._values)
+
+    def assign_from(self, column: Name, fields: Iterable[tuple[ReferenceTarget, Place]]) -> None:
+        values = [Name(self.field(*each), column.at) for each in fields]
+        self._assigns.append(Assign(column, values))
 
     def job(self, name: str, path: str, table: Table | None = None) -> Job:
         steps, values = self._steps, list(self._values.values())
@@ -184,13 +210,23 @@ class Steps:
     def _new_value(self, key: object) -> str:
         return self._values.setdefault(key, f"lakelint_{len(self._values)}")
 
-    def _rewrite(
-        self, source: Name, text: str, relations: dict[str, str], *, is_expression: bool
-    ) -> Sql:
-        whole = _sql(text, source, [(0, 0, True)])
+    def _rewritten(
+        self, source: Sql, relations: dict[str, str], *, is_expression: bool
+    ) -> list[Sql]:
+        """Each branch of the SQL, with a stand-in for each reference."""
+        branches = (source._replace(text=text) for text in variants(source.text) if text.strip())
+        is_plain = "{%" not in source.text
+        return [
+            spliced(sql, self._standins(sql, relations, is_expression, is_plain))
+            for sql in branches
+        ]
+
+    def _standins(
+        self, whole: Sql, relations: dict[str, str], is_expression: bool, is_plain: bool
+    ) -> Iterator[Splice]:
+        text = whole.text
         # In a subquery, an alias may be its own.
         takes_aliases = is_expression and not _HAS_SUBQUERY(text)
-        parts, pieces, length, done = [], [], 0, 0
         syntax = self._names.syntax
         code = blanked(text, TokenKind.COMMENT, TokenKind.STRING, placeholder=syntax)
         for token in _tokens(syntax).finditer(code):
@@ -203,15 +239,13 @@ class Steps:
                 target = ReferenceTarget(rows)
             else:
                 continue
-            is_certain = "{%" not in source.text and bool(
-                token["reference"] or self._names.knows_aliases
-            )
+            is_certain = is_plain and bool(token["reference"] or self._names.knows_aliases)
             column = token["column"]
             end = token.end("reference" if token["reference"] else "alias")
             if isinstance(target, str):
                 standin = target
             elif target.field:
-                written = re.search(r"\w+(?=\W*$)", text[token.start() : end])
+                written = re.search(r"\w+(?=(?:::\w+)?\W*$)", text[token.start() : end])
                 span = written.span() if written else (0, 1)
                 self.field(target, whole.place_of(*(token.start() + n for n in span)))
                 standin, end = VALUE, token.end()
@@ -223,12 +257,10 @@ class Steps:
                 standin, end = VALUE, token.end()
             else:
                 standin = self._table(target, relations, whole.place_of(token.start(), end))
-                if target.is_query and not _ENDS_IN_FROM(text[: token.start()][-200:]):
+                lead = text[max(token.start() - 200, 0) : token.start()]
+                if target.is_query and not _ENDS_IN_FROM(lead):
                     standin = f"select * from {standin}"
-            pieces += [(length, done, True), (length + token.start() - done, token.start(), False)]
-            parts += [text[done : token.start()], standin]
-            length, done = length + token.start() - done + len(standin), end
-        return _sql("".join([*parts, text[done:]]), source, [*pieces, (length, done, True)])
+            yield token.start(), end, standin
 
     def _table(self, target: ReferenceTarget, relations: dict[str, str], at: Place) -> str:
         for number, (_, rows) in enumerate(self._names.own):
@@ -241,7 +273,6 @@ class Steps:
         return name
 
 
-def _between(start: str, sql: Sql, end: str) -> Sql:
-    pieces = [piece._replace(start=piece.start + len(start)) for piece in sql.pieces]
-    pieces = [Piece(0, -1, False), *pieces, Piece(len(start) + len(sql.text), -1, False)]
-    return Sql(start + sql.text + end, sql.at, pieces)
+def _names_other_table(text: str) -> bool:
+    code = blanked(text, TokenKind.COMMENT, TokenKind.STRING)
+    return bool(re.search(r"""(?<![\w.])[A-Za-z_]\w*["`]?\.""", code)) and not _HAS_SUBQUERY(code)

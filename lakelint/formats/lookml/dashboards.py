@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from lakelint.documents.node import Node
 from lakelint.formats.fields.steps import NO_NAMES, Steps
 from lakelint.formats.lookml.definitions import Definitions
-from lakelint.formats.lookml.explores import Explore
+from lakelint.formats.lookml.explores import fields_in
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Name
 
@@ -22,15 +22,10 @@ def dashboard_job(definitions: Definitions, dashboard: Node) -> Job:
     tiles = [*dashboard["filters"].items(), *dashboard["elements"].items()]
     for query in (each for tile in tiles for each in (tile, *tile["merged_queries"].items())):
         steps.node = query.label.partition(".")[2]
-        found = definitions.named("explore", query["explore"].text)
-        explore = found and Explore(definitions, found)
+        find = fields_in(definitions, query["explore"].text)
         for text, at in _naming_fields(query):
             for field in _FIELD.finditer(text):
-                alias, name = field[1].lower(), field[2].lower()
-                if explore:
-                    target = explore.field(alias, name)
-                else:
-                    target = definitions.field(alias, name, may_be_alias=True)
+                target = find(field[1].lower(), field[2].lower())
                 steps.field(target, at.within(text, *field.span()))
     return steps.job(f"dashboard {title.text}", dashboard.path)
 

@@ -6,11 +6,27 @@ from typing import NamedTuple
 
 from lakelint.cache.revision import Revision
 from lakelint.documents import Place
+from lakelint.formats.fields.splicing import as_sql, spliced
 from lakelint.formats.fields.steps import ReferenceTarget
-from lakelint.formats.fields.tables import Rows, handed_on, rows_handed_on, rows_named
+from lakelint.formats.fields.tables import (
+    WAREHOUSE,
+    Rows,
+    handed_on,
+    namespace_of,
+    rows_handed_on,
+    rows_named,
+)
 from lakelint.formats.lookml.blocks import LookmlBlock, merged
-from lakelint.formats.lookml.project import declared_as, defined_in, parsed, refined_in
-from lakelint.model.sql_text import Name
+from lakelint.formats.lookml.project import (
+    AS_TABLE,
+    declared_as,
+    defined_in,
+    parsed,
+    refined_in,
+    refines_unknown,
+)
+from lakelint.model.names import Namespace
+from lakelint.model.sql_text import Name, Sql
 from lakelint.sql.lexer import TokenKind, blanked
 
 MAX_DEPTH = 30
@@ -39,16 +55,17 @@ class Definitions:
         self._revision = revision
         self._path = path
         self._found: dict[tuple[str, str, str], list[LookmlDefinition]] = {}
+        self._by_name: dict[tuple[str, str], dict[str, list[LookmlBlock]]] = {}
         self._depth = 0
+        self.namespace = namespace_of(revision, "lookml", path)
 
     def in_file(self, kind: str) -> list[LookmlDefinition]:
         """Those that run. One that models refine in different ways comes once for each."""
         path, found = self._path, []
-        names = (block.name.text.lower() for block in self._root(path).blocks(kind))
-        for name in dict.fromkeys(names):
+        for name in self._blocks(path, kind):
             if not name.startswith("+"):
                 found += self._defined(path, kind, name)
-            elif not defined_in(self._revision, path, kind, name[1:]):
+            elif refines_unknown(self._revision, path, kind, name[1:]):
                 block = reduce(merged, self._written(path, kind, name))
                 found.append(LookmlDefinition(path, block, block.name))
         return [each for each in found if each.block.text("extension") != "required"]
@@ -76,6 +93,20 @@ class Definitions:
     def has_view(self, name: str) -> bool:
         return bool(defined_in(self._revision, self._path, "view", name))
 
+    def explored(self, view: LookmlDefinition) -> list[str]:
+        """The ways in which the project's explores take in a view."""
+        return declared_as(self._revision, view.path, "explored", view.name.lower())
+
+    def is_only_a_table(self, view: LookmlDefinition) -> bool:
+        """Whether the project has explores, and none of them takes in the view."""
+        has_explores = declared_as(self._revision, view.path, "explored", "")
+        return bool(has_explores) and not self.explored(view)
+
+    def own_fields(self, view: LookmlDefinition, kind: str) -> set[str]:
+        """The names of the fields that a view's own block has, as against those it inherits."""
+        blocks = self._written(view.path, "view", view.name.lower())
+        return {field.name.text for block in blocks for field in block.blocks(kind)}
+
     def table(self, name: str) -> ReferenceTarget:
         """What `${name.SQL_TABLE_NAME}` stands for."""
         view = self.named("view", name)
@@ -88,34 +119,56 @@ class Definitions:
             written = self.table_name(view)
             if not (written and (other := TABLE_OF.fullmatch(written.text))):
                 own = rows_handed_on(handed_on(view.path, view.name), view.block.name.at)
-                return own if written is None else rows_named(written) or own
+                if written is None:
+                    return own
+                return rows_named(Name(written.text, written.at), self._namespace(view)) or own
             if (following := self.named("view", other[1], view.path)) is None:
                 break
             view = following
         return []
 
-    def table_name(self, view: LookmlDefinition) -> Name | None:
+    def _namespace(self, view: LookmlDefinition) -> Namespace:
+        """A view that names no table may have none, as when it holds the fields of an array."""
+        has_table = view.block.values("sql_table_name") or AS_TABLE in self.explored(view)
+        return namespace_of(self._revision, "lookml", view.path) if has_table else WAREHOUSE
+
+    def table_name(self, view: LookmlDefinition) -> Sql | None:
         """None for a derived table."""
         if view.block.blocks("derived_table"):
             return None
         default = Name(view.name, view.block.name.at)
-        written = self.with_constants([default, *view.block.values("sql_table_name")][-1])
+        return self.in_production([default, *view.block.values("sql_table_name")][-1])
+
+    def in_production(self, table_name: Name) -> Sql:
+        written = self.with_constants(table_name)
         text = _IN_PRODUCTION.sub(_blank, _IN_DEVELOPMENT.sub(_blank, written.text))
         return written._replace(text=blanked(text, TokenKind.COMMENT).rstrip())
 
-    def with_constants(self, value: Name) -> Name:
-        def constant(found: re.Match[str]) -> str:
-            values = declared_as(self._revision, self._path, "constant", found[1])
-            return values[0].replace('\\"', '"') if values else "{{ }}"
+    def with_constants(self, value: Name) -> Sql:
+        sql = as_sql(value)
+        if "@{" not in sql.text:
+            return sql
+        found = _CONSTANT.finditer(sql.text)
+        return spliced(sql, [(*each.span(), self._constant(each[1])) for each in found])
 
-        text = _CONSTANT.sub(constant, value.text) if "@{" in value.text else value.text
-        return value if text == value.text else Name(text, value.at._replace(word="@"))
+    def _constant(self, name: str, *, is_nested: bool = False) -> str:
+        """The value of a constant, which may use others. A template's tag if it is not known."""
+        values = declared_as(self._revision, self._path, "constant", name)
+        if not values or (is_nested and "@{" in values[0]):
+            return "{{ }}"
+        text = values[0].replace('\\"', '"')
+        return _CONSTANT.sub(lambda other: self._constant(other[1], is_nested=True), text)
 
-    def _root(self, path: str) -> LookmlBlock:
-        return parsed(self._revision, path).root
+    def _blocks(self, path: str, kind: str) -> dict[str, list[LookmlBlock]]:
+        """The views or the explores that a file has, by their lower-cased names."""
+        if (path, kind) not in self._by_name:
+            found = self._by_name[path, kind] = {}
+            for block in parsed(self._revision, path).root.blocks(kind):
+                found.setdefault(block.name.text.lower(), []).append(block)
+        return self._by_name[path, kind]
 
     def _written(self, path: str, kind: str, name: str) -> list[LookmlBlock]:
-        return [each for each in self._root(path).blocks(kind) if each.name.text.lower() == name]
+        return self._blocks(path, kind).get(name, [])
 
     def _defined(self, path: str, kind: str, name: str) -> list[LookmlDefinition]:
         key = (path, kind, name)

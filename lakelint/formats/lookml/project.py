@@ -8,12 +8,13 @@ from lakelint.cache.revision import Revision, all_files, per_run, stored
 from lakelint.documents import Fault, Place
 from lakelint.documents.places import Malformed
 from lakelint.formats.lookml.blocks import LookmlBlock
-from lakelint.model.names import TableName, closeness, path_name
+from lakelint.model.names import closeness, path_name
 from lakelint.model.sql_text import Name
 from lakelint.tree.base import is_within
 
 SUFFIX = ".lkml"
 MANIFEST = "manifest.lkml"
+AS_TABLE, BY_SQL = "as table", "by sql"  # How an explore takes in a view. UNNEST is by SQL.
 
 
 class ParsedLookml(NamedTuple):
@@ -52,8 +53,12 @@ def _declared(revision: Revision, path: str) -> list[tuple[str, str, str]]:
     for kind in ("view", "explore"):
         found += [(kind, block.name.text.lower(), path) for block in root.blocks(kind)]
     for explore in root.blocks("explore"):
-        aliased = (each for each in (explore, *explore.blocks("join")) if each.text("from"))
-        found += [("alias", each.name.text.lower(), each.text("from").lower()) for each in aliased]
+        found.append(("explored", "", AS_TABLE))  # The empty name stands for any view.
+        for each in (explore, *explore.blocks("join")):
+            alias = (each.text("view_name") or each.name.text).lower()
+            view = each.text("from").lower() or alias
+            found += [("alias", alias, view)] if each.text("from") else []
+            found.append(("explored", view, BY_SQL if each.values("sql") else AS_TABLE))
     return found
 
 
@@ -62,6 +67,9 @@ class _Project:
 
     def __init__(self, revision: Revision, paths: list[str]) -> None:
         self._paths = paths
+        self._known = set(paths)
+        self._matches: dict[str, list[str]] = {}
+        self._orders: dict[str, dict[str, int]] = {}
         self.declared: dict[tuple[str, str], list[str]] = defaultdict(list)
         self._includes: dict[str, list[str]] = defaultdict(list)
         for path in paths:
@@ -70,11 +78,16 @@ class _Project:
                     self._includes[path] += self._matching(value, path)
                 elif value not in self.declared[kind, name]:
                     self.declared[kind, name].append(value)
-        self._seen = {path: self.seen_by(path) for path in paths if path.endswith(".model.lkml")}
+        self._models: dict[str, list[dict[str, int]]] = defaultdict(list)
+        for seen in (self.seen_by(path) for path in paths if path.endswith(".model.lkml")):
+            for path in seen:
+                self._models[path].append(seen)
 
     def seen_by(self, start: str) -> dict[str, int]:
         """The files that one includes, at any depth, in the order in which they take effect."""
-        order: dict[str, int] = {}
+        if start in self._orders:
+            return self._orders[start]
+        order = self._orders[start] = {}
         entered = {start}
         route = [(start, iter(self._includes.get(start, ())))]
         while route:
@@ -87,7 +100,7 @@ class _Project:
         return order
 
     def models_with(self, path: str) -> list[dict[str, int]]:
-        return [seen for seen in self._seen.values() if path in seen]
+        return self._models.get(path, [])
 
     def _matching(self, pattern: str, asker: str) -> list[str]:
         """The root need not hold a manifest, so `/` is the nearest folder in which files match."""
@@ -96,11 +109,18 @@ class _Project:
         folder = posixpath.dirname(asker)
         while True:
             written = posixpath.join(folder, pattern.lstrip("/")).removesuffix(SUFFIX)
-            glob = path_name(written + SUFFIX)._replace(pattern=True)
-            found = [p for p in self._paths if closeness(glob, TableName((*p.split("/"),), "path"))]
+            found = self._files_like(posixpath.normpath(written + SUFFIX))
             if found or not folder or not pattern.startswith("/"):
                 return found
             folder = posixpath.dirname(folder)
+
+    def _files_like(self, pattern: str) -> list[str]:
+        if "*" not in pattern:
+            return [pattern] if pattern in self._known else []
+        if pattern not in self._matches:
+            glob = path_name(pattern)._replace(pattern=True)
+            self._matches[pattern] = [p for p in self._paths if closeness(glob, path_name(p))]
+        return self._matches[pattern]
 
 
 @stored
@@ -122,7 +142,7 @@ def _project(revision: Revision, root: str) -> _Project:
 
 @stored
 def declared_as(revision: Revision, asker: str, kind: str, name: str) -> list[str]:
-    """The values of a constant, or the views that an alias stands for."""
+    """The values of a `constant`, the views of an `alias`, or the ways a view is `explored`."""
     return _project(revision, _root_of(revision, asker)).declared.get((kind, name), [])
 
 
@@ -146,10 +166,23 @@ def defined_in(revision: Revision, asker: str, kind: str, name: str) -> str:
 
 
 @stored
+def refines_unknown(revision: Revision, path: str, kind: str, name: str) -> bool:
+    """Whether a file's refinement is of another project's definition, for some model.
+
+    This project may still have a namesake, which only other models include.
+    """
+    project = _project(revision, _root_of(revision, path))
+    paths = project.declared.get((kind, name), [])
+    return not paths or any(seen.keys().isdisjoint(paths) for seen in project.models_with(path))
+
+
+@stored
 def refined_in(revision: Revision, path: str, kind: str, name: str) -> list[list[str]]:
     """The files that refine a definition, in order, for each model that differs in them."""
     project = _project(revision, _root_of(revision, path))
     paths = project.declared.get((kind, f"+{name}"), [])
+    if not paths:
+        return [[]]
     orders = [
         tuple(sorted((each for each in paths if each in seen), key=seen.__getitem__))
         for seen in project.models_with(path)

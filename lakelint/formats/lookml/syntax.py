@@ -1,12 +1,9 @@
-"""Parses LookML into blocks whose values know their offsets."""
+"""Parses LookML into blocks whose values know their offsets.
+
+A parameter is `key: value`, `key: name { ... }`, `key: [items]`, or `key: code ;;`.
+"""
 
 import re
-from collections.abc import Iterator
-from typing import Any
-
-from lkml import tokens, tree
-from lkml.lexer import Lexer
-from lkml.parser import Parser
 
 from lakelint.documents import Place
 from lakelint.documents.places import Malformed
@@ -14,90 +11,92 @@ from lakelint.formats.fields.branches import with_line_feeds
 from lakelint.formats.lookml.blocks import LookmlBlock
 from lakelint.model.sql_text import Name
 
-_SQL_KEY = re.compile(r"(?:sql|html|expression)\w*:").match
-
-
-class _Lexer(Lexer):
-    """Gives each token the offset of its end where lkml would give a line. It also stops at a
-    lone semicolon, on which lkml's own loops for ever."""
-
-    @property
-    def line_number(self) -> int:
-        return self.index
-
-    @line_number.setter
-    def line_number(self, _: int) -> None:
-        pass
-
-    def peek_multiple(self, length: int) -> str:
-        text = super().peek_multiple(length)
-        if text[0] == ";" and text != ";;":
-            raise Malformed("a lone `;`", self.index)
-        return text
-
-    @staticmethod
-    def check_for_expression_block(string: str) -> bool:
-        return bool(_SQL_KEY(string))
-
-    def scan_expression_block(self) -> tokens.ExpressionBlockToken:
-        start, end = self.index, self.text.find(";;", self.index)
-        if end < 0:
-            raise Malformed("the SQL does not end in `;;`", start)
-        while self.text[end + 2] == ";":  # The SQL has its own semicolon.
-            end += 1
-        self.index = end
-        return tokens.ExpressionBlockToken(self.text[start:end], end)
-
-    def scan_quoted_literal(self) -> tokens.QuotedLiteralToken:
-        start = self.index - 1
-        try:
-            return super().scan_quoted_literal()
-        except IndexError:
-            raise Malformed("the quote is never closed", start) from None
+_MOST_NESTED = 100
+_BLANK = r"\s*(?:#[^\n]*\s*)*"
+_WORD = r"""[^\s:{}\[\],"#;\0]+"""
+_TOKEN = re.compile(
+    rf"""{_BLANK}(?P<token>(?P<word>{_WORD})(?P<colon>\s*:)?"""
+    r"""|"(?P<quoted>[^"\\]*(?:\\.[^"\\]*)*)"|.|\Z)""",
+    re.DOTALL,
+)
+_TAKES_CODE = re.compile(r"sql|html|expression").match
+_END_OF_CODE = re.compile(";;+")  # The SQL may end in a semicolon of its own.
+_PROBLEMS = {"": "a block is never closed", ";": "a lone `;`", '"': "the quote is never closed"}
 
 
 def parse(text: str, path: str) -> LookmlBlock:
     """Raises `Malformed`."""
-    # lkml takes a carriage return for part of a word, and not for the end of a comment.
-    parser = Parser(_Lexer(with_line_feeds(text)).scan())
-    try:
-        document = parser.parse()
-        root = LookmlBlock(Name("", Place(path, offset=0)), _parameters(document.container, path))
-    except (SyntaxError, KeyError) as error:
-        token = parser.tokens[max(parser.progress, parser.index - 1)]
-        is_end = isinstance(token, tokens.StreamEndToken)
-        reason = "a block is never closed" if is_end else "this is not a `key: value` or a block"
-        reason = "a block sets a parameter twice" if isinstance(error, KeyError) else reason
-        raise Malformed(reason, max(token.line_number - 1, 0)) from None
-    except RecursionError:
-        raise Malformed("the nesting is too deep", 0) from None
-    if (end := parser.peek().line_number) < len(text) or parser.check(tokens.BlockEndToken):
-        raise Malformed("there is text after the last block", max(end - 1, 0))
-    return root
+    parser = _Parser(with_line_feeds(text), path)
+    return parser.block(Name("", Place(path, offset=0)), depth=0)
 
 
-def _parameters(container: tree.ContainerNode, path: str) -> dict[str, list[Name | LookmlBlock]]:
-    found: dict[str, list[Name | LookmlBlock]] = {}
-    for item in container.items:
-        found.setdefault(item.type.value, []).extend(_values(item, path))
-    return found
+class _Parser:
+    def __init__(self, text: str, path: str) -> None:
+        self._text = text
+        self._path = path
+        self._position = 0
 
+    def block(self, name: Name, depth: int) -> LookmlBlock:
+        """Reads parameters up to the closing brace, or at depth 0 to the end of the file."""
+        if depth > _MOST_NESTED:
+            raise Malformed("the nesting is too deep", self._position - 1)
+        parameters: dict[str, list[Name | LookmlBlock]] = {}
+        while (token := self._next())["colon"]:
+            key = token["word"]
+            if _TAKES_CODE(key) and key != "sql_step":  # If it is set twice, the last counts.
+                parameters[key] = [self._code()]
+            else:
+                values = [self._code()] if key == "sql_step" else self._values(token, depth)
+                parameters.setdefault(key, []).extend(values)
+        if token["token"] == ("}" if depth else ""):
+            return LookmlBlock(name, parameters)
+        if not depth and token["token"] in ("}", "\0"):
+            raise Malformed("there is text after the last block", token.start("token"))
+        raise self._unexpected(token)
 
-def _values(item: Any, path: str) -> Iterator[Name | LookmlBlock]:
-    if isinstance(item, tree.BlockNode):
-        name = _name(item.name, path) if item.name else _name(item.type, path)._replace(text="")
-        yield LookmlBlock(name, _parameters(item.container, path))
-    elif isinstance(item, tree.PairNode):
-        yield _name(item.value, path)
-    else:  # In a list of pairs, the keys name fields.
-        for each in item.items:
-            yield _name(each.type if isinstance(each, tree.PairNode) else each, path)
+    def _values(self, key: re.Match[str], depth: int) -> list[Name | LookmlBlock]:
+        token = self._next()
+        if token["token"] == "{":
+            return [self.block(self._name(key)._replace(text=""), depth + 1)]
+        if token["token"] == "[":
+            return self._items()
+        if token["colon"]:
+            raise Malformed(f"`{key['word']}` has no value", key.start("token"))
+        name, end = self._name(token), self._position
+        if self._next()["token"] == "{":
+            return [self.block(name, depth + 1)]
+        self._position = end
+        return [name]
 
+    def _items(self) -> list[Name | LookmlBlock]:
+        """The items of a list. Of a pair such as `status: "open"`, that is the key: a field."""
+        items: list[Name | LookmlBlock] = []
+        while (token := self._next())["token"] != "]":
+            if token["token"] != ",":
+                items.append(self._name(token))
+            if token["colon"]:
+                self._name(self._next())
+        return items
 
-def _name(token: tree.SyntaxToken, path: str) -> Name:
-    end = token.line_number or 0
-    if isinstance(token, tree.ExpressionSyntaxToken):
-        end -= len(token.expr_suffix)
-    elif isinstance(token, tree.QuotedSyntaxToken):
-        end -= 1
-    return Name(token.value, Place(path, offset=end - len(token.value)))
+    def _code(self) -> Name:
+        start = self._position
+        if not (end := _END_OF_CODE.search(self._text, start)):
+            raise Malformed("the SQL does not end in `;;`", start)
+        self._position, code = end.end(), self._text[start : end.end() - len(";;")]
+        return Name(code.strip(), Place(self._path, offset=start + len(code) - len(code.lstrip())))
+
+    def _name(self, token: re.Match[str]) -> Name:
+        kind = "word" if token["word"] else "quoted"
+        if token[kind] is None:
+            raise self._unexpected(token)
+        return Name(token[kind], Place(self._path, offset=token.start(kind)))
+
+    def _next(self) -> re.Match[str]:
+        token = _TOKEN.match(self._text, self._position)
+        assert token
+        self._position = token.end()
+        return token
+
+    def _unexpected(self, token: re.Match[str]) -> Malformed:
+        reason = _PROBLEMS.get(token["token"], "this is not a `key: value` or a block")
+        return Malformed(reason, token.start("token"))

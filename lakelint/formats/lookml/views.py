@@ -1,45 +1,33 @@
 """The jobs of a view: one for its table, and one for each field."""
 
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 
-from lakelint.formats.fields.steps import VALUE, Names, ReferenceTarget, Steps
+from lakelint.formats.fields.steps import Names, ReferenceTarget, Steps
 from lakelint.formats.fields.tables import Rows, handed_on, rows_handed_on, table_of
-from lakelint.formats.lookml.blocks import EXTENDED, LookmlBlock
-from lakelint.formats.lookml.definitions import TABLE_OF, Definitions, LookmlDefinition
-from lakelint.model.holes import HOLE
+from lakelint.formats.lookml.blocks import LookmlBlock
+from lakelint.formats.lookml.definitions import Definitions, LookmlDefinition
+from lakelint.formats.lookml.derived_tables import derive
+from lakelint.formats.lookml.liquid import fields_shown, with_parameters
+from lakelint.formats.lookml.references import REFERENCE, target_of, use_field
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Name
 
-REFERENCE = r"\$\{[^{}]*\}"
 UNKNOWN_PARENT = "it inherits fields from a view that is not in the project"
 UNKNOWN_SQL = "its SQL may come from a view that is not in the project"
 
 _KINDS = ("dimension", "dimension_group", "measure", "filter")
-_SQL = ("sql", "sql_start", "sql_end", "sql_latitude", "sql_longitude")
-_NAMING_FIELDS = ("filters", "list_field", "start_location_field", "end_location_field")
-_WITHOUT_COLUMN = ("count", "list", "distance")
+_MADE_FROM = (
+    *("filters", "list_field", "start_location_field", "end_location_field"),
+    *("based_on", "based_on_time"),
+)
+_QUERIED_WITH = ("order_by_field", "required_fields")  # Looker selects these beside the field.
+_WITHOUT_COLUMN = ("count", "list", "distance", "period_over_period")
+_IS_SUBQUERY = re.compile(r"(?i)[\s(]+(?:select|with)\b").match
 _TIMEFRAMES = """raw time time_of_day hour hour_of_day minute second date week day_of_week
     day_of_week_index month month_num month_name day_of_month quarter quarter_of_year year
     day_of_year week_of_year fiscal_month_num fiscal_quarter fiscal_quarter_of_year fiscal_year"""
 _INTERVALS = "second minute hour day week month quarter year"
-
-
-def target_of(
-    definitions: Definitions, own: Rows, field: Callable[[str, str], ReferenceTarget]
-) -> Callable[[str], ReferenceTarget | str]:
-    """`field` is given the qualifier, which may be empty, and the field's name."""
-
-    def target(reference: str) -> ReferenceTarget | str:
-        if table := TABLE_OF.fullmatch(reference):
-            return definitions.table(table[1])
-        qualifier, _, name = reference[2:-1].strip().lower().rpartition(".")
-        if name == "table" and not qualifier:
-            return ReferenceTarget(own, name="")
-        if name == "sql_table_name":
-            return HOLE
-        return VALUE if reference == EXTENDED or not name else field(qualifier, name)
-
-    return target
 
 
 class LookmlView:
@@ -49,12 +37,33 @@ class LookmlView:
         self._label = f"view {view.name}"
         self._rows = rows = definitions.rows(view)
         target = target_of(definitions, rows, self._field)
-        self._names = Names(REFERENCE, target, self._aliased, [(view.name, rows)])
+        own = [(view.name, rows)]
+        self._names = Names(REFERENCE, target, self._aliased, own, namespace=definitions.namespace)
+        self._parameters = {
+            f"{qualifier}{parameter.name.text}".lower(): parameter
+            for parameter in view.block.blocks("parameter")
+            for qualifier in ("", f"{view.name}.")
+        }
 
     def jobs(self) -> Iterator[Job]:
         yield self._table_job()
+        view, definitions = self._view, self._definitions
+        # A view cannot shed the fields that it inherits. In no explore, they never run.
+        is_only_a_table = view.block.values("extends") and definitions.is_only_a_table(view)
         for kind in _KINDS:
-            yield from (self._field_job(kind, field) for field in self._view.block.blocks(kind))
+            own = definitions.own_fields(view, kind) if is_only_a_table else None
+            for field in view.block.blocks(kind):
+                yield self._field_job(kind, field, may_run=own is None or field.name.text in own)
+                if others := [*field.values(*_QUERIED_WITH), *fields_shown(field)]:
+                    yield self._display_job(field, others)
+
+    def _display_job(self, field: LookmlBlock, others: list[Name]) -> Job:
+        """The fields that Looker selects beside a field. They are no part of its value."""
+        steps = Steps(self._names, field.name.at, "display")
+        for other in others:
+            if other.text.rpartition(".")[2] != field.name.text:
+                use_field(steps, self._field, other)
+        return steps.job(f"display of {self._view.name}.{field.name.text}", self._view.path)
 
     def _field(self, qualifier: str, name: str) -> ReferenceTarget:
         view = self._view
@@ -62,10 +71,6 @@ class LookmlView:
             return self._definitions.field(qualifier, name, may_be_alias=True)
         own = handed_on(view.path, view.name, name)
         return ReferenceTarget(rows_handed_on(own, view.block.name.at), name)
-
-    def _named_field(self, steps: Steps, name: Name) -> None:
-        qualifier, _, field = name.text.lower().rpartition(".")
-        steps.field(self._field(qualifier, field), name.at)
 
     def _aliased(self, alias: str) -> Rows | None:
         if alias == self._view.name.lower():
@@ -80,45 +85,38 @@ class LookmlView:
         is_derived = any(read.table == own for read in self._rows)
         steps = Steps(self._names._replace(own=()), at, "sql_table_name")
         if written and is_derived:
-            steps.query(written, before="select * from ")
+            is_whole = bool(_IS_SUBQUERY(written.text))  # UNNEST reads the view before it.
+            steps.query(written, before="select * from ", is_whole=is_whole)
         elif written:
             steps.only_rows(self._rows)
         for derived in view.block.blocks("derived_table"):
             steps.node = "derived_table"
-            self._derive(steps, derived)
+            derive(steps, definitions, derived)
         if view.unknown and not is_derived:
             steps.node = "extends"
             steps.unknown(self._rows, view.unknown.at, UNKNOWN_PARENT)
         return steps.job(self._label, view.path, table_of(self._label, [own], at))
 
-    def _derive(self, steps: Steps, derived: LookmlBlock) -> None:
-        with_constants = self._definitions.with_constants
-        for sql in derived.values("sql"):
-            steps.query(with_constants(sql))
-        made = [sql for each in derived.blocks("create_process") for sql in each.values("sql_step")]
-        for sql in (*derived.values("sql_trigger_value", "sql_create"), *made):
-            steps.query(with_constants(sql), into="")
-        for source in derived.blocks("explore_source"):
-            for column in source.blocks("column"):
-                default = column.name._replace(text=f"{source.name.text}.{column.name.text}")
-                self._named_field(steps, [default, *column.values("field")][-1])
-                steps.assign([column.name])
-            steps.assign(column.name for column in source.blocks("derived_column"))
-
-    def _field_job(self, kind: str, field: LookmlBlock) -> Job:
+    def _field_job(self, kind: str, field: LookmlBlock, *, may_run: bool) -> Job:
         view, name = self._view, field.name
-        steps = Steps(self._names, name.at, "sql")
-        whens = [when for case in field.blocks("case") for when in case.blocks("when")]
-        own = [*field.values(*_SQL), *(sql for when in whens for sql in when.values("sql"))]
-        if not own and kind != "filter" and _reads_its_name(kind, field):
+        steps = Steps(self._names._replace(proves_faults=may_run), name.at, "sql")
+        own = [each for block in field.nested() for each in block.sql()]
+        has_sql = any(key != "sql_distinct_key" for key, _ in own)
+        if not has_sql and kind != "filter" and _reads_its_name(kind, field):
             rows = [read._replace(doubt=UNKNOWN_SQL) for read in self._rows]
             steps.column(rows if view.unknown else self._rows, name)
-        for sql in (*own, *field.values("sql_distinct_key")):
-            steps.expression(self._definitions.with_constants(sql))
+        for _, value in own:
+            sql, chosen = with_parameters(self._definitions.with_constants(value), self._parameters)
+            steps.expression(sql)
+            for column in chosen:
+                steps.column(self._rows, column, is_certain=False)
+        for expression in field.values("expression"):
+            steps.references(expression)
         filtered = (each for block in field.blocks("filters") for each in block.values("field"))
-        for other in (*field.values(*_NAMING_FIELDS), *filtered):
-            self._named_field(steps, other)
-        columns = _given_by(kind, field)
+        for other in (*field.values(*_MADE_FROM), *filtered):
+            use_field(steps, self._field, other)
+        spellings = (name, *field.values("alias"))
+        columns = [column for each in spellings for column in _given_by(kind, each.text, field)]
         steps.assign(Name(column, name.at) for column in columns)
         names = [handed_on(view.path, view.name, column) for column in columns]
         table = table_of(self._label, names, name.at)
@@ -130,8 +128,7 @@ def _reads_its_name(kind: str, field: LookmlBlock) -> bool:
     return type not in _WITHOUT_COLUMN and not field.values("expression")
 
 
-def _given_by(kind: str, field: LookmlBlock) -> list[str]:
-    name = field.name.text
+def _given_by(kind: str, name: str, field: LookmlBlock) -> list[str]:
     if kind != "dimension_group" and field.text("type") != "time":
         return [name]
     if field.text("type") == "duration":

@@ -1,5 +1,6 @@
 """One dropped column, from a migration through two models to a dashboard's field."""
 
+import re
 import shutil
 
 import pytest
@@ -58,3 +59,20 @@ def test_a_lookml_comment_suppresses_but_not_inside_sql(project, ending, rules):
     text = (project.root / path).read_text().replace(".kilometres ;;", f".km {ending}")
     project.write({path: text})
     assert [finding["rule"] for finding in project.report("compile")["findings"]] == rules
+
+
+def test_the_default_schema_applies_to_another_checkout(project):
+    view = project.root / "looker/docks.view.lkml"
+    schema = re.search(r"(\w+)\.dock_usage", view.read_text())[1]
+    view.write_text(view.read_text().replace(f"{schema}.dock_usage", "dock_usage"))
+    shutil.move(project.root / "looker", project.root.parent)
+    project.commit()
+    project.write({MIGRATION: "alter table rides drop column metres;\n"})
+
+    def is_proven():
+        (change,) = project.report("breaking", "--base", "main", "--with", "../looker")["changes"]
+        return "../looker/docks.view.lkml" in [each["path"] for each in change["impacted"]]
+
+    assert not is_proven()
+    project.write({".lakelint.yaml": f"lookml: {{projects: {{../looker: {{schema: {schema}}}}}}}"})
+    assert is_proven()

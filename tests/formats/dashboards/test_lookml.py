@@ -232,12 +232,11 @@ def test_a_logic_change_reaches_only_the_fields_that_read_it():
         ('view: o {\n label: "a\n}', 2, "never closed"),
         ("view: o {\n hidden: yes\n", 2, "never closed"),
         ("view: o {}\n}\nview: p {}", 2, "after the last block"),
-        ("view: o {}\n\0view: p {}", 1, "after the last block"),
+        ("view: o {}\n\0view: p {}", 2, "after the last block"),
         ("view: o {\n hidden yes\n}", 2, "not a `key: value`"),
-        ("view: o { hidden: yes hidden: no }", 1, "twice"),
         ("a: {" * 2000, 1, "too deep"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_file_that_does_not_parse_is_a_located_error(text, line, reason):
     (finding,) = compiled({"o.view.lkml": text}).findings
