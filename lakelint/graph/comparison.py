@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 
 from lakelint.graph.graph import Graph
+from lakelint.graph.rivals import rivals_of
 from lakelint.graph.structure import diagnostics_of, is_of_own_function
 from lakelint.model.diagnostics import Code, Diagnostic, Proof
 from lakelint.model.jobs import Job
@@ -57,7 +58,7 @@ class Comparison:
         """The jobs that may read a table, and those that claim its name."""
         yield from self.head.may_read(table)
         catalog = self.head.catalog
-        yield from (catalog.writer[rival] for rival in catalog.rivals(table))
+        yield from (catalog.writer[rival] for rival in rivals_of(catalog, table))
 
     def earlier(self, job: Job) -> list[Job]:
         """The jobs of the base that became a job of the head; none if that job is new."""

@@ -9,6 +9,7 @@ from itertools import islice
 
 from lakelint.documents.schema import closest, correction, did_you_mean
 from lakelint.graph.graph import Graph
+from lakelint.graph.rivals import rivals_of
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.severity import Severity
@@ -101,13 +102,16 @@ def _alike(graph: Graph, read: Read) -> Iterator[str]:
 def _defined_twice(graph: Graph, job: Job) -> Iterator[Diagnostic]:
     for table in job.tables:
         if table.sole_name and not is_external(job.path):
-            rivals = graph.catalog.rivals(table)
+            rivals = rivals_of(graph.catalog, table)
             first = min(
                 rivals, key=lambda rival: (rival.at.path, str(rival.at.keys), rival.at.offset)
             )
-            if first.at != table.at:
-                message = f"{table.label} is defined twice: here and in {first.at.path}"
-                yield Diagnostic(Code.DEFINED_TWICE, table.at, message, table.label)
+            if first.at == table.at:
+                continue
+            message = f"{table.label} is defined twice: here and in {first.at.path}"
+            if first.sole_name != table.sole_name:
+                message = f"{table.label} would be built in the same table as {first.at.path}"
+            yield Diagnostic(Code.DEFINED_TWICE, table.at, message, table.label)
 
 
 def _cycle(graph: Graph, job: Job) -> Iterator[Diagnostic]:

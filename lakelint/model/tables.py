@@ -183,6 +183,7 @@ class ModelTable(Table):
 
     is_ephemeral: bool = False
     keyless: bool = False  # Nothing can give the table a primary key in the warehouse.
+    sole_place: TableName | None = None  # The one of `names` that says where it alone is built.
     private_to: str = ""  # The group whose jobs alone may read the table.
     published_as: str = ""  # Its name in the warehouse, where others are meant to use that.
     placed_by: str = ""  # The setting that says which schema the table is in.
@@ -293,6 +294,10 @@ def listing_of(table: Table) -> Listing:
 
 def kept_rows_of(table: Table) -> KeptRows:
     return table.kept_rows if isinstance(table, ModelTable) else _NO_KEPT_ROWS
+
+
+def sole_place_of(table: Table) -> TableName | None:
+    return table.sole_place if isinstance(table, ModelTable) else None
 
 
 def private_group_of(table: Table) -> str:

@@ -8,7 +8,8 @@ This adds the source `orders` as `o`, and a relation of the elements of `o.lines
 from sqlglot import exp
 
 from lakelint.model.diagnostics import Code, FactKind
-from lakelint.model.holes import HOLE, has_hole
+from lakelint.model.holes import HOLE, Hole, has_hole
+from lakelint.model.sql_text import is_printed
 from lakelint.sql.columns import bind_column
 from lakelint.sql.expressions import Expressions
 from lakelint.sql.inference import unnested
@@ -30,7 +31,7 @@ from lakelint.sql.relations import (
 )
 from lakelint.sql.scope import Scope
 from lakelint.sql.select_list import renamed_by_position
-from lakelint.sql.statement import PIPED, Unsupported
+from lakelint.sql.statement import PIPED, Statement, Unsupported
 from lakelint.sql.usage import ANY_COLUMN, EdgeKind
 
 NATURAL_JOIN = "a NATURAL JOIN compares whichever columns share a name"
@@ -61,6 +62,8 @@ class FromClause:
             alias = node.alias or (node.name if isinstance(node, exp.Table) else "")
             earlier = [other for scope in self._scope.outwards() for other in scope.relations]
             relation = self._relation(node).joined_to(earlier)
+            if _is_called_otherwise(node, relation, self._statement):
+                alias = ""
             check_alias(node, self._names, self._statement)
             self._statement.accounted.add(alias.lower())
             if isinstance(node, (exp.Table, exp.Subquery)) and node.alias:
@@ -88,7 +91,7 @@ class FromClause:
 
     def _add_own_name(self, node: exp.Table, relation: Relation) -> None:
         """Lets a table's own name qualify its columns, though a template writes that name."""
-        name = relation.stars[0].schema.sql_name if node.db and relation.stars else ""
+        name = _sql_name(node, relation)
         if node.alias:
             name = name or node.name
             if isinstance(name, str) and self._scope.qualified(name.lower()) is not None:
@@ -373,3 +376,21 @@ def _is_bracketed_join(node: exp.Expr) -> bool:
     while isinstance(node, exp.Subquery) and not (node.args.get("joins") or node.alias):
         node = node.this
     return isinstance(node, (exp.Table, exp.Subquery))
+
+
+def _sql_name(node: exp.Table, relation: Relation) -> str | Hole:
+    return relation.stars[0].schema.sql_name if node.db and relation.stars else ""
+
+
+def _is_called_otherwise(node: exp.Expr, relation: Relation, statement: Statement) -> bool:
+    """Whether the author qualifies columns by a model's name, which its table does not have.
+
+    `select orders.id from {{ ref('orders') }}` fails if the model has an alias or is ephemeral.
+    """
+    if not isinstance(node, exp.Table) or node.alias or not node.db.startswith("lakelint_"):
+        return False
+    name, query = _sql_name(node, relation), node.parent_select
+    if name is Hole.NAME or name.lower() in ("", node.name) or query is None:
+        return False
+    uses = [each for each in query.find_all(exp.Column) if each.table.lower() == node.name]
+    return bool(uses) and not any(is_printed(statement.spot(each.args["table"])) for each in uses)

@@ -41,7 +41,7 @@ def named_by_settings(resource: Resource) -> Iterator[Transform]:
             continue
         if key == "unique_key" and materialized == "incremental" and strategy in _WITHOUT_KEY:
             continue
-        if key == ("updated_at" if config.text("strategy") == "check" else "check_cols"):
+        if key == "check_cols" and config.text("strategy") != "check":
             continue
         items = [
             item

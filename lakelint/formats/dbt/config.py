@@ -3,20 +3,21 @@
 from collections.abc import Iterable, Sequence
 
 from lakelint.documents.node import NOTHING, Node
-from lakelint.formats.dbt.project import Project
+from lakelint.formats.dbt.merging import HOOKS, UPDATED, merged
+from lakelint.formats.dbt.project import PROJECT_FILE, Project
 from lakelint.formats.dbt.roots import Root
 
-HOOKS = ("pre_hook", "post_hook")
-
-# The settings whose layers add up. In a project file, any other mapping with no `+` is a folder.
-_CUMULATIVE = (
-    *HOOKS,
-    "contract",
-    "column_types",
-    "partition_by",
-    "snapshot_meta_column_names",
-    "meta",
-)
+# Those that `values` gives layer by layer, besides mappings. Waivers' hashes cover that form.
+_LAYERED = (*HOOKS, "partition_by")
+# What an adapter also calls the database and the schema.
+_SYNONYMS = {
+    "athena": {"catalog": "database"},
+    "bigquery": {"project": "database", "dataset": "schema"},
+    "databricks": {"catalog": "database"},
+    "postgres": {"dbname": "database"},
+    "redshift": {"dbname": "database"},
+    "trino": {"catalog": "database"},
+}
 
 Layer = dict[str, Node]
 
@@ -35,6 +36,18 @@ class Config:
         self._layers = [*layers, *overrides]
         self.is_disabled_by_root = _merge(overrides).get("enabled", NOTHING).value is False
         self._merged = _merge(self._layers)
+        self._keys = keys
+
+    @property
+    def has_deeper_layers(self) -> bool:
+        """Whether a project file has settings for some name below this route."""
+        for project in (self._package, self._root.project):
+            node = _section(project, self._keys[0])
+            for key in self._keys[1:]:
+                node = node[key]
+            if any(each.mapping and not each.key.startswith("+") for each in node.members()):
+                return True
+        return False
 
     def __getitem__(self, key: str) -> Node:
         return self._merged.get(key, NOTHING)
@@ -42,18 +55,33 @@ class Config:
     def values(self) -> dict[str, list[object]]:
         """What each setting is. One whose layers add up has a value for each layer."""
         return {
-            key: [each[key].value for each in self._layers if key in each]
-            if key in _CUMULATIVE or node.mapping
+            key: [
+                each[key].value for each in self._layers if each.get(key, NOTHING).value is not None
+            ]
+            if key in _LAYERED or node.mapping
             else [node.value]
             for key, node in self._merged.items()
+            if node.value is not None or key in HOOKS
         }
+
+    def of_place(self, part: str) -> Node:
+        """The `database`, `schema` or `alias`, under any name that the adapter takes for it."""
+        synonyms = _SYNONYMS.get(self._root.adapter or "bigquery", {})
+        layers = (layer.items() for layer in reversed(self._layers))
+        found = (node for layer in layers for key, node in layer if synonyms.get(key, key) == part)
+        return next(found, NOTHING)
 
     def text(self, *keys: str) -> str:
         """The first of these that is set, with any Jinja worked out."""
         for key in keys:
             if key in self._merged and (found := self._merged[key]):
-                return self._root.rendered(found.text, self._package)
+                return self.rendered(found)
         return ""
+
+    def rendered(self, node: Node, root: Root | None = None) -> str:
+        """A setting with any Jinja worked out; empty if that cannot be done."""
+        in_project_file = node.path.endswith(PROJECT_FILE)
+        return (root or self._root).rendered(node.text, self._package, in_project_file)
 
     def flag(self, node: Node) -> bool | None:
         """None if it is not set, or depends on the run."""
@@ -81,7 +109,7 @@ class Config:
             return node.flag
         if not root.knows_target_in(node.text):
             return None
-        return Node(root.rendered(node.text, self._package), "").flag
+        return Node(self.rendered(node, root), "").flag
 
     def hooks(self) -> list[Node]:
         """dbt runs the hooks of all layers, not only those of the strongest."""
@@ -100,24 +128,33 @@ def asks_a_variable(setting: Node) -> bool:
 
 
 def _merge(layers: Iterable[Layer]) -> Layer:
-    """For each setting, the last layer that has it wins."""
-    return {key: node for layer in layers for key, node in layer.items()}
+    """For each setting, the last layer that has it wins, even with a null. Some mappings add up."""
+    found: Layer = {}
+    for layer in layers:
+        for key, node in layer.items():
+            if key in UPDATED and key in found:
+                found[key] = Node(merged(key, found[key].value, node.value), node.path, node.keys)
+            else:
+                found[key] = node
+    return found
 
 
 def _layer(node: Node, *, has_folders: bool = False) -> Layer:
-    layer = {}
-    for key, value in node.mapping.items():
-        name = str(key).removeprefix("+").replace("-hook", "_hook")
-        is_folder = isinstance(value, dict) and key == name and name not in _CUMULATIVE
-        if value is not None and not (has_folders and is_folder):
-            layer[name] = node[key]
-    return layer
+    """In a project file, any mapping with no `+` is a folder, whatever its name."""
+    return {
+        str(key).removeprefix("+").strip().replace("-hook", "_hook"): node[key]
+        for key, value in node.mapping.items()
+        if not (has_folders and isinstance(value, dict) and not str(key).startswith("+"))
+    }
+
+
+def _section(project: Project, name: str) -> Node:
+    return project.settings.first(*(("data_tests", "tests") if name == "tests" else (name,)))
 
 
 def _inherited(root: Root, project: Project, keys: tuple[str, ...]) -> list[Layer]:
     """The layers of a project file along `keys`, which start with the section. Weakest first."""
-    section, settings = keys[0], project.settings
-    node = settings.first("data_tests", "tests") if section == "tests" else settings[section]
+    node = _section(project, keys[0])
     layers = []
     for depth in range(1, len(keys) + 1):
         if not node.mapping:

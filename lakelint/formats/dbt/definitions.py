@@ -9,9 +9,10 @@ from lakelint.cache.revision import Revision, exists, stored
 from lakelint.documents.node import Node
 from lakelint.documents.places import whole_word
 from lakelint.formats.dbt.code_digests import digest_of_code
-from lakelint.formats.dbt.config import HOOKS, Config
+from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.installed import package_name
 from lakelint.formats.dbt.macros import blocks_in, is_run_by_dbt, macro_files
+from lakelint.formats.dbt.merging import HOOKS
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.profiles import target_digest
 from lakelint.formats.dbt.project import files_of

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from posixpath import relpath
 
 from lakelint.documents.node import NOTHING, Node
 from lakelint.documents.places import Malformed
@@ -22,6 +23,7 @@ from lakelint.model.steps import Opaque, Step, Transform
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
 _IS_NAME = re.compile(r"[\w .]+").fullmatch  # Otherwise dbt pastes it in as an expression.
+_TEST_NAME = re.compile(r"(?:[A-Za-z_]\w*\.)?[A-Za-z_]\w*", re.ASCII).match  # dbt ignores the rest.
 _SETTINGS = (
     "name",
     "test_name",
@@ -32,12 +34,13 @@ _SETTINGS = (
     "tags",
     "enabled",
 )
+# The other settings that a test may have beside its arguments.
+_CONFIGS = """alias database error_if fail_calc limit meta schema sql_header store_failures
+store_failures_as warn_if where""".split()  # noqa: SIM905
 
 
 def tests_of(package: Package, entry: Entry, subject: TableCall) -> Iterator[Job]:
-    tests = [
-        (test, NOTHING) for test in (entry.setting("data_tests") or entry.setting("tests")).items()
-    ]
+    tests = [(test, NOTHING) for test in entry.tests()]
     tests += [
         (t, column)
         for column in entry.columns()
@@ -45,12 +48,19 @@ def tests_of(package: Package, entry: Entry, subject: TableCall) -> Iterator[Job
     ]
     if not tests:
         return
-    route = package.project.route(entry.node.path)
-    inherited = Config(package.root, package.project, "tests", route, ())
+    project = package.project
+    # dbt takes off one folder, even if the model path has more.
+    route = relpath(entry.node.path, project.folder or ".").split("/")[1:-1]
+    of_folder = Config(package.root, project, "tests", route, ())
     seen = set()
     for node, column in tests:
         test = _Test(package, node, subject, column)
+        inherited = of_folder
+        if of_folder.has_deeper_layers:
+            inherited = Config(package.root, project, "tests", [*route, test.full_name], ())
         enabled = test.given.get("enabled", inherited["enabled"])
+        if inherited.is_disabled_by_root:
+            enabled = inherited["enabled"]
         if inherited.flag_on_all_targets(enabled) is not False:
             written = (column["name"].text, repr(node.value))
             yield test.job(inherited, is_repeat=written in seen)
@@ -66,14 +76,34 @@ class _Test:
         self._subject = subject
         self._column = column
         body = node if node["test_name"] else next(iter(node.members()), NOTHING)
-        self._kind = node.text or node["test_name"].text or (body.key if body.keys else "")
+        written = node.text or node["test_name"].text or (body.key if body.keys else "")
+        self._kind = start[0] if (start := _TEST_NAME(written)) and "{" not in written else written
         self._body = body
         parts = (body, body["arguments"], body["config"])
         self.given = {member.key: member for part in parts for member in part.members()}
 
+    @property
+    def full_name(self) -> str:
+        """What dbt calls the test, such as `not_null_orders_id`."""
+        if self._body["name"]:
+            return self._body["name"].text
+        subject, (owner, _, kind) = self._subject, self._kind.rpartition(".")
+        written = self._body.mapping | self._body["arguments"].mapping
+        arguments = {str(k): v for k, v in written.items() if k not in (*_SETTINGS, *_CONFIGS)}
+        if name := self._column["name"].text:
+            arguments["column_name"] = f'"{name}"' if self._column["quote"].flag else name
+        values = (Node(arguments[key], "") for key in sorted(arguments))
+        flat = (each.value for v in values for each in v.members() or v.items() or [v])
+        words = [owner, "source" if subject.kind == "source" else "", kind, *subject.names]
+        words.append(f"v{subject.version}" if subject.version else "")
+        ending = "__".join(re.sub(r"\W+", "_", str(each), flags=re.ASCII) for each in flat)
+        return f"{'_'.join(filter(None, words))}_{ending}"
+
     def job(self, inherited: Config, *, is_repeat: bool) -> Job:
         package, node = self._package, self._node
         steps: list[Step] = [*package.naming.own_read(self._subject, node.label, node.at, "model")]
+        if inherited["where"] and not self.given.get("where"):
+            steps += self._uses("model", [inherited["where"]])
         # Many real tests of the known packages ask the warehouse, so their arguments tell more.
         is_installed = package.macros.is_installed(self._kind.partition(".")[0])
         is_known = self._kind in DBTS_OWN or (is_installed and is_of_known_package(self._kind))
@@ -162,7 +192,7 @@ class _Test:
     def _is_plain_sql(self, argument: Node) -> bool:
         """Otherwise a macro of the project may give the text another meaning."""
         package = self._package
-        if argument.keys[-1:] == ("where",):
+        if argument.keys[-1:] in (("where",), ("+where",)):
             return not package.macros.macro("get_where_subquery", package.project.name)
         return self._kind in DBTS_OWN or is_of_known_package(self._kind)
 

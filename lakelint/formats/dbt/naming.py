@@ -94,13 +94,16 @@ class Naming:
             ]
         if qualifier and qualifier[0] not in root.by_name:
             table = TableName(_versioned(qualifier[0], call.version, name), REFS)
-            is_outside = root.outside_packages or root.project.has_mesh
+            is_outside = root.outside_packages or root.project.upstream
             is_here = qualifier[0] in root.keys.values() or not is_outside
             return [
                 read._replace(table=table, dependency=Dependency(if_missing if is_here else None))
             ]
         folders = [root.by_name[qualifier[0]].folder] if qualifier else packages
         first, *others = (self._in_run(folder, name, call.version) for folder in folders)
+        if not qualifier and (upstream := root.project.upstream):
+            others += [TableName(_versioned(each, call.version, name), REFS) for each in upstream]
+            if_missing = if_missing if set(upstream) <= {*root.keys.values()} else None
         return [
             read._replace(table=first, otherwise=tuple(others), dependency=Dependency(if_missing))
         ]

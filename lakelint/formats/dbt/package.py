@@ -60,9 +60,9 @@ class Package:
         other.faults = []
         return other
 
-    def expand(self, template: str, at: Place, name: str = "") -> Expansion:
+    def expand(self, template: str, at: Place, name: str = "", alias: str = "") -> Expansion:
         """The offsets of `template` are those of its file, unless `at` names a key or a word."""
-        return self._reported(_expanded(self.macros, self.project.name, template, name), at)
+        return self._reported(_expanded(self.macros, self.project.name, template, name, alias), at)
 
     def expand_shared(self, template: str, at: Place) -> Expansion:
         """For a template that many models have, such as a folder's hook: once for all of them."""
@@ -148,11 +148,13 @@ class Package:
         )
 
 
-def _expanded(macros: Macros, package: str, template: str, name: str) -> Expansion | Malformed:
+def _expanded(
+    macros: Macros, package: str, template: str, name: str, alias: str = ""
+) -> Expansion | Malformed:
     from lakelint.formats.dbt.templates.expansion import expand
 
     try:
-        found = expand(template, macros, package, name)
+        found = expand(template, macros, package, name, alias=alias)
     except Malformed as error:
         return error
     found.holds_secret |= holds_secret(template)

@@ -49,7 +49,9 @@ class Project:
         listings = [Node.of(revision.document(path)) for path in self.package_files]
         self.packages = [entry for listing in listings for entry in listing["packages"].items()]
         # Other projects, which it reaches through dbt's own service.
-        self.has_mesh = any(listing["projects"] for listing in listings)
+        self.upstream = [p["name"].text for each in listings for p in each["projects"].items()]
+        # The plugin dbt-loom does the same from manifests, which do not say the project's name.
+        self.upstream += ["" for _ in self._existing(revision, "dbt_loom.config.yml")]
         variables = self._existing(revision, "vars.yml")
         self.own_files = [self.path, *self.package_files, *variables]
         self.own_files += self._existing(
@@ -111,10 +113,20 @@ class Project:
         patterns = [line.strip().encode() for line in lines if re.match(r"\s*[^#\s]", line)]
         if not patterns:
             return lambda path: False
-        from dulwich.ignore import IgnoreFilter
+        from dulwich.ignore import Pattern
 
-        ignored = IgnoreFilter(patterns).is_ignored
-        return lambda path: bool(ignored(path[len(self.folder) :].lstrip("/")))
+        last_first = [Pattern(each) for each in reversed(patterns)]
+
+        def is_ignored(path: str) -> bool:
+            """The last line to match the file or a folder decides. So, unlike git, dbt can take
+            back a file of an ignored folder."""
+            own = posixpath.relpath(path, self.folder or ".").encode()
+            paths = [own, *(own[: slash.end()] for slash in re.finditer(b"/", own))]
+            return next(
+                (each.is_exclude for each in last_first if any(map(each.match, paths))), False
+            )
+
+        return is_ignored
 
     def _existing(self, revision: Revision, *names: str) -> list[str]:
         paths = [posixpath.join(self.folder, name) for name in names]

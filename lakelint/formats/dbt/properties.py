@@ -11,6 +11,8 @@ from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.project import files_of
 
 BUILT_KINDS = ("models", "seeds", "snapshots")
+# The section that describes each kind of file that builds nothing.
+_UNBUILT_SECTIONS = {"tests": "data_tests", "analyses": "analyses"}
 
 
 class Entry(NamedTuple):
@@ -52,13 +54,19 @@ class Entry(NamedTuple):
                 break
         return node
 
+    def tests(self) -> list[Node]:
+        """Those on the table itself. A version that lists any, or none, inherits none."""
+        holders = (self.node, self.part_of) if self.version else (self.node,)
+        listed = (holder[key] for holder in holders for key in ("data_tests", "tests"))
+        return next((each for each in listed if each.value is not None), NOTHING).items()
+
     def columns(self) -> list[Node]:
         listed = self.node["columns"].items()
         if not self.version:
             return listed
-        choice = next((c for c in listed if c["include"] or c["exclude"]), NOTHING)
+        choice = next((c for c in listed if {"include", "exclude"} & c.mapping.keys()), NOTHING)
         included = choice["include"].texts()
-        everything = not choice or included in ([], ["all"], ["*"])
+        everything = choice["include"].value is None or included in (["all"], ["*"])
         inherited = [
             column
             for column in self.part_of["columns"].items()
@@ -76,19 +84,24 @@ def entries_in(revision: Revision, path: str) -> list[Entry]:
     return list(_entries_of(Node.of(revision.document(path))))
 
 
-def describing(revision: Revision, folder: str, stem: str) -> list[Entry]:
-    """The entries that may be of the model, seed or snapshot in a file of this name."""
+def describing(revision: Revision, folder: str, stem: str, kind: str = "models") -> list[Entry]:
+    """The entries that may be of the resource in a file of this name and kind."""
+    # dbt runs the tests of a seed or a snapshot that is listed under `models`, too.
+    sections = BUILT_KINDS if kind in BUILT_KINDS else (_UNBUILT_SECTIONS.get(kind),)
     paths = _files_describing(revision, folder, stem)
-    return [entry for path in paths for entry in _by_stem(revision, path)[stem]]
+    entries = (entry for path in paths for entry in _by_stem(revision, path)[stem])
+    return [entry for entry in entries if entry.section in sections]
 
 
 @per_run
 def _by_stem(revision: Revision, path: str) -> dict[str, list[Entry]]:
     found = defaultdict(list)
     for entry in entries_in(revision, path):
-        # dbt accepts a seed's or a snapshot's properties under `models` too.
         for stem in entry.stems if entry.section in BUILT_KINDS else ():
             found[stem].append(entry)
+    for section in _UNBUILT_SECTIONS.values():
+        for node in Node.of(revision.document(path))[section].items():
+            found[node["name"].text].append(Entry(section, node))
     return dict(found)
 
 

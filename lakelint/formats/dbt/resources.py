@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from posixpath import commonpath
 
-from lakelint.documents import Place
+from lakelint.documents import Document, Place
 from lakelint.documents.node import Node
 from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.macros import blocks_in
@@ -13,8 +13,10 @@ from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.project import file_named, text_fault
 from lakelint.formats.dbt.properties import BUILT_KINDS, NO_ENTRY, Entry, describing, entries_in
 from lakelint.formats.dbt.templates.references import Expansion, TableCall
+from lakelint.model.holes import UNKNOWN_NAME, has_hole
 
 _ASKS_ADAPTER = re.compile(r"\b(?:target|adapter)\W+type\b|adapter\.dispatch").search
+_ASKS_OWN_NAME = re.compile(r"\bthis\.(?:name|identifier|table)\b").search
 
 
 class Resource:
@@ -43,6 +45,17 @@ class Resource:
 
     @cached_property
     def expansion(self) -> Expansion:
+        found = self._expansion_by_name
+        texts = (self.code, *found.used_texts) if found.queries else ()
+        if any("this" in text and _ASKS_OWN_NAME(text) for text in texts):
+            alias = UNKNOWN_NAME.marked if self.is_renamed else self.alias
+            if alias != self.stem:
+                return self.package.expand(self.code, self.at, self.stem, alias)
+        return found
+
+    @cached_property
+    def _expansion_by_name(self) -> Expansion:
+        """With `this.name` as the file's name, since the template may itself set the alias."""
         package = self.package
         if self.kind == "seeds":
             return Expansion()
@@ -63,9 +76,9 @@ class Resource:
     @cached_property
     def config(self) -> Config:
         outer = self._config([])
-        if outer.is_disabled_by_root or not self.expansion.config:
+        if outer.is_disabled_by_root or not self._expansion_by_name.config:
             return outer
-        return self._config([Node(self.expansion.config, self.at.path)])
+        return self._config([Node(self._expansion_by_name.config, self.at.path)])
 
     @property
     def is_enabled(self) -> bool | None:
@@ -100,27 +113,49 @@ class Resource:
         version = self.entry.version
         return self.config.text("alias") or self.name + (f"_v{version}" if version else "")
 
+    @property
+    def is_renamed(self) -> bool:
+        """Whether a macro or the run may give it another name than `alias`."""
+        package = self.package
+        has_macro = package.macros.macro("generate_alias_name", package.root.project.name)
+        return bool(has_macro) or self.varies("alias")
+
+    def varies(self, key: str) -> bool:
+        """Whether a setting may have another value in another run."""
+        text = self.config[key].text
+        own = self._expansion_by_name
+        is_open = key in own.config and (own.has_branches or "var(" in self.code)
+        return is_open or "{" in text or has_hole(text)
+
     @cached_property
     def materialized(self) -> str:
         default = {"models": "view", "seeds": "seed", "snapshots": "snapshot"}.get(self.kind, "")
         is_set = self.kind == "models" and self.config["materialized"]
         return self.config.text("materialized").lower() if is_set else default
 
+    @property
+    def route(self) -> list[str]:
+        """The keys under which a project file has its settings: dbt's `fqn`, less the package."""
+        project, path, version = self.package.project, self.at.path, self.entry.version
+        route = project.route(path)
+        if self.kind == "snapshots" and project.kind_of(path) == "snapshots":
+            route.append(project.stem_of(path))
+        return [*route, self.name, *([f"v{version}"] if version else [])]
+
     def _config(self, own: list[Node]) -> Config:
         package, entry = self.package, self.entry
-        route = [*package.project.route(self.at.path), self.name]
-        route += [f"v{entry.version}"] if entry.version else []
-        layers = [entry.part_of["config"], entry.node["config"], *own]
-        return Config(package.root, package.project, self.kind, route, layers)
+        # A Python model is a table, whatever its folder says.
+        layers = [Node({"materialized": "table"}, "")] if self.is_python else []
+        if entry.section == self.kind or self.kind not in BUILT_KINDS:
+            layers += [entry.part_of["config"], entry.node["config"]]
+        return Config(package.root, package.project, self.kind, self.route, [*layers, *own])
 
     def _entries(self) -> list[Entry]:
         """Those that describe it, nearest first. dbt allows one."""
-        if self.kind not in BUILT_KINDS:
-            return []
         revision, folder = self.package.revision, self.package.project.folder
         found = [
             entry
-            for entry in describing(revision, folder, self.stem)
+            for entry in describing(revision, folder, self.stem, self.kind)
             if not any(
                 file_named(revision, folder, "models", better)
                 for better in entry.stems[: entry.stems.index(self.stem)]
@@ -142,5 +177,10 @@ def resources_in(package: Package, path: str, kind: str) -> Iterator[Resource]:
         package.faults += filter(None, [text_fault(revision.document(path))])
         for name, start, text in blocks_in(revision, path):
             yield Resource(package, kind, name, Place(path, offset=start), " " * start + text)
-    else:
+    elif kind == "seeds" or not _is_blank(revision.document(path)):
         yield Resource(package, kind, package.project.stem_of(path), Place(path))
+
+
+def _is_blank(document: Document) -> bool:
+    """dbt leaves a file with no text out of every run."""
+    return not (document.text.strip() or document.read_fault)

@@ -24,6 +24,7 @@ _WITHOUT_MODELS = frozenset(
     dbt_profiler dbt_unit_testing automate_dv datavault4dbt""".split()  # noqa: SIM905
 )
 _TARGET_ATTRIBUTES = re.compile(r"\btarget\b\W*(\w*)").findall
+_WITHOUT_DEFAULT = re.compile(r"\bvar\(\s*.(\w+).\s*\)").findall
 _SYNONYMS = {"database": ("database", "dbname", "project"), "schema": ("schema", "dataset")}
 
 
@@ -132,7 +133,7 @@ class Root:
 
     def of_target(self, key: str) -> str:
         """Empty if it is not known."""
-        return self.rendered(self.target.get(key, ""), self.project)
+        return self.rendered(self.target.get(key, ""), self.project, True)
 
     def knows_target_in(self, text: str) -> bool:
         """Whether each attribute of the target that a setting asks for is known."""
@@ -146,13 +147,24 @@ class Root:
         }
         return {f"target.{name}": text for name, text in facts.items() if text and "{" not in text}
 
-    def _rendered(self, text: str, package: Project) -> str:
-        """A setting with any Jinja in it worked out; empty if it cannot be."""
+    def _rendered(self, text: str, package: Project, before_project: bool = False) -> str:
+        """A setting with any Jinja in it worked out; empty if it cannot be.
+
+        dbt renders profiles and project files `before_project`, when it knows only `vars.yml`.
+        """
         if "{" not in text:
             return text
         from lakelint.formats.dbt.templates.expansion import expand_setting
 
-        surroundings = NoSurroundings(self.adapter, lambda name: self.variable(name, package))
+        def variable(name: str) -> Node:
+            # With no default, a run must pass the variable, and likeliest gives the same value.
+            if not before_project or name in _WITHOUT_DEFAULT(text):
+                return self.variable(name, package)
+            return next(
+                (f[name] for f in self.project.variables[:-1] if name in f.mapping), NOTHING
+            )
+
+        surroundings = NoSurroundings(self.adapter, variable)
         target = self._target_facts | {"target.name": self.target.get("name") or "prod"}
         return (expand_setting(text, surroundings, package.name, target) or "").strip()
 

@@ -3,7 +3,9 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Sequence
+from string import ascii_lowercase
 
 from lakelint.cache.revision import Revision, start_of
 from lakelint.documents import Fault, Place
@@ -57,16 +59,28 @@ def csv_columns(
         return Fault(Place(path), f"cannot load the seed: row {wide} has {counts}")
     declared = {member.key.lower(): member.text for member in types.members()}
     columns = []
-    for index, name in enumerate(map(str.strip, header)):
-        column = typed_column(
-            name, Place(path, word=name, offset=0), declared.get(name.lower()), dialects
-        )
+    for index, name in enumerate(_names(header)):
+        at = Place(path, word=header[index].strip(), offset=0)
+        column = typed_column(name, at, declared.get(name.lower()), dialects)
         if name.lower() not in declared:
             column = column._replace(
                 stored_as=_family([row[index] for row in values if row[index:]])
             )
         columns += [column] if name else []
     return columns
+
+
+def _names(header: list[str]) -> list[str]:
+    """dbt calls a column with no name by its letter, and numbers a name that comes again."""
+    names: dict[str, None] = {}
+    repeats: Counter[str] = Counter()
+    for index, cell in enumerate(header):
+        name = first = cell or ascii_lowercase[index % 26] * (index // 26 + 1)
+        while name in names:
+            repeats[first] += 1
+            name = f"{first}_{repeats[first] + 1}"
+        names[name] = None
+    return [name.strip() for name in names]
 
 
 def _family(cells: Sequence[str]) -> str | None:

@@ -10,12 +10,13 @@ from lakelint.formats.dbt.contracts import (
     contract_guarantees,
 )
 from lakelint.formats.dbt.personal import tag_advice, tagged_columns
-from lakelint.formats.dbt.placement import placements
+from lakelint.formats.dbt.placement import Placement, placements, sole_place
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import csv_columns
 from lakelint.model.holes import Hole, has_hole
 from lakelint.model.jobs import Basis
+from lakelint.model.names import TableName
 from lakelint.model.tables import Column, ColumnPolicy, Fill, KeptRows, ModelTable, Table, TableDocs
 
 RESULT = "result"
@@ -60,14 +61,8 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     alias = resource.alias
     is_stored = resource.materialized != "ephemeral"
     is_rebuilt = resource.materialized in REBUILT
-    custom = config.text("schema", "dataset")
-    stored = [
-        name
-        for each in (placements(resource) if is_stored else ())
-        for name in package.naming.stored_names(*each, custom, is_seed=is_seed)
-    ]
+    places = list(placements(resource)) if is_stored else []
     place = ".".join(filter(None, (config.text("database"), config.text("schema"), alias)))
-    is_renamed = package.macros.macro("generate_alias_name", package.root.project.name) is not None
     # Two files may have one name, if no target enables both.
     is_sole = resource.is_enabled and package.root.is_main
 
@@ -75,9 +70,11 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     for version in [entry.version, *([""] if entry.version and entry.is_latest else [])]:
         is_own = version == entry.version
         names = package.naming.ref_names(resource.name, version)
+        stored = _stored_names(resource, places if is_own else _pointers(resource, places))
+        claimed = sole_place(resource) if is_sole and is_own else None
         yield ModelTable(
             label=label_of(resource, version),
-            names=[*names, *dict.fromkeys(stored if is_own else ())],
+            names=[*names, *stored, *filter(None, [claimed])],
             at=resource.at,
             relation=None if is_seed else RESULT,
             columns=columns,
@@ -94,13 +91,44 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             keeps_history=resource.kind == "snapshots",
             is_ephemeral=not is_stored,
             sole_name=names[1] if is_sole and is_own else None,
+            sole_place=claimed,
             private_to=group_of(resource) if access == "private" else "",
             published_as=place if access == "public" and is_own and not has_hole(place) else "",
-            sql_name=Hole.NAME if is_renamed or "{" in alias else alias,
+            sql_name=_sql_name(resource),
             placed_by=PLACED_BY,
             kept_rows=_kept_rows(resource),
             guarantees=contract_guarantees(entry) if contracted and is_own else (),
         )
+
+
+def _stored_names(resource: Resource, places: list[Placement]) -> list[TableName]:
+    config, naming, is_seed = resource.config, resource.package.naming, resource.kind == "seeds"
+    custom = config.rendered(config.of_place("schema"))
+    names = (n for each in places for n in naming.stored_names(*each, custom, is_seed=is_seed))
+    return list(dict.fromkeys(names))
+
+
+def _pointers(resource: Resource, places: list[Placement]) -> list[Placement]:
+    """Where dbt puts a view of a model's latest version, if it is asked to."""
+    config, flags = resource.config, resource.package.root.project.settings["flags"]
+    pointer = config["latest_version_pointer"]
+    is_asked = config.flag(pointer["enabled"] if pointer.mapping else pointer)
+    if not (
+        flags["latest_version_pointer_enabled_by_default"].flag if is_asked is None else is_asked
+    ):
+        return []
+    alias = config.rendered(pointer["alias"]) or resource.name
+    return [each._replace(alias=alias) for each in places]
+
+
+def _sql_name(resource: Resource) -> str | Hole:
+    """The name that qualifies its columns where a `ref` has no alias."""
+    if resource.is_renamed:
+        return Hole.NAME
+    is_cte = resource.materialized == "ephemeral" and not resource.varies("materialized")
+    if is_cte and resource.package.root.adapter == "oracle":
+        return f"dbt__cte__{resource.alias}__"
+    return f"__dbt__cte__{resource.alias}" if is_cte else resource.alias
 
 
 def _dialects(resource: Resource) -> Dialects:

@@ -10,6 +10,7 @@ from typing import Any
 from jinja2 import nodes
 
 from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.merging import merged
 from lakelint.formats.dbt.templates.expressions import Arguments, Frame
 from lakelint.formats.dbt.templates.references import (
     Expansion,
@@ -45,7 +46,7 @@ _CALLABLE_NAME = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?").fullmatch
 _ANY_ADAPTER = ("default", "snowflake", "postgres", "duckdb", "bigquery", "databricks", "spark")
 _PARENT_ADAPTERS = {"redshift": "postgres", "databricks": "spark", "synapse": "fabric"}
 _BACKTICKED = ("bigquery", "databricks", "spark", "clickhouse")
-_SILENT = ("log", "print", "exceptions.warn", "config.set")
+_SILENT = ("log", "print", "exceptions.warn")
 # These tell of a relation without reading its rows.
 _INSPECTING = ("adapter.get_columns_in_relation", "load_relation", "load_cached_relation")
 
@@ -66,6 +67,7 @@ class DbtContext(Statements):
         self.any_adapter = False  # So is the adapter of the committed profile.
         # Of the current pass.
         self.referenced: set[str] = set()
+        self.configured: set[str] = set()  # The settings that no earlier pass gave.
         self.refused: dict[tuple[str, str], int] = {}
         self._surroundings = surroundings
         # Jinja has no `null`, but an undefined name serves as one.
@@ -199,6 +201,8 @@ class DbtContext(Statements):
     def _config(self, given: Any = None, /, **settings: Any) -> str:
         config = self.found.config
         settings = given if isinstance(given, dict) else settings
+        if self.is_incremental:  # dbt reads settings while it parses, as for a full build.
+            return ""
         if "enabled" in settings:
             enabled = self.truth(settings["enabled"])
             self.found.may_be_disabled |= self.branches.any_decided
@@ -210,8 +214,14 @@ class DbtContext(Statements):
             value = self.likely(value)
             is_known = self.all_resolved([value]) or (isinstance(value, str) and "hook" in key)
             known = list(value) if isinstance(value, tuple) else value
-            config.setdefault(key, known if is_known else UNKNOWN_TEXT)
+            # The first pass is the likeliest, so it keeps its settings.
+            if key != "enabled" and (key in self.configured or key not in config):
+                config[key] = merged(key, config.get(key), known) if is_known else UNKNOWN_TEXT
+                self.configured.add(key)
         return ""
+
+    def _set_config(self, name: Any, value: Any) -> str:
+        return self._config({self.text(name): value})
 
     def _configured(self, name: Any, default: Any = None) -> Any:
         name = self.text(name)
@@ -298,6 +308,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(("source", "builtins.source"), DbtContext._source),
     **dict.fromkeys(("is_incremental", "dbt.is_incremental"), DbtContext._incremental),
     "config": DbtContext._config,
+    "config.set": DbtContext._set_config,
     "config.get": DbtContext._configured,
     "var": DbtContext._var,
     "env_var": DbtContext._env_var,

@@ -35,19 +35,22 @@ def expand(
     package: str,
     name: str,
     *,
+    alias: str = "",
     any_variables: bool = False,
     any_adapter: bool = False,
 ) -> Expansion:
     """Raises `Malformed` if the template does not parse or is past a limit.
 
+    `alias` is what the warehouse calls the model, if that is not `name`.
     With `any_variables`, the branches that committed variables rule out give side queries.
     With `any_adapter` too, so do those that the profile's adapter rules out.
     """
-    constants = {"this.name": name, "model.name": name, "project_name": surroundings.root_name}
+    alias = alias or name
+    constants = {"this.name": alias, "model.name": name, "project_name": surroundings.root_name}
     body = parse_template(source)
 
     def expanded(*, execute: bool) -> DbtContext:
-        context = DbtContext(surroundings, constants | {"execute": execute}, name)
+        context = DbtContext(surroundings, constants | {"execute": execute}, alias)
         context.template, context.any_variables = body, any_variables
         context.any_adapter = any_adapter
         _Passes(context).take(lambda: context.body_text(body, top_frame(package, in_model=True)))
@@ -177,6 +180,7 @@ class _Passes:
         referenced, refused = [], []
         for _ in context.branches.passes():
             context.overridden, context.referenced, context.refused = set(), set(), {}
+            context.configured = set()
             try:
                 sql = body()
                 if context.branches.any_decided and _is_empty(sql):
