@@ -38,7 +38,8 @@ _HINTS = (
     "identified by",
 )
 # The last three count only at the end of a word.
-_FROM_HINT = rf"(?:{'|'.join(_HINTS[:-3])}|(?:{'|'.join(_HINTS[-3:])})\b)[\w.-]*"
+_FROM_HINT = re.compile(rf"(?:{'|'.join(_HINTS[:-3])}|(?:{'|'.join(_HINTS[-3:])})\b)[\w.-]*").match
+_NAME_CHARACTERS = re.compile(r"[\w.-]*").match
 _LONGEST_NAME = 80
 _LONGEST_ALIASED = 4000  # Characters of the expression before `as password`.
 _MOST_OVERLAPPING = 4  # Values that are read over one place. This keeps the time linear.
@@ -147,14 +148,13 @@ def masked_value(expression: str) -> str:
 
 def may_hold_secret(text: str) -> bool:
     """A quick test. If it is False, no line of the text holds a secret."""
-    return any(_hints_in(_lowered(text))) or _may_hold_url(text) or _may_hold_token(text)
+    has_hint = any(map(_lowered(text).__contains__, _HINTS))
+    return has_hint or _may_hold_url(text) or _may_hold_token(text)
 
 
 @lru_cache(maxsize=256)
 def holds_secret(code: str) -> bool:
     """Whether a text names a secret's value, or has one of a known form. Quick on long SQL."""
-    if not may_hold_secret(code):
-        return False
     lines = code.split("\n")
     quoting = [line for line in lines if "'" in line or '"' in line] if len(lines) > 1 else lines
     hidden = chain(_named_values(code), _known_forms("\n".join(quoting)))
@@ -304,14 +304,20 @@ def _named_values(text: str, *, is_prose: bool = False) -> Iterator[Range]:
 def _hinted_names(text: str) -> Iterator[tuple[str, int, int]]:
     """Each lower-cased word that may be a secret's name or a keyed function, and where it is."""
     lowered = _lowered(text)
-    for hint in _hints_in(lowered):
-        before = lowered[max(hint.start() - _LONGEST_NAME, 0) : hint.start()]
-        start = hint.start() - _end_of(r"[\w.-]*", before[::-1], 0)
-        if len(hint[0]) <= _LONGEST_NAME:
-            yield lowered[start : hint.end()], start, hint.end()
+    for hint, end in _hints_in(lowered):
+        if end - hint <= _LONGEST_NAME:
+            backwards = lowered[max(hint - _LONGEST_NAME, 0) : hint][::-1]
+            start = hint - _NAME_CHARACTERS(backwards).end()  # type: ignore[union-attr]
+            if _may_bring_secret(name := lowered[start:end]):
+                yield name, start, end
 
 
-def _hints_in(lowered: str) -> Iterator[re.Match[str]]:
+@lru_cache(maxsize=4096)
+def _may_bring_secret(name: str) -> bool:
+    return is_secret_name(name) or " " in name or bool(re.search(_KEYED_FUNCTION, name))
+
+
+def _hints_in(lowered: str) -> Iterator[Range]:
     """Each match of `_FROM_HINT`. A search for one word at a time is several times as quick."""
     starts = []
     for hint in filter(lowered.__contains__, _HINTS):
@@ -320,9 +326,9 @@ def _hints_in(lowered: str) -> Iterator[re.Match[str]]:
             starts.append(start)
     done = 0
     for start in sorted(starts):
-        if start >= done and (found := re.compile(_FROM_HINT).match(lowered, start)):
+        if start >= done and (found := _FROM_HINT(lowered, start)):
             done = found.end()
-            yield found
+            yield start, done
 
 
 def _value_after(text: str, start: int, end: int, is_prose: bool) -> tuple[list[Range], int]:
