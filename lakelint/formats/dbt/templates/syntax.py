@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
 from functools import lru_cache
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
@@ -11,6 +10,7 @@ from jinja2.lexer import Token, TokenStream
 from jinja2.parser import Parser
 
 from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.templates.scanner import Scanner
 from lakelint.formats.dbt.templates.text import Text, joined, written
 
 
@@ -56,7 +56,6 @@ _ENDS_AN_EXPRESSION = frozenset(
     ("comma", "colon", "rparen", "rbracket", "rbrace", "variable_end", "block_end")
 )
 _ENVIRONMENT = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols", _DbtTags])
-_LEXER = _ENVIRONMENT.lexer
 
 
 @lru_cache(maxsize=512)
@@ -64,20 +63,15 @@ def parse_template(source: str) -> list[nodes.Node]:
     """The statements of a template, or `Malformed`."""
     # The lexer reads CRLF as one character. These are the offsets, in its text, that follow one.
     shortened = [found.end() - n for n, found in enumerate(re.finditer("\r\n", source), 1)]
-    source = source.replace("\r\n", "\n").replace("\r", "\n")
-    reached = 0
+    scanner = Scanner(source.replace("\r\n", "\n").replace("\r", "\n"), _ENVIRONMENT.lexer)
 
-    def tokens() -> Iterator[tuple[int, str, str]]:
-        nonlocal reached
-        for _, kind, value in _LEXER.tokeniter(source, None):
-            start = source.find(value, reached)
-            reached = start + len(value)
-            if kind != "whitespace":
-                yield start + bisect_right(shortened, start) if shortened else start, kind, value
+    def in_source(offset: int) -> int:
+        return offset + bisect_right(shortened, offset)
 
+    tokens = (t._replace(lineno=in_source(t.lineno)) for t in scanner) if shortened else scanner
     parser = _Parser(_ENVIRONMENT, "")
     try:
-        parser.stream = TokenStream(_LEXER.wrap(tokens()), None, None)
+        parser.stream = TokenStream(tokens, None, None)
         template = nodes.Template(parser.subparse())
         if shortened:
             _place_lines(template, {end + n for n, end in enumerate(shortened, 1)})
@@ -88,8 +82,7 @@ def parse_template(source: str) -> list[nodes.Node]:
         cause = "the nesting is too deep"
     except ValueError:
         cause = "a number has too many digits"
-    offset = max(reached - 1, 0)
-    raise Malformed(cause[:1].lower() + cause[1:], offset + bisect_right(shortened, offset))
+    raise Malformed(cause[:1].lower() + cause[1:], in_source(max(scanner.reached - 1, 0)))
 
 
 def _place_lines(template: nodes.Template, after_crlf: set[int]) -> None:
