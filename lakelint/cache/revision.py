@@ -18,6 +18,7 @@ from lakelint.documents import Document, Documents
 from lakelint.registry import READ_SUFFIXES
 from lakelint.tree import PathKind, Tree, Unreadable
 from lakelint.tree.external import is_installed
+from lakelint.tree.objects import blob_id
 
 Answer = TypeVar("Answer")
 
@@ -265,8 +266,7 @@ class Revision:
         if twin := self._twin_with(path):
             found = twin._digests.get(key) or twin._file_digest(path, document)
         else:
-            document = document or self._open(path)
-            found = digest_of_text(f"{document.read_fault}\0{document.text}")
+            found = self.tree.git_id(path) or _id_of(document or self._open(path))
         self._digests[key] = found
         self._paths.add(path)
         return found
@@ -281,6 +281,13 @@ class Revision:
         # A commit has no files below a link, so this also rules out a linked folder.
         is_file = is_same and self.tree.kind(path) is PathKind.FILE is twin.tree.kind(path)
         return twin if is_file else None
+
+
+def _id_of(document: Document) -> str:
+    """The id that git would give a file, so that the disk and a commit share their records."""
+    if document.read_fault:
+        return digest_of_text(f"{document.read_fault}\0{document.text}")
+    return blob_id(document.text.encode(document.encoding), "sha1")
 
 
 def paths_by_name(

@@ -35,6 +35,10 @@ class Tree(ABC):
     def content(self, path: str) -> bytes:
         """The bytes of a regular file; more than `MAX_FILE_BYTES` of them may be cut off."""
 
+    def git_id(self, path: str) -> str:
+        """The id of a regular file's content, if the bytes come from git. Otherwise empty."""
+        return ""
+
     def is_ignored(self, path: str, kind: PathKind) -> bool:
         """Whether a walk passes over this entry."""
         return False

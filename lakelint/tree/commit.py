@@ -30,6 +30,10 @@ class CommitTree(Tree):
         assert entry is not None
         return self._objects.read(entry.id, f"{path} at {self._commit[:12]}")
 
+    def git_id(self, path: str) -> str:
+        entry = self.entry(path)
+        return entry.id if entry and entry.kind is PathKind.FILE else ""
+
     def entry(self, path: str) -> GitEntry | None:
         if path:
             folder, _, name = path.rpartition("/")

@@ -40,6 +40,12 @@ class PatchedTree(Tree):
         entry = self._patch.get(path)
         return self._read(entry.id, path) if entry else self._under.content(path)
 
+    def git_id(self, path: str) -> str:
+        if self.kind(path) is not PathKind.FILE:
+            return ""
+        entry = self._patch.get(path)
+        return entry.id if entry else self._under.git_id(path)
+
     def is_ignored(self, path: str, kind: PathKind) -> bool:
         is_patched = path in self._patch or path in self._patched_names
         return not is_patched and self._under.is_ignored(path, kind)

@@ -16,6 +16,7 @@ from lakelint.cache.encoding import Damaged, decode
 from lakelint.cli.boundary import guarded
 from lakelint.graph import compiler
 from lakelint.sql import parse
+from lakelint.tree import Tree
 from tests.conftest import LAKELINT
 
 
@@ -179,6 +180,19 @@ def test_a_second_run_compiles_only_what_an_edit_reaches(shop, monkeypatch):
     put(shop, "dbt_project.yml", settings() + "on-run-start: [select 1]\n")
     answer()
     assert compiled == ["unique test of orders.id"]
+
+
+def test_a_second_run_on_the_index_reads_no_unchanged_model(shop, monkeypatch):
+    answer()  # The disk and the index share their records.
+    put(shop, "models/towns.sql", model("city, amount", "orders"))
+    shop.git("add", "-A")
+    paths, content = set(), Tree.read
+    monkeypatch.setattr(
+        Tree, "read", lambda tree, path, **more: paths.add(path) or content(tree, path, **more)
+    )
+    answer(checks=["breaking"], staged=True)
+    assert "models/towns.sql" in paths
+    assert "models/orders.sql" not in paths
 
 
 def test_a_model_has_the_same_key_in_every_process(shop, monkeypatch, tmp_path):

@@ -40,10 +40,12 @@ def cube_files(revision: Revision) -> list[str]:
         for path in all_files(revision)
         if path.lower().endswith((*YAML_SUFFIXES, ".jinja", ".js")) and "node_modules/" not in path
     ]
-    return [path for path in paths if _may_hold_cubes(path, revision.document(path).text)]
+    return [path for path in paths if _may_hold_cubes(revision, path)]
 
 
-def _may_hold_cubes(path: str, text: str) -> bool:
+@stored
+def _may_hold_cubes(revision: Revision, path: str) -> bool:
+    text = revision.document(path).text
     if is_script(path):
         if "cube" not in text and "view(" not in text:
             return False
