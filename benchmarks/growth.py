@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from benchmarks import make_dbt_extremes, make_end_to_end, make_extremes
+from benchmarks import make_dashboard_extremes, make_dbt_extremes, make_end_to_end, make_extremes
 from benchmarks.make_dbt_project import write_changed_project
 from benchmarks.make_mesh import write_mesh
 from benchmarks.make_pipelines import write_workspace
@@ -78,6 +78,13 @@ CASES = {
             1000,
             [f"{_BREAKING} {_WITH}", f"hook all {_WITH}", f"Action with {make_end_to_end.BESIDE}"],
         ),
+        (
+            "2,000 LookML explores in one model",
+            make_dashboard_extremes.write_explores,
+            2000,
+            [_BREAKING, "compile"],
+        ),
+        ("A 9 MB JavaScript bundle", make_dashboard_extremes.write_bundle, 9000, [_BREAKING]),
         ("200 dbt projects", make_dbt_extremes.write_projects, 200, [_BREAKING]),
         (
             "500 models unioned into one with 500 readers",

@@ -22,8 +22,8 @@ FORMATS = (
     Format("olc", _YAML, tag_words=("pii", r"phi\b")),
     Format("duckle", (".json",)),
     Format("odcs", (*_YAML, ".json"), tag_words=("pii", r"phi\b", "personal")),
-    Format("lookml", (".lkml", ".dashboard.lookml")),
-    Format("cube", _YAML, "cube.js", (".js",), needs_project=False),
+    Format("lookml", (".lkml", ".lookml")),
+    Format("cube", (*_YAML, ".jinja"), "cube.js", (".js",), needs_project=False),
     Format(
         "dbt",
         (*_YAML, ".sql", ".csv"),

@@ -15,7 +15,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(__file__))
 # Every other folder counts, so that a new one cannot be forgotten.
 _SHAPES_NOTHING = ("__pycache__", "action", "cli", "report")
 # A copy of a parser may come with no record of its version, so its own text counts too.
-_PARSERS = ("jinja2", "lkml", "sqlglot", "sqlparse", "yaml")
+_PARSERS = ("jinja2", "sqlglot", "sqlparse", "yaml")
 
 
 def cache_version() -> str:

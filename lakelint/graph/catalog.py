@@ -309,7 +309,10 @@ def _visible(tables: Iterable[Table], asked_from: str) -> list[Table]:
 def _schema_doubt(read: Read, tables: Iterable[Table]) -> str:
     reason = f"only the last part of {read.written or read.table} agrees with the table's name"
     if len(read.table.parts) < 2 or read.table.parts[-2] == ANY:
-        return f"{reason}, since it does not say the schema"
+        reason = f"{reason}, since it does not say the schema"
+        if read.lookup is Lookup.DASHBOARD and len(read.table.parts) < 2:
+            return f"{reason}; set `schema` under `lookml` or `cube` in .lakelint.yaml"
+        return reason
     setting = next((t.placed_by for t in tables if isinstance(t, ModelTable) and t.placed_by), "")
     return f"{reason}; if it is this table, set {setting} in .lakelint.yaml" if setting else reason
 

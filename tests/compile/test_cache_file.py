@@ -10,8 +10,8 @@ import sys
 from contextlib import closing
 from pathlib import Path
 
-import lkml
 import pytest
+import sqlparse
 
 import lakelint
 from lakelint.cache.store import FILE_NAME, Store
@@ -100,7 +100,7 @@ def test_the_version_covers_python(monkeypatch):
     assert cache_version() != before
 
 
-@pytest.mark.parametrize("library", ["Jinja2", "lkml", "PyYAML", "jsonschema_rs"])
+@pytest.mark.parametrize("library", ["Jinja2", "sqlparse", "PyYAML", "jsonschema_rs"])
 def test_the_version_covers_each_library(tmp_path, monkeypatch, library):
     monkeypatch.syspath_prepend(tmp_path)
     before = cache_version()
@@ -109,7 +109,7 @@ def test_the_version_covers_each_library(tmp_path, monkeypatch, library):
 
 
 def test_the_version_covers_the_code_that_shapes_values(tmp_path):
-    for package in (lakelint, lkml):
+    for package in (lakelint, sqlparse):
         source = Path(package.__file__).parent
         shutil.copytree(source, tmp_path / source.name, ignore=shutil.ignore_patterns("*.pyc"))
 
@@ -120,7 +120,7 @@ def test_the_version_covers_the_code_that_shapes_values(tmp_path):
         environment = os.environ | {"PYTHONPATH": str(tmp_path)}
         return subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=environment)
 
-    paths = ["lakelint/checks/compile/findings.py", "lakelint/tree/base.py", "lkml/__init__.py"]
+    paths = ["lakelint/checks/compile/findings.py", "lakelint/tree/base.py", "sqlparse/__init__.py"]
     versions = list(map(after_editing, paths))
     assert after_editing("lakelint/report/text.py") == versions[-1]
     assert len({cache_version().encode() + b"\n", *versions}) == 4

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.breaking.scenario import faults, judge
+from tests.breaking.scenario import compiled, faults, judge
 from tests.formats.dashboards.test_lookml import BROKEN, NONE, field, view
 from tests.formats.dashboards.warehouse import removal, underlined, users, warehouse
 
@@ -196,3 +196,11 @@ def test_a_refinement_may_be_of_another_projects_view():
     refinement = f"view: +o {{ sql_table_name: analytics.orders ;; {F} }}"
     files["b.model.lkml"] = f'include: "//hub/o.view"\n{refinement}'
     assert users(files)["o.f"] == "broken"
+
+
+def test_the_old_form_of_lookml_is_reported_and_searched():
+    text = "- view: o\n  sql_table_name: analytics.orders\n  fields:\n  - dimension: amount\n"
+    files = {"o.view.lookml": text}
+    (finding,) = compiled(files).findings
+    assert "old YAML form" in finding.message
+    assert (users(files), users(files, "stores.city")) == ({"o.view.lookml": "broken"}, NONE)
