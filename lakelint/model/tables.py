@@ -224,11 +224,19 @@ class DatabaseTable(Table):
     database: str = ""  # The folder that describes the database.
 
 
+class Dumped(NamedTuple):
+    """A table as a dump of its database has it. With no columns, the dump lacks the table."""
+
+    at: Place
+    columns: Sequence[Column]
+
+
 @dataclass(eq=False, slots=True)
 class MigratedTable(DatabaseTable):
     """A table or view that is left once a database's migrations have all run."""
 
     dropped: Sequence[tuple[str, Place]] = ()  # Where each former column was dropped or renamed.
+    dumped: Dumped | None = None  # None if no dump lies beside the migrations, or it does not tell.
     # A tool such as Fivetran may copy the table into a schema of the warehouse. Until the settings
     # say which, this is the setting to suggest in messages, with SCHEMA for the schema's name.
     copy_setting: str = ""

@@ -23,6 +23,7 @@ from lakelint.model.names import TableName
 from lakelint.model.tables import (
     DatabaseTable,
     IntermediateTable,
+    MigratedTable,
     ModelTable,
     Table,
     database_of,
@@ -145,6 +146,10 @@ class _Review:
         removed = [each.path for each in found if each.kind is ChangeKind.COLUMN_REMOVED]
         yield from (*found, *promises.weakened(old, new, removed, after.dialect))
         yield from filter(None, [reordered(new, before, after)])
+        if isinstance(old, MigratedTable) and isinstance(new, MigratedTable) and new.dumped:
+            from lakelint.checks.breaking.dumps import only_in_dump
+
+            yield from only_in_dump(old, new)
         missing = before.by_key.keys() - after.by_key.keys()
         if (reason := uncompared(before, after)) and (missing or new.at.path in self._changed):
             self._not_compared.note_unknown_columns(new, reason, lacks_columns=bool(missing))

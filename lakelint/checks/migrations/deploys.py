@@ -20,6 +20,9 @@ from lakelint.formats.migrations.replay import replay_files
 from lakelint.formats.migrations.tools import MigrationHistory, version_of
 from lakelint.model.names import TableName
 from lakelint.registry import is_code_migration
+from lakelint.tree import PathKind
+
+_CALLBACKS = ("beforeMigrate", "beforeEachMigrate")  # They often drop the views.
 
 
 def review_deploys(context: Context) -> list[Finding]:
@@ -85,6 +88,8 @@ class _Deploy:
         tool = self._history.tool
         if not tool.has_unique_versions or _sharing_a_version(self._earlier):
             return
+        if tool == tools.GOLANG_MIGRATE and self._has_unread_steps():
+            return  # It runs no code, so another tool has only borrowed its names.
         for paths in _sharing_a_version(self._history):
             first, *others = sorted(paths, key=lambda path: path in self._changed)
             message = f"{first} has the same version, and {tool.name} cannot run both"
@@ -131,7 +136,7 @@ class _Deploy:
         remaining = {table.view for table in database.tables.values() if table.view}
         # A view that stays without what it reads is listed as broken, under the removal.
         refusals = [each for each in refusals if each.view not in remaining]
-        is_whole = bool(refusals) and not (self._history.unread or self._has_code())
+        is_whole = bool(refusals) and not self._has_unread_steps()
         for each in refusals:
             if each.is_proven and is_whole:
                 yield Problem(each.at, each.reason)
@@ -139,12 +144,14 @@ class _Deploy:
                 message = f"{each.reason} (unless something that was not replayed clears the way)"
                 yield Problem(each.at, message, severity=Severity.WARNING)
 
-    def _has_code(self) -> bool:
-        """Whether some of the history's migrations are in another language."""
-        folders = {dirname(path) for path in self._history.paths}
-        entries = self._context.documents.tree.entries
-        return any(
-            is_code_migration(f"{each}/{name}") for each in folders for name in entries(each)
+    def _has_unread_steps(self) -> bool:
+        """Whether a deploy also runs code, changes that are not SQL, or a Flyway callback."""
+        folders = {self._root, *map(dirname, self._history.paths)}
+        tree = self._context.documents.tree
+        present = (each for each in folders if tree.kind(each) is PathKind.FOLDER)
+        names = [name for folder in present for name in tree.entries(folder)]
+        return bool(self._history.unread) or any(
+            is_code_migration(name) or name.startswith(_CALLBACKS) for name in names
         )
 
     def _unknown_tables(self, database: Database) -> Iterator[Problem]:

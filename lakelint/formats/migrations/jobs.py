@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping
 from posixpath import join
 
 from lakelint.cache.revision import Revision
+from lakelint.documents import Place
 from lakelint.formats.migrations import database as state
 from lakelint.formats.migrations.layouts import JOURNAL, histories, is_beside, is_dump, options_of
 from lakelint.formats.migrations.tokens import DOLLAR_QUOTE, MYSQL, POSTGRES, SQLITE
@@ -14,7 +15,7 @@ from lakelint.formats.migrations.view_steps import RESULT, ViewSteps
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job, JobDatabase, Role
 from lakelint.model.names import TableName, in_database
-from lakelint.model.tables import Column, MigratedTable
+from lakelint.model.tables import Column, Dumped, MigratedTable
 from lakelint.sql.lexer import TokenKind, blanked
 from lakelint.sql.schemas import value_type
 
@@ -65,6 +66,8 @@ def jobs_by_file(revision: Revision, root: str, replayed: Replay) -> dict[str, l
     jobs = defaultdict(list)
     for each in tables:
         table = _table(each, place, dialect, schemas)
+        if dump and other and not each.view:
+            table.dumped = _in_dump(each, dump, Place(other))
         job = Job(
             table.label,
             table.at.path,
@@ -148,6 +151,14 @@ def _table(
         copy_setting="" if is_placed else example,
         is_case_sensitive=dialect == POSTGRES,
     )
+
+
+def _in_dump(table: state.ReplayedTable, dump: state.Database, whole: Place) -> Dumped | None:
+    """What the dump says of a table; None if it is not known."""
+    if (found := dump.tables.get(table.key)) is None:
+        return Dumped(whole, []) if dump.tables and not dump.doubts else None
+    columns = [_column(each, dump.dialect, is_copied=True) for each in found.columns.values()]
+    return Dumped(found.at, columns) if found.is_known else None
 
 
 def _column(column: state.ReplayedColumn, dialect: str, *, is_copied: bool) -> Column:

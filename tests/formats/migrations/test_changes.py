@@ -129,6 +129,40 @@ def test_a_dump_beside_migrations_adds_only_what_they_never_made():
     assert (graded(outcome), outcome.findings) == ([("column_removed", "error")], [])
 
 
+@pytest.mark.parametrize(
+    ("old", "new", "expected"),
+    [
+        ("km int, ", "", [("column_removed", "error")]),
+        (", note text", "", [("column_removed", "note")]),
+        ("dock text", "dock date", [("type_changed", "error")]),
+        ("km int", "km integer, more int", []),
+    ],
+)
+def test_a_change_that_only_the_dump_shows(old, new, expected):
+    base = {**warehouse(), "app/schema.sql": APP[FIRST]}
+    outcome = judge(base, {"app/schema.sql": APP[FIRST].replace(old, new)})
+    assert graded(outcome) == expected
+    assert {change.span.path for change in outcome.changes} <= {"app/schema.sql"}
+
+
+def test_a_table_that_only_the_dump_loses():
+    base = {**warehouse(), "app/schema.sql": APP[FIRST]}
+    outcome = judge(base, {"app/schema.sql": "create table spare ();"})
+    assert ("column_removed", "error") in graded(outcome)
+    assert judge(base, {"app/schema.sql": None}).changes == []
+
+
+@pytest.mark.parametrize(
+    ("sql", "old", "new"),
+    [(DROP[NEW], "km int, ", ""), ("alter table rides alter dock type date", "k text", "k date")],
+)
+def test_a_dump_that_follows_a_migration_adds_no_change(sql, old, new):
+    base = {**warehouse(), "app/schema.sql": APP[FIRST]}
+    fresh = {"app/schema.sql": APP[FIRST].replace(old, new)}
+    assert len(judge(base, {NEW: sql, **fresh}).changes) == 1
+    assert judge({**base, NEW: sql}, fresh).changes == []
+
+
 def test_moving_the_folder_changes_nothing():
     outcome = judge(warehouse(), {FIRST: None, "moved/1_init.up.sql": APP[FIRST]})
     assert (outcome.changes, outcome.findings) == ([], [])

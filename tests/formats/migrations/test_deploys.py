@@ -85,6 +85,7 @@ def test_a_deploy_starts_from_the_database_of_the_base():
     view = VIEW.replace("create", "create or replace")
     base = {"m/V1__a.sql": TABLE, "m/R__v.sql": view}
     assert found(base, {"m/V2__b.sql": RETYPE}) == REFUSED
+    assert found({**base, "m/beforeMigrate.sql": "drop view v"}, {"m/V2__b.sql": RETYPE}) == DOUBTED
     assert found(base, {"m/R__v.sql": view.replace(", dock", "")}) == REFUSED
     assert found(base, {"m/R__v.sql": view.replace("dock", "dock, km")}) == []
     assert found(base, {"m/V1__a.sql": None, "m/V2__squash.sql": TABLE}) == []
@@ -110,6 +111,7 @@ def test_a_version_that_is_used_twice(first, second, header, expected):
 
 def test_a_base_that_repeats_a_version_shows_that_its_tool_allows_it():
     assert found({"m/1_a.up.sql": TABLE, "m/1_b.up.sql": ""}, {"m/1_c.up.sql": ""}) == []
+    assert found({"m/1_a.up.sql": TABLE, "m/2_b.up.go": ""}, {"m/1_c.up.sql": ""}) == []
 
 
 @pytest.mark.parametrize(
