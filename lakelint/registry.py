@@ -17,6 +17,7 @@ class Format(NamedTuple):
 
 
 _YAML = (".yaml", ".yml")
+SOURCES_FILE = ".lakelint-sources.yaml"  # The columns of a dbt project's sources.
 
 FORMATS = (
     Format("olc", _YAML, tag_words=("pii", r"phi\b")),

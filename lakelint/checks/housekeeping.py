@@ -28,6 +28,7 @@ SETTINGS_NOT_READ = declare(
     Severity.WARNING,
     """Settings and waivers are read from `.lakelint.yaml` and `.lakelint-waivers.yaml` at the
     root of the repository, so that the command, the hooks and the Action all see the same ones.
-    A file in another folder, or one that ends in `.yml`, has no effect.""",
+    A file in another folder, or one that ends in `.yml`, has no effect. The same goes for a
+    `.lakelint-sources.yaml` that is not beside a `dbt_project.yml`.""",
     "move it to the root; `overrides` gives one folder settings of its own",
 )

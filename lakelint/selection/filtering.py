@@ -9,6 +9,7 @@ from lakelint.checks.context import Context
 from lakelint.checks.rules import Problem
 from lakelint.documents import Place
 from lakelint.findings import Finding
+from lakelint.registry import SOURCES_FILE
 from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
 from lakelint.selection.policy import Policy
 from lakelint.tree.base import with_folders
@@ -16,8 +17,12 @@ from lakelint.tree.base import with_folders
 if TYPE_CHECKING:
     from lakelint.selection.suppressions import Suppressions
 
-_OWN_FILES = (SETTINGS_FILE, WAIVERS_FILE)
-_LOOKALIKES = (*_OWN_FILES, *(name.replace(".yaml", ".yml") for name in _OWN_FILES))
+# Each name that a user may give one of lakelint's own files, with the right one.
+_LOOKALIKES = {
+    name: own
+    for own in (SETTINGS_FILE, WAIVERS_FILE, SOURCES_FILE)
+    for name in (own, own.replace(".yaml", ".yml"))
+}
 
 
 class FindingFilter:
@@ -81,12 +86,16 @@ class FindingFilter:
     def _misplaced_settings(self, files: Iterable[str]) -> Iterator[Finding]:
         for folder in ["", *with_folders(map(posixpath.dirname, files))]:
             entries = self._documents.tree.entries(folder)
-            for name in _LOOKALIKES:
-                if name in entries and (folder or name not in _OWN_FILES):
+            for name, own in _LOOKALIKES.items():
+                is_sources = own == SOURCES_FILE
+                is_placed = "dbt_project.yml" in entries if is_sources else not folder
+                if name in entries and not (is_placed and name == own):
                     from lakelint.checks.housekeeping import SETTINGS_NOT_READ
 
-                    message = f"only {name.replace('.yml', '.yaml')} at the root is read"
-                    problem = Problem(Place(posixpath.join(folder, name)), message)
+                    where = "beside dbt_project.yml" if is_sources else "at the root"
+                    help = "rename it, or move it into its dbt project" if is_sources else ""
+                    at = Place(posixpath.join(folder, name))
+                    problem = Problem(at, f"only {own} {where} is read", help)
                     yield SETTINGS_NOT_READ.finding(problem, self._documents)
 
 

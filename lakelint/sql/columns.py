@@ -26,9 +26,12 @@ NOT_RESOLVED = "part of its SQL is a template that cannot be resolved"
 _LONGEST_USUAL_ALIAS = 2  # Hardly any struct has so short a name.
 # Keywords, functions without brackets, and the columns that engines add to every table.
 BUILT_IN = re.compile(
-    r"""current_\w+ | (?:session_|system_)?user | sys(?:date|timestamp) | localtime(?:stamp)?
+    r"""current_(?:date|(?:date|local)?time(?:stamp\w*|_?zone)? | user(?:_id)? | roles? | groups?
+        | schemas? | catalog | database | db(?:name)? | namespace | path | server | session | row
+        | (?:aws_)?account | region | warehouse | version | query | metastore | recipient)
+    | (?:session_|system_)?user | sys(?:date|timestamp) | localtime(?:stamp)?
     | all | default | level | rownum | rowid | ctid | tableoid | [cx]m(?:in|ax) | nextval
-    | _(?:table_suffix|partition\w*|file_name|metadata|part\w*|table) | .*\$.* | __\w+__
+    | _(?:table_suffix|partition\w*|file_name|metadata|part(?:_\w+)?|table) | .*\$.* | __\w+__
     | nan | inf | 0x | nfk?[cd] | grouping__id | unnamed_subquery\d*""",
     re.VERBOSE,
 ).fullmatch

@@ -151,6 +151,7 @@ def test_bad_input_leaves_the_file_as_it_was(project, files, message):
         HEADER.upper() + ROWS.replace("lake,landing,orders", "LAKE,LANDING,ORDERS"),
         HEADER + ROWS.replace(",1,", ",1.0,") + HEADER + ROWS,
         HEADER + ROWS + "lake,landing,orders,_PARTITIONTIME,,TIMESTAMP\n",
+        HEADER + ROWS.replace(",10,", ",1.00E+01,"),
         HEADER + ROWS + "lake,other,orders,x,1,int\n",
         " table_name | column_name | data_type\n---+---+---\n"
         + "".join(f" orders | {name} | {type}\n" for name, type in COLUMNS.items()),
@@ -202,3 +203,13 @@ def test_a_wildcard_has_the_columns_of_all_its_tables():
 def test_actionlint_passes_the_scheduled_workflow():
     workflow = blocks("docs/sources.md", "yaml")[1]
     subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
+
+
+def test_postgres_types_are_spelled_as_in_dbts_catalog():
+    text = (
+        "table_name,column_name,data_type,udt_name,character_maximum_length,numeric_precision,"
+        "numeric_scale\norders,a,character,bpchar,3,,\norders,b,numeric,numeric,,10,2\n"
+        "orders,c,integer,int4,,32,0\norders,d,ARRAY,_text,,,\norders,e,USER-DEFINED,mood,,,\n"
+    )
+    types = exported(text).tables["raw.orders"].values()
+    assert list(types) == ["character(3)", "numeric(10,2)", "integer", "text[]", "mood"]

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 from lakelint.cache.revision import Revision, exists, per_run, stored
 from lakelint.documents import Document, Fault, Place
 from lakelint.documents.yaml_scalars import Scalars
+from lakelint.registry import SOURCES_FILE
 
-SOURCES_FILE = ".lakelint-sources.yaml"
 VERSION = 1
 
 # Each column's type by its name, in the warehouse's order. A type is empty if it is not known.

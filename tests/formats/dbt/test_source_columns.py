@@ -2,6 +2,7 @@
 
 import pytest
 
+from lakelint.workspace import Workspace
 from tests.breaking.scenario import compiled, faults, judge, standing
 from tests.formats.dbt.projects import ORDERS, SOURCES, WHOLE, on
 from tests.formats.odcs.contracts import odcs, prop, table
@@ -76,6 +77,12 @@ def test_a_pseudo_column_is_of_one_engine_and_no_model_passes_it_on():
     assert faults(listed(f"select filename from {RAW}", "postgres")) == [("unknown-column", READER)]
     files = listed("select filename from {{ ref('orders') }}") | {ORDERS: f"select * from {RAW}"}
     assert faults(files) == [("unknown-column", READER)]
+
+
+@pytest.mark.parametrize("name", ["current_onwer", "_partnr"])
+def test_a_name_that_only_starts_like_a_keyword_is_checked(name):
+    assert faults(listed(f"select current_date as d, current_schema as s from {RAW}")) == []
+    assert faults(listed(f"select {name} from {RAW}")) == [("unknown-column", READER)]
 
 
 def test_a_wildcard_table_is_closed_too():
@@ -203,3 +210,24 @@ def test_a_broken_file_is_a_located_error_and_no_run_is_clean(text, line, messag
         (finding,) = outcome.findings
         assert (finding.rule, *finding.span[:2]) == ("file.unreadable", FILE, line)
         assert (message in finding.message, outcome.changes) == (True, [])
+
+
+@pytest.mark.parametrize("path", [FILE, "dbt/models/" + FILE, "dbt/.lakelint-sources.yml"])
+def test_a_file_in_the_wrong_place_is_reported(project, path):
+    project.commit({f"dbt/{name}": text for name, text in listed().items()})
+    project.write({path: listing()[FILE]})
+    findings = project.report("compile")["findings"]
+    assert [(each["rule"], each["path"]) for each in findings] == [("settings.not-read", path)]
+
+
+def test_a_workspace_and_its_cache_follow_edits_of_the_file(project):
+    project.commit(on("duckdb", None) | MISTYPED)
+    project.write({READER: f"select zip from {RAW}"})
+    steps = [(f"{COLUMNS}, amout: int", 1), (f"{COLUMNS}, zip: int", 0), ("id: int", 1)]
+    for _ in range(2):
+        with Workspace.open(str(project.root), base="HEAD") as workspace:
+            for columns, count in steps:
+                workspace.edit(FILE, listing(columns)[FILE])
+                assert [f.span.path for f in workspace.check().findings] == [READER] * count
+            workspace.revert(FILE)
+            assert not workspace.check().findings

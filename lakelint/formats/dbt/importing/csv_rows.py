@@ -13,7 +13,13 @@ _DELIMITERS = ",;\t|"
 _MOST_LINES_ABOVE_HEADER = 50
 _REQUIRED = ("table_name", "column_name", "data_type")
 _NULLS = ("", "null", "\\n", "<null>", "[null]", "(null)")
+_SIZES = {
+    "character": ("character_maximum_length",),
+    "character varying": ("character_maximum_length",),
+    "numeric": ("numeric_precision", "numeric_scale"),
+}
 _POSITION = re.compile(r"(\d{1,9}|\d{1,3}[,. \xa0]\d{3})(?:[.,]0+)?").fullmatch
+_EXPONENT = re.compile(r"(?i)\d(?:\.\d+)?e\+?0?\d").fullmatch
 _RULE = re.compile(r"[-+=|: ]*").fullmatch  # A line of a table that a terminal draws.
 
 
@@ -107,6 +113,8 @@ def _row(path: str, line: int, cells: dict[str, str]) -> ColumnRow | None:
     written = cells.get("ordinal_position", "0")
     if written.lower() in _NULLS and column.startswith("_"):
         return None  # BigQuery gives _PARTITIONTIME no position.
+    if _EXPONENT(written):
+        written = f"{float(written):.2f}"
     if not (position := _POSITION(written)):
         raise CannotRun(f"{path}:{line}: ordinal_position must be a whole number")
     database, schema = (cells.get(name, "") for name in ("table_catalog", "table_schema"))
@@ -115,11 +123,14 @@ def _row(path: str, line: int, cells: dict[str, str]) -> ColumnRow | None:
 
 
 def _type(cells: dict[str, str]) -> str:
-    """Databricks and PostgreSQL say only the kind of some types in `data_type`."""
+    """The type as dbt's catalog has it. In Databricks and PostgreSQL, `data_type` says less."""
     type, own = cells["data_type"], cells.get("udt_name", "")
     if own and type == "USER-DEFINED":
         return own
     if own.startswith("_") and type == "ARRAY":
         return f"{own[1:]}[]"
+    sizes = (cells.get(heading, "") for heading in _SIZES.get(type, ()))
+    if size := ",".join(filter(str.isdecimal, sizes)):
+        return f"{type}({size})"
     full = cells.get("full_data_type", "")
     return type if full.lower() in _NULLS else full

@@ -28,10 +28,10 @@ class Imported(NamedTuple):
 
 
 def declared_sources(revision: Revision, folder: str) -> list[DeclaredSource]:
-    """The source tables of a project, and of the packages that it installs from the same tree."""
+    """The source tables of a project, and of its packages as far as they can be read."""
     root = root_in(revision, folder)
     found = []
-    for package in root.members:
+    for package in (*root.members, *root.installed.values()):
         paths = properties_files(revision, package.folder)
         for entry in (entry for path in paths for entry in entries_in(revision, path)):
             if entry.section != "sources":
@@ -42,7 +42,8 @@ def declared_sources(revision: Revision, folder: str) -> list[DeclaredSource]:
                 if not database and entry.part_of.first("database", "project"):
                     database = ANY
                 key = ".".join(names)
-                found.append(DeclaredSource(package.name, key, database, schema, identifier))
+                owner = entry.part_of["overrides"].text or package.name
+                found.append(DeclaredSource(owner, key, database, schema, identifier))
     return found
 
 
