@@ -11,6 +11,7 @@ from lakelint.model.holes import HOLE, has_hole
 # In a select list, `lakelint_columns((select * from t), 'alias', 'prefix', 'suffix', 'a', 'b')`
 # stands for the names of t's columns but a and b, whichever those are when it runs. Among those
 # may stand `('only', 'c')`, `('rename', 'c', 'd')` and `('cast', 'c', cast(null as int))`.
+# With `null` for the query, the columns are those of the select's own FROM.
 COLUMNS_OF = "lakelint_columns"
 
 # The names that readers make up for the tables and values that a template or a placeholder means.

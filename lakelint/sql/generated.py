@@ -53,8 +53,11 @@ def generated_list(item: exp.Expr, scope: Scope, expressions: Expressions) -> Re
     statement = expressions.statement
     query, options = item.expressions[0], _Options(item.expressions[1:])
     at, hidden = statement.spot(item), options.hidden
-    listed = expressions.bind_query(query, Scope(None, {})).without(hidden)
     rows = scope.qualified(options.alias.lower()) or side_by_side(scope.relations)
+    is_of_rows = isinstance(query, exp.Null)
+    if is_of_rows and options.is_known:
+        return Relation(rows.parts, rows.unknown, ordered=rows.ordered).without(hidden)
+    listed = rows if is_of_rows else expressions.bind_query(query, Scope(None, {})).without(hidden)
     keeps_names = not (options.prefix or options.suffix)
 
     if listed.stars and options.is_known:

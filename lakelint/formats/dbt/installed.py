@@ -18,8 +18,18 @@ from lakelint.tree.external import installed_path, is_external
 LOCK_FILE = "package-lock.yml"
 
 _SOURCES = ("package", "git", "private", "tarball")
-# Packages whose project file has the same version in every release.
-_UNKEPT_VERSIONS = {"dbt_utils": "0.1.0", "dbt_expectations": "0.6.0"}
+# Packages whose project file keeps one version over many releases.
+_UNKEPT_VERSIONS = {
+    "audit_helper": "0.4.0",
+    "codegen": "0.5.0",
+    "dbt_date": "0.5.0",
+    "dbt_expectations": "0.6.0",
+    "dbt_external_tables": "0.8.0",
+    "dbt_project_evaluator": "1.0.0",
+    "dbt_utils": "0.1.0",
+    "redshift": "0.5.0",
+    "spark_utils": "0.3.0",
+}
 _BOUND = re.compile(r"\s*(>=|<=|>|<|=|)\s*v?(\d+(?:\.\d+)*)\S*\s*").fullmatch
 _COMMIT = re.compile(r"[0-9a-f]{40}").fullmatch
 

@@ -167,6 +167,10 @@ class Macros:
         other._hidden = frozenset(self._root.installed)
         return other
 
+    @property
+    def has_installed(self) -> bool:
+        return bool(self._root.installed)
+
     def is_installed(self, package: str) -> bool:
         return package in self._root.installed and package not in self._hidden
 

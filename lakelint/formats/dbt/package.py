@@ -8,6 +8,7 @@ from lakelint.documents import Fault, Place
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
 from lakelint.documents.schema import closest, correction, did_you_mean
+from lakelint.formats.dbt.installed_macros import expand_with_installed
 from lakelint.formats.dbt.macros import Macros, template_fault
 from lakelint.formats.dbt.naming import Naming
 from lakelint.formats.dbt.profiles import DIALECTS
@@ -143,7 +144,9 @@ class Package:
             self.dialect,
             role=Role.PRODUCER if any(table.outlives_job for table in tables) else role,
             diagnostics=diagnostics,
-            project=JobProject(self.project.path, self.root.packages_with_models),
+            project=JobProject(
+                self.project.path, self.root.packages_with_models, tuple(self.root.installed)
+            ),
             holds_secret=self._holds_secret,
         )
 
@@ -154,7 +157,9 @@ def _expanded(
     from lakelint.formats.dbt.templates.expansion import expand
 
     try:
-        found = expand(template, macros, package, name, alias=alias)
+        found = expand_with_installed(
+            lambda seen: expand(template, seen, package, name, alias=alias), macros, template
+        )
     except Malformed as error:
         return error
     found.holds_secret |= holds_secret(template)

@@ -30,7 +30,6 @@ _COUNTERPARTS = {
     "compare_column_name": "column_name",
 }
 _NAME_NO_COLUMN = ("rowcount", "row_count", "fewer_rows", "not_contain_set", "column_count")
-_READ_NO_COLUMN = ("elementary.volume_anomalies", "elementary.freshness_anomalies")
 
 
 class SqlArguments(NamedTuple):
@@ -47,7 +46,7 @@ def is_of_known_package(kind: str) -> bool:
 def sql_arguments(kind: str, given: Mapping[str, Node], column: Node) -> SqlArguments:
     """`column` is the name of the column that the test is listed under, if any."""
     other = next((given[key] for key in _OTHER_TABLE if key in given), NOTHING)
-    names_none = any(word in kind for word in _NAME_NO_COLUMN) or kind in _READ_NO_COLUMN
+    names_none = any(word in kind for word in _NAME_NO_COLUMN)
     skipped = "field" if other else "column_list" if names_none else ""
     own = [each for key, each in given.items() if key in _COLUMNS and key != skipped]
     theirs = [given[key] for key in (*_OF_OTHER_TABLE, *_COUNTERPARTS) if key in given]

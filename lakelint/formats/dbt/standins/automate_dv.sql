@@ -35,14 +35,15 @@
 
   {% set added = [] %}
   with round_0 as (select * from {{ automate_dv._relation(source_model) }})
-  {% for round in [derived, filled, hashed, ranked] %}
+  {% set rounds = [derived, filled, hashed, ranked] | select | list %}
+  {% for round in rounds %}
     , round_{{ loop.index }} as (
-      select lakelint_columns((select * from round_{{ loop.index0 }}), '', '', ''
+      select lakelint_columns(null, '', '', ''
         {%- for name in round %}, '{{ name }}'{% endfor %})
         {% for name, value in round.items() %}, {{ value }} as {{ name }}{% do added.append(name) %}{% endfor %}
       from round_{{ loop.index0 }})
   {% endfor %}
-  select {{ "*" if include_source_columns is none or include_source_columns else added | unique | join(", ") }} from round_4
+  select {{ "*" if include_source_columns is none or include_source_columns else added | unique | join(", ") }} from round_{{ rounds | length }}
 {% endmacro %}
 
 {% macro hash(columns=none, alias=none, is_hashdiff=false, columns_to_escape=none) %}

@@ -17,6 +17,10 @@
   {% if include and exclude %}
     {% do exceptions.raise_compiler_error("`union_relations` takes `include` or `exclude`, not both") %}
   {% endif %}
+  {# Most engines let `where` read the null that fills a column which one table lacks. #}
+  {% set filters_all = where and not (include or exclude) and relations | length > 1
+    and adapter.type() not in ("postgres", "bigquery", "trino", "athena", "sqlserver", "fabric") %}
+  {{ "select * from (" if filters_all }}
   {% for relation in relations %}
     {% do dbt_utils._is_ephemeral(relation, "union_relations") %}
     (select
@@ -25,9 +29,10 @@
       {%- for column in (exclude or []) + [source_column_name or ""] %}, '{{ column }}'{% endfor %}
       {%- for column in include or [] %}, ('only', '{{ column }}'){% endfor %}
       {%- for column in column_override or {} %}, ('cast', '{{ column }}', cast(null as {{ column_override[column] }})){% endfor %})
-    from {{ relation }} {% if where %}where {{ where }}{% endif %})
+    from {{ relation }} {% if where and not filters_all %}where {{ where }}{% endif %})
     {{ "outer union all by name" if not loop.last }}
   {% endfor %}
+  {% if filters_all %}) as unioned where {{ where }}{% endif %}
 {% endmacro %}
 
 {% macro unpivot(
@@ -113,4 +118,3 @@
 {% endmacro %}
 {% macro current_timestamp_in_utc() %}computed('current_timestamp_in_utc'){% endmacro %}
 {% macro degrees_to_radians(degrees) %}computed('degrees_to_radians', {{ degrees }}){% endmacro %}
-{% macro _is_ephemeral(obj, macro) %}{% endmacro %}

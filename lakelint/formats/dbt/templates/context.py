@@ -12,6 +12,7 @@ from jinja2 import nodes
 from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.merging import merged
 from lakelint.formats.dbt.templates.expressions import Arguments, Frame
+from lakelint.formats.dbt.templates.library import fromyaml, slugify
 from lakelint.formats.dbt.templates.references import (
     Expansion,
     Surroundings,
@@ -278,6 +279,13 @@ class DbtContext(Statements):
         chosen = next(working, found[0][0] if found else f"{namespace or 'dbt'}.default__{name}")
         return self.macro(chosen, "") or self.unknown("dispatch", [name])
 
+    def _must_be_stored(self, relation: Any, macro: Any) -> str:
+        """dbt_utils refuses an ephemeral model. Only a call that every run makes is noted."""
+        call = self.found.references.get(relation.strip()) if isinstance(relation, str) else None
+        if call and call.kind == "ref" and not (self.branches.any_decided or self.is_incremental):
+            self.found.inspected.setdefault(call._replace(offset=self.site), self.text(macro))
+        return ""
+
     def _quote(self, identifier: Any) -> Any:
         adapter, text = self._surroundings.adapter, self.text(identifier)
         if not adapter and text.isidentifier():  # In some dialects "x" is a string.
@@ -293,10 +301,6 @@ class DbtContext(Statements):
 
     def _raise(self, *args: Any, **kwargs: Any) -> None:
         raise Raised
-
-
-def _slug(text: str) -> str:
-    return re.sub(r"^(?=\d)|[ -]+", "_", re.sub(r"[^\w -]", "", text.lower(), flags=re.ASCII))
 
 
 def _applying(name: str, function: Callable[..., Any]) -> Callable[..., Any]:
@@ -321,9 +325,11 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "adapter.type": DbtContext._adapter_type,
     # The adapter may give another name, so the result is no longer the author's text.
     "api.Column.translate_type": lambda context, type: str(type) if isinstance(type, str) else type,
-    "dbt_utils.slugify": _applying("slugify", _slug),
+    "dbt_utils.slugify": _applying("slugify", slugify),
+    "dbt_utils._is_ephemeral": DbtContext._must_be_stored,
     "zip": _applying("zip", zip),
     "fromjson": _applying("fromjson", json.loads),
+    "fromyaml": _applying("fromyaml", fromyaml),
     **dict.fromkeys(_SILENT, lambda context, *args, **kwargs: ""),
     **dict.fromkeys(_INSPECTING, lambda context, relation: context.unknown("facts", [relation])),
 }

@@ -1,0 +1,109 @@
+"""Stand-ins for packages' macros, and the arguments of their tests. Real dbt gave the outcomes."""
+
+import pytest
+
+from tests.breaking.scenario import faults
+from tests.formats.dbt.projects import on
+
+FILES = {
+    "packages.yml": "packages: [{package: acme/all, version: 1.0.0}]",
+    "models/a.sql": "select 1 as id, 2 as qty, cast('3' as text) as kind",
+    "models/b.sql": "select 1 as id, 'n' as note",
+    "models/brief.sql": "{{ config(materialized='ephemeral') }} select 1 as id",
+}
+A, B, RAW = "ref('a')", "ref('b')", "source('raw', 'orders')"
+STAGE = """{% set given %}
+source_model: a
+derived_columns: {origin: '!shop', twice: qty * 2}
+hashed_columns: {hk: [id, twice]}
+{% endset %}{{ automate_dv.stage(**fromyaml(given)) }}"""
+
+
+def codes(sql, adapter="duckdb", **files):
+    return [code for code, _ in faults(on(adapter, sql, **files) | FILES)]
+
+
+def union(arguments):
+    return f"{{{{ dbt_utils.union_relations({arguments}) }}}}"
+
+
+def star(table, arguments=""):
+    return f"select {{{{ dbt_utils.star({table}, {arguments}) }}}} from {{{{ {table} }}}}"
+
+
+@pytest.mark.parametrize(
+    ("sql", "given", "lacking"),
+    [
+        (union(f"[{A}, {B}], include=['ID', 'note', 'absent']"), "id, note", "absent"),
+        (union(f"[{RAW}], include=['id']"), "id", "qty"),
+        (star(A, "rename={'QTY': 'n', 'absent': 'm'}"), "id, n", "m"),
+        (star(A, "prefix='p_', rename={'qty': 'n'}"), "p_id, n", "p_qty"),
+        (
+            "select {{ dbt_utils.pivot('kind', ['A & B'], quote_identifiers=false) }} from {{ ref('a') }}",  # noqa: E501
+            "a__b",
+            "a_b",
+        ),
+        ("{{ dbt_date.get_date_dimension('2024-01-01', '2025-01-01') }}", "month_name", "month"),
+        (STAGE, "kind, origin, hk", "note"),
+        ("{{ automate_dv.hub(src_pk='id', src_nk=['qty'], source_model='a') }}", "qty", "kind"),
+    ],
+)
+def test_the_columns_that_a_macro_gives(sql, given, lacking):
+    reader = "select %s from {{ ref('reader') }}"
+    assert codes(sql, models__c_dot_sql=reader % given) == []
+    assert codes(sql, models__c_dot_sql=reader % lacking) == ["unknown-column"]
+
+
+def test_an_override_casts_the_column():
+    total = {"models__c_dot_sql": "select sum(kind) as n from {{ ref('reader') }}"}
+    assert codes(union(f"[{A}], column_override={{'kind': 'int'}}"), "postgres", **total) == []
+    assert codes(union(f"[{A}]"), "postgres", **total)
+
+
+def test_a_unions_filter_may_read_a_filled_column_where_the_engine_allows_it():
+    sql = union(f"[{A}, {B}], where='qty > 0'")
+    assert codes(sql) == []
+    assert codes(sql, "postgres") == ["unknown-column"]
+
+
+def test_a_star_names_each_column_of_its_table():
+    sql = "with c as (select %s from {{ ref('a') }}) select {{ dbt_utils.star(ref('a')) }} from c"
+    assert codes(sql % "id, qty, kind") == []
+    assert codes(sql % "id, qty") == ["unknown-column"]
+
+
+def test_an_ephemeral_model_is_not_in_the_warehouse():
+    assert codes(star("ref('brief')")) == ["unknown-table"]
+    assert codes(union(f"[{A}, ref('brief')]")) == ["unknown-table"]
+    assert codes("{{ dbt_utils.deduplicate(ref('brief'), 'id', 'id') }}") == []
+    branch = "{%% if target.name == 'ci' %%}%s{%% else %%}select 1 as id{%% endif %%}"
+    assert codes(branch % star("ref('brief')")) == []
+
+
+@pytest.mark.parametrize(
+    ("test", "valid", "wrong"),
+    [
+        ("dbt_utils.accepted_range: {column_name: id, max_value: %s}", "qty", "note"),
+        ("dbt_utils.accepted_range: {column_name: id, min_value: %s}", "current_date", "note + 1"),
+        (
+            "dbt_utils.equal_rowcount: {compare_model: ref('b'), group_by_columns: [%s]}",
+            "id",
+            "qty",
+        ),
+        (
+            "dbt_expectations.equal_expression: {compare_model: ref('b'), expression: sum(%s)}",
+            "id",
+            "qty",
+        ),
+        (
+            "dbt_constraints.foreign_key: {fk_column_name: id, pk_table_name: ref('b'), pk_column_name: %s}",  # noqa: E501
+            "note",
+            "qty",
+        ),
+        ("elementary.dimension_anomalies: {dimensions: [%s]}", "kind", "note"),
+    ],
+)
+def test_the_columns_that_a_packages_test_reads(test, valid, wrong):
+    properties = f"models:\n- name: a\n  data_tests:\n  - {test}"
+    assert codes(None, models__a_dot_yml=properties % valid) == []
+    assert codes(None, models__a_dot_yml=properties % wrong) == ["unknown-column"]
