@@ -1,0 +1,195 @@
+# Calls of packages' macros and tests, for `compare_standins`. T and U are the two input models,
+# with the columns id, qty, kind and seen_at. U also has note.
+items: # Each is selected from T.
+  - dbt_utils.star(T)
+  - dbt_utils.star(T, except=['qty'])
+  - dbt_utils.star(T, except=['QTY', 'absent'])
+  - dbt_utils.star(from=T, prefix='a_', suffix='_z')
+  - dbt_utils.star(T, quote_identifiers=false, prefix='a_')
+  - dbt_utils.star(T, unquote_aliases=true, suffix='_z')
+  - "dbt_utils.star(T, rename={'qty': 'amount'})"
+  - "dbt_utils.star(T, rename={'QTY': 'amount', 'absent': 'b'}, prefix='a_')"
+  - "dbt_utils.star(T, rename={'qty': 'amount'}, except=['qty'])"
+  - dbt_utils.star(U)
+  - dbt_utils.star(U, except=['note'])
+  - dbt_utils.get_filtered_columns_in_relation(T, except=['qty']) | join(', ')
+  - dbt_utils.pivot('kind', ['a', 'b'])
+  - dbt_utils.pivot('kind', ['a b', 'C-d'], prefix='n_', then_value='qty')
+  - dbt_utils.pivot('kind', ['Oats & Rye', '1st', 'a - b', 'é x'], quote_identifiers=false)
+  - dbt_utils.pivot('kind', ["it's"], agg='max', then_value='qty', else_value='id', suffix='_z')
+  - dbt_utils.pivot('qty', [1, 2], cmp='>', agg='count', distinct=true, then_value='id', else_value='null')
+  - dbt_utils.pivot('kind', dbt_utils.get_column_values(T, 'kind'))
+  - dbt_utils.get_column_values(T, 'kind', order_by='max(qty)', where='id > 0') | length ~ ' as x'
+  - dbt_utils.get_single_value('select max(qty) from ' ~ T) ~ ' as x'
+  - dbt_utils.get_query_results_as_dict('select qty from ' ~ T) | length ~ ' as x'
+  - fivetran_utils.pivot_json_extract('kind', ['a b', 'c'])
+  - "fivetran_utils.fill_staging_columns(adapter.get_columns_in_relation(T), [{'name': 'qty', 'datatype': 'int'}, {'name': 'b', 'datatype': 'int', 'alias': 'c'}])"
+  - "'id' ~ fivetran_utils.source_relation()"
+  - "'id' ~ fivetran_utils.add_dbt_source_relation()"
+  - "'id' ~ fivetran_utils.fill_pass_through_columns('passed')"
+  - "'id' ~ fivetran_utils.persist_pass_through_columns('passed')"
+  - "'id' ~ fivetran_utils.persist_pass_through_columns('passed', transform='abs')"
+  - "'id' ~ fivetran_utils.calculated_fields('passed')"
+  - "'qty' if fivetran_utils.enabled_vars(['unset']) else 'id'"
+  - "'qty' if fivetran_utils.enabled_vars_one_true(['unset']) else 'id'"
+  - "automate_dv.hash(columns=['id', 'kind'], alias='hk')"
+  - "automate_dv.prefix(['id', 'kind'], 't')"
+values: # Each is selected from T as one column.
+  - dbt_utils.generate_surrogate_key(['id', 'kind'])
+  - dbt_utils.generate_surrogate_key(field_list=['qty + 1'])
+  - dbt_utils.safe_add(['id', 'qty'])
+  - dbt_utils.safe_subtract(['id', 'qty'])
+  - dbt_utils.safe_divide('id', 'qty')
+  - dbt_utils.haversine_distance('id', 'qty', 1, 2, unit='km')
+  - dbt_utils.degrees_to_radians('qty')
+  - dbt_utils.width_bucket('qty', 0, 'id', 4)
+  - dbt_utils.get_url_host('kind')
+  - dbt_utils.get_url_path('kind')
+  - dbt_utils.get_url_parameter('kind', 'qty')
+  - dbt.dateadd('day', 'qty', 'seen_at')
+  - dbt.datediff('seen_at', 'current_date', 'day')
+  - dbt.date_trunc('month', 'seen_at')
+  - dbt.last_day('seen_at', 'month')
+  - dbt.concat(['kind', 'id'])
+  - dbt.hash('kind')
+  - dbt.split_part('kind', "','", 1)
+  - dbt.listagg('kind', "','", 'order by qty')
+  - dbt.safe_cast('qty', dbt.type_string())
+  - dbt.position("'a'", 'kind')
+  - dbt.right('kind', 'qty')
+  - dbt.array_construct(['id', 'qty'])
+  - dbt_date.now()
+  - dbt_date.today('UTC')
+  - dbt_date.yesterday()
+  - dbt_date.tomorrow('seen_at')
+  - dbt_date.n_days_ago(7)
+  - dbt_date.n_days_away(7, date='seen_at')
+  - dbt_date.n_weeks_ago(2)
+  - dbt_date.n_months_away(2)
+  - dbt_date.last_month()
+  - dbt_date.date_part('year', 'seen_at')
+  - dbt_date.day_name('seen_at', short=false)
+  - dbt_date.month_name('seen_at')
+  - dbt_date.day_of_week('seen_at')
+  - dbt_date.day_of_month('seen_at')
+  - dbt_date.day_of_year('seen_at')
+  - dbt_date.week_start('seen_at')
+  - dbt_date.week_end()
+  - dbt_date.iso_week_of_year('seen_at')
+  - dbt_date.convert_timezone('seen_at', 'UTC')
+  - dbt_date.from_unixtimestamp('qty')
+  - dbt_date.to_unixtimestamp('seen_at')
+  - dbt_date.periods_since('seen_at', 'day')
+  - dbt_date.round_timestamp('seen_at')
+  - fivetran_utils.string_agg('kind', "','")
+  - fivetran_utils.array_agg('kind')
+  - fivetran_utils.ceiling('qty')
+  - fivetran_utils.first_value('kind', 'id', 'seen_at')
+  - fivetran_utils.max_bool('qty > 0')
+  - fivetran_utils.try_cast('qty', 'numeric')
+  - fivetran_utils.extract_url_parameter('kind', 'qty')
+queries:
+  - dbt_utils.union_relations([T, U])
+  - dbt_utils.union_relations([T])
+  - dbt_utils.union_relations([T, U], include=['id', 'qty'])
+  - dbt_utils.union_relations([T, U], include=['ID', 'note', 'absent'])
+  - dbt_utils.union_relations([T], include=['id', 'qty'], source_column_name=none)
+  - dbt_utils.union_relations([T, U], exclude=['QTY', 'absent'], source_column_name='origin')
+  - dbt_utils.union_relations([T, U], include=['id'], exclude=['qty'])
+  - dbt_utils.union_relations([T, U], where='qty > 0')
+  - dbt_utils.union_relations([T, U], include=['id'], where='qty > 0')
+  - "dbt_utils.union_relations([T, U], column_override={'qty': 'varchar', 'absent': 'int'})"
+  - "'select upper(qty) as x from (' ~ dbt_utils.union_relations([T], column_override={'qty': 'varchar'}) ~ ')'"
+  - "'select sum(kind) as x from (' ~ dbt_utils.union_relations([T, U], column_override={'kind': 'int'}) ~ ')'"
+  - "'select ' ~ dbt_utils.star(T, relation_alias='a') ~ ' from ' ~ T ~ ' a, ' ~ U ~ ' b'"
+  - "'select ' ~ dbt_utils.star(T) ~ ' from (select id, qty, kind, seen_at from ' ~ T ~ ')'"
+  - "'select ' ~ dbt_utils.star(T) ~ ' from ' ~ U"
+  - "'select kind, qty, count(*) as n from ' ~ T ~ ' ' ~ dbt_utils.group_by(2)"
+  - "'select kind, qty, count(*) as n from ' ~ T ~ ' ' ~ dbt_utils.group_by(n=1)"
+  - dbt_utils.deduplicate(T, 'id', 'seen_at desc')
+  - dbt_utils.deduplicate(relation=T, partition_by='id, kind', order_by='qty')
+  - "'with c as (select id, qty from ' ~ T ~ ') select * from (' ~ dbt_utils.deduplicate('c', 'id', 'qty') ~ ')'"
+  - dbt_utils.unpivot(T)
+  - dbt_utils.unpivot(T, exclude=['id'], remove=['seen_at', 'absent'])
+  - dbt_utils.unpivot(relation=T, exclude=['id', 'kind'], field_name='f', value_name='v', cast_to='text')
+  - dbt_utils.unpivot(T, exclude=['id'], field_name='the field', quote_identifiers=true)
+  - dbt_utils.nullcheck_table(T)
+  - dbt_utils.date_spine('day', "date '2024-01-01'", "date '2024-01-09'")
+  - dbt_utils.date_spine('month', '(select min(seen_at) from ' ~ T ~ ')', "date '2025-01-09'")
+  - dbt_utils.generate_series(5)
+  - dbt.date_spine('day', "date '2024-01-01'", "date '2024-01-09'")
+  - dbt_date.get_base_dates('2024-01-01', '2024-01-09')
+  - dbt_date.get_base_dates(n_dateparts=3, datepart='month')
+  - dbt_date.get_date_dimension('2024-01-01', '2024-01-09')
+  - fivetran_utils.union_relations([T, U])
+  - fivetran_utils.fivetran_date_spine('day', "date '2024-01-01'", "date '2024-01-09'")
+  - automate_dv.stage(source_model='t')
+  - "automate_dv.stage(true, 't', derived_columns={'src': '!shop', 'twice': 'qty * 2', 'both_': ['id', '!x']})"
+  - "automate_dv.stage(true, 't', derived_columns={'kind': 'upper(kind)'}, hashed_columns={'hk': 'id'})"
+  - "automate_dv.stage(false, 't', derived_columns={'k': {'source_column': 'kind', 'escape': true}}, hashed_columns={'hk': ['id', 'k']})"
+  - "automate_dv.stage(true, 't', hashed_columns={'hd': {'is_hashdiff': true, 'columns': ['qty', 'kind']}})"
+  - "automate_dv.stage(true, 't', hashed_columns={'hd': {'is_hashdiff': true, 'exclude_columns': true, 'columns': ['qty']}})"
+  - "automate_dv.stage(true, 't', null_columns={'required': 'kind'})"
+  - "automate_dv.stage(false, 't', ranked_columns={'n': {'partition_by': 'id', 'order_by': [{'qty': 'desc'}]}})"
+  - "automate_dv.stage(source_model='t', **fromyaml('derived_columns: {twice: qty * 2}'))"
+  - automate_dv.hub(src_pk='id', src_nk='qty', src_ldts='seen_at', src_source='kind', source_model='t')
+  - automate_dv.hub(src_pk='id', src_nk='qty', src_ldts='seen_at', src_source='kind', source_model=['t', 'u'])
+  - automate_dv.link(src_pk='id', src_fk=['qty', 'note'], src_ldts='seen_at', src_source='kind', source_model='u')
+  - automate_dv.t_link(src_pk='id', src_fk='qty', src_payload=none, src_eff='note', src_ldts='seen_at', src_source='kind', source_model='u')
+  - automate_dv.sat(src_pk='id', src_hashdiff='note', src_payload=['qty'], src_ldts='seen_at', src_source='kind', source_model='u')
+  - "automate_dv.sat(src_pk='id', src_hashdiff={'source_column': 'note', 'alias': 'hd'}, src_payload=['qty'], src_ldts='seen_at', src_source='kind', source_model='u')"
+  - "automate_dv.sat(src_pk='id', src_hashdiff='note', src_payload={'exclude_columns': true, 'columns': ['absent']}, src_ldts='seen_at', src_source='kind', source_model='u')"
+  - automate_dv.ma_sat(src_pk='id', src_cdk=['qty'], src_hashdiff='note', src_payload=[], src_ldts='seen_at', src_source='kind', source_model='u')
+  - automate_dv.ref_table(src_pk='id', src_extra_columns=['qty'], source_model='t')
+tests: # Each is a test of a copy of T. U is a copy too.
+  - dbt_utils.accepted_range: {column_name: id, max_value: qty}
+  - dbt_utils.accepted_range: {column_name: id, min_value: 0, max_value: qty * 2, inclusive: false}
+  - dbt_utils.accepted_range: {column_name: seen_at, min_value: "'2020-01-01'", max_value: current_date}
+  - dbt_utils.at_least_one: {column_name: id, group_by_columns: [kind]}
+  - dbt_utils.cardinality_equality: {column_name: id, to: U, field: qty}
+  - dbt_utils.equal_rowcount: {compare_model: U}
+  - dbt_utils.equal_rowcount: {compare_model: U, group_by_columns: [qty]}
+  - dbt_utils.fewer_rows_than: {compare_model: U, group_by_columns: [kind]}
+  - dbt_utils.equality: {compare_model: U, compare_columns: [id, qty]}
+  - dbt_utils.equality: {compare_model: U, exclude_columns: [note]}
+  - dbt_utils.expression_is_true: {expression: qty >= id}
+  - dbt_utils.expression_is_true: {column_name: id, expression: <= qty}
+  - dbt_utils.mutually_exclusive_ranges: {lower_bound_column: id, upper_bound_column: qty, partition_by: kind}
+  - dbt_utils.not_accepted_values: {column_name: kind, values: [qty]}
+  - dbt_utils.not_accepted_values: {column_name: id, values: [1, 7], quote: false}
+  - dbt_utils.not_constant: {column_name: id, group_by_columns: [kind]}
+  - dbt_utils.not_empty_string: {column_name: kind}
+  - dbt_utils.not_null_proportion: {column_name: id, at_least: 0.5, group_by_columns: [kind]}
+  - dbt_utils.recency: {field: seen_at, datepart: day, interval: 1, group_by_columns: [kind]}
+  - dbt_utils.relationships_where: {column_name: id, to: U, field: id, from_condition: qty > 0, to_condition: kind > ''}
+  - dbt_utils.sequential_values: {column_name: id, interval: 2, group_by_columns: [kind]}
+  - dbt_utils.unique_combination_of_columns: {combination_of_columns: [id, upper(kind)]}
+  - dbt_expectations.expect_column_values_to_be_between: {column_name: id, min_value: 0, max_value: qty, row_condition: kind > ''}
+  - dbt_expectations.expect_column_value_lengths_to_be_between: {column_name: kind, max_value: qty}
+  - dbt_expectations.expect_column_value_lengths_to_equal: {column_name: kind, value: qty}
+  - dbt_expectations.expect_column_max_to_be_between: {column_name: id, max_value: max(qty), group_by: [kind]}
+  - dbt_expectations.expect_column_values_to_be_in_set: {column_name: kind, value_set: [qty]}
+  - dbt_expectations.expect_column_values_to_be_in_set: {column_name: id, value_set: [1, 2], quote_values: false}
+  - dbt_expectations.expect_column_values_to_match_regex: {column_name: kind, regex: qty}
+  - dbt_expectations.expect_column_values_to_be_increasing: {column_name: id, sort_column: seen_at, group_by: [kind]}
+  - dbt_expectations.expect_column_values_to_be_of_type: {column_name: qty, column_type: integer}
+  - dbt_expectations.expect_column_to_exist: {column_name: qty}
+  - dbt_expectations.expect_column_values_to_be_within_n_moving_stdevs: {column_name: qty, date_column_name: seen_at}
+  - dbt_expectations.expect_column_distinct_count_to_equal_other_table: {column_name: id, compare_model: U, compare_column_name: qty}
+  - dbt_expectations.expect_column_distinct_count_to_equal_other_table: {column_name: qty, compare_model: U, row_condition: kind > ''}
+  - dbt_expectations.expect_column_pair_values_A_to_be_greater_than_B: {column_A: qty, column_B: id}
+  - dbt_expectations.expect_compound_columns_to_be_unique: {column_list: [id, kind]}
+  - dbt_expectations.expect_multicolumn_sum_to_equal: {column_list: [id], sum_total: qty}
+  - dbt_expectations.expect_grouped_row_values_to_have_recent_data: {group_by: [kind], timestamp_column: seen_at, datepart: day, interval: 1}
+  - dbt_expectations.expect_table_aggregation_to_equal_other_table: {expression: sum(qty), compare_model: U, group_by: [kind]}
+  - dbt_expectations.expect_table_aggregation_to_equal_other_table: {expression: sum(id), compare_model: U, compare_expression: sum(qty), compare_row_condition: kind > ''}
+  - dbt_expectations.expect_table_aggregation_to_equal_other_table: {expression: sum(id), compare_expression: sum(qty)}
+  - dbt_expectations.expect_table_row_count_to_equal_other_table: {compare_model: U, group_by: [id], compare_group_by: [qty]}
+  - dbt_expectations.expect_table_row_count_to_be_between: {min_value: 1, group_by: [kind], row_condition: qty > 0}
+  - dbt_expectations.expect_table_columns_to_contain_set: {column_list: [id, qty]}
+  - dbt_expectations.expect_table_columns_to_not_contain_set: {column_list: [absent]}
+  - dbt_expectations.expression_is_true: {expression: max(id), test_condition: '> 0', group_by_columns: [kind]}
+  - dbt_constraints.primary_key: {column_names: [id, kind]}
+  - dbt_constraints.unique_key: {column_name: qty}
+  - dbt_constraints.foreign_key: {fk_column_name: id, pk_table_name: U, pk_column_name: qty}
+  - dbt_constraints.foreign_key: {fk_column_names: [id, kind], pk_table_name: U, pk_column_names: [qty, kind]}
