@@ -48,6 +48,7 @@ _ANY_ADAPTER = ("default", "snowflake", "postgres", "duckdb", "bigquery", "datab
 _PARENT_ADAPTERS = {"redshift": "postgres", "databricks": "spark", "synapse": "fabric"}
 _BACKTICKED = ("bigquery", "databricks", "spark", "clickhouse")
 _SILENT = ("log", "print", "exceptions.warn")
+_READ_BY_HEADER = "its SQL header reads the table"
 # These tell of a relation without reading its rows.
 _INSPECTING = ("adapter.get_columns_in_relation", "load_relation", "load_cached_relation")
 
@@ -263,6 +264,14 @@ class DbtContext(Statements):
             self._run_query(self.expand(caller, Arguments([], {})))
         return ""
 
+    def _set_header(self, config: Any = None, caller: Any = None) -> str:
+        if isinstance(caller, Macro):
+            header = self.concatenate([self.expand(caller, Arguments([], {}))])
+            self.found.config.setdefault("sql_header", str(header))
+            if tables := tuple(_RELATION.findall(header)):
+                self.found.doubts.append(TemplateDoubt(self.site, _READ_BY_HEADER, tables))
+        return ""
+
     def _dispatch(self, macro_name: Any, macro_namespace: Any = None, **_: Any) -> Any:
         namespace, name = self.likely(macro_namespace), self.text(macro_name)
         namespace = namespace if isinstance(namespace, str) else ""
@@ -319,6 +328,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "return": DbtContext._return,
     "run_query": DbtContext._run_query,
     "statement": DbtContext._statement,
+    "set_sql_header": DbtContext._set_header,
     "exceptions.raise_compiler_error": DbtContext._raise,
     "adapter.quote": DbtContext._quote,
     "adapter.dispatch": DbtContext._dispatch,
