@@ -361,28 +361,27 @@ def upstream(
     job: Job,
     origins: Origins,
     goes_on: Callable[[Ancestor], bool] = lambda ancestor: True,
+    *,
+    copies_only: bool = False,
 ) -> Iterator[Ancestor]:
-    """What a value of a job is made from, nearest first. `goes_on` says where to look further."""
+    """What a value of a job is made from, nearest first. `goes_on` says where to look further.
+
+    With `copies_only`, just the columns that the value is proven to be a copy of.
+    """
 
     def step(ancestor: Ancestor) -> Iterator[Ancestor]:
         if (table := ancestor.table) and goes_on(ancestor):
             behind = origins_of(graph, table, ancestor.path)
-            yield from _ancestors(graph, graph.catalog.writer[table], behind, ancestor)
+            yield from _ancestors(graph, graph.catalog.writer[table], behind, ancestor, copies_only)
 
     def identity(each: Ancestor) -> Hashable:
         return each.table or each.asset, each.path, each.is_copy, bool(each.doubt)
 
-    return follow(_ancestors(graph, job, origins, None), step, identity)
-
-
-def upstream_copies(graph: Graph, job: Job, origins: Origins) -> Iterator[Ancestor]:
-    """The columns that a value of a job is proven to be a copy of, nearest first."""
-    found = upstream(graph, job, origins, lambda ancestor: ancestor.is_proven_copy)
-    return (ancestor for ancestor in found if ancestor.is_proven_copy)
+    return follow(_ancestors(graph, job, origins, None, copies_only), step, identity)
 
 
 def _ancestors(
-    graph: Graph, job: Job, origins: Origins, reader: Ancestor | None
+    graph: Graph, job: Job, origins: Origins, reader: Ancestor | None, copies_only: bool
 ) -> Iterator[Ancestor]:
     """The tables and columns that some origins of a job stand for."""
     sources = graph.compiled(job).sources
@@ -390,7 +389,9 @@ def _ancestors(
         read = sources[origin.source]
         found = graph.find(read, job)
         doubt = origin.doubt or read.doubt or (found.doubt if found.tables else "")
-        unsure = origin._replace(doubt=doubt)
+        if copies_only and (doubt or kind_of(origin) is not EdgeKind.COPY):
+            continue
+        unsure = origin._replace(doubt=doubt) if doubt else origin
         # A print or a migration of a table that a job or a contract defines is the same table.
         tables: Sequence[Table | None] = [
             t for t in found.tables if not t.authority.describes_database

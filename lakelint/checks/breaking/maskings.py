@@ -6,6 +6,7 @@ cannot hold the new values, so the walk follows copies and stops at any other us
 """
 
 from collections.abc import Iterator
+from functools import cache
 
 from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.breaking.promises import expanded
@@ -14,7 +15,7 @@ from lakelint.graph.edges import origins_of
 from lakelint.graph.graph import Graph
 from lakelint.graph.outputs import SCHEMA_NODE
 from lakelint.graph.readers import Reader
-from lakelint.graph.walk import Hit, Visit, Walk, Walker, copies_in, upstream_copies
+from lakelint.graph.walk import Hit, Visit, Walk, Walker, copies_in, upstream
 from lakelint.model import guarantees as g
 from lakelint.model.guarantees import Guarantee
 from lakelint.model.jobs import Job
@@ -44,6 +45,7 @@ def masked_walk(difference: Difference, walker: Walker, comparison: Comparison) 
 class _MaskedWalk:
     def __init__(self, graph: Graph, walker: Walker, before: str, after: str) -> None:
         self._graph = graph
+        self._promises = cache(self._promises_of)
         self._walker = walker
         self._masking = after
         self._becomes_text = writes_text(after) and not writes_text(before)
@@ -87,7 +89,7 @@ class _MaskedWalk:
             return f"the masked text is none of the values that `{key}` accepts there"
         return ""
 
-    def _promises(self, table: Table) -> list[Guarantee]:
+    def _promises_of(self, table: Table) -> list[Guarantee]:
         dialect = self._graph.dialect(self._graph.catalog.writer[table])
         return list(expanded(table.guarantees, dialect.name))
 
@@ -162,6 +164,6 @@ def _masking_of(graph: Graph, table: Table, key: str) -> str:
 def _inherited_masking(graph: Graph, job: Job, origins: Origins) -> str:
     """The masking of the nearest masked column that a value copies; empty if there is none."""
 
-    copied = upstream_copies(graph, job, origins)
+    copied = upstream(graph, job, origins, copies_only=True)
     columns = (_declared(each.table, each.path[0]) for each in copied)
     return next((column.masking for column in columns if column and column.masking), "")

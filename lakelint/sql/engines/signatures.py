@@ -77,6 +77,7 @@ class Signature(NamedTuple):
         return patterns
 
 
+@cache
 def parse_signatures(text: str) -> tuple[Signature, ...]:
     """Read signatures that have ` | ` between them."""
     return tuple(_signature(each) for each in text.split(" | ") if each)

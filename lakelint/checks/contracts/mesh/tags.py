@@ -6,7 +6,7 @@ from lakelint.graph.catalog import fit
 from lakelint.graph.edges import origins_of
 from lakelint.graph.graph import Graph
 from lakelint.graph.readers import Readers
-from lakelint.graph.walk import Ancestor, upstream, upstream_copies
+from lakelint.graph.walk import Ancestor, upstream
 from lakelint.model.jobs import Job
 from lakelint.model.maskings import DESTROYING
 from lakelint.model.steps import Lookup, Read
@@ -57,9 +57,9 @@ class Tags:
         """The nearest personal column that a column is a copy of, and the maskings before it."""
         graph = self.graph
         job, origins = graph.catalog.writer[table], origins_of(graph, table, (key,))
-        for ancestor in upstream(graph, job, origins, self._hides_nothing):
+        for ancestor in upstream(graph, job, origins, self._hides_nothing, copies_only=True):
             column = self.column(ancestor.table, ancestor.path)
-            if ancestor.is_proven_copy and column and column.personal:
+            if column and column.personal:
                 maskings = self._maskings(ancestor)
                 if DESTROYING.isdisjoint(maskings):
                     return ancestor, column, maskings
@@ -69,13 +69,13 @@ class Tags:
         """Whether to look past a copy. A tagged or contracted column answers for itself."""
         table, column = ancestor.table, self.column(ancestor.table, ancestor.path)
         is_settled = column and (column.personal is not None or not (table and table.outlives_job))
-        return ancestor.is_proven_copy and not is_settled
+        return not is_settled
 
     def _maskings(self, ancestor: Ancestor) -> list[str]:
         assert ancestor.table
         graph, table = self.graph, ancestor.table
         origins = origins_of(graph, table, ancestor.path)
-        line = (ancestor, *upstream_copies(graph, graph.catalog.writer[table], origins))
+        line = (ancestor, *upstream(graph, graph.catalog.writer[table], origins, copies_only=True))
         columns = (self.column(each.table, each.path) for each in line)
         return [column.masking for column in columns if column and column.masking]
 
