@@ -17,7 +17,7 @@ _VIEW = """view: orders_N {
 }
 """
 _EXPLORE = """explore: orders_N {
-  join: first { from: orders_0 sql_on: ${first.id} = ${orders_N.id} ;; }
+  join: first { from: orders_0 sql_on: ${first.id} = ${orders_N.total} ;; }
 }
 """
 _BUNDLED = "function fN(a,b){var cN={extends:a,name:'part N',size:cube(b)};return[cN,b/2]};"

@@ -4,7 +4,7 @@ To compile `select amount from orders`, the graph finds the job that writes `ord
 and hands over its schema. Jobs that read one another's tables get only what those tables declare.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -15,7 +15,7 @@ from lakelint.graph.catalog import QUALIFIED, Catalog, Found, fit, index_words, 
 from lakelint.graph.compiled import Compiled, Input, Output
 from lakelint.graph.name_index import NameIndex
 from lakelint.graph.outputs import declared_schema
-from lakelint.graph.units import offered
+from lakelint.graph.units import Unit, offered
 from lakelint.model.doubts import Doubt
 from lakelint.model.jobs import ANY_DIALECT, OF_ITS_INPUT, Basis, Dialect, Job
 from lakelint.model.names import TableName, also_wanted, in_database
@@ -25,6 +25,8 @@ from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 if TYPE_CHECKING:
     from lakelint.sql.index import Index
+
+_MANY_JOBS = 200  # In one unit.
 
 # What a job gets for each of its reads, with the digest of that schema.
 _Inputs = dict[tuple[object, ...], tuple[str, Input]]
@@ -46,6 +48,7 @@ class Graph:
         self._compiled: dict[Job, Compiled] = {}
         self._reads: dict[Job, list[Read]] = {}
         self._indexes: dict[tuple[str, bool], NameIndex[tuple[Job, Read]]] = {}
+        self._reads_by_word: dict[tuple[Unit, bool], dict[str, list[tuple[Job, Read]]]] = {}
         self._sources: dict[Job, NameIndex[tuple[int, Read]]] = {}
         self._schema_digests: dict[Table, str] = {}
         self._merged: dict[tuple[_Candidates, bool], tuple[str, Schema]] = {}
@@ -143,13 +146,23 @@ class Graph:
     def _reads_with(self, word: str, tests: bool) -> NameIndex[tuple[Job, Read]]:
         """Indexes the reads of every job that mentions `word`. Many tables may share a name."""
         if (word, tests) not in self._indexes:
-            self._indexes[word, tests] = NameIndex(
-                ((job, read), wanted(read))
-                for job in self.catalog.jobs(self.catalog.with_words([word]))
-                if tests or not job.is_test
-                for read in self.reads(job)
-            )
+            units = self.catalog.with_words([word])
+            pairs = (pair for unit in units for pair in self._reads_in(unit, word, tests))
+            self._indexes[word, tests] = NameIndex((pair, wanted(pair[1])) for pair in pairs)
         return self._indexes[word, tests]
+
+    def _reads_in(self, unit: Unit, word: str, tests: bool) -> Iterable[tuple[Job, Read]]:
+        """A unit's reads. Of a large one, such as a model of many explores, those with `word`."""
+        jobs = self.catalog.reading(unit).jobs
+        pairs = ((j, read) for j in jobs if tests or not j.is_test for read in self.reads(j))
+        if len(jobs) < _MANY_JOBS:
+            return pairs
+        if (unit, tests) not in self._reads_by_word:
+            by_word = self._reads_by_word[unit, tests] = {}
+            for pair in pairs:
+                for each in index_words(wanted(pair[1])):
+                    by_word.setdefault(each, []).append(pair)
+        return self._reads_by_word[unit, tests].get(word, ())
 
     def sources_for(self, job: Job, table: Table) -> list[tuple[int, Read]]:
         """The sources of a compiled job that name a table, with their numbers."""

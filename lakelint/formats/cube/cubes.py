@@ -33,6 +33,7 @@ UNKNOWN_PARENT = "it inherits members from a cube that is not found here"
 
 _ITSELF = ("CUBE", "TABLE")
 _KINDS = ("dimensions", "measures", "segments")
+_SOURCES = ("sql_table", "sqlTable", "sql")
 _QUERIES = (
     *("refresh_key", "build_range_start", "build_range_end"),
     *("refresh_range_start", "refresh_range_end"),
@@ -173,8 +174,10 @@ class Cube:
     @cached_property
     def _computed(self) -> Node:
         """The first part of it that is not written out, and that may hold SQL."""
-        scripted = (each for each in self._lineage if is_script(each.path))
-        return next((each[COMPUTED] for each in scripted if each[COMPUTED]), NOTHING)
+        found = [each[COMPUTED] for each in self._lineage if is_script(each.path)]
+        if not self._source:  # In YAML, its table may be given as something other than text.
+            found += [each.first(*_SOURCES) for each in self._lineage]
+        return next(filter(None, found), NOTHING)
 
     @cached_property
     def _joins(self) -> dict[str, Node]:
@@ -198,7 +201,7 @@ class Cube:
 
     @cached_property
     def _source(self) -> Node:
-        sources = (each.first("sql_table", "sqlTable", "sql") for each in self._lineage)
+        sources = (each.first(*_SOURCES) for each in self._lineage)
         return next((source for source in sources if source.text), NOTHING)
 
     def _inherited(self, key: str) -> dict[str, Node]:

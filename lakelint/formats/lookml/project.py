@@ -15,6 +15,8 @@ from lakelint.tree.base import is_within
 SUFFIX = ".lkml"
 MANIFEST = "manifest.lkml"
 AS_TABLE, BY_SQL = "as table", "by sql"  # How an explore takes in a view. UNNEST is by SQL.
+# An alias such as `base` may stand for another view in each explore, and so says nothing.
+_MOST_VALUES = 20
 
 
 class ParsedLookml(NamedTuple):
@@ -143,7 +145,9 @@ def _project(revision: Revision, root: str) -> _Project:
 @stored
 def declared_as(revision: Revision, asker: str, kind: str, name: str) -> list[str]:
     """The values of a `constant`, the views of an `alias`, or the ways a view is `explored`."""
-    return _project(revision, _root_of(revision, asker)).declared.get((kind, name), [])
+    return _project(revision, _root_of(revision, asker)).declared.get((kind, name), [])[
+        :_MOST_VALUES
+    ]
 
 
 @stored

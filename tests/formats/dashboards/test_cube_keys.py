@@ -133,6 +133,7 @@ def test_a_file_may_end_in_jinja(suffix):
         ("o.yml", "cubes:\n{% for m in dbt.models %}\n  - {{ m.as_cube() }}\n{% endfor %}"),
         ("o.yml", "cubes:\n  o:\n    sql_table: analytics.orders"),
         ("o.yml", "cubes:\n  - nmae: o\n    sql_table: analytics.orders"),
+        ("o.yml", "cubes:\n  - name: o.yml\n    sql: {table: analytics.orders}"),
         ("o.js", "const body = { sql: `select 1` };\ncube(name, body);"),
     ],
 )

@@ -2,9 +2,13 @@
 
 import pytest
 
+from lakelint.checks.context import Context
+from lakelint.documents import Documents
 from tests.breaking.scenario import compiled, faults, judge
+from tests.formats.dashboards.test_cube import cube, members
 from tests.formats.dashboards.test_lookml import BROKEN, NONE, field, view
 from tests.formats.dashboards.warehouse import removal, underlined, users, warehouse
+from tests.memory_tree import MemoryTree
 
 F = field("${TABLE}.amount")
 STORES = view(field("${TABLE}.id", "id"), "s", "analytics.stores")
@@ -204,3 +208,22 @@ def test_the_old_form_of_lookml_is_reported_and_searched():
     (finding,) = compiled(files).findings
     assert "old YAML form" in finding.message
     assert (users(files), users(files, "stores.city")) == ({"o.view.lookml": "broken"}, NONE)
+
+
+def test_the_uses_in_a_model_of_many_explores_are_found():
+    explore = "explore: e_N { from: o sql_always_where: ${f} > 0 or e_N.city > '' ;; }"
+    files = view(F) | {"m.model.lkml": "".join(explore.replace("N", str(n)) for n in range(200))}
+    assert users(files) == BROKEN | {f"e_{n}": "impacted" for n in range(200)}
+    assert users(files, "orders.city") == {f"e_{n}": "broken" for n in range(200)}
+    assert users(files, "stores.city") == NONE
+
+
+def test_the_index_has_each_place_that_names_a_column():
+    files = view(field('@{c} + ${TABLE}.amount * ${TABLE}."amount" + o.amount + amount'))
+    files["manifest.lkml"] = 'constant: c { value: "1" }'
+    files |= cube("c", dimensions=members(f="{CUBE}.amount + {SQL_UTILS.convertTz('amount')}"))
+    context = Context(Documents(MemoryTree(warehouse() | files)))
+    fields = [job for job in context.graph.catalog.jobs() if job.name.startswith("dimension")]
+    references = (each for job in fields for each in context.graph.index(job).references)
+    spans = {each.at for each in references if each.name == "amount" and each.editable}
+    assert [underlined(files, span) for span in spans] == ["amount"] * 6
