@@ -4,14 +4,16 @@ A source that nothing lists may have any column, so no name is a fault by itself
 worth a warning if the source documents `vessel`, or if the base read `vessel` from it.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from lakelint.checks.compile.source_reads import through_stars
 from lakelint.checks.compile.spelling import is_typo_of
 from lakelint.documents import Correction
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
+from lakelint.graph.units import Unit
 from lakelint.graph.walk import Ancestor
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.doubts import Doubt
@@ -24,11 +26,14 @@ from lakelint.sql.usage import How, Use
 
 # For each source, by its identity: the lower-cased names that are read from it.
 _Names = dict[TableName, set[str]]
+# The edited jobs of one comparison share what is worked out of its base.
+_BASE_READS: "WeakKeyDictionary[Comparison, _BaseReads]" = WeakKeyDictionary()
 
 
 def mistyped_columns(job: Job, comparison: Comparison) -> Iterator[Diagnostic]:
     """The names that a job starts to read from an open source, and that nearly are known ones."""
-    reader = _Reader(job, comparison)
+    base_reads = _BASE_READS.setdefault(comparison, _BaseReads(comparison.base))
+    reader = _Reader(job, comparison, base_reads)
     places: dict[tuple[str, Spot], list[Use]] = {}
     for use in _named(comparison.head, job):
         places.setdefault((use.origin.path[0], use.at), []).append(use)
@@ -39,60 +44,74 @@ def mistyped_columns(job: Job, comparison: Comparison) -> Iterator[Diagnostic]:
             yield fault
 
 
-class _Reader:
-    """What one job reads from open sources, at the base and at the head."""
+class _BaseReads:
+    """What the base reads from sources. Only jobs that have the word asked for are compiled."""
 
-    def __init__(self, job: Job, comparison: Comparison) -> None:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self._words: dict[tuple[Table, ...], dict[str, list[Unit]]] = {}
+        self._names: dict[Job, _Names] = {}
+
+    def words(self, route: Ancestor) -> dict[str, list[Unit]]:
+        """The files that may read a table on the way to a source, by each word of their SQL."""
+        tables = tuple(each.table for each in route.route() if each.table)
+        if tables not in self._words:
+            catalog = self._graph.catalog
+            found = self._words[tables] = {}
+            for unit in catalog.may_read(name for table in tables for name in table.names):
+                for word in catalog.outlines[unit].reads.split("\0"):
+                    found.setdefault(word, []).append(unit)
+        return self._words[tables]
+
+    def reads(self, job: Job, source: Table) -> set[str]:
+        if job not in self._names:
+            self._names[job] = _names_read(self._graph, job)
+        return self._names[job].get(source.names[0], set())
+
+    def has_reader(self, key: str, source: Table, route: Ancestor) -> bool:
+        units = self.words(route).get(key, ())
+        jobs = (job for unit in units for job in self._graph.catalog.jobs([unit]))
+        return any(key in self.reads(job, source) for job in jobs)
+
+
+class _Reader:
+    """One edited job, and what it reads from open sources."""
+
+    def __init__(self, job: Job, comparison: Comparison, base_reads: _BaseReads) -> None:
         self._job = job
         self._base, self._head = comparison.base, comparison.head
         self._earlier = comparison.earlier(job)
-
-    @cached_property
-    def _before(self) -> _Names:
-        return _names_read(self._base, self._earlier)
+        self._base_reads = base_reads
 
     @cached_property
     def _after(self) -> _Names:
-        return _names_read(self._head, [self._job])
+        return _names_read(self._head, self._job)
+
+    def _before(self, source: Table) -> set[str]:
+        return {key for job in self._earlier for key in self._base_reads.reads(job, source)}
 
     def fault_in(self, key: str, uses: list[Use]) -> Diagnostic | None:
         """The warning for one written name. In a join, it has a use for each table it may be of."""
         sources = [each for use in uses for each in _open_sources(self._head, self._job, use)]
-        if not sources or any(self._is_familiar(key, source) for source, _ in sources):
+        if any(key in self._before(s) or key in _documented(s) for s, _ in sources):
             return None
-        others = [self._read_by_others(key, route) for _, route in sources]
-        if any(key in names.get(s.names[0], ()) for s, _ in sources for names in others):
-            return None
-        for (source, _), names in zip(sources, others, strict=True):
-            meant = self._meant(key, source, names.get(source.names[0], set()))
-            if meant and self._is_column(key, uses[0]):
-                return self._warning(uses[0], source, meant)
+        for source, route in sources:
+            if meant := self._meant(key, source, route):
+                is_known = any(self._base_reads.has_reader(key, *each) for each in sources)
+                if not is_known and self._is_column(key, uses[0]):
+                    return self._warning(uses[0], source, meant)
         return None
 
-    def _is_familiar(self, key: str, source: Table) -> bool:
-        return key in self._before.get(source.names[0], ()) or key in _documented(source)
-
-    def _read_by_others(self, key: str, route: Ancestor) -> _Names:
-        """What the base's readers of the same tables read, if their SQL has a word like `key`."""
-        catalog = self._base.catalog
-        names = (name for each in route.route() if each.table for name in each.table.names)
-        units = [
-            unit
-            for unit in catalog.may_read(names)
-            if any(w == key or is_typo_of(key, w) for w in catalog.outlines[unit].reads.split("\0"))
-        ]
-        return _names_read(self._base, catalog.jobs(units))
-
-    def _meant(self, key: str, source: Table, of_others: set[str]) -> str:
+    def _meant(self, key: str, source: Table, route: Ancestor) -> str:
         """The known name that `key` is a typo of; empty if there is none."""
-        identity, documented = source.names[0], _documented(source)
-        own = self._before.get(identity, set())
-        replaced = own - self._after.get(identity, set())
-        for name in (*sorted(replaced), *sorted((own | documented | of_others) - replaced)):
+        own, documented = self._before(source), _documented(source)
+        replaced = own - self._after.get(source.names[0], set())
+        for name in (*sorted(replaced), *sorted((own | documented) - replaced)):
             if is_typo_of(key, name, replaces=name in replaced):
                 is_doubtful = name in replaced and name not in documented
                 return "" if is_doubtful and self._mends_typo(key, name) else name
-        return ""
+        near = sorted(word for word in self._base_reads.words(route) if is_typo_of(key, word))
+        return next((w for w in near if self._base_reads.has_reader(w, source, route)), "")
 
     def _mends_typo(self, key: str, former: str) -> bool:
         """Whether `former` was the typo: the base had the word `key`, and `former` is gone."""
@@ -145,12 +164,11 @@ def _open_sources(graph: Graph, job: Job, use: Use) -> Iterator[tuple[Table, Anc
                 yield table, each
 
 
-def _names_read(graph: Graph, jobs: Iterable[Job]) -> _Names:
+def _names_read(graph: Graph, job: Job) -> _Names:
     found: _Names = {}
-    for job in jobs:
-        for use in _named(graph, job):
-            for source, _ in _open_sources(graph, job, use):
-                found.setdefault(source.names[0], set()).add(use.origin.path[0])
+    for use in _named(graph, job):
+        for source, _ in _open_sources(graph, job, use):
+            found.setdefault(source.names[0], set()).add(use.origin.path[0])
     return found
 
 

@@ -15,6 +15,8 @@ def is_typo_of(written: str, meant: str, *, replaces: bool = False) -> bool:
     """
     if written == meant or abs(len(written) - len(meant)) > 2:
         return False
+    if len(set(written) ^ set(meant)) > 4:  # Most names are ruled out here, which is quicker.
+        return False
     wrong, right = _difference(written, meant)
     if any(map(str.isdigit, wrong + right)):
         return False
