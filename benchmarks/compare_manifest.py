@@ -60,11 +60,13 @@ class ManifestComparison:
         disabled = [node for nodes in manifest["disabled"].values() for node in nodes]
         disabled += [node for node in listed if not _is_run(node)]
         self._by_id = {node["unique_id"]: node for node in disabled} | self._enabled
-        self._nodes = [
-            node
-            for node in (*self._enabled.values(), *disabled)
-            if node["package_name"] in self._root.by_name and node["resource_type"] in _NODE_KINDS
-        ]
+        self._nodes = list(filter(self._is_read, (*self._enabled.values(), *disabled)))
+
+    def _is_read(self, node):
+        """Of an installed package, lakelint reads only the tables."""
+        package = node["package_name"]
+        kinds = (*_BUILT, "source") if package in self._root.installed else _NODE_KINDS
+        return package in self._root.by_name and node["resource_type"] in kinds
 
     def outcomes(self):
         """Each node's name, with what was found of it. Then the nodes that only lakelint has."""
@@ -185,7 +187,7 @@ class ManifestComparison:
         names = (job.name, f"foreign key of {job.name}")
         for other in (each for path in paths for each in self._graph.catalog.in_file(path)):
             possible |= self._inputs_of_job(other)[0] if resource and other.name in names else set()
-        is_open = any(has_hole(name) for name in possible)
+        is_open = any(read.table.pattern or has_hole(read.table.last) for read in _table_reads(job))
         if missed := theirs - possible - {job.name}:
             yield "inputs", NOT_KNOWN if is_open else f"lakelint lacks {sorted(missed)}"
         elif extra := certain - theirs:

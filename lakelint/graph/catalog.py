@@ -155,11 +155,6 @@ class Catalog:
         """The tables that have a name with the same last part as `name`."""
         return _visible(self._all_namesakes(name), asked_from)
 
-    def rivals(self, table: Table) -> list[Table]:
-        """The tables that claim the same `sole_name` as `table`, which is among them."""
-        name = table.sole_name
-        return [each for each in self.alike(name) if each.sole_name == name] if name else []
-
     def alike(self, name: TableName, asked_from: str = "") -> list[Table]:
         """The namesakes that may fit `name`. An index finds them, as there may be very many."""
         key = key_of(name)

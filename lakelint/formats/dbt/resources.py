@@ -110,7 +110,7 @@ class Resource:
     @property
     def alias(self) -> str:
         """Its name in the warehouse, unless `generate_alias_name` gives another."""
-        version = self.entry.version
+        version = self.entry.version.replace(".", "_")
         return self.config.text("alias") or self.name + (f"_v{version}" if version else "")
 
     @property
@@ -147,6 +147,9 @@ class Resource:
         # A Python model is a table, whatever its folder says.
         layers = [Node({"materialized": "table"}, "")] if self.is_python else []
         if entry.section == self.kind or self.kind not in BUILT_KINDS:
+            described = entry.part_of if entry.version else entry.node
+            if contract := described["contract"]:  # dbt moves it into `config`.
+                layers.append(Node({"contract": contract.value}, described.path, described.keys))
             layers += [entry.part_of["config"], entry.node["config"]]
         return Config(package.root, package.project, self.kind, self.route, [*layers, *own])
 
@@ -156,14 +159,17 @@ class Resource:
         found = [
             entry
             for entry in describing(revision, folder, self.stem, self.kind)
-            if not any(
-                file_named(revision, folder, "models", better)
-                for better in entry.stems[: entry.stems.index(self.stem)]
-            )
+            if not any(map(self._is_enabled_model, entry.stems[: entry.stems.index(self.stem)]))
         ]
         if len(found) > 1:
             found.sort(key=lambda entry: -len(commonpath([entry.node.path, self.at.path])))
         return found
+
+    def _is_enabled_model(self, stem: str) -> bool:
+        package = self.package
+        path = file_named(package.revision, package.project.folder, "models", stem)
+        other = path and Resource(package.on(package.root), "models", stem, Place(path))
+        return bool(other and other.is_enabled is not False)
 
 
 def resources_in(package: Package, path: str, kind: str) -> Iterator[Resource]:

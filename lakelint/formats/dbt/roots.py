@@ -166,7 +166,7 @@ class Root:
 
         surroundings = NoSurroundings(self.adapter, variable)
         target = self._target_facts | {"target.name": self.target.get("name") or "prod"}
-        return (expand_setting(text, surroundings, package.name, target) or "").strip()
+        return (expand_setting(text, surroundings, self.project.name, target) or "").strip()
 
 
 @per_run

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lakelint.model.steps import Read
 from tests.breaking.scenario import catalog_of, faults, judge
 from tests.formats.dbt.projects import named
 
@@ -271,3 +272,43 @@ def test_the_check_strategy_reads_its_time_column():
 def test_the_last_line_of_dbtignore_decides(lines, is_read):
     files = shop(models__drafts__bad_dot_sql="select from (") | {".dbtignore": lines}
     assert bool(faults(files)) is is_read
+
+
+@pytest.mark.parametrize(("enabled", "column"), [("true", "draft"), ("false", "plain")])
+def test_the_latest_version_is_the_plain_file_unless_its_own_is_enabled(enabled, column):
+    files = shop(
+        f"models: {{shop: {{drafts: {{+enabled: {enabled}}}}}}}",
+        models__s_dot_yml="models: [{name: m, versions: [{v: 1}]}]",
+        models__m_dot_sql="select 1 as plain",
+        models__drafts__m_v1_dot_sql="select 1 as draft",
+    )
+    for name in ("draft", "plain"):
+        found = faults(files | {READER: f"select {name} from {{{{ ref('m', v=1) }}}}"})
+        assert (("unknown-column", READER) in found) is (name != column)
+        assert ("unknown-table", READER) not in found
+
+
+@pytest.mark.parametrize("enforced", [True, False])
+def test_a_contract_may_stand_outside_config(enforced):
+    columns = "[{name: id, data_type: int}]"
+    entry = f"models: [{{name: orders, contract: {{enforced: {enforced}}}, columns: {columns}}}]"
+    assert (("contract-mismatch", ORDERS) in faults(shop(models__s_dot_yml=entry))) is enforced
+
+
+def test_a_python_model_is_a_table_whatever_its_folder_says():
+    files = shop("models: {+materialized: ephemeral}")
+    files["models/m.py"] = "def model(dbt, session):\n    return dbt.ref('orders')\n"
+    assert (places(files, "m"), places(files, "orders")) == ({"dw.core.m"}, set())
+
+
+def test_the_project_name_in_a_package_is_that_of_the_root():
+    source = "sources: [{name: raw, schema: '{{ project_name }}', tables: [{name: t}]}]"
+    files = shop(
+        packages_dot_yml="packages: [{local: lib}]",
+        lib__dbt_project_dot_yml="name: lib",
+        lib__models__s_dot_yml=source,
+        models__m_dot_sql="select * from {{ source('raw', 't') }}",
+    )
+    (job,) = catalog_of(files).in_file("models/m.sql")
+    read = {str(step.table) for step in job.steps if isinstance(step, Read)}
+    assert "shop.t" in read and "lib.t" not in read
