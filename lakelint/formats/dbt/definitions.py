@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from lakelint.cache.encoding import digest_of_text
-from lakelint.cache.revision import Revision, exists, stored
+from lakelint.cache.revision import Revision, exists, per_run, stored
 from lakelint.documents.node import Node
 from lakelint.documents.places import whole_word
 from lakelint.formats.dbt.code_digests import digest_of_code
@@ -184,14 +184,20 @@ def _code_behind(revision: Revision, folder: str, text: str) -> str:
     return ask(revision, folder, text)
 
 
-@stored
-def _digest_behind(revision: Revision, folder: str, text: str) -> str:
-    root = root_in(revision, folder)
+@per_run
+def _macros_called(revision: Revision, folder: str) -> dict[str, list[tuple[str, str]]]:
+    """The file and the full name of each macro that a word may call in a root's run."""
     macros: dict[str, list[tuple[str, str]]] = {}
-    for member in root.members:
+    for member in root_in(revision, folder).members:
         for name, paths in macro_files(revision, member.folder).items():
             for called in {name, name.partition("__")[2]}:
                 macros.setdefault(called, []).extend((path, name) for path in paths)
+    return macros
+
+
+@stored
+def _digest_behind(revision: Revision, folder: str, text: str) -> str:
+    root, macros = root_in(revision, folder), _macros_called(revision, folder)
     pending, seen = [text], set()
     for code in pending:
         for word in dict.fromkeys(_WORD.findall(code.replace("\\n", " "))):
