@@ -114,7 +114,7 @@ _TOKENS = (
 # Each form of `_TOKENS` has one of these, which are far quicker to look for.
 _TOKEN_MARKS = ("Bearer", "Basic", "@", "curl", "--password", "--token", "--secret", "--api-key")
 _CONNECTION_MARK = r";\s?[pP]"
-_ANY_PREFIX = f"{_PREFIXES}|{_SHORT_PREFIXES}"
+_ANY_PREFIX = rf"\b(?:{_PREFIXES}|{_SHORT_PREFIXES})"
 _SHORTEST_PREFIXED = 19  # The characters of a token, with its prefix.
 _LONG_RUN = r"[A-Za-z\d+/]{20,}"
 _WORD_OR_NUMBER = r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+"

@@ -80,6 +80,7 @@ _KINDS = {kind.value: kind for kind in TokenKind}
 _ENCLOSED = frozenset(
     (TokenKind.COMMENT, TokenKind.STRING, TokenKind.QUOTED, TokenKind.PLACEHOLDER)
 )
+_STARTS_ENCLOSED = r"""[-/#'"`$\[rRbBeE]"""
 _COMMENT_MARK = re.compile(r"/\*|\*/")
 
 
@@ -181,7 +182,6 @@ def _pattern(syntax: Syntax, placeholder: str, kinds: frozenset[TokenKind]) -> r
     if syntax.bracketed_names:
         names.append(r"\[[^\]]*(?:\]\][^\]]*)*\]?")
     groups = {
-        TokenKind.PLACEHOLDER: placeholder or "(?!)",
         TokenKind.COMMENT: rf"(?:{'|'.join(syntax.line_comments)})[^\r\n]*|/\*",
         TokenKind.STRING: "|".join(strings),
         TokenKind.QUOTED: "|".join(names),
@@ -190,7 +190,10 @@ def _pattern(syntax: Syntax, placeholder: str, kinds: frozenset[TokenKind]) -> r
         TokenKind.SYMBOL: r"::|\|\||\S",
     }
     wanted = (f"(?P<{kind.value}>{each})" for kind, each in groups.items() if kind in kinds)
-    return re.compile("|".join(wanted), re.DOTALL)
+    # Most characters start no token, and one test of each is quicker than trying every kind.
+    start = _STARTS_ENCLOSED if kinds <= _ENCLOSED else r"\S"
+    own = f"(?P<{TokenKind.PLACEHOLDER.value}>{placeholder})|" if placeholder else ""
+    return re.compile(f"{own}(?={start})(?:{'|'.join(wanted)})", re.DOTALL)
 
 
 def _quoted(quote: str, backslash_escapes: bool) -> str:
