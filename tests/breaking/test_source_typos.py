@@ -59,6 +59,12 @@ def test_a_name_that_the_base_reads_or_that_is_documented_is_not_new():
     assert warnings(typo | {"models/sources.yml": DOCUMENTED.replace("Vessel", "amuont")}) == []
 
 
+def test_many_names_that_change_in_one_way_are_no_typos():
+    base = BASE | {READER: f"select net_b2b, net_b2c, tax_b2b from {RAW}"}
+    assert warnings({READER: f"select net_b2_b, net_b2_c, tax_b2_b from {RAW}"}, base) == []
+    assert len(warnings({READER: f"select nte_b2b, net_b2_c, taxx_b2b from {RAW}"}, base)) == 3
+
+
 def test_mending_a_typo_is_no_typo():
     for wrong, right in [("vesel", "vessel"), ("amuont", "amount"), ("wieght", "weight")]:
         base = BASE | {READER: f"select {wrong} as {right} from {RAW}"}

@@ -4,12 +4,14 @@ A source that nothing lists may have any column, so no name is a fault by itself
 worth a warning if the source documents `vessel`, or if the base read `vessel` from it.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 from lakelint.checks.compile.source_reads import through_stars
-from lakelint.checks.compile.spelling import is_typo_of
+from lakelint.checks.compile.spelling import difference, is_typo_of
 from lakelint.documents import Correction
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
@@ -24,6 +26,9 @@ from lakelint.model.sql_text import Spot
 from lakelint.model.tables import Authority, SourceTable, Table
 from lakelint.sql.usage import How, Use
 
+# If more names than this differ by the same letters, the source has a new way of naming.
+_MOST_ALIKE = 2
+
 # For each source, by its identity: the lower-cased names that are read from it.
 _Names = dict[TableName, set[str]]
 # The edited jobs of one comparison share what is worked out of its base.
@@ -37,11 +42,19 @@ def mistyped_columns(job: Job, comparison: Comparison) -> Iterator[Diagnostic]:
     places: dict[tuple[str, Spot], list[Use]] = {}
     for use in _named(comparison.head, job):
         places.setdefault((use.origin.path[0], use.at), []).append(use)
-    reported = set()
+    misses: dict[str, _Miss] = {}
     for (key, _), uses in places.items():
-        if key not in reported and (fault := reader.fault_in(key, uses)):
-            reported.add(key)
-            yield fault
+        if key not in misses and (miss := reader.miss_in(key, uses)):
+            misses[key] = miss
+    edits = {key: difference(key, miss.meant) for key, miss in misses.items()}
+    counts = Counter(edits.values())
+    return (_warning(*miss) for key, miss in misses.items() if counts[edits[key]] <= _MOST_ALIKE)
+
+
+class _Miss(NamedTuple):
+    use: Use
+    source: Table
+    meant: str
 
 
 class _BaseReads:
@@ -90,8 +103,8 @@ class _Reader:
     def _before(self, source: Table) -> set[str]:
         return {key for job in self._earlier for key in self._base_reads.reads(job, source)}
 
-    def fault_in(self, key: str, uses: list[Use]) -> Diagnostic | None:
-        """The warning for one written name. In a join, it has a use for each table it may be of."""
+    def miss_in(self, key: str, uses: list[Use]) -> _Miss | None:
+        """What one written name nearly is. In a join, it has a use for each table it may be of."""
         sources = [each for use in uses for each in _open_sources(self._head, self._job, use)]
         if any(key in self._before(s) or key in _documented(s) for s, _ in sources):
             return None
@@ -99,7 +112,7 @@ class _Reader:
             if meant := self._meant(key, source, route):
                 is_known = any(self._base_reads.has_reader(key, *each) for each in sources)
                 if not is_known and self._is_column(key, uses[0]):
-                    return self._warning(uses[0], source, meant)
+                    return _Miss(uses[0], source, meant)
         return None
 
     def _meant(self, key: str, source: Table, route: Ancestor) -> str:
@@ -130,20 +143,20 @@ class _Reader:
             for each in symbols
         )
 
-    def _warning(self, use: Use, source: Table, meant: str) -> Diagnostic:
-        key = use.origin.path[0]
-        written = use.reference if use.reference.lower() == key else key
-        spelled = meant.upper() if written.isupper() else meant
-        evidence = "which it documents" if meant in _documented(source) else "which the base reads"
-        message = (
-            f"{source.label} is not known to have `{written}`; "
-            f"did you mean `{spelled}`, {evidence}?"
-        )
-        fault = Diagnostic(Code.UNKNOWN_COLUMN, use.at, message, key, severity=Severity.WARNING)
-        # A suggestion in the wrong case would break a quoted name.
-        is_plain = use.reference == written and written in (key, key.upper())
-        suggestion = Correction(written, spelled) if is_plain else None
-        return fault._replace(node=use.node, suggestion=suggestion)
+
+def _warning(use: Use, source: Table, meant: str) -> Diagnostic:
+    key = use.origin.path[0]
+    written = use.reference if use.reference.lower() == key else key
+    spelled = meant.upper() if written.isupper() else meant
+    evidence = "which it documents" if meant in _documented(source) else "which the base reads"
+    message = (
+        f"{source.label} is not known to have `{written}`; did you mean `{spelled}`, {evidence}?"
+    )
+    fault = Diagnostic(Code.UNKNOWN_COLUMN, use.at, message, key, severity=Severity.WARNING)
+    # A suggestion in the wrong case would break a quoted name.
+    is_plain = use.reference == written and written in (key, key.upper())
+    suggestion = Correction(written, spelled) if is_plain else None
+    return fault._replace(node=use.node, suggestion=suggestion)
 
 
 def _named(graph: Graph, job: Job) -> Iterator[Use]:

@@ -17,7 +17,7 @@ def is_typo_of(written: str, meant: str, *, replaces: bool = False) -> bool:
         return False
     if len(set(written) ^ set(meant)) > 4:  # Most names are ruled out here, which is quicker.
         return False
-    wrong, right = _difference(written, meant)
+    wrong, right = difference(written, meant)
     if any(map(str.isdigit, wrong + right)):
         return False
     if len(wrong) == 2 and wrong == right[::-1]:
@@ -28,7 +28,7 @@ def is_typo_of(written: str, meant: str, *, replaces: bool = False) -> bool:
     return replaces and is_long and _has_two_slips(written, meant)
 
 
-def _difference(first: str, second: str) -> tuple[str, str]:
+def difference(first: str, second: str) -> tuple[str, str]:
     """What is left of two names without the start and the end that they share."""
     start = _shared_start(first, second)
     first, second = first[start:], second[start:]
