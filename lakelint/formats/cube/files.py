@@ -47,7 +47,7 @@ def cube_files(revision: Revision) -> list[str]:
 def _may_hold_cubes(revision: Revision, path: str) -> bool:
     text = revision.document(path).text
     if is_script(path):
-        if "cube" not in text and "view(" not in text:
+        if "cube" not in text:
             return False
         return bool(_CALL(text) or _NAMED_CUBE(text) or (_CALL_BY_CODE(text) and _OWN_KEY(text)))
     if "cubes" not in text:
@@ -59,8 +59,8 @@ def _may_hold_cubes(revision: Revision, path: str) -> bool:
 
 @per_run
 def script(revision: Revision, path: str) -> "Script | Fault | None":
-    """None if it cannot be parsed and does not plainly define a cube, as with JSX or a bundle."""
-    from lakelint.formats.cube.scripts import parse
+    """None if it cannot be parsed and does not seem to define a cube, as with JSX or a bundle."""
+    from lakelint.formats.cube.scripts import Script, parse
 
     document = revision.document(path)
     try:
@@ -70,7 +70,10 @@ def script(revision: Revision, path: str) -> "Script | Fault | None":
     except Malformed as error:
         at, cause = Place(path, offset=error.offset), error.message
     fault = document.read_fault or Fault(at, f"cannot parse the JavaScript: {cause}")
-    return fault if _NAMED_CUBE(document.text) else None
+    if _NAMED_CUBE(document.text):
+        return fault
+    call = _CALL_BY_CODE(document.text) and _CALL(document.text)
+    return Script({}, [Place(path, offset=call.start())], []) if call else None
 
 
 def entries(revision: Revision, path: str, key: str) -> list[Node]:

@@ -63,7 +63,7 @@ def _searched(
     from lakelint.formats.fields.tables import any_rows, namespace_of
 
     text, path = document.text, document.path
-    if words is None:
+    if not words:
         text = without_comments(text)
         words = words_in(text, path)
     tables = list(tables_in(text, path, namespace_of(revision, "cube", path))) or [any_rows(at)]

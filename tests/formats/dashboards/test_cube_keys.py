@@ -134,6 +134,7 @@ def test_a_file_may_end_in_jinja(suffix):
         ("o.yml", "cubes:\n  o:\n    sql_table: analytics.orders"),
         ("o.yml", "cubes:\n  - nmae: o\n    sql_table: analytics.orders"),
         ("o.yml", "cubes:\n  - name: o.yml\n    sql: {table: analytics.orders}"),
+        ("o.js", "if (a) /'/.test(b);\ncube(name, { sql: `select 1` });"),
         ("o.js", "const body = { sql: `select 1` };\ncube(name, body);"),
     ],
 )

@@ -115,9 +115,9 @@ def test_which_table_a_view_reads(table, tier):
 
 
 def test_a_match_by_name_shows_the_setting_and_yields_to_an_exact_one():
-    files = view(field("${TABLE}.amount"), table="legacy.orders")
+    files = view(field("${TABLE}.amount"), table="analytics_legacy.orders")
     assert "`dbt: {target" in removal(files).revalidate[0].reason
-    exact = "{{ config(alias='orders', target_schema='legacy') }} select 1 as amount"
+    exact = "{{ config(alias='orders', schema='legacy') }} select 1 as amount"
     assert users(files | {"models/old.sql": exact}) == NONE
 
 
