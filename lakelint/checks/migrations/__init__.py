@@ -13,7 +13,7 @@ def review_migrations(context: Context) -> list[Finding]:
     findings = []
     has_histories = bool(histories(context.graph.revision))
     unread = set(context.changed) - context.graph.catalog.units_by_path.keys()
-    if has_histories or any(path.lower().endswith((".sql", "journal.json")) for path in unread):
+    if has_histories or any(path.lower().endswith(".sql") for path in unread):
         from lakelint.checks.migrations.unread import unread_migrations
 
         findings += unread_migrations(context, _in_code(context) if has_histories else [])

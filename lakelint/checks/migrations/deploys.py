@@ -61,7 +61,7 @@ class _Deploy:
         database, refusals = self._deployed(is_rewritten=bool(edits))
         return [
             *((REFUSED, each) for each in (*refused, *self._refused(database, refusals))),
-            *((EDITED, each) for each in edits if self._is_read),
+            *((EDITED, each) for each in (*edits, *self._renumbered()) if self._is_read),
             *((NOT_COMPARED, each) for each in self._unknown_tables(database)),
         ]
 
@@ -114,6 +114,17 @@ class _Deploy:
             else:
                 message += "never gets this edit"
             yield Problem(Place(path, offset=offset), message)
+
+    def _renumbered(self) -> Iterator[Problem]:
+        """Files that only get another version. One that the base uses twice has to."""
+        before, after = {*self._earlier.paths}, {*self._history.paths}
+        repeated = {path for paths in _sharing_a_version(self._earlier) for path in paths}
+        gone = {self._base.document(p).text: p for p in sorted(before - after - repeated)}
+        for path in sorted(after - before):
+            old = gone.get(self._head.document(path).text)
+            if old and version_of(old) != version_of(path):
+                message = f"the base has this migration as {old}, so a database may run it twice"
+                yield Problem(Place(path), message, "restore the file's name")
 
     def _deployed(self, *, is_rewritten: bool) -> tuple[Database, list[RefusedStatement]]:
         """The database after the deploy, and the refusals that the base does not have.

@@ -89,10 +89,10 @@ def _changelogs(context: Context) -> Iterator[tuple[str, str, str]]:
     found = histories(context.graph.revision)
     unread = {path for each in found.values() for path in each.unread}
     for path in _unread(context, context.changed):
-        if path in unread:
-            yield path, "lakelint reads only the SQL files of a Liquibase changelog", _BY_HAND
-        elif path.endswith(JOURNAL) and dirname(dirname(path)) not in found:
+        if path in unread and path.endswith(JOURNAL):
             yield path, "it is not a journal that Drizzle can read", "repair the file"
+        elif path in unread:
+            yield path, "lakelint reads only the SQL files of a Liquibase changelog", _BY_HAND
 
 
 def _code(context: Context, paths: list[str]) -> Iterator[tuple[str, str, str]]:

@@ -105,7 +105,7 @@ def dialect_of(revision: Revision, root: str) -> str:
         return str(stated)
     history = histories(revision)[root]
     paths = history.paths
-    if history.tool == DRIZZLE:
+    if history.tool == DRIZZLE and not history.unread:
         named = revision.document(join(root, JOURNAL)).data.get("dialect")
         return _DRIZZLE_DIALECTS.get(str(named), POSTGRES)
     lock = revision.document(join(root, "migration_lock.toml")).text if root not in paths else ""

@@ -19,6 +19,7 @@ JOURNAL = "meta/_journal.json"
 SUGGESTIVE_PATH = re.compile(r"migrat|change[_-]?(?:log|set)|liquibase|flyway|(?:^|/)db/", re.I)
 
 _ONE_PER_FOLDER = {"migration.sql": tools.PRISMA, "up.sql": tools.DIESEL}
+_SQITCH_FOLDERS = ("deploy", "revert", "verify")
 _CHANGELOG_SUFFIXES = (".xml", ".yaml", ".yml", ".json")
 
 
@@ -27,12 +28,15 @@ def histories(revision: Revision) -> dict[str, MigrationHistory]:
     """Each history, by its folder. A dump is a history of its own, under its own path."""
     found = dict(_listed(revision))
     listed = {path for history in found.values() for path in history.paths}
-    owned = tuple(_folders_owned(found))
+    # Beside a listed script, and in Sqitch's folders, a script runs only if it is listed too.
+    folders = set(map(dirname, listed))
+    plans = [root for root in found if found[root].tool == tools.SQITCH]
+    of_sqitch = tuple(join(root, name, "") for root in plans for name in _SQITCH_FOLDERS)
     scripts = [
         path
         for path in all_files(revision)
-        if path.lower().endswith(".sql") and path not in listed
-        if not path.startswith(owned) or (basename(path) in DUMPS and dirname(path) in found)
+        if path.lower().endswith(".sql") and path not in listed and not path.startswith(of_sqitch)
+        if dirname(path) not in folders or is_dump(path)
     ]
     for root, history in _named(revision, scripts):
         if earlier := found.get(root):
@@ -70,8 +74,7 @@ def _listed(revision: Revision) -> Iterator[tuple[str, MigrationHistory]]:
         if path.endswith(JOURNAL):
             from lakelint.formats.migrations.manifests import drizzle_history
 
-            if history := drizzle_history(revision, path):
-                yield dirname(dirname(path)), history
+            yield dirname(dirname(path)), drizzle_history(revision, path)
         elif path.endswith("sqitch.plan"):
             from lakelint.formats.migrations.manifests import sqitch_history
 
@@ -92,15 +95,6 @@ def _is_changelog_candidate(revision: Revision, path: str) -> bool:
 @stored
 def _has_changelog_key(revision: Revision, path: str) -> bool:
     return "databaseChangeLog" in revision.document(path).text
-
-
-def _folders_owned(listed: dict[str, MigrationHistory]) -> Iterator[str]:
-    """The folders in which a script runs only if it is listed."""
-    for root, history in listed.items():
-        if history.tool == tools.SQITCH:
-            yield from (join(root, name, "") for name in ("deploy", "revert", "verify"))
-        else:
-            yield from {f"{dirname(path)}/" for path in history.paths}
 
 
 def _named(revision: Revision, scripts: list[str]) -> Iterator[tuple[str, MigrationHistory]]:

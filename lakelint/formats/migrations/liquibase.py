@@ -5,7 +5,8 @@ from posixpath import dirname, join, normpath
 from typing import Any
 from xml.etree import ElementTree
 
-from lakelint.cache.revision import Revision, all_files, exists, stored
+from lakelint.cache.revision import Revision, all_files, stored
+from lakelint.formats.migrations.manifests import is_present
 from lakelint.formats.migrations.tools import LIQUIBASE, MigrationHistory
 from lakelint.tree.base import with_folders
 
@@ -71,7 +72,7 @@ def _targets(revision: Revision, changelog: str, entry: _Entry) -> list[str]:
     starts = [folder] if is_relative else sorted({"", *with_folders([folder])}, reverse=True)
     for target in (normpath(join(start, written)) for start in starts):
         if kind != "includeAll":
-            found = [target] if not target.startswith("../") and exists(revision, target) else []
+            found = [target] if is_present(revision, target) else []
         else:
             below = "" if target == "." else f"{target}/"
             found = [path for path in all_files(revision) if path.startswith(below)]

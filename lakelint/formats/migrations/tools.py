@@ -43,7 +43,7 @@ class MigrationHistory(NamedTuple):
     repeatable: tuple[str, ...] = ()  # Of `paths`, those that run again after each edit.
     left_out: tuple[str, ...] = ()  # Not run on purpose, such as those before a baseline.
     missing: tuple[tuple[str, str], ...] = ()  # A file that lists a script, and its absent script.
-    unread: tuple[str, ...] = ()  # Changelogs with changes that are not in SQL files.
+    unread: tuple[str, ...] = ()  # Journals and changelogs that were not read in full.
 
 
 def version_of(path: str) -> tuple[int, ...]:

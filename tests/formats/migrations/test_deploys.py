@@ -88,7 +88,7 @@ def test_a_deploy_starts_from_the_database_of_the_base():
     assert found({**base, "m/beforeMigrate.sql": "drop view v"}, {"m/V2__b.sql": RETYPE}) == DOUBTED
     assert found(base, {"m/R__v.sql": view.replace(", dock", "")}) == REFUSED
     assert found(base, {"m/R__v.sql": view.replace("dock", "dock, km")}) == []
-    assert found(base, {"m/V1__a.sql": None, "m/V2__squash.sql": TABLE}) == []
+    assert found(base, {"m/V1__a.sql": None, "m/V2__squash.sql": f"-- All.\n{TABLE}"}) == []
     assert found(base, {"m/B1__baseline.sql": TABLE}) == []
 
 
@@ -128,6 +128,19 @@ def test_a_base_that_repeats_a_version_shows_that_its_tool_allows_it():
 def test_an_edit_to_a_migration_of_the_base(path, old, new, expected):
     assert found({path: TABLE + old}, {path: TABLE + new}) == expected
     assert found({path: TABLE + old}, {path: TABLE + new}, warehouse={}) == []
+
+
+def test_a_migration_that_gets_another_version_runs_again():
+    base = {"m/V1__a.sql": TABLE, "m/V2__b.sql": "select 1"}
+    assert found(base, {"m/V2__b.sql": None, "m/V3__b.sql": "select 1"}) == EDITED
+    assert found(base | {"m/V2__c.sql": ""}, {"m/V2__b.sql": None, "m/V3__b.sql": "select 1"}) == []
+
+
+def test_a_broken_journal_removes_no_table_and_a_listed_script_is_inside_the_repository():
+    journal, text = "d/meta/_journal.json", '{"entries": [{"tag": "0_a"}]}'
+    base = {journal: text, "d/0_a.sql": TABLE}
+    assert found(base, {journal: text.replace("]", ",]")}) == UNREAD
+    assert found(base, {journal: text.replace("]", ', {"tag": "../../x"}]')}) == REFUSED
 
 
 def test_the_edits_that_liquibase_and_sqitch_expect():
