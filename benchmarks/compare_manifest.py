@@ -20,6 +20,7 @@ from pathlib import Path
 from benchmarks.dbt_parse import STAND_IN, manifest_of
 from lakelint.cache.revision import Records, Revision
 from lakelint.cache.store import Store
+from lakelint.documents.node import Node
 from lakelint.formats.dbt.naming import RUN_REFS, RUN_SOURCES, stored_source
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.placement import placements
@@ -44,6 +45,7 @@ _NODE_KINDS = (*_BUILT, "test", "analysis", "source", *_LABELLED)
 # The settings that lakelint acts on, with dbt's defaults.
 _TEXTS = dict.fromkeys(("incremental_strategy", "strategy", "updated_at", "hard_deletes"), "")
 _TEXTS |= {"on_schema_change": "ignore", "event_time": ""}
+_IS_SWITCHED = re.compile(r"'enabled': ['\"][^{,]*\{").search
 _VALUES = """unique_key check_cols merge_update_columns cluster_by liquid_clustered_by partition_by
 indexes sort dist column_types""".split()  # noqa: SIM905
 
@@ -146,18 +148,23 @@ class ManifestComparison:
             return "only in lakelint" if resource.is_enabled else NOT_KNOWN
         # dbt disables a test that refers to nothing, and lakelint warns of it.
         reads = [each for each in _table_reads(job) if not self._graph.find(each, job).tables]
-        if reads or self._switches_by_run(node):
+        if reads or self._switches_by_run(node, job):
             return NOT_KNOWN
         return "only in lakelint"
 
-    def _switches_by_run(self, node):
+    def _switches_by_run(self, node, job):
         """Whether a node's own `enabled`, or that of a node that it names, is a template."""
         names = {ref["name"] for ref in node.get("refs", ())}
         names |= {table for _, table in node.get("sources", ())}
         named = (each for each in self._nodes if each["name"] in names)
         if any(self._enabled.get(each["unique_id"]) is not each for each in named):
             return True
-        return "{" in str(node.get("unrendered_config", {}).get("enabled"))
+        # The manifest has a generic test's own settings only as they were rendered.
+        written = Node.of(self._revision.document(job.path))
+        for key in job.steps[0].at.keys if "test_metadata" in node else ():
+            written = written.items()[key] if isinstance(key, int) else written[key]
+        own = written.value if "test_metadata" in node else None
+        return bool(_IS_SWITCHED(f"{own} {node.get('unrendered_config')}"))
 
     def _inputs_of_node(self, node):
         inputs = (self._by_id.get(key) for key in node.get("depends_on", {}).get("nodes", ()))
@@ -270,7 +277,9 @@ def compare(project, dbt, adapter):
         manifest = manifest_of(project, dbt, root.project.settings["profile"].text or "dbt", target)
         stated = {key: target[key] or STAND_IN for key in ("database", "schema")}
         settings = {"dbt": stated | {"target": target["name"] or "prod"}}
-        told = Revision(documents, Records(Store(), ""), target["adapter"], settings)
+        told = Revision(
+            documents, Records(Store(), ""), manifest["metadata"]["adapter_type"], settings
+        )
         return list(ManifestComparison(Graph(told), folder, manifest).outcomes())
 
 

@@ -11,6 +11,7 @@ from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.project import files_of
 
 BUILT_KINDS = ("models", "seeds", "snapshots")
+_IS_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?").fullmatch
 # The section that describes each kind of file that builds nothing.
 _UNBUILT_SECTIONS = {"tests": "data_tests", "analyses": "analyses"}
 
@@ -33,7 +34,7 @@ class Entry(NamedTuple):
     @property
     def is_latest(self) -> bool:
         versions = [each["v"].text for each in self.part_of["versions"].items()]
-        latest = self.part_of["latest_version"].text or max(versions, key=_version_order)
+        latest = self.part_of["latest_version"].text or _highest(versions)
         return self.version == latest
 
     @property
@@ -135,5 +136,10 @@ def _entries_of(data: Node) -> Iterator[Entry]:
                 yield Entry(section, node)
 
 
-def _version_order(version: str) -> tuple[float, str]:
-    return (float(version) if re.fullmatch(r"[0-9]+(\.[0-9]+)?", version) else 0, version)
+def _highest(versions: list[str]) -> str:
+    """dbt compares two versions as numbers if both are, and otherwise as text."""
+    highest = versions[0]
+    for each in versions:
+        are_numbers = _IS_NUMBER(each) and _IS_NUMBER(highest)
+        highest = max(highest, each, key=float if are_numbers else str)
+    return highest

@@ -57,12 +57,12 @@ def csv_columns(
     if wide := next((n for n, row in enumerate(values, 1) if len(row) > len(header)), 0):
         counts = f"{len(values[wide - 1])} values, and the header has {len(header)}"
         return Fault(Place(path), f"cannot load the seed: row {wide} has {counts}")
-    declared = {member.key.lower(): member.text for member in types.members()}
+    declared = {member.key: member.text for member in types.members()}
     columns = []
     for index, name in enumerate(_names(header)):
         at = Place(path, word=header[index].strip(), offset=0)
-        column = typed_column(name, at, declared.get(name.lower()), dialects)
-        if name.lower() not in declared:
+        column = typed_column(name, at, declared.get(name), dialects)
+        if name not in declared:
             column = column._replace(
                 stored_as=_family([row[index] for row in values if row[index:]])
             )
