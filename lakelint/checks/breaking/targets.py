@@ -12,7 +12,7 @@ from lakelint.graph.graph import Graph
 from lakelint.model.tables import IntermediateTable, Table, preferred
 from lakelint.sql.relations import UNNAMED
 from lakelint.sql.schemas import Presence
-from lakelint.tree.external import is_external, on_disk
+from lakelint.tree.external import is_external, is_installed, on_disk
 
 MACRO = "macro:"
 MAX_LISTED = 5
@@ -91,7 +91,9 @@ def _of_macro(name: str, tables: list[Table], graph: Graph) -> list[tuple[Table,
 
 def _own_tables(graph: Graph) -> list[Table]:
     catalog = graph.catalog
-    jobs = catalog.jobs(unit for unit in catalog.outlines if not is_external(unit[1]))
+    jobs = catalog.jobs(
+        unit for unit in catalog.outlines if is_installed(unit[1]) or not is_external(unit[1])
+    )
     return [
         table for job in jobs for table in job.tables if not isinstance(table, IntermediateTable)
     ]

@@ -17,12 +17,16 @@
   {% if include and exclude %}
     {% do exceptions.raise_compiler_error("`union_relations` takes `include` or `exclude`, not both") %}
   {% endif %}
+  {% for relation in relations %}{% do dbt_utils._is_ephemeral(relation, "union_relations") %}{% endfor %}
+  {{ dbt_utils._union(relations, column_override, include, exclude, source_column_name, where) }}
+{% endmacro %}
+
+{% macro _union(relations, column_override, include, exclude, source_column_name, where=none) %}
   {# Most engines let `where` read the null that fills a column which one table lacks. #}
   {% set filters_all = where and not (include or exclude) and relations | length > 1
     and adapter.type() not in ("postgres", "bigquery", "trino", "athena", "sqlserver", "fabric") %}
   {{ "select * from (" if filters_all }}
   {% for relation in relations %}
-    {% do dbt_utils._is_ephemeral(relation, "union_relations") %}
     (select
       {% if source_column_name %}'' as {{ source_column_name }},{% endif %}
       lakelint_columns((select * from {{ relation }}), '', '', ''

@@ -39,7 +39,7 @@
 {% macro union_relations(
     relations, aliases=none, column_override=none, include=[], exclude=[], source_column_name=none
 ) %}
-  {{ dbt_utils.union_relations(relations, column_override, include, exclude, source_column_name or "_dbt_source_relation") }}
+  {{ dbt_utils._union(relations, column_override, include, exclude, source_column_name or "_dbt_source_relation") }}
 {% endmacro %}
 
 {% macro fivetran_date_spine(datepart, start_date, end_date) %}
