@@ -216,7 +216,7 @@ class ManifestComparison:
         pairs["full_refresh"] = config.flag(config["full_refresh"]), theirs.get("full_refresh")
         pairs["hooks"] = len(config.hooks()), len(theirs["pre-hook"] + theirs["post-hook"])
         pairs["group"] = job.group, node.get("group") or theirs.get("group") or ""
-        pairs["private"] = bool(table.private_to), node.get("access") == "private"
+        pairs["private"] = table.access.is_private, node.get("access") == "private"
         is_enforced = bool(config.flag(config["contract"]["enforced"]))
         pairs["contract"] = is_enforced, theirs["contract"]["enforced"]
         documented = {_plain(each["name"].text) for each in resource.entry.columns()}

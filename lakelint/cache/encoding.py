@@ -23,6 +23,7 @@ _RECORD_MODULES = frozenset(
         "formats.migrations.tools",
         "graph.compiled",
         "graph.units",
+        "model.access",
         "model.diagnostics",
         "model.doubts",
         "model.guarantees",

@@ -13,7 +13,7 @@ from lakelint.graph.rivals import rivals_of
 from lakelint.graph.structure import diagnostics_of, is_of_own_function
 from lakelint.model.diagnostics import Code, Diagnostic, Proof
 from lakelint.model.jobs import Job
-from lakelint.model.tables import Table, private_group_of
+from lakelint.model.tables import Table, access_of
 
 
 class Comparison:
@@ -108,6 +108,11 @@ class Comparison:
         return {key: each.proven for each in found for key in _identities(each)}
 
     @cached_property
+    def read_faults_of_base(self) -> set[tuple[Code, str]]:
+        """The code and the subject of all that the readers found at the base."""
+        return {(d.code, d.subject) for job in self.base.catalog.jobs() for d in job.diagnostics}
+
+    @cached_property
     def _by_name(self) -> dict[str, list[Job]]:
         found = defaultdict(list)
         for job in self.before:
@@ -137,7 +142,7 @@ def _interfaces(graph: Graph, jobs: list[Job]) -> dict[Hashable, list[Table]]:
             declared = [column.name for column in table.columns or ()]
             facts = (
                 table.at.path,
-                private_group_of(table),
+                access_of(table),
                 table.sole_name,
                 table.relation is None,
             )

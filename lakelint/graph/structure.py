@@ -10,11 +10,12 @@ from itertools import islice
 from lakelint.documents.schema import closest, correction, did_you_mean
 from lakelint.graph.graph import Graph
 from lakelint.graph.rivals import rivals_of
+from lakelint.model.access import EVERY_GROUP
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.severity import Severity
 from lakelint.model.steps import NO_DEPENDENCY, Read
-from lakelint.model.tables import private_group_of
+from lakelint.model.tables import Table, access_of
 from lakelint.tree.external import is_external
 
 _MOST_NAMED = 6
@@ -53,7 +54,7 @@ def _while_not_run(fault: Diagnostic, reason: str) -> Diagnostic:
 
 
 def _unreachable(graph: Graph, job: Job, read: Read, number: int) -> Iterator[Diagnostic]:
-    """Reports a table that a job must have, if it is missing or private to another group."""
+    """Reports a table that a job must have, if it is missing or its access forbids the read."""
     if read.table.pattern:
         return
     tables = graph.find(read, job).tables
@@ -66,15 +67,29 @@ def _unreachable(graph: Graph, job: Job, read: Read, number: int) -> Iterator[Di
             Code.UNKNOWN_TABLE, read.at, message, read.written, causes, read.dependency.if_missing
         )
         yield found._replace(node=read.node, suggestion=correction(read.table.last, alike))
-    elif (
-        tables
-        and read.dependency.runs_after
-        and all(private_group_of(t) not in ("", job.group) for t in tables)
-    ):
-        message = f"{tables[0].label} is private to the group `{private_group_of(tables[0])}`"
+    elif tables and all(reasons := [_why_forbidden(graph, job, read, each) for each in tables]):
+        message = f"{tables[0].label} is {reasons[0]}"
         yield Diagnostic(
             Code.UNKNOWN_TABLE, read.at, message, f"private {read.written}", node=read.node
         )
+
+
+def _why_forbidden(graph: Graph, job: Job, read: Read, table: Table) -> str:
+    """Empty if the table's access lets the job read it."""
+    access = access_of(table)
+    if job.group == EVERY_GROUP:
+        return ""
+    if access.is_private and not access.group:
+        return "private, and in no group"
+    if access.is_private and access.group != job.group:
+        return f"private to the group `{access.group}`"
+    if access.is_protected and read.dependency.needs_public:
+        return "not public, so no other project can read it"
+    if access.is_restricted and job.project:
+        owner = graph.catalog.writer[table].project
+        if owner and owner.file != job.project.file:
+            return "not public, and its package sets `restrict-access`"
+    return ""
 
 
 def _may_be_unread(graph: Graph, read: Read) -> bool:

@@ -47,6 +47,7 @@ class Dependency(NamedTuple):
 
     if_missing: Severity | None = None  # How bad finding no table is; None if it may be elsewhere.
     runs_after: bool = False  # The table is built first, so a cycle of these cannot run.
+    needs_public: bool = False  # The table is of a project that is run apart.
 
 
 NO_DEPENDENCY = Dependency()

@@ -18,6 +18,7 @@ from enum import IntEnum
 from typing import ClassVar, NamedTuple
 
 from lakelint.documents import Place
+from lakelint.model.access import PUBLIC, Access
 from lakelint.model.enums import TextEnum
 from lakelint.model.guarantees import Guarantee
 from lakelint.model.holes import Hole
@@ -184,7 +185,7 @@ class ModelTable(Table):
     is_ephemeral: bool = False
     keyless: bool = False  # Nothing can give the table a primary key in the warehouse.
     sole_place: TableName | None = None  # The one of `names` that says where it alone is built.
-    private_to: str = ""  # The group whose jobs alone may read the table.
+    access: Access = PUBLIC
     published_as: str = ""  # Its name in the warehouse, where others are meant to use that.
     placed_by: str = ""  # The setting that says which schema the table is in.
     kept_rows: KeptRows = _NO_KEPT_ROWS
@@ -308,6 +309,5 @@ def sole_place_of(table: Table) -> TableName | None:
     return table.sole_place if isinstance(table, ModelTable) else None
 
 
-def private_group_of(table: Table) -> str:
-    """The group whose jobs alone may read a table. Empty if any job may."""
-    return table.private_to if isinstance(table, ModelTable) else ""
+def access_of(table: Table) -> Access:
+    return table.access if isinstance(table, ModelTable) else PUBLIC

@@ -31,7 +31,7 @@ def test_a_mistake_far_from_an_unknown_macro_is_found():
 )
 def test_the_arguments_of_a_test(arguments, files, expected):
     tested = f"models:\n  - name: orders\n    tests:\n      - dbt_utils.recency: {{{arguments}}}\n"
-    assert faults(project(models__t_dot_yml=tested) | files) == expected
+    assert faults(project(models__t_dot_yml=tested, packages_dot_yml=PACKAGES) | files) == expected
 
 
 @pytest.mark.parametrize(("column", "count"), [("'text'", 0), ("id || city", 0), ("id || town", 1)])
@@ -44,7 +44,8 @@ def test_a_tested_column_may_be_an_expression(column, count):
 def test_an_expression_may_continue_a_column_that_an_argument_names(column, count):
     test = f"dbt_utils.expression_is_true: {{expression: is null, column_name: {column}}}"
     tested = f"models: [{{name: orders, tests: [{{{test}}}]}}]"
-    assert len(faults(on("postgres", "select 1 as a", models__t_dot_yml=tested))) == count
+    files = on("postgres", "select 1 as a", models__t_dot_yml=tested, packages_dot_yml=PACKAGES)
+    assert len(faults(files)) == count
 
 
 def test_a_seed_with_another_delimiter_says_so():
@@ -121,7 +122,8 @@ def test_what_cannot_be_followed_is_counted_and_is_no_error():
 def test_a_unit_test_with_overrides_may_expect_other_columns(overrides, expected):
     test = (
         f"unit_tests:\n  - name: t\n    model: orders\n    overrides: {{{overrides}}}\n"
-        "    given: []\n    expect: {rows: [{tax: 1}]}\n"
+        "    given: [{input: \"source('raw', 'orders')\", rows: []}]\n"
+        "    expect: {rows: [{tax: 1}]}\n"
     )
     assert len(faults(project(models__t_dot_yml=test))) == expected
 

@@ -7,6 +7,7 @@ import pytest
 
 from lakelint.cache.encoding import decode, digest, encode
 from lakelint.documents import Place
+from lakelint.model.access import Access
 from lakelint.model.names import TableName
 from lakelint.model.tables import (
     Column,
@@ -23,7 +24,7 @@ AT = Place("orders.sql")
 ORDERS = ("orders", [TableName(("orders",))], AT)
 COLUMNS = [Column("id", AT)]
 TABLES = {
-    "model": ModelTable(*ORDERS, "result", private_to="sales"),
+    "model": ModelTable(*ORDERS, "result", access=Access(True, "sales")),
     "contract": Table(*ORDERS, columns=COLUMNS),
     "migrated": MigratedTable(*ORDERS, columns=COLUMNS, database="db", is_case_sensitive=True),
     "printed": PrintedTable(*ORDERS, columns=COLUMNS, database="prints"),

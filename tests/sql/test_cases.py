@@ -115,6 +115,8 @@ def runs_in_duckdb(sql):
 @pytest.mark.parametrize("case", [c for p in sorted(HERE.glob("cases/*.sql")) for c in cases_in(p)])
 def test_case(case):
     files = on(case.adapter, case.sql) | TABLES
+    if "dbt_utils." in case.sql:
+        files["packages.yml"] = "packages: [{package: dbt-labs/dbt_utils, version: 1}]"
     findings = compiled(files).findings
     found = {(*each.span[1:], each.rule) for each in findings if each.span.path == READER}
     assert len(found) == len(findings)

@@ -17,7 +17,7 @@ _rule(
     Code.UNKNOWN_TABLE,
     "A name that is no table",
     """A `ref`, `source`, CTE or qualifier names nothing, or names a model that is disabled or
-    private to another group; or a condition hides a `ref` from dbt's parser. In a dbt test it is a
+    whose access forbids it; or a condition hides a `ref` from dbt's parser. In a dbt test it is a
     warning, since dbt then skips the test. A bare name may be a table of the warehouse, so it is
     reported only if the base had a CTE of that name, the query has a CTE that nothing reads, or the
     dialect needs a qualified name. In a change, an input that named a table of the repository, and
@@ -141,10 +141,45 @@ _rule(
     "correct the name or the arguments, or define it",
 )
 _rule(
+    Code.UNKNOWN_RESOURCE,
+    "A metric, group or other dbt resource that nothing defines",
+    """A setting or a template names a metric, measure, group, function, fixture or materialization
+    that the project lacks, or there are metrics and no time spine. dbt refuses it. If a package
+    from outside the repository may define it, it is a warning, and only in a change.""",
+    "correct the name, or define it",
+)
+_rule(
+    Code.UNSET_VARIABLE,
+    "A dbt variable with no value",
+    """A template calls `var` with no default, and no file gives the variable a value, so dbt fails
+    unless it is run with `--vars`. It is reported only in a change, and only if nothing at the base
+    needed `--vars` for that variable.""",
+    "set it in dbt_project.yml, or give `var` a default",
+    Severity.WARNING,
+)
+_rule(
+    Code.INVALID_SETTING,
+    "A property or setting that dbt refuses",
+    """A key is mistyped or missing, a value is of the wrong type or is none of those allowed, or
+    settings do not fit together: a snapshot has no strategy, or a unit test does not give an input
+    of its model. An unknown key that resembles no known one is a warning, since a newer dbt may
+    take it.""",
+    "correct the key or its value",
+)
+_rule(
+    Code.UNUSED_PROPERTIES,
+    "Properties of a model that does not exist",
+    """A properties file describes a model, seed or snapshot that has no file, as after a rename.
+    dbt only warns, and then runs none of the entry's tests and applies none of its settings. An
+    entry with neither is a note.""",
+    "rename or remove the entry",
+    Severity.WARNING,
+)
+_rule(
     Code.DEFINED_TWICE,
     "A resource that is defined twice",
-    """Two files of one dbt project define a model, source, macro or docs block of the same name,
-    or describe the same model; or a test is listed twice. dbt refuses the whole project.""",
+    """Two files of one dbt project define a model, macro, metric or other resource of the same
+    name, or describe the same model; or a test is listed twice. dbt refuses the whole project.""",
     "remove or rename one of them",
 )
 _rule(

@@ -30,7 +30,12 @@ _UNLESS = {
     Code.UNKNOWN_FUNCTION: "unless it is stored in the warehouse, or new to the engine",
     Code.TYPE_MISMATCH: "unless the engine converts it; state the `dialect` to know",
     Code.UNION_MISMATCH: "unless the engine converts it; state the `dialect` to know",
+    Code.UNKNOWN_RESOURCE: "unless a package or the adapter defines it",
+    Code.UNUSED_PROPERTIES: "unless it is a package's",
+    Code.UNSET_VARIABLE: "unless the run gives it with --vars",
 }
+# An edit to another file brings these, such as one that takes a variable's value away.
+_OF_DEFINITIONS = (Code.UNKNOWN_RESOURCE, Code.UNUSED_PROPERTIES, Code.UNSET_VARIABLE)
 _OF_ENGINES_WORDS = (Code.UNKNOWN_FUNCTION, Code.UNKNOWN_TYPE, Code.SYNTAX)
 _AVOIDED = "unless no run takes this branch of the template"
 _MOST_NAMED = 20
@@ -87,8 +92,7 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
     likely = [
         (job, _as_warning(each))
         for job, each in new
-        if _is_likely(job, each)
-        and (job.path in changed or _is_from_edited_macro(job, each, comparison))
+        if _is_likely(job, each) and _is_from_change(job, each, comparison, changed)
     ]
     graded = [(j, _graded_by_base(j, d, comparison)) for j, d in new]
     if any(each.proven for _, each in graded):
@@ -144,6 +148,13 @@ def _is_likely(job: Job, fault: Diagnostic) -> bool:
     return (lacks_proof or fault.proof is Proof.AVOIDABLE) and not is_told
 
 
+def _is_from_change(job: Job, fault: Diagnostic, comparison: Comparison, changed: set[str]) -> bool:
+    """What other jobs of the base also went without probably comes from outside the repository."""
+    if fault.code in _OF_DEFINITIONS:
+        return (fault.code, fault.subject) not in comparison.read_faults_of_base
+    return job.path in changed or _is_from_edited_macro(job, fault, comparison)
+
+
 def _is_from_edited_macro(job: Job, fault: Diagnostic, comparison: Comparison) -> bool:
     """Whether an edit of a macro or a variable brings words that the engine may not know."""
     if fault.code not in _OF_ENGINES_WORDS or not job.definition:
@@ -155,7 +166,8 @@ def _is_from_edited_macro(job: Job, fault: Diagnostic, comparison: Comparison) -
 def _as_warning(fault: Diagnostic) -> Diagnostic:
     unless = _AVOIDED if fault.proof is Proof.AVOIDABLE else _UNLESS[fault.code]
     message = f"{fault.message} ({unless})"
-    return fault._replace(message=message, severity=Severity.WARNING, proof=Proof.PROVEN)
+    severity = Severity.NOTE if fault.severity is Severity.NOTE else Severity.WARNING
+    return fault._replace(message=message, severity=severity, proof=Proof.PROVEN)
 
 
 def new_faults(comparison: Comparison, changed: Collection[str]) -> list[Fault]:

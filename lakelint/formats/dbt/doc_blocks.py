@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache
 
 from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
 from lakelint.documents import Fault, Place
@@ -13,13 +12,15 @@ from lakelint.formats.dbt.macros import defined_twice
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.project import files_of
 from lakelint.formats.dbt.properties import Entry
+from lakelint.formats.dbt.yaml_templates import FUNCTIONS, calls_in
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Reading
 
 _DBTS_OWN = "__overview__"
+_DESCRIBED_PARTS = ("arguments", "entities", "dimensions", "measures")
 _TAG = re.compile(
     r"""\{\#.*?(?:\#\}|\Z) | \{%[-+]?\s*raw\s*[-+]?%\}.*?(?:endraw|\Z)
-    | \{%[-+]?\s*(?:docs\s+(\w+) | (enddocs))""",
+    | \{%[-+]?\s*(?:docs\s+(\w+) | (enddocs)\b)""",
     re.DOTALL | re.VERBOSE,
 )
 
@@ -39,7 +40,8 @@ def read_blocks(revision: Revision, path: str, folder: str) -> Reading:
 
 
 def faulty_descriptions(package: Package, entry: Entry) -> Iterator[Diagnostic]:
-    for holder in (entry.part_of, entry.node, *entry.columns()):
+    parts = (part for key in _DESCRIBED_PARTS for part in entry.node[key].items())
+    for holder in (entry.part_of, entry.node, *entry.columns(), *parts):
         text = holder.mapping.get("description")
         if isinstance(text, str) and ("{{" in text or "{%" in text):
             yield from _faults(package, holder["description"])
@@ -48,13 +50,20 @@ def faulty_descriptions(package: Package, entry: Entry) -> Iterator[Diagnostic]:
 def _faults(package: Package, description: Node) -> Iterator[Diagnostic]:
     revision, root = package.revision, package.root
     try:
-        calls = _doc_calls(description.text)
+        calls = calls_in(description.text)
     except Malformed as error:
         message = f"syntax error in the description's Jinja: {error.message}"
         yield Diagnostic(Code.SYNTAX, description.at, message, description.text)
         return
-    for *qualifier, name in calls:
-        owners = [m for m in root.members if qualifier in ([], [m.name])]
+    for function, arguments in calls:
+        if function != "doc" and function not in FUNCTIONS:
+            message = f"a description cannot call `{function}`"
+            message += did_you_mean(closest(function, ["doc"]))
+            yield Diagnostic(Code.UNKNOWN_MACRO, description.at, message, f"call {function}")
+        if function != "doc" or not arguments:
+            continue
+        *qualifier, name = arguments
+        owners = [m for m in root.by_name.values() if qualifier in ([], [m.name])]
         may_be_outside = root.is_open and not (qualifier and owners)
         if may_be_outside or name == _DBTS_OWN or not owners:
             continue
@@ -64,23 +73,6 @@ def _faults(package: Package, description: Node) -> Iterator[Diagnostic]:
             at = description.at._replace(word=name)
             clear = correction(name, known)
             yield Diagnostic(Code.UNKNOWN_MACRO, at, message, f"doc {name}", suggestion=clear)
-
-
-@lru_cache(maxsize=4096)
-def _doc_calls(text: str) -> list[list[str]]:
-    """The arguments of each `doc` that is printed whatever happens."""
-    from jinja2 import nodes
-
-    from lakelint.formats.dbt.templates.syntax import parse_template
-
-    outputs = (node for node in parse_template(text) if isinstance(node, nodes.Output))
-    return [
-        names
-        for call in (part for output in outputs for part in output.nodes)
-        if isinstance(call, nodes.Call) and getattr(call.node, "name", "") == "doc"
-        if (names := [str(each.value) for each in call.args if isinstance(each, nodes.Const)])
-        and len(names) == len(call.args)
-    ]
 
 
 @stored

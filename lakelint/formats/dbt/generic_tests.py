@@ -118,6 +118,7 @@ class _Test:
         tested = ".".join(filter(None, (self._subject.names[-1], self._column["name"].text)))
         name = f"{self._kind} test of {tested}"
         faults = list(refusals(package, node, self._kind, self._body))
+        faults += package.refused_calls(body, node.at) if body else ()
         if body is None:
             column = self.given.get("column_name", self._column["name"]).text
             expression = self.given.get("expression", NOTHING)

@@ -7,12 +7,13 @@ from copy import copy
 from functools import cache
 from typing import Any, NamedTuple
 
-from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
+from lakelint.cache.revision import Revision, exists, files_below, paths_by_name, per_run, stored
 from lakelint.documents import Fault, Place
 from lakelint.documents.node import NOTHING
 from lakelint.documents.places import Malformed
-from lakelint.formats.dbt.project import Project, files_of, text_fault
-from lakelint.formats.dbt.roots import Root
+from lakelint.formats.dbt.project import Project, files_of, inside, shape_fault, text_fault
+from lakelint.formats.dbt.roots import Root, root_in
+from lakelint.formats.dbt.shapes import PACKAGES
 from lakelint.formats.dbt.standins import standin
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.masking import holds_secret
@@ -30,14 +31,19 @@ _DBTS_OBJECTS = frozenset(
 )
 _STRATEGY = re.compile(r"ref|source|get_incremental_\w+_sql|snapshot_\w+_strategy").fullmatch
 _TAG = re.compile(
-    r"""\{\#.*?(?:\#\}|\Z)
+    r"""\{\#.*?(?:\#\}|\Z) | \{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw|\Z)
     | \{%[-+]?\s*(?:(macro|snapshot|test)\s+(\w+) | (end)(?:macro|snapshot|test)\s*[-+]?%\})""",
+    re.DOTALL | re.VERBOSE,
+)
+_MATERIALIZATION = re.compile(
+    r"""\{\#.*?(?:\#\}|\Z)
+    | \{%[-+]?\s*materialization\s+(\w+).*?(?:\{%[-+]?\s*endmaterialization\s*[-+]?%\}|\Z)""",
     re.DOTALL | re.VERBOSE,
 )
 
 
 class JinjaBlock(NamedTuple):
-    """A macro, generic test or snapshot, with its tags."""
+    """A macro, generic test, snapshot or materialization, with its tags."""
 
     name: str
     start: int
@@ -58,6 +64,11 @@ def blocks(text: str) -> Iterator[JinjaBlock]:
             yield block(first, tag.end())
     for first in opened[:1]:  # Parsing it will tell what is wrong.
         yield block(first, len(text))
+
+
+def materializations(text: str) -> list[JinjaBlock]:
+    found = _MATERIALIZATION.finditer(text) if "materialization" in text else ()
+    return [JinjaBlock(each[1], each.start(), each[0]) for each in found if each[1]]
 
 
 @per_run
@@ -110,7 +121,7 @@ def macro_faults(revision: Revision, path: str) -> list[Fault]:
 
     if fault := text_fault(revision.document(path)):
         return [fault]
-    for block in blocks_in(revision, path):
+    for block in (*blocks_in(revision, path), *materializations(revision.document(path).text)):
         try:
             parse_template(block.text)
         except Malformed as error:
@@ -189,6 +200,9 @@ class Macros:
                 return (instead, "") if instead else (source, owner.name)
         if nearest and self.is_installed(package):
             return None
+        # Only in a stand-in does a name with no package before it reach a package's macro.
+        if nearest and package in ("", "dbt") and not self.may_define(name):
+            return None
         source = standin(package, name)
         return (source, "") if source else None
 
@@ -214,10 +228,14 @@ class Macros:
             is_dbts = macro in _builtin_names() or macro in _DBTS_OBJECTS or "__" in macro
             owners = (self._package, root.project)
             return is_dbts or root.is_installed or any(self._is_unread(macro, p) for p in owners)
+        if self.is_installed(package) and standin(package, macro):
+            return True
         if package in root.by_name:
             return package in self._hidden or self._is_unread(macro, root.by_name[package])
-        is_dbts = package in _DBTS_OBJECTS or package in ("dbt_utils", "dbt_date", "fivetran_utils")
-        return is_dbts or root.is_installed or bool(root.outside_packages)
+        if package == "dbt":
+            return self.may_define(macro)
+        is_dbts = package in _DBTS_OBJECTS
+        return is_dbts or root.is_installed or may_have_packages(self._revision, root.folder)
 
     def _is_unread(self, macro: str, owner: Project) -> bool:
         return macro in _unread_macros(self._revision, owner.folder)
@@ -226,6 +244,20 @@ class Macros:
         """For suggestions."""
         owners = dict.fromkeys((self._package, self._root.project))
         return [name for owner in owners for name in macro_files(self._revision, owner.folder)]
+
+
+@stored
+def may_have_packages(revision: Revision, folder: str) -> bool:
+    """Whether a project may get a package from outside: it lists one, or has one installed."""
+    root = root_in(revision, folder)
+    installed = root.project.settings["packages-install-path"].text or "dbt_packages"
+    return bool(
+        root.outside_packages
+        or "{" in installed
+        or exists(revision, inside(folder, "package-lock.yml"))
+        or any(shape_fault(revision.document(p), PACKAGES) for p in root.project.package_files)
+        or files_below(revision, inside(folder, installed))
+    )
 
 
 def is_run_by_dbt(name: str) -> bool:

@@ -77,6 +77,7 @@ class Naming:
             table = TableName(globs, RUN_SOURCES if call.kind == "source" else RUN_REFS, True)
             return [read._replace(table=table, purpose=Purpose.REFER, doubt=ANY_TABLE, written="")]
         packages = dict.fromkeys((root.folder, self._package.folder, _ANY_PACKAGE))
+        is_needed = if_missing is not None
         if_missing = None if root.is_open else if_missing
         if call.kind == "source":
             first, *others = (
@@ -96,9 +97,9 @@ class Naming:
             table = TableName(_versioned(qualifier[0], call.version, name), REFS)
             is_outside = root.outside_packages or root.project.upstream
             is_here = qualifier[0] in root.keys.values() or not is_outside
-            return [
-                read._replace(table=table, dependency=Dependency(if_missing if is_here else None))
-            ]
+            needs_public = is_needed and qualifier[0] in root.project.upstream
+            dependency = Dependency(if_missing if is_here else None, needs_public=needs_public)
+            return [read._replace(table=table, dependency=dependency)]
         folders = [root.by_name[qualifier[0]].folder] if qualifier else packages
         first, *others = (self._in_run(folder, name, call.version) for folder in folders)
         if not qualifier and (upstream := root.project.upstream):

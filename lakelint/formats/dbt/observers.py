@@ -1,9 +1,11 @@
 """What properties files declare besides tests: sources, exposures, unit tests, metrics and keys."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.config import Config, asks_a_variable
+from lakelint.formats.dbt.declared import missing
 from lakelint.formats.dbt.definitions import definition_of_test, source_definition, without_labels
 from lakelint.formats.dbt.doc_blocks import faulty_descriptions
 from lakelint.formats.dbt.generic_tests import tests_of
@@ -12,10 +14,25 @@ from lakelint.formats.dbt.other_runs import ruled_out
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.personal import tagged_columns
 from lakelint.formats.dbt.project import file_named
-from lakelint.formats.dbt.properties import Entry
+from lakelint.formats.dbt.properties import Entry, entries_in
+from lakelint.formats.dbt.refused_unit_tests import (
+    faults_of_fixtures,
+    has_versions,
+    misfits,
+    overridden_by,
+    tested_model,
+)
 from lakelint.formats.dbt.seeds import csv_columns
+from lakelint.formats.dbt.semantic_layer import (
+    faults_of_metric,
+    faults_of_saved_query,
+    faults_of_semantic_model,
+    without_time_spine,
+)
 from lakelint.formats.dbt.source_columns import with_columns
 from lakelint.formats.dbt.templates.references import TableCall
+from lakelint.model.access import EVERY_GROUP
+from lakelint.model.diagnostics import Diagnostic
 from lakelint.model.holes import Hole
 from lakelint.model.jobs import Job, Role
 from lakelint.model.names import ANY, ELSEWHERE, TableName
@@ -28,23 +45,26 @@ from lakelint.tree.external import is_external
 EXPOSED = "an exposure does not say which columns it reads"
 MAYBE_THE_SAME = "no profile says which schema the model is built in, so this source may be it"
 
+_IN_PROJECT_FILE = {"semantic_models": "semantic-models", "saved_queries": "saved-queries"}
 
-def declared_by(package: Package, entry: Entry) -> Iterator[Job]:
-    """For an entry that describes no file."""
-    route = [
-        *package.project.route(entry.node.path),
-        *filter(None, [entry.part_of["name"].text]),
-        entry.name,
-    ]
-    config = Config(
-        package.root,
-        package.project,
-        entry.section,
-        route,
-        [entry.part_of["config"], entry.node["config"]],
+
+def declared_in(package: Package, path: str) -> Iterator[Job]:
+    """The jobs for the entries of a properties file that describe no other file."""
+    data = Node.of(package.revision.document(path))
+    unshaped = (
+        Entry(key, node) for key in ("metrics", "saved_queries") for node in data[key].items()
     )
-    if entry.section not in _SECTIONS:
-        return
+    for entry in (*entries_in(package.revision, path), *unshaped):
+        if entry.section in _SECTIONS:
+            yield from _declared_by(package, entry)
+
+
+def _declared_by(package: Package, entry: Entry) -> Iterator[Job]:
+    within = entry.node["model"] if entry.section == "unit_tests" else entry.part_of["name"]
+    route = [*package.project.route(entry.node.path), *filter(None, [within.text]), entry.name]
+    section = _IN_PROJECT_FILE.get(entry.section, entry.section)
+    layers = [entry.part_of["config"], entry.node["config"]]
+    config = Config(package.root, package.project, section, route, layers)
     jobs = _SECTIONS[entry.section](package, entry, config)
     if config.is_enabled is not False:
         yield from jobs
@@ -71,7 +91,9 @@ def around_model(
             *package.naming.own_read(model, node.label, node.at, "own"),
             _use(node, "own", parts),
         ]
-        yield package.job(f"semantic model {entry.name}", node.path, steps)
+        faults = list(without_time_spine(package, entry.node))
+        faults += [f for m in node["metrics"].items() for f in faults_of_metric(package, m)]
+        yield package.job(f"semantic model {entry.name}", node.path, steps, (), faults)
     holders = [*entry.columns(), node] if has_contract else []
     for constraint in (each for holder in holders for each in holder["constraints"].items()):
         if target := package.reference_in(constraint["to"]):
@@ -130,38 +152,56 @@ def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
         steps = [*package.naming.own_read(source, node.label, at, "own")]
         steps.append(_use(node, "own", times)._replace(proves_faults=False))
         yield package.job(label, at.path, steps, role=Role.TEST)
-    yield from tests_of(package, entry, source)
+    yield from in_group(EVERY_GROUP, tests_of(package, entry, source))
+
+
+def in_group(group: str, jobs: Iterable[Job]) -> Iterator[Job]:
+    """The jobs, as members of a group, which lets them read its private models."""
+    for job in jobs:
+        job.group = group
+        yield job
 
 
 def _exposure(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     steps: list[Step] = []
+    faults: list[Diagnostic] = []
     for node in entry.node["depends_on"].items():
         if reference := package.reference_in(node):
             steps += package.naming.reads(
                 reference, node.label, node.at, node.label, _severity(config)
             )
             steps.append(Opaque(node.label, node.at, "", [node.label], EXPOSED))
-    yield package.job(f"exposure {entry.name}", entry.node.path, steps)
+        elif "(" in node.text and "{{" not in node.text:
+            faults += package.refused_calls(
+                package.expand(f"{{{{ {node.text} }}}}", node.at), node.at
+            )
+    yield _job(package, "exposure", entry, config, steps, faults)
 
 
 def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
-    node = entry.node
-    model = node["model"].text
-    # With no file of its own name the model has versions, which may differ in their columns.
-    has_file = file_named(package.revision, package.project.folder, "models", model)
-    # An overridden variable or macro may give the model other columns.
-    overrides = node["overrides"]
-    overridden = [key for kind in ("vars", "env_vars", "macros") for key in overrides[kind].mapping]
-    is_same_model = has_file and not node["versions"] and set(overridden) <= {"is_incremental"}
+    node, model = entry.node, tested_model(package, entry.node)
+    # dbt skips the tests of a disabled model.
+    is_run = bool(config.is_enabled) and (model is None or bool(model.is_enabled))
+    severity = Severity.ERROR if is_run else None
+    # The versions of a model may differ in their columns, and so may a model with overrides.
+    is_same_model = model and not (node["versions"] or overridden_by(node))
     expected = _fixture_columns(package, node["expect"]) if is_same_model else []
-    steps = _reads(package, TableCall("ref", (model,)), node["model"], expected, None)
+    steps: list[Step] = []
+    if name := node["model"].text.partition(" ")[0]:
+        is_named = model is None and "{" not in name and not has_versions(package, name)
+        tested = TableCall("ref", (name,))
+        steps += _reads(package, tested, node["model"], expected, severity if is_named else None)
     for given in node["given"].items():
         reference = package.reference_in(given["input"])
         if reference and reference.kind != "this":
+            columns = _fixture_columns(package, given)
             steps += _reads(
-                package, reference, given["input"], _fixture_columns(package, given), None
+                package, reference, given["input"], columns, severity if model else None
             )
-    job = package.job(f"unit test {entry.name}", node.path, steps, role=Role.TEST)
+    faults = list(faults_of_fixtures(package, node)) if config.is_enabled else []
+    faults += misfits(package, node, model) if model and is_run else ()
+    job = package.job(f"unit test {entry.name}", node.path, steps, (), faults, role=Role.TEST)
+    job.group = EVERY_GROUP
     paths = (_fixture_file(package, each) for each in (*node["given"].items(), node["expect"]))
     rows = [package.revision.document(path).text for path in paths if path]
     job.definition = definition_of_test(package, [without_labels(node.value), rows], config)
@@ -170,13 +210,45 @@ def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
 
 def _semantic_model(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     node = entry.node
+    steps: list[Step] = []
     if reference := package.reference_in(node["model"]):
         parts = (
             each for key in ("entities", "dimensions", "measures") for each in node[key].items()
         )
         uses = _columns([part.first("expr", "name") for part in parts])
         steps = _reads(package, reference, node["model"], uses, _severity(config))
-        yield package.job(f"semantic model {entry.name}", node.path, steps)
+    faults = faults_of_semantic_model(package, node)
+    yield _job(package, "semantic model", entry, config, steps, faults)
+
+
+def _metric(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    job = _job(package, "metric", entry, config, [], faults_of_metric(package, entry.node))
+    yield from [job] if job.diagnostics else []
+
+
+def _saved_query(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    faults = faults_of_saved_query(package, entry.node)
+    job = _job(package, "saved query", entry, config, [], faults)
+    yield from [job] if job.diagnostics else []
+
+
+def _job(
+    package: Package,
+    kind: str,
+    entry: Entry,
+    config: Config,
+    steps: list[Step],
+    faults: Iterable[Diagnostic],
+) -> Job:
+    """The job of an exposure or a part of the semantic layer, with its faults if it is enabled."""
+    group = config["group"] if kind != "exposure" else NOTHING
+    found = chain(
+        faults, faulty_descriptions(package, entry), missing(package, "group", group.text, group.at)
+    )
+    certain = list(found) if config.is_enabled else []
+    job = package.job(f"{kind} {entry.name}", entry.node.path, steps, (), certain)
+    job.group = EVERY_GROUP if "{" in group.text else group.text
+    return job
 
 
 def _severity(config: Config) -> Severity | None:
@@ -226,4 +298,6 @@ _SECTIONS = {
     "exposures": _exposure,
     "unit_tests": _unit_test,
     "semantic_models": _semantic_model,
+    "metrics": _metric,
+    "saved_queries": _saved_query,
 }

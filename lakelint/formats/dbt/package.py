@@ -8,6 +8,7 @@ from lakelint.documents import Fault, Place
 from lakelint.documents.node import Node
 from lakelint.documents.places import Malformed
 from lakelint.documents.schema import closest, correction, did_you_mean
+from lakelint.formats.dbt.declared import missing
 from lakelint.formats.dbt.installed_macros import expand_with_installed
 from lakelint.formats.dbt.macros import Macros, template_fault
 from lakelint.formats.dbt.naming import Naming
@@ -17,7 +18,7 @@ from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.formats.dbt.templates.references import Expansion, TableCall
 from lakelint.formats.dbt.templates.text import Text
 from lakelint.masking import holds_secret
-from lakelint.model.diagnostics import Code, Diagnostic
+from lakelint.model.diagnostics import Code, Diagnostic, Proof
 from lakelint.model.holes import HOLE
 from lakelint.model.jobs import Basis, Dialect, Job, JobProject, Role
 from lakelint.model.names import Namespace
@@ -124,6 +125,13 @@ class Package:
             yield Diagnostic(
                 Code.UNKNOWN_MACRO, place, message, f"{name} {fault}".strip(), suggestion=clear
             )
+        for (kind, name), offset in expansion.needs.items():
+            place = place_in(at, offset)._replace(word=name)
+            if kind != "variable":
+                yield from missing(self, kind, name, place)
+            elif not self.root.is_installed:
+                message = f"the variable `{name}` has no value and no default"
+                yield Diagnostic(Code.UNSET_VARIABLE, place, message, name, proof=Proof.LIKELY)
 
     def job(
         self,

@@ -1,28 +1,33 @@
 """Reads dbt projects. A file of a package is read once for each root that installs it."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 from lakelint.cache.encoding import digest_of_text
 from lakelint.cache.revision import Revision, exists, stored
 from lakelint.formats.dbt import shapes
 from lakelint.formats.dbt.doc_blocks import read_blocks
 from lakelint.formats.dbt.generic_tests import tests_of
-from lakelint.formats.dbt.hooks import hooks_of
+from lakelint.formats.dbt.hooks import RUN_HOOKS, hooks_of, hooks_of_run
 from lakelint.formats.dbt.installed import without_faults
 from lakelint.formats.dbt.jobs import job_of
 from lakelint.formats.dbt.macros import blocks_in, defined_twice, macro_faults, macro_files
-from lakelint.formats.dbt.observers import around_model, declared_by
+from lakelint.formats.dbt.observers import around_model, declared_in, in_group
 from lakelint.formats.dbt.other_runs import disabled_by_variable, ruled_out_branches
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.project import files_of, project_folders, project_in, shape_fault
-from lakelint.formats.dbt.properties import BUILT_KINDS, entries_in
+from lakelint.formats.dbt.properties import BUILT_KINDS
+from lakelint.formats.dbt.refused_config import faults_of_settings
+from lakelint.formats.dbt.refused_properties import faults_of_file
 from lakelint.formats.dbt.resources import resources_in
 from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
 from lakelint.formats.dbt.run_operations import may_be_operation, operation_job
 from lakelint.formats.dbt.sources_file import sources_fault, sources_path
 from lakelint.formats.dbt.templates.references import Expansion
-from lakelint.model.jobs import Basis, Dialect, Job, Reading
+from lakelint.formats.dbt.yaml_templates import macros_in_values
+from lakelint.model.diagnostics import Diagnostic
+from lakelint.model.jobs import Basis, Dialect, Job, Reading, Role
 from lakelint.model.traces import Trace, Traces
 from lakelint.tree.external import is_installed
 
@@ -43,7 +48,9 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
         found += [(path, _NO_ROOT, folder) for path in shared]
     for root in root_folders(revision):
         for folder in (root, *installed_by(revision, root)):
-            files = files_of(revision, folder)
+            files, project = files_of(revision, folder), project_in(revision, folder)
+            if project.settings.first(*RUN_HOOKS) and not project.fault:
+                found.append((project.path, root, folder))
             found += [(path, root, folder) for kind in _RUN_KINDS for path in files.get(kind, ())]
         for package in root_in(revision, root).installed.values():
             files = files_of(revision, package.folder)
@@ -56,7 +63,9 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
     project = project_in(revision, folder)
     if root == _NO_ROOT:
         if path == project.path:
-            return Reading(faults=list(filter(None, [project.fault])))
+            found = list(macros_in_values(revision.document(path)))
+            jobs = [Job(path, path, role=Role.SUPPORT, diagnostics=found)] if found else []
+            return Reading(jobs, list(filter(None, [project.fault])))
         if path == sources_path(folder):
             return Reading(faults=list(filter(None, [sources_fault(revision, folder)])))
         if path in project.package_files:
@@ -91,10 +100,15 @@ def traces(revision: Revision, path: str, root: str, folder: str) -> Traces:
 
 def _read_in_package(package: Package, path: str) -> Reading:
     revision, kind = package.revision, package.project.kind_of(path) or ""
+    if path == package.project.path:
+        return Reading(list(hooks_of_run(package)), package.faults)
     jobs = list(_jobs_in(package, path, kind))
     if kind == "properties":
-        package.faults += filter(None, [shape_fault(revision.document(path), shapes.PROPERTIES)])
-        jobs += [job for entry in entries_in(revision, path) for job in declared_by(package, entry)]
+        if fault := shape_fault(revision.document(path), shapes.PROPERTIES):
+            package.faults.append(fault)
+        else:
+            jobs += _reporting(package, path, faults_of_file(package, path))
+        jobs += declared_in(package, path)
     # Any file may read a source, so none was checked in full while the sources file is unreadable.
     folders = dict.fromkeys((package.root.folder, package.project.folder))
     package.faults += filter(None, (sources_fault(revision, folder) for folder in folders))
@@ -109,13 +123,22 @@ def _jobs_in(package: Package, path: str, kind: str) -> Iterator[Job]:
         job = job_of(resource)
         yield job
         yield from ruled_out_branches(resource)
+        yield from _reporting(package, path, faults_of_settings(resource), job.name)
         if resource is not written:
             package.faults += [f for f in resource.package.faults if f not in package.faults]
         if resource.kind in BUILT_KINDS:
             entry, own = resource.entry, resource.reference
-            yield from hooks_of(resource)
-            yield from tests_of(package, entry, own)
-            yield from around_model(package, entry, own, has_contract=job.tables[0].policy.enforced)
+            around = around_model(package, entry, own, has_contract=job.tables[0].policy.enforced)
+            attached = chain(hooks_of(resource), tests_of(package, entry, own), around)
+            yield from in_group(job.group, attached)
+
+
+def _reporting(
+    package: Package, path: str, faults: Iterator[Diagnostic], name: str = ""
+) -> list[Job]:
+    """A job that only reports some faults; or none."""
+    found = list(faults)
+    return [package.job(name or path, path, (), (), found, role=Role.SUPPORT)] if found else []
 
 
 def _macro_file(revision: Revision, path: str, folder: str) -> Reading:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from lakelint.documents.node import Node
 from lakelint.documents.schema import closest, correction, did_you_mean
 from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.refused_values import SEVERITIES, invalid
 from lakelint.model.diagnostics import Code, Diagnostic
 
 # dbt's own tests: the arguments that each needs, and those that it may have.
@@ -34,8 +35,14 @@ def refusals(package: Package, node: Node, kind: str, body: Node) -> Iterator[Di
         second = node.members()[1]
         message = f"syntax error: `{second.key}` is not indented under the test `{kind}`"
         yield Diagnostic(Code.SYNTAX, second.at, message, second.key)
-    elif not kind or "{" in kind or _is_in_repository(package, kind):
+    elif kind and body.value is not None and not isinstance(body.value, dict):
+        yield invalid(body, f"the arguments of the test `{kind}` must be a mapping")
+    elif faults := list(_wrong_settings(body)):
+        yield from faults
+    elif not kind or "{" in kind:
         return
+    elif source := _in_repository(package, kind):
+        yield from _unfit_for_macro(node, kind, body, source)
     elif kind in DBTS_OWN:
         yield from _wrong_arguments(node, kind, body)
     elif not _may_be_in_a_package(package, kind):
@@ -71,11 +78,39 @@ def _wrong_arguments(node: Node, kind: str, body: Node) -> Iterator[Diagnostic]:
         )
 
 
-def _is_in_repository(package: Package, kind: str) -> bool:
-    """A test with no package before its name may be that of any package."""
+def _wrong_settings(body: Node) -> Iterator[Diagnostic]:
+    if (config := body["config"]) and not config.mapping and "{" not in config.text:
+        yield invalid(config, "a test's `config` must be a mapping")
+    severity = body["config"]["severity"] or body["severity"]
+    if severity and severity.word not in SEVERITIES and "{" not in severity.text:
+        found = invalid(severity, "a test's `severity` must be warn or error")
+        yield found._replace(suggestion=correction(severity.text, SEVERITIES))
+
+
+def _unfit_for_macro(node: Node, kind: str, body: Node, source: str) -> Iterator[Diagnostic]:
+    """Reports an argument that the project's own test does not take."""
+    from lakelint.formats.dbt.templates.syntax import parameters_of
+
+    if (taken := parameters_of(source)) is None:
+        return
+    given = {each.key: each for each in body.members() if each.key not in _OF_ANY_TEST}
+    given |= {
+        each.key: each for each in body["arguments"].members() if each.key not in _OF_ANY_TEST
+    }
+    given |= {"model": node} | ({"column_name": node} if "columns" in node.keys else {})
+    for key in (key for key in given if key not in taken):
+        known = [name for name in taken if name not in given]
+        message = f"the test `{kind}` takes no argument `{key}`{did_you_mean(closest(key, known))}"
+        yield Diagnostic(Code.UNKNOWN_MACRO, given[key].at, message, key)
+
+
+def _in_repository(package: Package, kind: str) -> str:
+    """A test's source. One with no package before its name may be that of any package."""
     owner, _, name = kind.rpartition(".")
     owners = [owner] if owner else package.root.by_name
-    return any(package.macros.macro(f"{each}.test_{name}", "") for each in owners)
+    nearest = sorted(owners, key=lambda each: each != package.project.name)
+    found = (package.macros.macro(f"{each}.test_{name}", "") for each in nearest)
+    return next((macro[0] for macro in found if macro and macro[1]), "")
 
 
 def _may_be_in_a_package(package: Package, kind: str) -> bool:

@@ -14,6 +14,7 @@ from lakelint.formats.dbt.placement import Placement, placements, sole_place
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import csv_columns
+from lakelint.model.access import PUBLIC, Access
 from lakelint.model.holes import Hole, has_hole
 from lakelint.model.jobs import Basis
 from lakelint.model.names import TableName
@@ -92,7 +93,7 @@ def tables_of(resource: Resource) -> Iterator[Table]:
             is_ephemeral=not is_stored,
             sole_name=names[1] if is_sole and is_own else None,
             sole_place=claimed,
-            private_to=group_of(resource) if access == "private" else "",
+            access=_access(resource, access),
             published_as=place if access == "public" and is_own and not has_hole(place) else "",
             sql_name=_sql_name(resource),
             placed_by=PLACED_BY,
@@ -129,6 +130,18 @@ def _sql_name(resource: Resource) -> str | Hole:
     if is_cte and resource.package.root.adapter == "oracle":
         return f"dbt__cte__{resource.alias}__"
     return f"__dbt__cte__{resource.alias}" if is_cte else resource.alias
+
+
+def _access(resource: Resource, written: str) -> Access:
+    """Only models have an access, which is `protected` unless they set it."""
+    if resource.kind != "models" or (resource.config["access"] and not written):
+        return PUBLIC
+    group, is_protected = group_of(resource), written in ("", "protected", "private")
+    is_restricted = bool(resource.package.project.settings["restrict-access"].flag)
+    is_private = written == "private" and bool(group or not resource.config["group"])
+    return Access(
+        is_private, group if is_private else "", is_protected, is_protected and is_restricted
+    )
 
 
 def _dialects(resource: Resource) -> Dialects:

@@ -15,6 +15,7 @@ from lakelint.formats.dbt.templates.expressions import Arguments, Frame
 from lakelint.formats.dbt.templates.library import fromyaml, slugify
 from lakelint.formats.dbt.templates.references import (
     Expansion,
+    Need,
     Surroundings,
     TableCall,
     TemplateDoubt,
@@ -34,6 +35,7 @@ from lakelint.formats.dbt.templates.values import (
     UNKNOWN_TEXT,
     TableRef,
     Unknown,
+    is_resolved,
 )
 from lakelint.masking import holds_secret, is_secret_name
 from lakelint.model.traces import MacroCall
@@ -44,8 +46,10 @@ _TRACED_PIECES_PER_STEP = 100  # Tracing makes more pieces, which must not use u
 _STEPS_PER_TABLE = 200  # For what the later stages do with it.
 _RELATION = re.compile(r"lakelint_\d+\.\w+")
 _CALLABLE_NAME = re.compile(r"[A-Za-z_]\w*(?:\.[A-Za-z_]\w*)?").fullmatch
+_MAY_BUILD_NAME = re.compile(r"[~+]|\b(?:replace|format|lower|upper|var)\b").search
 _ANY_ADAPTER = ("default", "snowflake", "postgres", "duckdb", "bigquery", "databricks", "spark")
 _PARENT_ADAPTERS = {"redshift": "postgres", "databricks": "spark", "synapse": "fabric"}
+_INHERITED_ADAPTERS = (*_ANY_ADAPTER, "fabric", "sqlserver", "trino", "mysql", "redshift")
 _BACKTICKED = ("bigquery", "databricks", "spark", "clickhouse")
 _SILENT = ("log", "print", "exceptions.warn")
 _READ_BY_HEADER = "its SQL header reads the table"
@@ -58,6 +62,8 @@ class Raised(Exception):
 
 
 class DbtContext(Statements):
+    _follows_own_ref = True
+
     def __init__(self, surroundings: Surroundings, constants: dict[str, Any], name: str) -> None:
         super().__init__()
         self.found = Expansion()
@@ -71,6 +77,7 @@ class DbtContext(Statements):
         self.referenced: set[str] = set()
         self.configured: set[str] = set()  # The settings that no earlier pass gave.
         self.refused: dict[tuple[str, str], int] = {}
+        self.needs: dict[Need, int] = {}
         self._surroundings = surroundings
         # Jinja has no `null`, but an undefined name serves as one.
         self._constants = {"execute": True, "null": UNDEFINED, "NULL": UNDEFINED, **constants}
@@ -93,16 +100,20 @@ class DbtContext(Statements):
         return self._constants[name] if name in self._constants else Unknown(name)
 
     def is_undefined(self, name: str, value: Any) -> bool:
-        if not (isinstance(value, Unknown) and value.label == name and self.template):
+        if not (isinstance(value, Unknown) and value.label == name):
             return False
         if self._surroundings.may_define(name) or self._surroundings.macro(name, ""):
             return False
         # Another choice of branches may set it.
-        names = (each for node in self.template for each in node.find_all(nodes.Name))
+        code = (*self.template, *(macro.node for macro in self._macros.values() if macro))
+        names = (each for node in code for each in node.find_all(nodes.Name))
         return not any(each.name == name and each.ctx != "load" for each in names)
 
     def call(self, function: Any, arguments: Arguments, frame: Frame) -> Any:
         if isinstance(function, Macro):
+            node, is_own = function.node, bool(function.frame.package)
+            if is_own and isinstance(node, nodes.Macro):
+                self._check_arguments(node.name, function, arguments)
             return self.expand(function, arguments)
         name = function.label if isinstance(function, Unknown) else ""
         is_short = arguments.is_complete and len(arguments.positional) + len(arguments.named) < 2
@@ -112,14 +123,20 @@ class DbtContext(Statements):
             label = each.label if isinstance(each, Unknown) else ""
             if label.isidentifier() and self.is_undefined(label, each):
                 self.refuse(name, f"gets `{label}`, which nothing defines; put it in quotes")
+        if name in ("ref", "source") and (table := self._by_own_macro(name, arguments, frame)):
+            return table
+        if name in ("function", "metric") and not self.macro(name, frame.package):
+            self._need(name, *arguments.positional[-1:])
         if name in _FUNCTIONS:
             with suppress(TypeError, ValueError):
                 return _FUNCTIONS[name](self, *arguments.positional, **arguments.named)
         elif _CALLABLE_NAME(name):
             if macro := self.macro(name, frame.package):
                 # A stand-in for one of dbt's macros may lack an argument of the real one.
-                if macro.frame.package and (fault := unfit_arguments(macro, arguments)):
-                    self.refuse(name, fault)
+                if macro.frame.package:
+                    self._check_arguments(name, macro, arguments)
+                elif frame.package and "." in name and not self._surroundings.may_define(name):
+                    self.refuse(name, "is of a package that the project does not install")
                 return self.expand(macro, arguments)
             if not self._surroundings.may_define(name):
                 self.refuse(name, "")
@@ -128,6 +145,34 @@ class DbtContext(Statements):
             reason = "it passes the table to a macro that cannot be resolved"
             self.found.doubts.append(TemplateDoubt(self.site, reason, tuple(given)))
         return result
+
+    def _check_arguments(self, name: str, macro: Macro, arguments: Arguments) -> None:
+        if fault := unfit_arguments(macro, arguments):
+            self.refuse(name, fault)
+
+    def _need(self, kind: str, name: Any = None) -> None:
+        if isinstance(name, str) and self.all_resolved([name]):
+            self.needs.setdefault(Need(kind, str(name)), self.site)
+
+    def _by_own_macro(self, name: str, arguments: Arguments, frame: Frame) -> TableRef | None:
+        """The table that the project's own `ref` or `source` macro asks dbt for.
+
+        None where it passes the names on as they are, which most do. It is expanded apart, so
+        that its conditions on the target add no branches to the model.
+        """
+        own = self._surroundings.macro(name, "") if self._follows_own_ref else None
+        if not (own and _MAY_BUILD_NAME(own[0]) and (macro := self.macro(name, ""))):
+            return None
+        apart = DbtContext(self._surroundings, self._constants, self._name)
+        apart._follows_own_ref = False
+        with suppress(Raised):
+            apart.expand(macro, arguments)
+        self.found.variables |= apart.found.variables
+        self.found.holds_secret |= apart.found.holds_secret
+        calls = [call for call in apart.found.references.values() if call.kind == name]
+        if len(calls) != 1 or calls[0].is_computed:
+            return None
+        return self.relation(name, list(calls[0].names), calls[0].version)
 
     def refuse(self, name: str, fault: str) -> None:
         self.refused.setdefault((name, fault), self.site)
@@ -236,6 +281,8 @@ class DbtContext(Statements):
         name = str(self.text(name))
         value = self._surroundings.variable(name, NO_GUESS)
         if value is NO_GUESS:
+            if default is NO_GUESS:
+                self._need("variable", name)
             return self._overridable(VARIABLE + name, default)
         self.all_resolved([value])
         self.found.variables[name] = text = repr(value)
@@ -274,6 +321,7 @@ class DbtContext(Statements):
 
     def _dispatch(self, macro_name: Any, macro_namespace: Any = None, **_: Any) -> Any:
         namespace, name = self.likely(macro_namespace), self.text(macro_name)
+        is_known = namespace is None or (isinstance(namespace, str) and is_resolved(namespace))
         namespace = namespace if isinstance(namespace, str) else ""
         adapter = self._surroundings.adapter
         prefixes = (adapter, _PARENT_ADAPTERS.get(adapter), "default") if adapter else _ANY_ADAPTER
@@ -283,6 +331,8 @@ class DbtContext(Statements):
             for prefix in filter(None, prefixes)
             if (source := self._surroundings.macro(qualified := f"{package}.{prefix}__{name}", ""))
         ]
+        if is_known and not found and self._has_no_implementation(name, namespace):
+            self.refuse(name, f"is dispatched, but there is no macro `default__{name}`")
         # With no adapter known, the default may be only a stub that raises an error.
         working = (each for each, source in found if adapter or "exceptions." not in source)
         chosen = next(working, found[0][0] if found else f"{namespace or 'dbt'}.default__{name}")
@@ -294,6 +344,18 @@ class DbtContext(Statements):
         if call and call.kind == "ref" and not (self.branches.any_decided or self.is_incremental):
             self.found.inspected.setdefault(call._replace(offset=self.site), self.text(macro))
         return ""
+
+    def _has_no_implementation(self, name: str, namespace: str) -> bool:
+        """Whether neither dbt nor a package has a macro to dispatch to, for any adapter."""
+        around = self._surroundings
+        packages = [*around.dispatch_order(namespace), *filter(None, [namespace])]
+        if not (around.adapter and self.all_resolved([name])) or around.may_define(name):
+            return False
+        return not any(
+            around.may_define(each) or around.macro(each, "")
+            for package in packages
+            for each in (f"{package}.{prefix}__{name}" for prefix in _INHERITED_ADAPTERS)
+        )
 
     def _quote(self, identifier: Any) -> Any:
         adapter, text = self._surroundings.adapter, self.text(identifier)

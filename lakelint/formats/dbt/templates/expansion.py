@@ -138,6 +138,11 @@ def _is_empty(sql: str) -> bool:
     return bool(_LACKS_A_QUERY(sql)) or not _NOT_ONLY_COMMENTS(sql)
 
 
+def _in_all(passes: list[dict[Any, int]]) -> dict[Any, int]:
+    """What every pass met, each with its offset in the first."""
+    return {key: offset for key, offset in passes[0].items() if all(key in p for p in passes)}
+
+
 class _Passes:
     def __init__(self, context: DbtContext) -> None:
         self._context = context
@@ -177,10 +182,11 @@ class _Passes:
         """Whether every branch was taken."""
         context, found = self._context, self._found
         context.branches = Branches()
-        referenced, refused = [], []
+        referenced, refused, needs = [], [], []
         for _ in context.branches.passes():
             context.overridden, context.referenced, context.refused = set(), set(), {}
             context.configured = set()
+            context.needs = {}
             try:
                 sql = body()
                 if context.branches.any_decided and _is_empty(sql):
@@ -194,12 +200,12 @@ class _Passes:
                 continue
             referenced.append(context.referenced)
             refused.append(context.refused)
+            needs.append(context.needs)
             if sql not in queries:
                 queries.append(sql)
         found.has_branches |= context.branches.any_asked
         if referenced and context.branches.all_taken:
             found.unavoidable |= set.intersection(*referenced)
-            for call, offset in refused[0].items():
-                if all(call in each for each in refused):
-                    found.refused_calls.setdefault(call, offset)
+            found.refused_calls = _in_all(refused) | found.refused_calls
+            found.needs = _in_all(needs) | found.needs
         return context.branches.all_taken

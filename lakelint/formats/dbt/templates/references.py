@@ -56,6 +56,13 @@ class TableCall(NamedTuple):
         return f"{self.kind}({', '.join(arguments)})"
 
 
+class Need(NamedTuple):
+    """Something other than a table that a template cannot run without."""
+
+    kind: str  # function, metric or variable
+    name: str
+
+
 class TemplateDoubt(NamedTuple):
     offset: int
     reason: str
@@ -90,6 +97,8 @@ class Expansion:
         # The offset of each call that fails on every branch, by the name that is called and what
         # is wrong. That is empty if nothing defines the name.
         self.refused_calls: dict[tuple[str, str], int] = {}
+        # The offset of each function, metric and unset variable that every branch asks for.
+        self.needs: dict[Need, int] = {}
 
     @property
     def used_texts(self) -> list[str]:

@@ -47,7 +47,7 @@ class Statements(JinjaExpressions):
     _depth = 0
 
     def is_undefined(self, name: str, value: Any) -> bool:
-        """Whether a name that the model prints certainly means nothing, and so prints nothing."""
+        """Whether a name that is printed certainly means nothing, and so prints nothing."""
         return False
 
     def body_text(self, body: Sequence[nodes.Node], frame: Frame) -> Text:
@@ -116,11 +116,13 @@ class Statements(JinjaExpressions):
                     continue
                 text = value if type(value) is Text else self.concatenate([value])
                 output.append(text if type(part) is nodes.TemplateData else printed_by(tag, text))
-            elif frame.macro:
-                text = self.concatenate([self.value(part, frame)])
-                output.append(printed_in(frame.macro, start_of(part), text))
+                continue
+            value = self.value(part, frame)
+            if type(value) is Unknown and type(part) is nodes.Name and frame.package:
+                value = "" if self.is_undefined(part.name, value) else value
+            if frame.macro:
+                output.append(printed_in(frame.macro, start_of(part), self.concatenate([value])))
             else:
-                value = self.value(part, frame)
                 output.append(value if isinstance(value, str) else self.text(value))
 
     def _run_if(self, node: nodes.If, frame: Frame, output: list[str]) -> None:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from functools import lru_cache
+from typing import Any
 
 from jinja2 import Environment, TemplateSyntaxError, nodes
 from jinja2.ext import Extension
@@ -15,15 +16,19 @@ from lakelint.formats.dbt.templates.text import Text, joined, written
 
 
 class _DbtTags(Extension):
-    tags = {"snapshot", "test"}  # noqa: RUF012
+    tags = {"snapshot", "test", "materialization"}  # noqa: RUF012
 
     def parse(self, parser: Parser) -> nodes.Node:
-        """A generic test is a macro, and a snapshot block is just its body."""
+        """A generic test is a macro, and any other block is just its body."""
         tag = next(parser.stream)
         name = parser.stream.expect("name").value
         macro = nodes.Macro(name, [], [], [], lineno=tag.lineno)
         if parser.stream.current.test("lparen"):
             parser.parse_signature(macro)
+        while tag.value == "materialization" and parser.stream.skip_if("comma"):
+            parser.parse_expression()  # Such as `default`, or `adapter = 'duckdb'`.
+            if parser.stream.skip_if("assign"):
+                parser.parse_expression()
         macro.body = parser.parse_statements((f"name:end{tag.value}",), drop_needle=True)
         return macro if tag.value == "test" else nodes.Scope(macro.body, lineno=tag.lineno)
 
@@ -43,6 +48,13 @@ class _Parser(Parser):
             self._put_back = operand, stream.current
             stream.current = Token(first.lineno, _OPERAND, "")
         return super().parse_expression(with_condexpr)
+
+    def parse_assign_target(self, *args: Any, **kwargs: Any) -> Any:
+        """dbt lets a macro's parameter have a type, as in `places: int = 2`. It is skipped."""
+        target = super().parse_assign_target(*args, **kwargs)
+        if kwargs.get("name_only") and self.stream.skip_if("colon"):
+            self.parse_postfix(self.parse_primary())
+        return target
 
     def parse_unary(self, with_filter: bool = True) -> nodes.Expr:
         if self.stream.current.type != _OPERAND:
@@ -83,6 +95,17 @@ def parse_template(source: str) -> list[nodes.Node]:
     except ValueError:
         cause = "a number has too many digits"
     raise Malformed(cause[:1].lower() + cause[1:], in_source(max(scanner.reached - 1, 0)))
+
+
+def parameters_of(source: str) -> list[str] | None:
+    """The names that a macro takes. None if it takes any, or cannot be parsed."""
+    try:
+        macro = parse_template(source)[0]
+    except Malformed:
+        return None
+    if not isinstance(macro, nodes.Macro) or "kwargs" in source:
+        return None
+    return [parameter.name for parameter in macro.args]
 
 
 def _place_lines(template: nodes.Template, after_crlf: set[int]) -> None:
