@@ -218,7 +218,8 @@ def findings_of(
             message = quoting_as_written(message, each.at, context.documents, job.holds_secret)
         if each.code is Code.NOT_ANALYSED:
             message = f"{job.name} was not analysed: {message}"
-            severity = Severity.WARNING if at.path in changed and not job.only_observes else None
+            matters = not job.only_observes or each.severity is Severity.WARNING
+            severity = Severity.WARNING if at.path in changed and matters else None
         problem = Problem(at, message, severity=severity)
         if each.code is Code.UNKNOWN_COLUMN:
             problem = problem._replace(help=help_with_listing(context.graph, job, each))

@@ -68,4 +68,5 @@ def _searched(
         words = words_in(text, path)
     tables = list(tables_in(text, path, namespace_of(revision, "cube", path))) or [any_rows(at)]
     has_only_views = set(TOP_LEVEL.findall(text)) == {"views"}
-    return searched_job("cubes", at, reason, [] if has_only_views else tables, words)
+    tables = [] if has_only_views else tables
+    return searched_job("cubes", at, reason, tables, words, is_valid=reason != NO_LIST)

@@ -9,6 +9,7 @@ from lakelint.formats.fields.tables import Rows, rows_named
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.names import Namespace
+from lakelint.model.severity import Severity
 from lakelint.model.sql_text import Name
 
 _CODE = r"\{\{[^{}]{0,500}\}\}|\$\{[^{}]{0,500}\}"
@@ -39,12 +40,22 @@ def words_in(text: str, path: str) -> list[Name]:
 
 
 def searched_job(
-    kind: str, at: Place, reason: str, tables: Iterable[Rows], words: Sequence[Name]
+    kind: str,
+    at: Place,
+    reason: str,
+    tables: Iterable[Rows],
+    words: Sequence[Name],
+    *,
+    is_valid: bool = True,
 ) -> Job:
-    """The job of a whole file that was not analysed, which is reported at `at`."""
+    """The job of a whole file that was not analysed, which is reported at `at`.
+
+    If the file is not valid for its tool either, a change to it gets a warning and not a note.
+    """
     steps = Steps(NO_NAMES, at, "template")
     for rows in {rows[0].table: rows for rows in reversed(list(tables))}.values():
         steps.unknown(rows, rows[0].at, reason, words)
     job = steps.job(f"{kind} {at.path.rpartition('/')[2]}", at.path)
-    job.diagnostics = [Diagnostic(Code.NOT_ANALYSED, at, reason, "")]
+    severity = None if is_valid else Severity.WARNING
+    job.diagnostics = [Diagnostic(Code.NOT_ANALYSED, at, reason, "", severity=severity)]
     return job

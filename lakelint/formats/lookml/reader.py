@@ -59,7 +59,7 @@ def _yaml_file(revision: Revision, path: str) -> Reading:
     reason = OLD_LOOKML if _IS_OLD(text) else "Looker reads views and models only from .lkml files"
     tables = tables_in(code, path, namespace_of(revision, "lookml", path))
     at = Place(path, offset=0)
-    return Reading([searched_job("file", at, reason, tables, words_in(code, path))])
+    return Reading([searched_job("file", at, reason, tables, words_in(code, path), is_valid=False)])
 
 
 def _dashboards(revision: Revision, path: str) -> Reading:

@@ -207,6 +207,8 @@ def test_the_old_form_of_lookml_is_reported_and_searched():
     files = {"o.view.lookml": text}
     (finding,) = compiled(files).findings
     assert "old YAML form" in finding.message
+    (when_edited,) = judge(warehouse(), files).findings
+    assert (finding.severity.value, when_edited.severity.value) == ("note", "warning")
     assert (users(files), users(files, "stores.city")) == ({"o.view.lookml": "broken"}, NONE)
 
 
