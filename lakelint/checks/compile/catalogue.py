@@ -28,7 +28,9 @@ _rule(
     Code.UNKNOWN_COLUMN,
     "A name that is no column",
     """SQL, a step, a test, a key or a setting names a column that its input certainly lacks. A
-    source may have columns that no file lists, so a name that it may supply is never an error.""",
+    source may have columns that no file lists, so a name that it may supply is no error until
+    `lakelint sources import` lists them. In a change, a near miss of a column that the source
+    documents, or that the base read from it, is a warning.""",
     "correct the name, or select the column where it is produced",
 )
 _rule(
