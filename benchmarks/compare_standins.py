@@ -156,7 +156,7 @@ def by_lakelint(probes: list[str], variant: str) -> list[Outcome]:
     with tempfile.TemporaryDirectory() as name:
         write_project(Path(name), probes, variant)
         Path(name, "packages.yml").write_text(
-            "packages: [{package: some/packages, version: 1.0.0}]"
+            "packages: [{package: dbt-labs/dbt_utils, version: 1.4.1}]"
         )
         workspace = Workspace.open(name, use_cache=False)
         errors = [

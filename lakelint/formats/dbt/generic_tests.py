@@ -12,13 +12,19 @@ from lakelint.formats.dbt.other_runs import ruled_out
 from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals, whole_condition_on_column
+from lakelint.formats.dbt.releases import needs_utils
 from lakelint.formats.dbt.templates.references import Expansion, TableCall
-from lakelint.formats.dbt.test_arguments import VALUES, is_of_known_package, sql_arguments
+from lakelint.formats.dbt.test_arguments import (
+    PASS_WITHOUT_COLUMN,
+    VALUES,
+    is_of_known_package,
+    sql_arguments,
+)
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Definition, Job, Role
 from lakelint.model.severity import Severity
-from lakelint.model.sql_text import Name, Piece, Sql, columns_or_sql
-from lakelint.model.steps import Opaque, Step, Transform
+from lakelint.model.sql_text import COLUMNS_OF, Name, Piece, Sql, columns_or_sql, generated
+from lakelint.model.steps import Opaque, Query, Step, Transform
 
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
@@ -180,7 +186,8 @@ class _Test:
         if name.text and "{" not in name.text:
             is_quoted = self._column["quote"].flag or name.text[0] in '`"' or _IS_NAME(name.text)
             use = Name(name.text.strip('`"'), name.at) if is_quoted else Sql(name.text, name.at)
-            yield Transform(node.label, node.at, "", "model", uses=[use])
+            step = Transform(node.label, node.at, "", "model", uses=[use])
+            yield step._replace(proves_faults=self._kind not in PASS_WITHOUT_COLUMN)
         yield from self._uses("model", own)
         if not (name or own or needs_no_column):
             yield Opaque(node.label, node.at, "", ["model"], UNKNOWN_TEST)
@@ -189,13 +196,33 @@ class _Test:
                 reference, other.label, other.at, "other", Severity.WARNING
             )
             yield from self._uses("other", theirs, other.label)
+            if self._kind == "dbt_utils.equality" and not self.given.get("compare_columns"):
+                yield from self._same_columns(other)
+
+    def _same_columns(self, other: Node) -> Iterator[Step]:
+        """`equality` selects the tested table's columns from the other table.
+
+        Since dbt_utils 1.2, it also refuses any further column there.
+        """
+        left_out = self.given.get("exclude_columns", NOTHING).texts()
+        if not all(map(_IS_NAME, left_out)):
+            return
+        options = ", ".join(f"'{each}'" for each in ("", "", "", *left_out))
+        pairs = [("model", "other")]
+        if needs_utils(self._package.root.project, "1.2.0"):
+            pairs.append(("other", "model"))
+        for listed, read in pairs:
+            text = f"select {COLUMNS_OF}((select * from t.{listed}), {options}) from t.{read}"
+            relations = {"t.model": "model", "t.other": "other"}
+            yield Query(other.label, other.at, "", generated(text, other.at), relations)
 
     def _is_plain_sql(self, argument: Node) -> bool:
         """Otherwise a macro of the project may give the text another meaning."""
         package = self._package
         if argument.keys[-1:] in (("where",), ("+where",)):
             return not package.macros.macro("get_where_subquery", package.project.name)
-        return self._kind in DBTS_OWN or is_of_known_package(self._kind)
+        is_known = self._kind in DBTS_OWN or is_of_known_package(self._kind)
+        return is_known and self._kind not in PASS_WITHOUT_COLUMN
 
     def _uses(self, relation: str, arguments: list[Node], label: str = "") -> Iterator[Step]:
         for argument in arguments:

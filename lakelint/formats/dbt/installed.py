@@ -10,7 +10,8 @@ from dataclasses import replace
 
 from lakelint.cache.revision import Revision, exists, folders_in, is_changed, stored
 from lakelint.documents.node import Node
-from lakelint.formats.dbt.project import PROJECT_FILE, Project, inside, project_in
+from lakelint.formats.dbt.project import PROJECT_FILE, Project, project_in
+from lakelint.formats.dbt.releases import meets_bound
 from lakelint.model.jobs import Reading
 from lakelint.model.steps import Query, Read, Step, Transform
 from lakelint.tree.external import installed_path, is_external
@@ -30,7 +31,6 @@ _UNKEPT_VERSIONS = {
     "redshift": "0.5.0",
     "spark_utils": "0.3.0",
 }
-_BOUND = re.compile(r"\s*(>=|<=|>|<|=|)\s*v?(\d+(?:\.\d+)*)\S*\s*").fullmatch
 _COMMIT = re.compile(r"[0-9a-f]{40}").fullmatch
 
 
@@ -47,7 +47,7 @@ def package_name(source: str) -> str:
 def installed_packages(revision: Revision, folder: str) -> dict[str, str]:
     """The folder of each locked package, by `package_name`; empty for one that is not read."""
     project = project_in(revision, folder)
-    target = inside(folder, project.settings["packages-install-path"].text or "dbt_packages")
+    target = project.install_folder
     if is_external(folder) or not project.packages:
         return {}
     found = folders_in(revision, installed_path(target))
@@ -109,15 +109,7 @@ def _allows(wanted: Node, locked: Node) -> bool:
         return False
     if _COMMIT(revision) and revision != locked["revision"].text:
         return False
-    return all(_is_within(locked["version"].text, bound) for bound in wanted["version"].texts())
-
-
-def _is_within(version: str, bound: str) -> bool:
-    own, limit = _BOUND(version), _BOUND(bound)
-    if not (own and limit):
-        return False
-    ours, theirs = ([int(n) for n in f"{each[2]}.0.0".split(".")[:3]] for each in (own, limit))
-    return ("<" if ours < theirs else ">" if ours > theirs else "=") in (limit[1] or "=")
+    return all(meets_bound(locked["version"].text, bound) for bound in wanted["version"].texts())
 
 
 def _may_be_release(revision: Revision, package: Project, locked: Node) -> bool:
@@ -125,7 +117,7 @@ def _may_be_release(revision: Revision, package: Project, locked: Node) -> bool:
     if locked["package"]:
         stated = package.settings["version"].text
         is_telling = stated and stated != _UNKEPT_VERSIONS.get(package.name)
-        return not is_telling or _is_within(stated, locked["version"].text)
+        return not is_telling or meets_bound(stated, locked["version"].text)
     commit, wanted = _checked_out(revision, package.folder), locked["revision"].text
     return not (commit and _COMMIT(wanted)) or commit == wanted
 

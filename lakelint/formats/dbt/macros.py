@@ -12,6 +12,7 @@ from lakelint.documents import Fault, Place
 from lakelint.documents.node import NOTHING
 from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.project import Project, files_of, inside, shape_fault, text_fault
+from lakelint.formats.dbt.releases import removed_from
 from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.formats.dbt.shapes import PACKAGES
 from lakelint.formats.dbt.standins import standin
@@ -191,6 +192,8 @@ class Macros:
 
     def macro(self, name: str, nearest: str) -> tuple[str, str] | None:
         package, _, name = name.rpartition(".")
+        if nearest and self.is_removed(package, name):
+            return None
         root = self._root
         named = None if package in self._hidden else root.by_name.get(package or nearest)
         for owner in filter(None, [named] if package else [self._package, root.project, named]):
@@ -228,6 +231,8 @@ class Macros:
             is_dbts = macro in _builtin_names() or macro in _DBTS_OBJECTS or "__" in macro
             owners = (self._package, root.project)
             return is_dbts or root.is_installed or any(self._is_unread(macro, p) for p in owners)
+        if self.is_removed(package, macro):
+            return False
         if self.is_installed(package) and standin(package, macro):
             return True
         if package in root.by_name:
@@ -237,12 +242,21 @@ class Macros:
         is_dbts = package in _DBTS_OBJECTS
         return is_dbts or root.is_installed or may_have_packages(self._revision, root.folder)
 
+    def is_removed(self, package: str, macro: str) -> bool:
+        """Whether a package has dropped a macro, and no project in the tree gives its own."""
+        return removed_from(self._root.project, package, macro) and not any(
+            name.endswith(f"__{macro}") or member.name == package
+            for member in self._root.members
+            for name in macro_files(self._revision, member.folder)
+        )
+
     def _is_unread(self, macro: str, owner: Project) -> bool:
         return macro in _unread_macros(self._revision, owner.folder)
 
-    def names(self) -> list[str]:
+    def names(self, package: str = "") -> list[str]:
         """For suggestions."""
-        owners = dict.fromkeys((self._package, self._root.project))
+        named = self._root.by_name.get(package)
+        owners = [named] if named else list(dict.fromkeys((self._package, self._root.project)))
         return [name for owner in owners for name in macro_files(self._revision, owner.folder)]
 
 
@@ -250,13 +264,13 @@ class Macros:
 def may_have_packages(revision: Revision, folder: str) -> bool:
     """Whether a project may get a package from outside: it lists one, or has one installed."""
     root = root_in(revision, folder)
-    installed = root.project.settings["packages-install-path"].text or "dbt_packages"
+    installed = root.project.install_folder
     return bool(
         root.outside_packages
         or "{" in installed
         or exists(revision, inside(folder, "package-lock.yml"))
         or any(shape_fault(revision.document(p), PACKAGES) for p in root.project.package_files)
-        or files_below(revision, inside(folder, installed))
+        or files_below(revision, installed)
     )
 
 

@@ -117,8 +117,11 @@ class Package:
     def refused_calls(self, expansion: Expansion, at: Place) -> Iterator[Diagnostic]:
         for (name, fault), offset in expansion.refused_calls.items():
             message, clear = f"`{name}` {fault}", None
-            if not fault:
-                last, known = name.rpartition(".")[2], list(self.macros.names())
+            owner, _, last = name.rpartition(".")
+            if not fault and self.macros.is_removed(owner, last):
+                message = f"`{name}` is gone since {owner} 1.0; see its migration guide"
+            elif not fault:
+                known = self.macros.names(owner)
                 alike, clear = closest(last, known), correction(last, known)
                 message = f"unknown macro `{name}`{did_you_mean(alike)}"
             place = place_in(at, offset)._replace(word=name)

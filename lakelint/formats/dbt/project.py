@@ -45,6 +45,8 @@ class Project:
         self.name = self.settings["name"].text
         is_valid = _is_valid_project(revision, self.path)
         self.fault = None if is_valid else shape_fault(document, shapes.PROJECT)
+        install_path = self.settings["packages-install-path"].text or "dbt_packages"
+        self.install_folder = inside(folder, install_path)
         self.package_files = self._existing(revision, "packages.yml", "dependencies.yml")
         listings = [Node.of(revision.document(path)) for path in self.package_files]
         self.packages = [entry for listing in listings for entry in listing["packages"].items()]
@@ -147,11 +149,16 @@ def project_in(revision: Revision, folder: str) -> Project:
 @stored
 def project_folders(revision: Revision) -> list[str]:
     parts = (path.split("/") for path in all_files(revision) if path.endswith(PROJECT_FILE))
-    return [
+    found = [
         "/".join(folders)
         for *folders, name in parts
         if name == PROJECT_FILE and _INSTALLED.isdisjoint(folders) and "{{" not in "".join(folders)
     ]
+    if len(found) < 2:
+        return found
+    # A project may install its packages elsewhere, in a folder that git does not ignore.
+    installs = {project_in(revision, folder).install_folder for folder in found}
+    return [folder for folder in found if not folder or posixpath.dirname(folder) not in installs]
 
 
 @stored

@@ -9,6 +9,11 @@ from typing import NamedTuple
 from lakelint.documents.node import NOTHING, Node
 
 KNOWN_PACKAGES = ("dbt_utils", "dbt_expectations", "dbt_constraints", "elementary")
+# These look for their column in a list of the table's columns, and pass if it is not there.
+PASS_WITHOUT_COLUMN = (
+    "dbt_expectations.expect_column_values_to_be_of_type",
+    "dbt_expectations.expect_column_values_to_be_in_type_list",
+)
 
 _COLUMNS = frozenset(
     """column_name column_names columns combination_of_columns column_list compare_columns field

@@ -111,7 +111,9 @@ def test_neither_side_is_read_when_the_base_locks_another_version(shop):
     assert rules(shop) == ["compile.unknown-column"]
 
 
-def test_the_install_path_is_followed(shop):
+@pytest.mark.parametrize("ignored", ["vendor", ""])
+def test_the_install_path_is_followed(shop, ignored):
+    shop.write({".gitignore": ignored, f"{PACKAGE}/models/faulty.sql": "select from where"})
     (shop.root / "dbt_packages").rename(shop.root / "vendor")
     shop.write(TYPO | {"dbt_project.yml": "name: shop\npackages-install-path: vendor\n"})
     assert rules(shop) == ["compile.unknown-column"]
@@ -122,6 +124,16 @@ def test_a_link_out_of_the_repository_is_not_followed(shop, tmp_path):
     (shop.root / "dbt_packages").symlink_to(tmp_path / "outside")
     shop.write(TYPO)
     assert rules(shop) == []
+
+
+def test_a_local_package_is_read_from_the_tree_and_not_through_its_link(shop):
+    listing = "packages: [{local: crm}]"
+    (shop.root / PACKAGE).rename(shop.root / "crm")
+    (shop.root / PACKAGE).symlink_to("../crm")
+    shop.write(TYPO | {"packages.yml": listing, "package-lock.yml": listing})
+    found = shop.report("compile")
+    assert [each["rule"] for each in found["findings"]] == ["compile.unknown-column"]
+    assert found["coverage"]["tables"] == 3
 
 
 def test_the_cache_follows_the_installed_files(shop):

@@ -20,7 +20,7 @@ hashed_columns: {hk: [id, twice]}
 
 
 def codes(sql, adapter="duckdb", **files):
-    return [code for code, _ in faults(on(adapter, sql, **files) | FILES)]
+    return [code for code, _ in faults(FILES | on(adapter, sql, **files))]
 
 
 def union(arguments):
@@ -107,3 +107,35 @@ def test_the_columns_that_a_packages_test_reads(test, valid, wrong):
     properties = f"models:\n- name: a\n  data_tests:\n  - {test}"
     assert codes(None, models__a_dot_yml=properties % valid) == []
     assert codes(None, models__a_dot_yml=properties % wrong) == ["unknown-column"]
+
+
+def utils(version):
+    return {"packages_dot_yml": f"packages: [{{package: dbt-labs/dbt_utils, version: {version}}}]"}
+
+
+@pytest.mark.parametrize("call", ["surrogate_key(['1'])", "dateadd('day', 1, 'current_date')"])
+def test_macros_that_dbt_utils_1_took_away(call):
+    sql = f"select {{{{ dbt_utils.{call} }}}} as a"
+    assert codes(sql, **utils("['>=1.0.0', '<2.0.0']")) == ["unknown-macro"]
+    assert codes(sql, **utils("['>=0.9.0', '<2.0.0']")) == []
+
+
+def test_a_project_may_keep_its_own_surrogate_key():
+    own = "{% macro default__surrogate_key(fields) %}1{% endmacro %}"
+    sql = "select {{ dbt_utils.surrogate_key(['1']) }} as a"
+    assert codes(sql, macros__a_dot_sql=own, **utils("1.3.0")) == []
+
+
+@pytest.mark.parametrize(
+    ("left_out", "version", "count"),
+    [
+        ("qty, kind, note", "1.3.0", 0),
+        ("qty, kind", "1.1.0", 0),
+        ("qty, kind", "1.3.0", 1),
+        ("qty, note", "1.1.0", 1),
+    ],
+)
+def test_equality_needs_the_same_columns(left_out, version, count):
+    test = f"dbt_utils.equality: {{compare_model: ref('b'), exclude_columns: [{left_out}]}}"
+    properties = f"models:\n- name: a\n  data_tests:\n  - {test}"
+    assert codes(None, models__a_dot_yml=properties, **utils(version)) == ["unknown-column"] * count
