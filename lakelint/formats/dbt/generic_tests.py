@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from posixpath import relpath
 
 from lakelint.documents.node import NOTHING, Node
@@ -67,6 +68,8 @@ def tests_of(package: Package, entry: Entry, subject: TableCall) -> Iterator[Job
         enabled = test.given.get("enabled", inherited["enabled"])
         if inherited.is_disabled_by_root:
             enabled = inherited["enabled"]
+        elif "enabled" not in test.given and test.disables_itself:
+            continue
         if inherited.flag_on_all_targets(enabled) is not False:
             written = (column["name"].text, repr(node.value))
             yield test.job(inherited, is_repeat=written in seen)
@@ -105,15 +108,26 @@ class _Test:
         ending = "__".join(re.sub(r"\W+", "_", str(each), flags=re.ASCII) for each in flat)
         return f"{'_'.join(filter(None, words))}_{ending}"
 
+    @property
+    def disables_itself(self) -> bool:
+        """Whether the test's macro says `config(enabled=false)`, whatever the variables."""
+        found = self._expansion
+        return found is not None and found.config.get("enabled") is False and not found.variables
+
+    @cached_property
+    def _expansion(self) -> Expansion | None:
+        package = self._package
+        # Many real tests of the known packages ask the warehouse, so their arguments tell more.
+        is_installed = package.macros.is_installed(self._kind.partition(".")[0])
+        is_known = self._kind in DBTS_OWN or (is_installed and is_of_known_package(self._kind))
+        return None if is_known else self._own_body()
+
     def job(self, inherited: Config, *, is_repeat: bool) -> Job:
         package, node = self._package, self._node
         steps: list[Step] = [*package.naming.own_read(self._subject, node.label, node.at, "model")]
         if inherited["where"] and not self.given.get("where"):
             steps += self._uses("model", [inherited["where"]])
-        # Many real tests of the known packages ask the warehouse, so their arguments tell more.
-        is_installed = package.macros.is_installed(self._kind.partition(".")[0])
-        is_known = self._kind in DBTS_OWN or (is_installed and is_of_known_package(self._kind))
-        body = None if is_known else self._own_body()
+        body = self._expansion
         if body is None:
             steps += self._by_arguments()
         else:

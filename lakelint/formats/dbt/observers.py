@@ -22,6 +22,7 @@ from lakelint.formats.dbt.refused_unit_tests import (
     overridden_by,
     tested_model,
 )
+from lakelint.formats.dbt.resources import is_blank
 from lakelint.formats.dbt.seeds import csv_columns
 from lakelint.formats.dbt.semantic_layer import (
     faults_of_metric,
@@ -167,9 +168,13 @@ def _exposure(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     faults: list[Diagnostic] = []
     for node in entry.node["depends_on"].items():
         if reference := package.reference_in(node):
-            steps += package.naming.reads(
-                reference, node.label, node.at, node.label, _severity(config)
+            # An empty model builds nothing, but dbt lets an exposure name it.
+            path = file_named(
+                package.revision, package.project.folder, "models", reference.names[-1]
             )
+            is_empty = path and is_blank(package.revision.document(path))
+            severity = None if is_empty else _severity(config)
+            steps += package.naming.reads(reference, node.label, node.at, node.label, severity)
             steps.append(Opaque(node.label, node.at, "", [node.label], EXPOSED))
         elif "(" in node.text and "{{" not in node.text:
             faults += package.refused_calls(

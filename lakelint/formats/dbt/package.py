@@ -1,7 +1,8 @@
 """One package in one root's run: what every job that is made from its files needs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
+from typing import Any
 
 from lakelint.cache.revision import Revision, per_run
 from lakelint.documents import Fault, Place
@@ -62,9 +63,11 @@ class Package:
         other.faults = []
         return other
 
-    def expand(self, template: str, at: Place, name: str = "", alias: str = "") -> Expansion:
+    def expand(
+        self, template: str, at: Place, name: str = "", facts: Mapping[str, Any] | None = None
+    ) -> Expansion:
         """The offsets of `template` are those of its file, unless `at` names a key or a word."""
-        return self._reported(_expanded(self.macros, self.project.name, template, name, alias), at)
+        return self._reported(_expanded(self.macros, self.project.name, template, name, facts), at)
 
     def expand_shared(self, template: str, at: Place) -> Expansion:
         """For a template that many models have, such as a folder's hook: once for all of them."""
@@ -163,13 +166,13 @@ class Package:
 
 
 def _expanded(
-    macros: Macros, package: str, template: str, name: str, alias: str = ""
+    macros: Macros, package: str, template: str, name: str, facts: Mapping[str, Any] | None = None
 ) -> Expansion | Malformed:
     from lakelint.formats.dbt.templates.expansion import expand
 
     try:
         found = expand_with_installed(
-            lambda seen: expand(template, seen, package, name, alias=alias), macros, template
+            lambda seen: expand(template, seen, package, name, facts=facts), macros, template
         )
     except Malformed as error:
         return error

@@ -36,6 +36,23 @@ def placements(resource: Resource) -> Iterator[Placement]:
     yield from map(Placement._make, list(every)[:MOST_PLACES])
 
 
+def pointer_of(resource: Resource) -> str:
+    """The name of the view that dbt makes of a model's latest version; empty if it makes none."""
+    config, flags = resource.config, resource.package.root.project.settings["flags"]
+    pointer = config["latest_version_pointer"]
+    is_asked = config.flag(pointer["enabled"] if pointer.mapping else pointer)
+    if is_asked is None:
+        is_asked = flags["latest_version_pointer_enabled_by_default"].flag
+    if not is_asked:
+        return ""
+    custom = config.rendered(pointer["alias"])
+    package, macro = resource.package, "generate_latest_version_pointer_alias"
+    if not package.macros.macro(macro, package.root.project.name):
+        return custom or resource.name
+    names = _expanded(package.macros, package.root, macro, (custom, "", ""), resource.facts("node"))
+    return "" if has_hole(names[0]) else names[0]
+
+
 def sole_place(resource: Resource) -> TableName | None:
     """A name that two resources share only if dbt refuses them for landing in one table."""
     root = resource.package.root
@@ -86,7 +103,8 @@ def _generated(resource: Resource, part: str, *given: str) -> list[str]:
     names = _for_any_node(package.revision, *where, macro, *given)
     if len(names) == 1 and not has_hole(names[0]):
         return names
-    return _expanded(package.macros, package.root, macro, given, _node(resource))
+    node = resource.facts("node") | {"node.config.materialized": resource.materialized}
+    return _expanded(package.macros, package.root, macro, given, node)
 
 
 def _macros(revision: Revision, root: str, folder: str) -> Macros:
@@ -122,18 +140,3 @@ def _expanded(
     }
     constants |= {"project_name": root.project.name, **node}
     return expand_name(macro, custom or None, constants, macros, root.project.name)
-
-
-def _node(resource: Resource) -> dict[str, Any]:
-    project = resource.package.project
-    route = project.route(resource.at.path)
-    return {
-        "node.name": resource.name,
-        "node.version": resource.entry.version or None,
-        "node.resource_type": resource.kind.removesuffix("s"),
-        "node.package_name": project.name,
-        "node.fqn": [project.name, *resource.route],
-        "node.path": "/".join([*route, resource.at.path.rpartition("/")[2]]),
-        "node.original_file_path": resource.at.path[len(project.folder) :].lstrip("/"),
-        "node.config.materialized": resource.materialized,
-    }

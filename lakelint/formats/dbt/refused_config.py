@@ -6,6 +6,7 @@ from lakelint.documents import YAML_SUFFIXES, Place
 from lakelint.documents.node import Node
 from lakelint.documents.schema import closest, correction, did_you_mean
 from lakelint.formats.dbt.declared import missing
+from lakelint.formats.dbt.placement import pointer_of
 from lakelint.formats.dbt.project import file_named
 from lakelint.formats.dbt.refused_values import SEVERITIES, is_slip_for
 from lakelint.formats.dbt.resources import Resource
@@ -96,14 +97,60 @@ def _of_model(settings: _Settings) -> Iterator[Diagnostic]:
         yield from _of_materialization(settings, materialized)
     if materialized == "incremental":
         yield from _of_strategy(settings, settings.known("incremental_strategy"))
-    if resource.config["contract"]["enforced"].value is True:
-        columns = resource.entry.columns()
-        if not columns:
-            yield settings.fault("contract", f"the contract of {resource.name} lists no columns")
-        for column in columns if materialized in ("", "table", "view", "incremental") else ():
-            if not column["data_type"]:
-                message = f"`{column['name'].text}` needs a `data_type`, as a contract is enforced"
-                yield Diagnostic(Code.INVALID_SETTING, column["name"].at, message, message)
+    if resource.config["contract"]["enforced"].value is True and not resource.varies("contract"):
+        yield from _of_contract(settings, materialized)
+    yield from _of_primary_key(resource)
+    if resource.entry.version:
+        yield from _of_version(settings)
+
+
+def _of_contract(settings: _Settings, materialized: str) -> Iterator[Diagnostic]:
+    resource = settings.resource
+    columns = resource.entry.columns()
+    if not columns:
+        yield settings.fault("contract", f"the contract of {resource.name} lists no columns")
+    elif resource.is_python:
+        yield settings.fault("contract", "a Python model cannot have an enforced contract")
+    for column in columns if materialized in ("", "table", "view", "incremental") else ():
+        if not column["data_type"]:
+            message = f"`{column['name'].text}` needs a `data_type`, as a contract is enforced"
+            yield Diagnostic(Code.INVALID_SETTING, column["name"].at, message, message)
+    is_open = resource.varies("on_schema_change") or resource.varies("materialized")
+    is_allowed = resource.config["on_schema_change"].text in ("append_new_columns", "fail")
+    if materialized == "incremental" and not (is_allowed or is_open or _may_be_set(resource)):
+        key = "on_schema_change" if resource.config["on_schema_change"] else "materialized"
+        needed = "`on_schema_change` to be `append_new_columns` or `fail`"
+        yield settings.fault(key, f"an incremental model with an enforced contract needs {needed}")
+
+
+def _may_be_set(resource: Resource) -> bool:
+    """Whether the template starts with a macro that is not known, which may call `config`."""
+    return any(has_hole(*text.split()[:1]) for text in resource.expansion.queries)
+
+
+def _of_primary_key(resource: Resource) -> Iterator[Diagnostic]:
+    def keys(holder: Node) -> list[Node]:
+        return [each for each in holder.items() if each["type"].text == "primary_key"][:1]
+
+    on_columns = [key for each in resource.entry.columns() for key in keys(each["constraints"])]
+    found = [*on_columns, *keys(resource.entry.setting("constraints"))]
+    if len(found) > 1:
+        message = f"{resource.name} has two primary keys; list the columns in one of the model's"
+        message += " `constraints`"
+        yield Diagnostic(Code.INVALID_SETTING, found[1].at, message, message)
+
+
+def _of_version(settings: _Settings) -> Iterator[Diagnostic]:
+    resource = settings.resource
+    if not resource.entry.is_latest:
+        return
+    plain = resource.sibling("models", resource.name)
+    if plain and plain.is_enabled and not plain.entry.version:
+        message = f"{resource.name} has versions, but {plain.at.path} is none of them"
+        yield Diagnostic(Code.DEFINED_TWICE, resource.entry.part_of["name"].at, message, message)
+    if pointer_of(resource) == resource.alias and not resource.is_renamed:
+        message = f"the pointer to the latest version needs another name than `{resource.alias}`"
+        yield settings.fault("latest_version_pointer", message)
 
 
 def _of_materialization(settings: _Settings, name: str) -> Iterator[Diagnostic]:
@@ -138,9 +185,8 @@ def _of_strategy(settings: _Settings, strategy: str) -> Iterator[Diagnostic]:
 
 def _of_snapshot(settings: _Settings) -> Iterator[Diagnostic]:
     config, strategy = settings.config, settings.known("strategy")
-    expansion = settings.resource.expansion
-    if expansion.has_branches or any(has_hole(*text.split()[:1]) for text in expansion.queries):
-        return  # A macro that is not known may call `config`.
+    if settings.resource.expansion.has_branches or _may_be_set(settings.resource):
+        return
     needed = {"check": ["check_cols"], "timestamp": ["updated_at"]}.get(strategy, [])
     for key in ("strategy", "unique_key", *needed):
         if not config[key]:

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from posixpath import commonpath
+from typing import Any
 
 from lakelint.documents import Document, Place
 from lakelint.documents.node import Node
 from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.macros import blocks_in
+from lakelint.formats.dbt.naming import stored_source
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.project import file_named, text_fault
 from lakelint.formats.dbt.properties import BUILT_KINDS, NO_ENTRY, Entry, describing, entries_in
@@ -16,7 +18,6 @@ from lakelint.formats.dbt.templates.references import Expansion, TableCall
 from lakelint.model.holes import UNKNOWN_NAME, has_hole
 
 _ASKS_ADAPTER = re.compile(r"\b(?:target|adapter)\W+type\b|adapter\.dispatch").search
-_ASKS_OWN_NAME = re.compile(r"\bthis\.(?:name|identifier|table)\b").search
 
 
 class Resource:
@@ -46,27 +47,51 @@ class Resource:
     @cached_property
     def expansion(self) -> Expansion:
         found = self._expansion_by_name
-        texts = (self.code, *found.used_texts) if found.queries else ()
-        if any("this" in text and _ASKS_OWN_NAME(text) for text in texts):
-            alias = UNKNOWN_NAME.marked if self.is_renamed else self.alias
-            if alias != self.stem:
-                return self.package.expand(self.code, self.at, self.stem, alias)
+        names = {call: self._stored_name(call) for call in found.named}
+        if facts := {str(call): name for call, name in names.items() if name != call.names[-1]}:
+            return self.package.expand(self.code, self.at, self.stem, self.facts("model") | facts)
         return found
+
+    def facts(self, variable: str) -> dict[str, Any]:
+        """What a template sees of the resource's node, under a variable such as `model`."""
+        project, path = self.package.project, self.at.path
+        facts = {
+            "name": self.name,
+            "version": self.entry.version or None,
+            "resource_type": "analysis" if self.kind == "analyses" else self.kind.removesuffix("s"),
+            "package_name": project.name,
+            "fqn": [project.name, *self.route],
+            "path": "/".join([*project.route(path), path.rpartition("/")[2]]),
+            "original_file_path": path[len(project.folder) :].lstrip("/"),
+        }
+        return {f"{variable}.{key}": value for key, value in facts.items()}
+
+    def _stored_name(self, call: TableCall) -> str:
+        """What the warehouse calls a table of its template, as far as this package says."""
+        package, name = self.package, call.names[-1]
+        if call.kind == "source":
+            stored = stored_source(package.revision, package.root.folder, *call.names)
+            return stored.last if stored and stored.last != name.lower() else name
+        stem = f"{name}_v{call.version}" if call.version else name
+        table = self if call.kind == "this" else self.sibling("models", stem)
+        if table := table or self.sibling("seeds", stem):
+            return UNKNOWN_NAME.marked if table.is_renamed else table.alias
+        return stem
 
     @cached_property
     def _expansion_by_name(self) -> Expansion:
-        """With `this.name` as the file's name, since the template may itself set the alias."""
+        """With each table under its name in dbt, since a template may itself set its alias."""
         package = self.package
         if self.kind == "seeds":
             return Expansion()
         if self._template is not None:
-            return package.expand(self._template, self.at, self.stem)
+            return package.expand(self._template, self.at, self.stem, self.facts("model"))
         document = package.revision.document(self.at.path)
         if fault := text_fault(document):
             package.faults.append(fault)
             return Expansion()
         if not self.is_python:
-            return package.expand(document.text, self.at, self.stem)
+            return package.expand(document.text, self.at, self.stem, self.facts("model"))
         from lakelint.formats.dbt.python_models import read_python
 
         found, faults = read_python(document.text, self.at.path)
@@ -123,9 +148,7 @@ class Resource:
     def varies(self, key: str) -> bool:
         """Whether a setting may have another value in another run."""
         text = self.config[key].text
-        own = self._expansion_by_name
-        is_open = key in own.config and (own.has_branches or "var(" in self.code)
-        return is_open or "{" in text or has_hole(text)
+        return key in self._expansion_by_name.open_settings or "{" in text or has_hole(text)
 
     @cached_property
     def materialized(self) -> str:
@@ -166,10 +189,14 @@ class Resource:
         return found
 
     def _is_enabled_model(self, stem: str) -> bool:
+        other = self.sibling("models", stem)
+        return other is not None and other.is_enabled is not False
+
+    def sibling(self, kind: str, stem: str) -> "Resource | None":
+        """Another resource of the package. Its faults are left to its own file."""
         package = self.package
-        path = file_named(package.revision, package.project.folder, "models", stem)
-        other = path and Resource(package.on(package.root), "models", stem, Place(path))
-        return bool(other and other.is_enabled is not False)
+        path = file_named(package.revision, package.project.folder, kind, stem)
+        return Resource(package.on(package.root), kind, stem, Place(path)) if path else None
 
 
 def resources_in(package: Package, path: str, kind: str) -> Iterator[Resource]:
@@ -183,10 +210,10 @@ def resources_in(package: Package, path: str, kind: str) -> Iterator[Resource]:
         package.faults += filter(None, [text_fault(revision.document(path))])
         for name, start, text in blocks_in(revision, path):
             yield Resource(package, kind, name, Place(path, offset=start), " " * start + text)
-    elif kind == "seeds" or not _is_blank(revision.document(path)):
+    elif kind == "seeds" or not is_blank(revision.document(path)):
         yield Resource(package, kind, package.project.stem_of(path), Place(path))
 
 
-def _is_blank(document: Document) -> bool:
+def is_blank(document: Document) -> bool:
     """dbt leaves a file with no text out of every run."""
     return not (document.text.strip() or document.read_fault)

@@ -10,7 +10,7 @@ from lakelint.formats.dbt.contracts import (
     contract_guarantees,
 )
 from lakelint.formats.dbt.personal import tag_advice, tagged_columns
-from lakelint.formats.dbt.placement import Placement, placements, sole_place
+from lakelint.formats.dbt.placement import Placement, placements, pointer_of, sole_place
 from lakelint.formats.dbt.profiles import DIALECTS
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.seeds import csv_columns
@@ -71,7 +71,9 @@ def tables_of(resource: Resource) -> Iterator[Table]:
     for version in [entry.version, *([""] if entry.version and entry.is_latest else [])]:
         is_own = version == entry.version
         names = package.naming.ref_names(resource.name, version)
-        stored = _stored_names(resource, places if is_own else _pointers(resource, places))
+        pointer = "" if is_own else pointer_of(resource)
+        pointers = [each._replace(alias=pointer) for each in places if pointer]
+        stored = _stored_names(resource, places if is_own else pointers)
         claimed = sole_place(resource) if is_sole and is_own else None
         yield ModelTable(
             label=label_of(resource, version),
@@ -107,19 +109,6 @@ def _stored_names(resource: Resource, places: list[Placement]) -> list[TableName
     custom = config.rendered(config.of_place("schema"))
     names = (n for each in places for n in naming.stored_names(*each, custom, is_seed=is_seed))
     return list(dict.fromkeys(names))
-
-
-def _pointers(resource: Resource, places: list[Placement]) -> list[Placement]:
-    """Where dbt puts a view of a model's latest version, if it is asked to."""
-    config, flags = resource.config, resource.package.root.project.settings["flags"]
-    pointer = config["latest_version_pointer"]
-    is_asked = config.flag(pointer["enabled"] if pointer.mapping else pointer)
-    if not (
-        flags["latest_version_pointer_enabled_by_default"].flag if is_asked is None else is_asked
-    ):
-        return []
-    alias = config.rendered(pointer["alias"]) or resource.name
-    return [each._replace(alias=alias) for each in places]
 
 
 def _sql_name(resource: Resource) -> str | Hole:
@@ -161,7 +150,7 @@ def _seed_columns(resource: Resource) -> list[Column] | None:
     found = csv_columns(
         package.revision,
         resource.at.path,
-        config["delimiter"].text,
+        config.rendered(config["delimiter"]),
         config["column_types"],
         _dialects(resource),
     )

@@ -312,3 +312,95 @@ def test_the_project_name_in_a_package_is_that_of_the_root():
     (job,) = catalog_of(files).in_file("models/m.sql")
     read = {str(step.table) for step in job.steps if isinstance(step, Read)}
     assert "shop.t" in read and "lib.t" not in read
+
+
+@pytest.mark.parametrize(
+    ("word", "column"),
+    [
+        ("ref('m').identifier", "silo"),
+        ("ref('orders').name", "orders"),
+        ("source('raw', 't').identifier", "landed"),
+        ("model.path.split('/')[0]", "marts"),
+        ("model.fqn[0]", "shop"),
+    ],
+)
+def test_a_template_sees_names_as_dbt_gives_them(word, column):
+    files = shop(
+        models__s_dot_yml="sources: [{name: raw, tables: [{name: t, identifier: landed}]}]",
+        models__m_dot_sql="{{ config(alias='silo') }} select 1 as x",
+        models__marts__n_dot_sql=f"select 1 as {{{{ {word} }}}}_id",
+    )
+    assert faults(files | reading(f"{column}_id", "n")) == []
+    assert faults(files | reading("m_id", "n")) == [("unknown-column", READER)]
+
+
+@pytest.mark.parametrize(("condition", "exists"), [("execute", True), ("not execute", False)])
+def test_settings_are_read_while_dbt_parses(condition, exists):
+    model = f"{{% if {condition} %}}{{{{ config(enabled=false) }}}}{{% endif %}} select 1 as x"
+    assert (faults(shop(models__m_dot_sql=model) | reading("x", "m")) == []) is exists
+
+
+def test_an_exposure_may_name_an_empty_model():
+    entry = "exposures: [{name: e, type: dashboard, owner: {name: a}, depends_on: [ref('m')]}]"
+    assert faults(shop(models__s_dot_yml=entry, models__m_dot_sql="")) == []
+    assert faults(shop(models__s_dot_yml=entry)) == [("unknown-table", "models/s.yml")]
+
+
+@pytest.mark.parametrize(
+    ("config", "is_refused"),
+    [
+        ("materialized='incremental'", True),
+        ("materialized='incremental', on_schema_change='sync_all_columns'", True),
+        ("materialized='incremental', on_schema_change='fail'", False),
+        ("materialized='incremental', on_schema_change='append_new_columns'", False),
+        ("materialized='incremental', on_schema_change=var('policy', 'ignore')", False),
+        ("materialized='table'", False),
+    ],
+)
+def test_an_incremental_model_with_a_contract_needs_a_policy(config, is_refused):
+    files = shop(
+        "models: {shop: {m: {+contract: {enforced: true}}}}",
+        models__s_dot_yml="models: [{name: m, columns: [{name: x, data_type: int}]}]",
+        models__m_dot_sql=f"{{{{ config({config}) }}}} select 1 as x",
+    )
+    assert faults(files) == ([("invalid-setting", "models/m.sql")] if is_refused else [])
+
+
+@pytest.mark.parametrize(
+    ("on_amount", "on_model", "is_refused"),
+    [("[]", "[]", False), ("KEY", "[]", True), ("[]", "KEY", True)],
+)
+def test_a_model_has_one_primary_key(on_amount, on_model, is_refused):
+    columns = f"[{{name: id, constraints: KEY}}, {{name: amount, constraints: {on_amount}}}]"
+    entry = f"models: [{{name: orders, constraints: {on_model}, columns: {columns}}}]"
+    files = shop(models__s_dot_yml=entry.replace("KEY", "[{type: primary_key}]"))
+    assert bool(faults(files)) is is_refused
+
+
+@pytest.mark.parametrize(("alias", "is_refused"), [("m", True), ("m_now", False)])
+def test_the_pointer_needs_a_name_of_its_own(alias, is_refused):
+    config = f"{{alias: {alias}, latest_version_pointer: true}}"
+    entry = f"models: [{{name: m, config: {config}, versions: [{{v: 1}}]}}]"
+    files = shop(models__m_v1_dot_sql="select 1 as x", models__s_dot_yml=entry)
+    assert bool(faults(files)) is is_refused
+
+
+@pytest.mark.parametrize(
+    ("first", "is_refused"), [("{v: 1}", True), ("{v: 1, defined_in: m}", False)]
+)
+def test_a_model_with_versions_has_no_other_file_of_its_name(first, is_refused):
+    files = shop(
+        models__s_dot_yml=f"models: [{{name: m, versions: [{first}, {{v: 2}}]}}]",
+        models__m_dot_sql="select 1 as x",
+        models__m_v2_dot_sql="select 1 as x",
+    )
+    assert (("defined-twice", "models/s.yml") in faults(files)) is is_refused
+
+
+@pytest.mark.parametrize(
+    ("test", "is_run"), [("t", False), ("{t: {config: {enabled: true}}}", True)]
+)
+def test_a_generic_test_may_disable_itself(test, is_run):
+    body = "{{ config(enabled=false) }} select nope from {{ model }}"
+    macro = f"{{% test t(model, column_name) %}}{body}{{% endtest %}}"
+    assert bool(faults(shop(macros__t_dot_sql=macro, models__s_dot_yml=TESTED % test))) is is_run

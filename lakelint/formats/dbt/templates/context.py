@@ -227,10 +227,14 @@ class DbtContext(Statements):
             last = re.sub(rf"{UNKNOWN_TEXT}|\W|^(?=\d)|^$", "_", parts[-1].lower())
             name = f"lakelint_{len(self._relations)}.{last}"
             relation = self._relations[key] = TableRef(f" {name}")
-            relation.identifier = parts[-1]
-            self.found.references[name] = TableCall(kind, parts, version, self.site)
+            call = self.found.references[name] = TableCall(kind, parts, version, self.site)
+            relation.identifier = self._constants.get(str(call), parts[-1])
         self.referenced.add(self._relations[key].strip())
         return self._relations[key]
+
+    def named_tables(self) -> list[TableCall]:
+        named = (each for each in self._relations.values() if each.is_named)
+        return [self.found.references[each.strip()] for each in named]
 
     def as_relation(self, value: Any) -> Any:
         """The relation that some text is the name of, or else the text."""
@@ -258,6 +262,8 @@ class DbtContext(Statements):
                 raise Raised
             config["enabled"] = enabled
         for key, value in settings.items():
+            if isinstance(value, Unknown) or self.branches.any_decided:
+                self.found.open_settings.add(key)
             value = self.likely(value)
             is_known = self.all_resolved([value]) or (isinstance(value, str) and "hook" in key)
             known = list(value) if isinstance(value, tuple) else value

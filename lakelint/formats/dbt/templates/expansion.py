@@ -35,33 +35,45 @@ def expand(
     package: str,
     name: str,
     *,
-    alias: str = "",
+    facts: Mapping[str, Any] | None = None,
     any_variables: bool = False,
     any_adapter: bool = False,
 ) -> Expansion:
     """Raises `Malformed` if the template does not parse or is past a limit.
 
-    `alias` is what the warehouse calls the model, if that is not `name`.
+    `facts` are more constants, such as `model.path`. Under a key such as `ref('a')` is the name
+    that the warehouse has for that table.
     With `any_variables`, the branches that committed variables rule out give side queries.
     With `any_adapter` too, so do those that the profile's adapter rules out.
     """
-    alias = alias or name
-    constants = {"this.name": alias, "model.name": name, "project_name": surroundings.root_name}
+    constants = {"model.name": name, "project_name": surroundings.root_name, **(facts or {})}
     body = parse_template(source)
 
     def expanded(*, execute: bool) -> DbtContext:
-        context = DbtContext(surroundings, constants | {"execute": execute}, alias)
+        context = DbtContext(surroundings, constants | {"execute": execute}, name)
         context.template, context.any_variables = body, any_variables
         context.any_adapter = any_adapter
         _Passes(context).take(lambda: context.body_text(body, top_frame(package, in_model=True)))
         return context
 
     running = expanded(execute=True)
-    if not any_variables and any(call.kind == "ref" for call in running.found.references.values()):
+    found = running.found
+    found.named = running.named_tables()
+    has_refs = any(call.kind == "ref" for call in found.references.values())
+    if not any_variables and (has_refs or (running.asks_if_executing and "config" in source)):
         with suppress(Malformed):
-            parsing = expanded(execute=False) if running.asks_if_executing else running
-            _hold_to_parsed_refs(running.found, parsing.found)
-    return running.found
+            parsed = expanded(execute=False).found if running.asks_if_executing else found
+            _hold_to_parsed_refs(found, parsed)
+            if parsed is not found:
+                _take_parsed_settings(found, parsed)
+    return found
+
+
+def _take_parsed_settings(found: Expansion, parsed: Expansion) -> None:
+    """dbt reads `config` with `execute` off. Hooks stay, as they name the tables of `found`."""
+    hooks = {key: value for key, value in found.config.items() if "hook" in key}
+    found.config = {key: value for key, value in parsed.config.items() if "hook" not in key} | hooks
+    found.open_settings, found.may_be_disabled = parsed.open_settings, parsed.may_be_disabled
 
 
 def _hold_to_parsed_refs(found: Expansion, parsed: Expansion) -> None:

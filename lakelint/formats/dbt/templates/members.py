@@ -78,6 +78,7 @@ class Members(Calculator, ABC):
                 return container.attributes.get(name, UNDEFINED)
             if isinstance(container, TableRef):
                 is_name = name in ("identifier", "name", "table")
+                container.is_named |= is_name
                 return container.identifier if is_name else Unknown(f"{container}.{name}")
             if isinstance(container, Unknown) and not container.variables:
                 self.spend_on_scan(container.label)

@@ -88,6 +88,8 @@ class Expansion:
         self.macros: dict[str, str] = {}  # The source of each that it looked up, by `package.name`.
         self.variables: dict[str, str] = {}  # The committed value of each that it looked up.
         self.config: dict[str, Any] = {}
+        self.open_settings: set[str] = set()  # Those of `config` that depend on the run.
+        self.named: list[TableCall] = []  # The tables whose name in the warehouse it asks for.
         self.may_be_disabled = False
         self.holds_secret = False  # One is written in it, or in a macro or variable that it uses.
         # The models that it needs to find in the warehouse, each with the macro that asks.

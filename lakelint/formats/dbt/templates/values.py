@@ -82,6 +82,7 @@ class TableRef(str):
     """What `ref`, `source` and `this` give. As text, it is the name that the SQL gets."""
 
     identifier: str
+    is_named = False  # Whether the template has asked for `identifier`.
 
 
 UNKNOWN_TEXT = repr(UnknownValue())
