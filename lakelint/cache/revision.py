@@ -98,6 +98,21 @@ class Records:
         self.by_key[key] = self._added[key] = versions
         self._is_changed = True
 
+    def start_apart(self) -> None:
+        """In a forked worker: keep new records and values apart, and leave the cache's file."""
+        self._added = {}
+        self.store.start_apart()
+
+    @property
+    def added(self) -> dict[Key, Record]:
+        return {key: versions[0] for key, versions in self._added.items()}
+
+    def merge(self, added: Mapping[Key, Record]) -> None:
+        """Take a worker's records. Another worker may have made some of the same."""
+        for key, record in added.items():
+            if all(record[:3] != known[:3] for known in self.by_key.get(key, ())):
+                self.add(key, record)
+
     def save(self) -> None:
         if not self._is_changed:
             return

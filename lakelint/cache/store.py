@@ -1,7 +1,7 @@
 """Values by key, kept in one SQLite file. Whatever goes wrong with it only costs time."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -33,6 +33,7 @@ class Store:
     def __init__(self, folder: str | None = None) -> None:
         self._path = folder and os.path.join(folder, FILE_NAME)
         self._values: dict[str, Any] = {}
+        self._encoded: dict[str, bytes] = {}  # From workers. Most are stored and never decoded.
         self._used: set[str] = set()
         self._unsaved: set[str] = set()
         self._withheld: set[str] = set()
@@ -42,6 +43,9 @@ class Store:
     def get(self, key: str) -> Any:
         """None if there is no such value."""
         self._used.add(key)
+        if key not in self._values and key in self._encoded:
+            with self._failure_tolerated():
+                self._values[key] = decode(self._encoded[key], self._full_key(key))
         if key not in self._values and self._has_entries and self._connection:
             full_key = self._full_key(key)
             with self._failure_tolerated():
@@ -65,14 +69,30 @@ class Store:
         """Keep the value of this key in memory only, since it holds a secret."""
         self._withheld.add(key)
 
+    def start_apart(self) -> None:
+        """In a forked worker, which must not use its parent's connection."""
+        self._unsaved = set()
+        self._has_entries = False
+
+    def encoded(self) -> dict[str, bytes]:
+        """What `save` would write, for the parent of a worker to `merge`."""
+        return self._as_bytes(self._unsaved)
+
+    def merge(self, encoded: Mapping[str, bytes]) -> None:
+        """Take a worker's values. Their keys are their digests, as for `add`."""
+        self._encoded |= encoded
+        self._unsaved.update(encoded)
+        self._used.update(encoded)
+
     @property
     def size(self) -> int:
         """The number of values in memory."""
-        return len(self._values)
+        return len(self._values) + len(self._encoded)
 
     def forget_unused(self) -> None:
         """Drop from memory the values that nobody asked for since the last call."""
         self._values = {key: value for key, value in self._values.items() if key in self._used}
+        self._encoded = {key: value for key, value in self._encoded.items() if key in self._used}
         self._unsaved &= self._used
         self._withheld &= self._used
         self._used = set()
@@ -82,14 +102,19 @@ class Store:
         if self._path and self._unsaved and not self._is_damaged:
             self._write(self._unsaved)
         if self._is_damaged:
-            self._write(set(self._values))
+            self._write({*self._values, *self._encoded})
         self._disconnect()
         self._unsaved, self._is_damaged = set(), False
         vars(self).pop("_has_entries", None)
 
+    def _as_bytes(self, keys: set[str]) -> dict[str, bytes]:
+        return {
+            key: self._encoded.get(key) or encode(self._values[key], self._full_key(key))
+            for key in keys - self._withheld
+        }
+
     def _write(self, keys: set[str]) -> None:
-        full_keys = {self._full_key(key): key for key in keys - self._withheld}
-        rows = [(full, encode(self._values[key], full)) for full, key in full_keys.items()]
+        rows = [(self._full_key(key), value) for key, value in self._as_bytes(keys).items()]
         with self._failure_tolerated(), self._connect() as connection:
             _make_room(connection)
             connection.executemany("replace into entries values (?, ?)", rows)

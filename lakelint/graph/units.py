@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from lakelint.blame import contained
+from lakelint.cache.ahead import answer_ahead
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision, all_files, stored
 from lakelint.documents import Fault, Place
@@ -50,6 +51,8 @@ def outlines_of(
 ) -> Iterator[tuple[Unit, Revision, Outline | None]]:
     """Each unit of a tree and of the checkouts beside it, with the revision that it is in."""
     units = {unit: each for each in (revision, *revision.external) for unit in list_units(each)}
+    progress(0, len(units))
+    answer_ahead(revision, [(outline.name, *unit) for unit, s in units.items() if s is revision])
     for done, (unit, source) in enumerate(units.items()):
         progress(done, len(units))
         yield unit, source, outline(source, *unit)
