@@ -1,6 +1,7 @@
 """A resource's settings, merged from the project files, its properties and its own template."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.merging import HOOKS, UPDATED, merged
@@ -38,7 +39,7 @@ class Config:
         self._merged = _merge(self._layers)
         self._keys = keys
 
-    @property
+    @cached_property
     def has_deeper_layers(self) -> bool:
         """Whether a project file has settings for some name below this route."""
         for project in (self._package, self._root.project):

@@ -1,7 +1,7 @@
 """Turns what a schema of `property_rules.py` refuses into diagnostics."""
 
 from collections.abc import Iterator
-from functools import reduce
+from functools import lru_cache, reduce
 
 from lakelint.documents.node import Node
 from lakelint.documents.schema import JsonSchema, Violation
@@ -44,6 +44,7 @@ def _may_be_valid(violation: Violation, node: Node) -> bool:
     return is_allowed or node.value is None or "{" in node.text or has_hole(node.text)
 
 
+@lru_cache(maxsize=256)
 def is_slip_for(word: str, choices: tuple[str, ...]) -> bool:
     """Whether a word is none of the choices, and about one letter away from one of them."""
     from difflib import get_close_matches
