@@ -41,6 +41,8 @@ def parse_yaml(text: str, scalars: Scalars, *, with_starts: bool) -> ParsedYaml:
         offset = mark.index if mark else 0
         cause = ", ".join(filter(None, (error.context, error.problem)))
         if text[offset : offset + 1] == "\t":
+            if text[offset:].isspace():  # YAML and dbt allow blank last lines with tabs.
+                return parse_yaml(text.rstrip(), scalars, with_starts=with_starts)
             cause = "a tab is used for indentation, where YAML allows only spaces"
         raise Malformed(cause, offset) from None
     except ReaderError as error:

@@ -404,3 +404,9 @@ def test_a_generic_test_may_disable_itself(test, is_run):
     body = "{{ config(enabled=false) }} select nope from {{ model }}"
     macro = f"{{% test t(model, column_name) %}}{body}{{% endtest %}}"
     assert bool(faults(shop(macros__t_dot_sql=macro, models__s_dot_yml=TESTED % test))) is is_run
+
+
+@pytest.mark.parametrize(("ending", "is_read"), [("\n  \t\t\n", True), ("\n\t- name: m\n", False)])
+def test_tabs_may_end_a_properties_file(ending, is_read):
+    files = shop(models__s_dot_yml=f"models:\n  - name: orders{ending}")
+    assert (faults(files) == []) is is_read
