@@ -159,7 +159,7 @@ class Rules(NamedTuple):
     groups_by_parts: bool = True  # GROUP BY ALL may take `a` from the item `a + sum(b)`.
     # An expression of GROUP BY may be part of a select item or of HAVING, not only a whole item.
     finds_keys_inside: bool = True
-    drops_needless_casts: bool = True  # Grouping by a column cast to its own type groups by it.
+    drops_needless_casts: bool = True  # A column cast to its own type is still that column.
     after_distinct: AfterDistinct = AfterDistinct.ANYTHING
     trailing_commas: tuple[SqlList, ...] = tuple(SqlList)  # The lists that may end in a comma.
     cte_needs_as: bool = False
@@ -293,7 +293,6 @@ _RULES = {
         orders_by_arguments=True,
         allows_empty_star=False,
         after_distinct=AfterDistinct.COLUMNS,
-        drops_needless_casts=False,
         trailing_commas=(SqlList.SELECT,),
         needs_qualified_tables=True,
         pivot_alias_first=True,

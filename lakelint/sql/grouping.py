@@ -13,12 +13,14 @@ from sqlglot import exp
 from lakelint.model.diagnostics import Code
 from lakelint.model.holes import has_hole
 from lakelint.sql.aliases import SelectAliases, is_plain
+from lakelint.sql.cast_types import cast_type
 from lakelint.sql.columns import BUILT_IN, DATE_UNIT, dotted_name, first_part, is_star, subscripts
 from lakelint.sql.contents import contents_of, name_of
 from lakelint.sql.dialects import AfterDistinct, Sight, Ungrouped
 from lakelint.sql.expressions import Expressions
 from lakelint.sql.generated import is_generated_list
 from lakelint.sql.relations import Field, Origins, causes
+from lakelint.sql.schemas import NO_TYPE
 from lakelint.sql.scope import Scope
 
 _MOST_DIGITS = 18
@@ -256,11 +258,18 @@ class Grouping:
         if item and not is_column and not is_plain(key.parent or key) and key.parent is not item:
             yield item
             key = _unwrapped(item)
-        if isinstance(key, exp.Cast) and rules.drops_needless_casts:
-            inner = self._expressions.matches.get(id(key.this))
-            given = inner.field.type.exact if inner and inner.field else ""
-            if not (given.startswith("timestamp") and key.to.is_type("date")):
-                yield key.this
+        yield from self._under_needless_cast(key)
+
+    def _under_needless_cast(self, node: exp.Expr) -> Iterator[exp.Expr]:
+        """The operand of a cast, if it may have that type already and the engine then drops it."""
+        if not (isinstance(node, exp.Cast) and self._statement.rules.drops_needless_casts):
+            return
+        inner = self._expressions.matches.get(id(node.this))
+        given = inner.field.type if inner and inner.field else NO_TYPE
+        wanted = cast_type(node.to, self._statement.dialect).type
+        is_cut = given.exact.startswith("timestamp") and node.to.is_type("date")
+        if not (is_cut or (given.family and wanted.family and given.family != wanted.family)):
+            yield node.this
 
     def _report_key(self, term: exp.Expr, item: exp.Expr, what: str) -> None:
         statement = self._statement
@@ -340,6 +349,8 @@ class Grouping:
         selected = None if allowed is AfterDistinct.ANYTHING else self._selected()
         if selected is None:
             return
+        items = [_unwrapped(each) for each in selected if not isinstance(each, Field)]
+        selected += [inner for item in items for inner in self._under_needless_cast(item)]
         if allowed is AfterDistinct.COLUMNS:
             selected = [s for s in selected if isinstance(s, Field) or is_plain(_unwrapped(s))]
         keys = self._keys(selected)

@@ -132,3 +132,15 @@
    select word from (select 1 as "Word") s, {{ source('raw', 'orders') }} o
 
    select s.a from (select 1 as "A", 2 as a) s
+
+-- on: bigquery postgres
+
+   select distinct cast(o.id as numeric) as id from {{ ref('orders') }} o order by o.id
+
+   select id from {{ ref('orders') }} group by cast(id as numeric)
+
+   select distinct cast(t.word as numeric) as word from {{ ref('things') }} t order by t.word
+--                                                                                       ^^^^ compile.ungrouped-column
+
+   select word from {{ ref('things') }} group by cast(word as numeric)
+--        ^^^^ compile.ungrouped-column
