@@ -16,7 +16,7 @@ from lakelint.blame import contained
 from lakelint.cache.revision import Revision, stored
 from lakelint.formats.dbt.macros import macro_files
 from lakelint.formats.dbt.package import Package
-from lakelint.formats.dbt.profiles import DIALECTS, linted_as, required_adapters
+from lakelint.formats.dbt.profiles import NAMES, linted_as, required_adapters
 from lakelint.formats.dbt.project import files_of
 from lakelint.formats.dbt.resources import resources_in
 from lakelint.formats.dbt.roots import Root
@@ -49,7 +49,6 @@ _CONFIGS = {
     rf"as_columnstore{_SET}|index{_SET}\W(?:CLUSTERED|HEAP)": "tsql",
     rf"engine{_SET}\W?\w*MergeTree": "clickhouse",
 }
-_NAMES = DIALECTS | {"spark": "databricks", "sparksql": "databricks", "tsql": "tsql"}
 _WORDS = re.compile(r"[a-z]+").findall
 
 
@@ -121,7 +120,7 @@ def _macro_prefixes(revision: Revision, folder: str) -> list[str]:
 
 
 def _named(words: Iterable[str]) -> set[str]:
-    return {_NAMES[word] for word in words if word in _NAMES}
+    return {NAMES[word] for word in words if word in NAMES}
 
 
 def _first_queries(package: Package, path: str) -> list[str]:

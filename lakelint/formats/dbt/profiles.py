@@ -12,6 +12,10 @@ from lakelint.tree.base import is_within
 _DIALECTS = {"athena": "trino", "fabric": "tsql", "sqlserver": "tsql", "synapse": "tsql"}
 _SAME_NAMED = "bigquery clickhouse databricks duckdb postgres redshift snowflake spark trino"
 DIALECTS = {name: name for name in _SAME_NAMED.split()} | _DIALECTS
+# The dialect that each word stands for, in a name or in `.sqlfluff`.
+NAMES = DIALECTS | {"spark": "databricks", "sparksql": "databricks", "tsql": "tsql"}
+# The adapters whose SQL the parser knows, though lakelint has no facts of their engines.
+ONLY_PARSED = ("oracle", "teradata", "exasol", "mysql", "starrocks", "doris", "sqlite", "hive")
 
 _PRODUCTION = ("prod", "production")
 _WORDS = re.compile(r"[\w-]+").findall
@@ -36,8 +40,7 @@ def target_of(revision: Revision, folder: str) -> dict[str, str]:
     wanted = stated.get("name", "")
     profile = _profile(revision, folder, wanted)
     if not (target := _target(profile, wanted)):
-        adapters = required_adapters(revision, folder)
-        return {"adapter": adapters.pop() if len(adapters) == 1 else ""} | stated
+        return {"adapter": _only_required(revision, folder)} | stated
     found = _described(target)
     if wanted not in ("", target.key):  # Another target tells only of the adapter.
         found |= {"database": "", "schema": ""}
@@ -129,6 +132,22 @@ def _target(profile: Node, wanted: str) -> Node:
     outputs = profile["outputs"]
     named = outputs.first(wanted, *_PRODUCTION, profile["target"].text)
     return named or next(iter(outputs.members()), NOTHING)
+
+
+def _only_required(revision: Revision, folder: str) -> str:
+    """The one adapter that the requirements name; empty if the project shows signs of another.
+
+    A project that has moved to another warehouse may keep its old list of requirements.
+    """
+    adapters = required_adapters(revision, folder)
+    if len(adapters) != 1:
+        return ""
+    adapter, profile = adapters.pop(), project_in(revision, folder).settings["profile"].text
+    for words in (linted_as(revision, folder), re.findall("[a-z]+", profile.lower())):
+        named = {NAMES[word] for word in words if word in NAMES}
+        if named and NAMES[adapter] not in named:
+            return ""
+    return adapter
 
 
 def required_adapters(revision: Revision, folder: str) -> set[str]:

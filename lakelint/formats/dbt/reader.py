@@ -15,7 +15,7 @@ from lakelint.formats.dbt.macros import blocks_in, defined_twice, macro_faults, 
 from lakelint.formats.dbt.observers import around_model, declared_in, in_group
 from lakelint.formats.dbt.other_runs import disabled_by_variable, ruled_out_branches
 from lakelint.formats.dbt.package import Package
-from lakelint.formats.dbt.profiles import DIALECTS
+from lakelint.formats.dbt.profiles import DIALECTS, ONLY_PARSED
 from lakelint.formats.dbt.project import files_of, project_folders, project_in, shape_fault
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.refused_config import faults_of_settings
@@ -158,6 +158,8 @@ def _dialect(revision: Revision, folder: str) -> Dialect:
     root = root_in(revision, folder)
     if root.adapter in DIALECTS:
         return Dialect(DIALECTS[root.adapter], Basis.STATED)
+    if root.adapter in ONLY_PARSED:
+        return Dialect(root.adapter)
     from lakelint.formats.dbt.guessed_dialect import guess_dialect
 
     return Dialect(guess_dialect(revision, root))

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.breaking.scenario import compiled, judge, standing
-from tests.formats.dbt.projects import ORDERS, WITHOUT_AMOUNT, on, removal
+from tests.formats.dbt.projects import ORDERS, WITHOUT_AMOUNT, on, project, removal
 
 UNKNOWN_COLUMN = ["compile.unknown-column"]
 
@@ -118,3 +118,38 @@ def test_changing_only_the_case_of_a_quoted_column(adapter, breaks):
     for name in ('"total"', "Total", '"TOTAL"'):
         outcome = judge(files, {ORDERS: f"select 1 as {name}"})
         assert [finding.rule for finding in outcome.findings] == (UNKNOWN_COLUMN if breaks else [])
+
+
+@pytest.mark.parametrize(("name", "fails"), [("be_of_type", False), ("be_unique", True)])
+def test_a_test_of_a_type_passes_without_its_column(name, fails):
+    test = f"dbt_expectations.expect_column_values_to_{name}: {{column_name: amount}}"
+    listed = f"models:\n- name: orders\n  tests:\n  - {test}\n"
+    packages = "packages:\n  - {package: metaplane/dbt_expectations, version: 0.10.9}\n"
+    files = on("postgres", None, models__orders_dot_yml=listed, packages_dot_yml=packages)
+    assert rules(files | WITHOUT_AMOUNT) == (UNKNOWN_COLUMN if fails else [])
+    assert ("broken" in standing(removal(files)).values()) is fails
+
+
+def test_the_sql_of_an_adapter_with_no_facts_is_parsed_in_its_own_dialect():
+    sql = "select max({}) keep (dense_rank first order by id) as a from {{{{ ref('orders') }}}}"
+    assert rules(on("oracle", sql.format("amount"))) == []
+    assert rules(on("oracle", sql.format("amout"))) == UNKNOWN_COLUMN
+
+
+@pytest.mark.parametrize(
+    ("profile", "linted_as", "is_stated"),
+    [
+        ("shop", "ansi", True),
+        ("shop", "tsql", True),
+        ("shop", "databricks", False),
+        ("shop_synapse", "ansi", True),
+        ("shop_databricks", "ansi", False),
+    ],
+)
+def test_requirements_name_the_adapter_unless_the_project_names_another(
+    profile, linted_as, is_stated
+):
+    files = project("select datediff(id, amount) as a from {{ ref('orders') }}")
+    files["dbt_project.yml"] += f"profile: {profile}\n"
+    files |= {"requirements.txt": "dbt-sqlserver\n", ".sqlfluff": f"dialect = {linted_as}\n"}
+    assert rules(files) == (["compile.argument-count"] if is_stated else [])
