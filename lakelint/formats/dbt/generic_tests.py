@@ -27,6 +27,7 @@ from lakelint.model.severity import Severity
 from lakelint.model.sql_text import COLUMNS_OF, Name, Piece, Sql, columns_or_sql, generated
 from lakelint.model.steps import Opaque, Query, Step, Transform
 
+PASSES_ANYWAY = "the test passes, and checks nothing, if its column is missing"
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
 _IS_NAME = re.compile(r"[\w .]+").fullmatch  # Otherwise dbt pastes it in as an expression.
@@ -124,7 +125,9 @@ class _Test:
 
     def job(self, inherited: Config, *, is_repeat: bool) -> Job:
         package, node = self._package, self._node
-        steps: list[Step] = [*package.naming.own_read(self._subject, node.label, node.at, "model")]
+        reads = package.naming.own_read(self._subject, node.label, node.at, "model")
+        is_lenient = self._kind in PASS_WITHOUT_COLUMN
+        steps: list[Step] = [r._replace(doubt=PASSES_ANYWAY) if is_lenient else r for r in reads]
         if inherited["where"] and not self.given.get("where"):
             steps += self._uses("model", [inherited["where"]])
         body = self._expansion
