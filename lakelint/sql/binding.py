@@ -64,6 +64,10 @@ def _lacks_a_bracket(parsed: Parsed) -> bool:
     return kinds.count(TokenType.L_PAREN) != kinds.count(TokenType.R_PAREN)
 
 
+def _has_from_twice(parsed: Parsed) -> bool:
+    return any(a.token_type is b.token_type is TokenType.FROM for a, b in pairwise(parsed.tokens))
+
+
 class Binding:
     """Binds a query or an expression. If it cannot, it reports why and raises `Unsupported`."""
 
@@ -128,6 +132,9 @@ class Binding:
             usage.report(found if is_sure else found._replace(proof=Proof.POSSIBLE, proven_by=fact))
             # Another dialect's parser may overlook a bracket, but gives that dialect's types.
             if self._dialect.name not in ("", parsed.dialect) and _lacks_a_bracket(parsed):
+                raise Unsupported(Doubt.CANNOT_PARSE)
+            # The parser takes a second `from` for a subquery, and gives that the later clauses.
+            if _has_from_twice(parsed):
                 raise Unsupported(Doubt.CANNOT_PARSE)
         refused = [] if mistake else self._refusals(statement, engine_of(own_rules.name))
         for each in refused:

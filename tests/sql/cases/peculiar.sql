@@ -144,3 +144,8 @@
 
    select word from {{ ref('things') }} group by cast(word as numeric)
 --        ^^^^ compile.ungrouped-column
+
+-- on: databricks duckdb
+
+   select word, sum(n) as total from from {{ ref('things') }} group by 1
+--                              ^^^^ compile.syntax
