@@ -263,6 +263,28 @@ def test_a_renamed_model_leaves_its_entry(entry, severity, packages):
     assert "unused-properties" not in rules(judge(base, renamed), severity)
 
 
+def test_the_column_of_a_time_spine_is_in_use():
+    (change,) = judge(MILL, swap("kit/models/days.sql", "date_day", "day_one")).changes[:1]
+    assert standing(change)["kit/models/days"] == "broken"
+
+
+@pytest.mark.parametrize(
+    "edits",
+    [
+        configured("materialized='ephemeral', contract={'enforced': true}"),
+        OUTSIDE
+        | {"snapshots/s.sql": "{% snapshot s %}{{ config(**feeds.s()) }}select 1{% endsnapshot %}"},
+        {
+            "macros/ref.sql": "{% macro ref(name) %}{% if target.name == 'ci' %}"
+            "{{ return(builtins.ref('ci_' ~ name)) }}{% endif %}"
+            "{{ return(builtins.ref(*varargs, **kwargs)) }}{% endmacro %}"
+        },
+    ],
+)
+def test_what_may_be_valid_is_no_error(edits):
+    assert not rules(compiled(edited(edits)), "error")
+
+
 def test_a_variable_with_no_value():
     unset, reading = swap(PROJECT, "first_day", "last_day"), selecting("var('first_day')")
     assert rules(judge(MILL, unset), "warning") == {"unset-variable"}

@@ -95,6 +95,13 @@ def around_model(
         faults = list(without_time_spine(package, entry.node))
         faults += [f for m in node["metrics"].items() for f in faults_of_metric(package, m)]
         yield package.job(f"semantic model {entry.name}", node.path, steps, (), faults)
+    if spine := node["time_spine"]:
+        parts = [
+            each.first("column_name", "name") for each in spine["custom_granularities"].items()
+        ]
+        steps = [*package.naming.own_read(model, spine.label, spine.at, "own")]
+        steps.append(_use(spine, "own", [spine["standard_granularity_column"], *parts]))
+        yield package.job(f"time spine {entry.name}", node.path, steps, role=Role.SUPPORT)
     holders = [*entry.columns(), node] if has_contract else []
     for constraint in (each for holder in holders for each in holder["constraints"].items()):
         if target := package.reference_in(constraint["to"]):

@@ -1,5 +1,6 @@
 """The settings of a model, seed, snapshot or singular test that dbt refuses."""
 
+import re
 from collections.abc import Iterator
 
 from lakelint.documents import YAML_SUFFIXES, Place
@@ -8,12 +9,14 @@ from lakelint.documents.schema import closest, correction, did_you_mean
 from lakelint.formats.dbt.declared import missing
 from lakelint.formats.dbt.placement import pointer_of
 from lakelint.formats.dbt.project import file_named
-from lakelint.formats.dbt.refused_values import SEVERITIES, is_slip_for
+from lakelint.formats.dbt.refused_values import SEVERITIES, invalid, is_slip_for
 from lakelint.formats.dbt.resources import Resource
 from lakelint.model.diagnostics import Code, Diagnostic, Proof
 from lakelint.model.holes import has_hole
 
+_CONFIG_FROM_VALUE = re.compile(r"\*\*|config\s*\(\s*[\w.]+\s*[()]").search
 _ACCESS = ("private", "protected", "public")
+_CHECK_CONTRACTS = ("table", "view", "incremental")
 _BATCH_SIZES = ("hour", "day", "month", "year")
 _STRATEGIES = ("append", "merge", "delete+insert", "insert_overwrite", "microbatch")
 _MATERIALIZATIONS = (
@@ -107,14 +110,16 @@ def _of_model(settings: _Settings) -> Iterator[Diagnostic]:
 def _of_contract(settings: _Settings, materialized: str) -> Iterator[Diagnostic]:
     resource = settings.resource
     columns = resource.entry.columns()
-    if not columns:
+    is_checked = resource.materialized in _CHECK_CONTRACTS and not resource.varies("materialized")
+    if is_checked and not columns:
         yield settings.fault("contract", f"the contract of {resource.name} lists no columns")
-    elif resource.is_python:
+    elif columns and resource.is_python:
         yield settings.fault("contract", "a Python model cannot have an enforced contract")
-    for column in columns if materialized in ("", "table", "view", "incremental") else ():
-        if not column["data_type"]:
-            message = f"`{column['name'].text}` needs a `data_type`, as a contract is enforced"
-            yield Diagnostic(Code.INVALID_SETTING, column["name"].at, message, message)
+    # In BigQuery, a struct gets its type from its members, such as `address.city`.
+    structs = {column["name"].text.rpartition(".")[0] for column in columns}
+    for name in (column["name"] for column in columns if is_checked and not column["data_type"]):
+        if name.text not in structs:
+            yield invalid(name, f"`{name.text}` needs a `data_type`, as a contract is enforced")
     is_open = resource.varies("on_schema_change") or resource.varies("materialized")
     is_allowed = resource.config["on_schema_change"].text in ("append_new_columns", "fail")
     if materialized == "incremental" and not (is_allowed or is_open or _may_be_set(resource)):
@@ -124,8 +129,9 @@ def _of_contract(settings: _Settings, materialized: str) -> Iterator[Diagnostic]
 
 
 def _may_be_set(resource: Resource) -> bool:
-    """Whether the template starts with a macro that is not known, which may call `config`."""
-    return any(has_hole(*text.split()[:1]) for text in resource.expansion.queries)
+    """Whether something not known may give settings: a macro at the start, or `config(**x)`."""
+    starts_unknown = any(has_hole(*text.split()[:1]) for text in resource.expansion.queries)
+    return starts_unknown or bool(_CONFIG_FROM_VALUE(resource.code))
 
 
 def _of_primary_key(resource: Resource) -> Iterator[Diagnostic]:

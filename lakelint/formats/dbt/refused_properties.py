@@ -50,6 +50,8 @@ def _declared_twice(package: Package, data: Node) -> Iterator[Diagnostic]:
     for kind, name in declarations(data):
         if kind in _MAY_SHARE_A_NAME or "{" in name.text:
             continue
+        if kind == "measure" and not names_of(package, "metric"):  # Then dbt validates none.
+            continue
         key = f"{kind}:{name.text}"
         first = _first_to_declare(package.revision, package.project.folder, key)
         if first != name.path or key in seen:

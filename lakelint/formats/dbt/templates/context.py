@@ -157,8 +157,8 @@ class DbtContext(Statements):
     def _by_own_macro(self, name: str, arguments: Arguments, frame: Frame) -> TableRef | None:
         """The table that the project's own `ref` or `source` macro asks dbt for.
 
-        None where it passes the names on as they are, which most do. It is expanded apart, so
-        that its conditions on the target add no branches to the model.
+        None if it builds no name, as most do not, or if its answer depends on the run. It is
+        expanded apart, so that its conditions add no branches to the model.
         """
         own = self._surroundings.macro(name, "") if self._follows_own_ref else None
         if not (own and _MAY_BUILD_NAME(own[0]) and (macro := self.macro(name, ""))):
@@ -170,7 +170,7 @@ class DbtContext(Statements):
         self.found.variables |= apart.found.variables
         self.found.holds_secret |= apart.found.holds_secret
         calls = [call for call in apart.found.references.values() if call.kind == name]
-        if len(calls) != 1 or calls[0].is_computed:
+        if len(calls) != 1 or calls[0].is_computed or apart.branches.any_asked:
             return None
         return self.relation(name, list(calls[0].names), calls[0].version)
 
