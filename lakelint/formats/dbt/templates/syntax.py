@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
@@ -11,7 +12,6 @@ from jinja2.lexer import Token, TokenStream
 from jinja2.parser import Parser
 
 from lakelint.documents.places import Malformed
-from lakelint.formats.dbt.templates.scanner import Scanner
 from lakelint.formats.dbt.templates.text import Text, joined, written
 
 
@@ -68,6 +68,7 @@ _ENDS_AN_EXPRESSION = frozenset(
     ("comma", "colon", "rparen", "rbracket", "rbrace", "variable_end", "block_end")
 )
 _ENVIRONMENT = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols", _DbtTags])
+_LEXER = _ENVIRONMENT.lexer
 
 
 @lru_cache(maxsize=512)
@@ -75,15 +76,20 @@ def parse_template(source: str) -> list[nodes.Node]:
     """The statements of a template, or `Malformed`."""
     # The lexer reads CRLF as one character. These are the offsets, in its text, that follow one.
     shortened = [found.end() - n for n, found in enumerate(re.finditer("\r\n", source), 1)]
-    scanner = Scanner(source.replace("\r\n", "\n").replace("\r", "\n"), _ENVIRONMENT.lexer)
+    source = source.replace("\r\n", "\n").replace("\r", "\n")
+    reached = 0
 
-    def in_source(offset: int) -> int:
-        return offset + bisect_right(shortened, offset)
+    def tokens() -> Iterator[tuple[int, str, str]]:
+        nonlocal reached
+        for _, kind, value in _LEXER.tokeniter(source, None):
+            start = source.find(value, reached)
+            reached = start + len(value)
+            if kind != "whitespace":
+                yield start + bisect_right(shortened, start) if shortened else start, kind, value
 
-    tokens = (t._replace(lineno=in_source(t.lineno)) for t in scanner) if shortened else scanner
     parser = _Parser(_ENVIRONMENT, "")
     try:
-        parser.stream = TokenStream(tokens, None, None)
+        parser.stream = TokenStream(_LEXER.wrap(tokens()), None, None)
         template = nodes.Template(parser.subparse())
         if shortened:
             _place_lines(template, {end + n for n, end in enumerate(shortened, 1)})
@@ -94,7 +100,8 @@ def parse_template(source: str) -> list[nodes.Node]:
         cause = "the nesting is too deep"
     except ValueError:
         cause = "a number has too many digits"
-    raise Malformed(cause[:1].lower() + cause[1:], in_source(max(scanner.reached - 1, 0)))
+    offset = max(reached - 1, 0)
+    raise Malformed(cause[:1].lower() + cause[1:], offset + bisect_right(shortened, offset))
 
 
 def parameters_of(source: str) -> list[str] | None:
