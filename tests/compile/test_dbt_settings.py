@@ -149,6 +149,13 @@ PAIRS = {
         | {"models/metricflow_time_spine.sql": MILL["kit/models/days.sql"]},
     ),
     "tested model": ("unknown-table", swap(UNIT_TESTS, "model: report", "model: repor"), {}),
+    "input that is no table": ("invalid-setting", swap(UNIT_TESTS, "ref('l", "re('l"), {}),
+    "key of the project": ("invalid-setting", swap(PROJECT, "version", "verson"), {}),
+    "freshness": (
+        "invalid-setting",
+        swap("models/sources.yml", "period: day", "period: dy"),
+        swap("models/sources.yml", "count:", "coun:"),
+    ),
     "fixture": ("unknown-resource", {"tests/fixtures/sellers.csv": None}, {}),
     "input": (
         "invalid-setting",

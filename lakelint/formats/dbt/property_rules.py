@@ -75,9 +75,12 @@ _MODEL = _named(
 
 _PERIOD = keys("count", period=one_of("minute hour day"))
 _FRESHNESS = keys("filter", warn_after=_PERIOD, error_after=_PERIOD)
+# Under `config`, dbt passes over the keys that it does not know.
+_OPEN_PERIOD = _PERIOD | {"additionalProperties": True}
+_FRESHNESS_IN_CONFIG = keys(others=None, warn_after=_OPEN_PERIOD, error_after=_OPEN_PERIOD)
 _LOADED: dict[str, Any] = {
     "freshness": _FRESHNESS,
-    "config": keys(others=None, freshness=_FRESHNESS | {"additionalProperties": True}),
+    "config": keys(others=None, freshness=_FRESHNESS_IN_CONFIG),
     "quoting": keys("database schema identifier column project dataset catalog"),
 }
 _SOURCE = _named(

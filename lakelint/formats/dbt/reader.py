@@ -19,13 +19,13 @@ from lakelint.formats.dbt.profiles import DIALECTS, ONLY_PARSED
 from lakelint.formats.dbt.project import files_of, project_folders, project_in, shape_fault
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.refused_config import faults_of_settings
+from lakelint.formats.dbt.refused_project import faults_of_project
 from lakelint.formats.dbt.refused_properties import faults_of_file
 from lakelint.formats.dbt.resources import resources_in
 from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
 from lakelint.formats.dbt.run_operations import may_be_operation, operation_job
 from lakelint.formats.dbt.sources_file import sources_fault, sources_path
 from lakelint.formats.dbt.templates.references import Expansion
-from lakelint.formats.dbt.yaml_templates import macros_in_values
 from lakelint.model.diagnostics import Diagnostic
 from lakelint.model.jobs import Basis, Dialect, Job, Reading, Role
 from lakelint.model.traces import Trace, Traces
@@ -63,7 +63,7 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
     project = project_in(revision, folder)
     if root == _NO_ROOT:
         if path == project.path:
-            found = list(macros_in_values(revision.document(path)))
+            found = list(faults_of_project(revision.document(path)))
             jobs = [Job(path, path, role=Role.SUPPORT, diagnostics=found)] if found else []
             return Reading(jobs, list(filter(None, [project.fault])))
         if path == sources_path(folder):

@@ -13,6 +13,7 @@ from lakelint.formats.dbt.templates.references import TableCall
 from lakelint.model.diagnostics import Diagnostic
 
 _ASKS_IF_INCREMENTAL = re.compile(r"\{%[-+]?\s*if\s+(?:not\s+)?is_incremental\s*\(").search
+_MAY_BE_INPUT = re.compile(r"\{|\b(?:this\b|(?:ref|source)\s*\()").search
 _COMMENT = re.compile(r"\{#.*?(?:#\}|\Z)", re.DOTALL)
 
 
@@ -38,6 +39,8 @@ def faults_of_fixtures(package: Package, test: Node) -> Iterator[Diagnostic]:
         form, rows, named = fixture["format"].word or "dict", fixture["rows"], fixture["fixture"]
         if not fixture.mapping or "{" in rows.text[:1]:
             continue
+        if (text := fixture["input"].text) and not _MAY_BE_INPUT(text):
+            yield invalid(fixture["input"], "an input must be `this`, or call `ref` or `source`")
         if form in ("csv", "sql"):
             yield from missing(package, "fixture", named.text, named.at)
             if not (named or isinstance(rows.value, str)):
