@@ -45,6 +45,7 @@ _NODE_KINDS = (*_BUILT, "test", "analysis", "source", *_LABELLED)
 # The settings that lakelint acts on, with dbt's defaults.
 _TEXTS = dict.fromkeys(("incremental_strategy", "strategy", "updated_at", "hard_deletes"), "")
 _TEXTS |= {"on_schema_change": "ignore", "event_time": ""}
+_IS_TEMPLATE = re.compile(r"\{[{%]").search
 _IS_SWITCHED = re.compile(r"'enabled': ['\"][^{,]*\{").search
 _VALUES = """unique_key check_cols merge_update_columns cluster_by liquid_clustered_by partition_by
 indexes sort dist column_types""".split()  # noqa: SIM905
@@ -191,7 +192,7 @@ class ManifestComparison:
         theirs, (possible, certain) = self._inputs_of_node(node), self._inputs_of_job(job)
         # Hooks and foreign keys are jobs of their own.
         paths = {job.path, *([resource.entry.node.path] if resource else [])}
-        names = (job.name, f"foreign key of {job.name}")
+        names = (job.name, f"foreign key of {node['name']}")
         for other in (each for path in paths for each in self._graph.catalog.in_file(path)):
             possible |= self._inputs_of_job(other)[0] if resource and other.name in names else set()
         is_open = any(read.table.pattern or has_hole(read.table.last) for read in _table_reads(job))
@@ -223,7 +224,7 @@ class ManifestComparison:
         pairs["columns"] = sorted(documented), sorted({*map(_plain, node["columns"])})
         for key, (ours, given) in pairs.items():
             if ours != given:
-                is_open = has_hole(str(ours)) or "{{" in str(ours) or STAND_IN in str(given)
+                is_open = has_hole(str(ours)) or _IS_TEMPLATE(str(ours)) or STAND_IN in str(given)
                 yield key, NOT_KNOWN if is_open else f"{ours!r} is {given!r}"
 
 
