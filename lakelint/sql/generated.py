@@ -81,6 +81,7 @@ def generated_list(item: exp.Expr, scope: Scope, expressions: Expressions) -> Re
                 cast = expressions.value(options.cast[key], scope)
                 fingerprint = fingerprint_of([field.fingerprint, cast.fingerprint])
                 field = field._replace(type=cast.type, fingerprint=fingerprint)
+            field = field._replace(certain=field.certain and is_certain)
             given = options.renamed.get(key) or options.prefix + name + options.suffix
             fields.append(statement.usage.declare_copy(field, given, at)._replace(starred=True))
         if own and keeps_names and (listed.is_closed or not options.only):

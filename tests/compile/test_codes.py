@@ -78,7 +78,10 @@ def test_a_qualifier_is_no_struct_if_it_is_an_alias_elsewhere(inner, expected):
     ("files", "unknown_qualifier"),
     [
         ({}, [("unknown-table", READER)]),
-        ({"macros/m.sql": "{% macro generate_alias_name(a, b) %}x{% endmacro %}"}, []),
+        (
+            {"macros/m.sql": "{% macro generate_alias_name(a, b) %}{{ b.name }}{% endmacro %}"},
+            [],
+        ),
     ],
 )
 def test_a_model_with_no_alias_in_the_sql_goes_by_its_name_in_the_warehouse(

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 
 from lakelint.checks.compile.source_reads import through_stars
 from lakelint.checks.compile.spelling import difference, is_typo_of
-from lakelint.documents import Correction
+from lakelint.documents import Correction, Place
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
 from lakelint.graph.units import Unit
@@ -22,7 +22,7 @@ from lakelint.model.doubts import Doubt
 from lakelint.model.jobs import Job
 from lakelint.model.names import TableName
 from lakelint.model.severity import Severity
-from lakelint.model.sql_text import Spot
+from lakelint.model.sql_text import place_of
 from lakelint.model.tables import Authority, SourceTable, Table
 from lakelint.sql.usage import How, Use
 
@@ -39,9 +39,9 @@ def mistyped_columns(job: Job, comparison: Comparison) -> Iterator[Diagnostic]:
     """The names that a job starts to read from an open source, and that nearly are known ones."""
     base_reads = _BASE_READS.setdefault(comparison, _BaseReads(comparison.base))
     reader = _Reader(job, comparison, base_reads)
-    places: dict[tuple[str, Spot], list[Use]] = {}
+    places: dict[tuple[str, Place], list[Use]] = {}
     for use in _named(comparison.head, job):
-        places.setdefault((use.origin.path[0], use.at), []).append(use)
+        places.setdefault((use.origin.path[0], place_of(use.at)), []).append(use)
     misses: dict[str, _Miss] = {}
     for (key, _), uses in places.items():
         if key not in misses and (miss := reader.miss_in(key, uses)):
