@@ -100,11 +100,8 @@ class Readers:
             return ONE_OF_MANY
         if table.outlives_job and read.table.space == "table" and self._is_removed(table):
             return "" if read.lookup is Lookup.DASHBOARD else GOES_STALE
-        return (
-            ONLY_WARNS
-            if read.dependency.if_missing is Severity.WARNING and self._is_removed(table)
-            else ""
-        )
+        is_skipped = read.dependency.if_missing is Severity.WARNING and self._is_removed(table)
+        return ONLY_WARNS if is_skipped and read.dependency.outlives_removal else ""
 
     def other_supplier(self, table: Table, path: Path, reader: Reader) -> str:
         """A doubt, if the name may mean a table of another database, or one that a job builds."""

@@ -48,6 +48,7 @@ class Dependency(NamedTuple):
     if_missing: Severity | None = None  # How bad finding no table is; None if it may be elsewhere.
     runs_after: bool = False  # The table is built first, so a cycle of these cannot run.
     needs_public: bool = False  # The table is of a project that is run apart.
+    outlives_removal: bool = True  # False if the run after a table's removal fails all the same.
 
 
 NO_DEPENDENCY = Dependency()

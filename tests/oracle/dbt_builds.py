@@ -49,7 +49,9 @@ class _Project:
                 found[name] = model
         for number, (path, text) in enumerate(self._tests()):
             sql, reads, _ = self._render(text)
-            if reads <= found.keys():  # dbt only warns of a test on a missing model.
+            if path.endswith(".yml") and reads & found.keys() and reads - found.keys():
+                raise Refused("a test that dbt has parsed before refers to a missing model")
+            if reads <= found.keys():  # dbt only warns of any other test on a missing model.
                 query = f"select count(*) from (\n{sql}\n) as failures"
                 found[f"test_{number}"] = Build(path, (query,), reads, makes_table=False)
         return found

@@ -25,7 +25,7 @@ from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Definition, Job, Role
 from lakelint.model.severity import Severity
 from lakelint.model.sql_text import COLUMNS_OF, Name, Piece, Sql, columns_or_sql, generated
-from lakelint.model.steps import Opaque, Query, Step, Transform
+from lakelint.model.steps import Opaque, Query, Read, Step, Transform
 
 PASSES_ANYWAY = "the test passes, and checks nothing, if its column is missing"
 UNKNOWN_TEST = "a custom test may read any column of its model"
@@ -192,7 +192,8 @@ class _Test:
             return None
 
     def _run(self, expansion: Expansion, node: Node) -> Iterator[Step]:
-        yield from self._package.reads(expansion, node.at, self._subject, Severity.WARNING)
+        reads = self._package.reads(expansion, node.at, self._subject, Severity.WARNING)
+        yield from map(_failing_on_removal, reads)
         if expansion.queries:
             yield query(expansion.queries, expansion, node.at, "")._replace(node=node.label)
         yield from self._package.side_steps(expansion, node.at)
@@ -209,9 +210,10 @@ class _Test:
         if not (name or own or needs_no_column):
             yield Opaque(node.label, node.at, "", ["model"], UNKNOWN_TEST)
         if reference := package.reference_in(other):
-            yield from package.naming.reads(
+            reads = package.naming.reads(
                 reference, other.label, other.at, "other", Severity.WARNING
             )
+            yield from map(_failing_on_removal, reads)
             yield from self._uses("other", theirs, other.label)
             if self._kind == "dbt_utils.equality" and not self.given.get("compare_columns"):
                 yield from self._same_columns(other)
@@ -266,3 +268,8 @@ class _Test:
                     del self._package.faults[faults:]
                     expansion.needs_override |= not is_known
                     yield from self._run(expansion, item)
+
+
+def _failing_on_removal(read: Read) -> Read:
+    """A first parse skips a test whose model is missing. dbt fails if it parsed it before."""
+    return read._replace(dependency=read.dependency._replace(outlives_removal=False))
