@@ -75,6 +75,13 @@ def clues_in(text: str, placeholder: str = "") -> Clues:
     }
 
 
+def has_foreign_syntax(text: str, dialect: str) -> bool:
+    """Whether SQL seems to have syntax that a dialect lacks."""
+    code = _plain(text, "")
+    foreign = (pattern for pattern, dialects in _SYNTAX.items() if dialect not in dialects.split())
+    return any(re.search(pattern, code) for pattern in foreign)
+
+
 def _plain(text: str, placeholder: str) -> str:
     parts, done = [], 0
     for token in enclosed(text, placeholder=placeholder):

@@ -44,3 +44,11 @@ def test_a_change_is_not_its_own_precedent(base):
 
 def test_compile_reports_what_the_stated_engine_refuses():
     assert [code for code, _ in faults(project(5))] == ["syntax"] * 10
+
+
+@pytest.mark.parametrize(("legacy_models", "expected"), [(5, "warning"), (4, "error")])
+def test_a_clash_of_types_in_a_model_of_either_engine(legacy_models, expected):
+    union = "select id from {{ ref('ids') }} union all select cast('a' as varchar) as id"
+    base = project(legacy_models) | {"models/ids.sql": "select null as id", "models/u.sql": union}
+    edit = {"models/ids.sql": "select from_hex('00') as id"}
+    assert graded(base, edit) == [f"{expected} compile.union-mismatch"]

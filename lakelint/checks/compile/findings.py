@@ -98,7 +98,7 @@ def brought_by(comparison: Comparison, new: list[Diagnosed], context: Context) -
     if any(each.proven for _, each in graded):
         from lakelint.checks.compile.second_engine import excused
 
-        graded = excused(graded, comparison.base)
+        graded = excused(graded, comparison.base, changed)
     graded += [(job, each) for job in edited for each in mistyped_inputs(job, comparison)]
     graded += [(job, each) for job in edited for each in mistyped_columns(job, comparison)]
     # Of two findings in one place, the later stays.

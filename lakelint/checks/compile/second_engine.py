@@ -1,11 +1,13 @@
-"""Finds the models that a project runs on another engine than the one that its profile names.
+"""Finds the models that a project may run on another engine than the one that its profile names.
 
 A project that moves from Spark to Trino builds some models on each for months, and chooses them
 by tag. Its profile names one engine. If several models of the base have the same `lateral view`
-that Trino refuses, then one more such model is no proof of a break.
+that Trino refuses, then one more such model is no proof of a break. Nor is a clash of types in a
+model that the change does not edit, since nothing says which engine builds that model.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Collection
 from itertools import islice
 from zlib import crc32
 
@@ -13,32 +15,39 @@ from lakelint.graph.graph import Graph
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.severity import Severity
-from lakelint.model.sql_text import Excerpt
+from lakelint.sql.clues import has_foreign_syntax
 
-_FILES_SAMPLED = 200
-_MODELS_COMPILED = 20  # Of the sample, for each fault.
+Diagnosed = tuple[Job, Diagnostic]
+
+_FILES_SAMPLED = 300
+_MODELS_COMPILED = 30  # Of those in the sample that seem to have another engine's syntax.
 _PRECEDENTS = 5
 _OF_THE_ENGINE = (
     *(Code.UNKNOWN_FUNCTION, Code.UNKNOWN_TYPE, Code.ARGUMENT_COUNT),
     *(Code.TYPE_MISMATCH, Code.INVALID_WINDOW),
 )
+_COUNTS = (
+    "width",
+    "names",
+    "values",
+)  # The subjects of the union mismatches that are not of types.
 
 
-def excused(found: list[tuple[Job, Diagnostic]], base: Graph) -> list[tuple[Job, Diagnostic]]:
+def excused(found: list[Diagnosed], base: Graph, edited: Collection[str]) -> list[Diagnosed]:
     """Puts one warning in place of the engine's refusals in each model of a second engine."""
     refusals: dict[Job, list[Diagnostic]] = defaultdict(list)
     for job, fault in found:
         if job.project and fault.proven and _is_refusal(fault, base.dialect(job).known_name):
             refusals[job].append(fault)
-    if not refusals:
-        return found
-    units = sorted(base.catalog.outlines, key=lambda unit: crc32(ascii(unit).encode()))
-    sample = [job for job in base.catalog.jobs(units[:_FILES_SAMPLED]) if job.tables]
+    alike = {(job.project, job.dialect): job for job in refusals}
+    usual = {key: _usual_refusals(job, base) for key, job in alike.items()}
     warnings, replaced = [], set[int]()
     for job, faults in refusals.items():
-        if usual := next((each for each in faults if _is_usual(job, each, sample, base)), None):
-            message = f"{usual.message} (unless another engine builds it, as other models suggest)"
-            warnings.append((job, usual._replace(message=message, severity=Severity.WARNING)))
+        known = usual[job.project, job.dialect]
+        is_unplaced = bool(known) and job.path not in edited
+        if first := next((each for each in faults if is_unplaced or each.message in known), None):
+            message = f"{first.message} (unless another engine builds it, as other models suggest)"
+            warnings.append((job, first._replace(message=message, severity=Severity.WARNING)))
             replaced.update(map(id, faults))
     return [*(each for each in found if id(each[1]) not in replaced), *warnings]
 
@@ -46,22 +55,24 @@ def excused(found: list[tuple[Job, Diagnostic]], base: Graph) -> list[tuple[Job,
 def _is_refusal(fault: Diagnostic, engine: str) -> bool:
     """Whether another engine may take the SQL. A syntax error that names no engine is in all."""
     names_engine = fault.code is Code.SYNTAX and fault.subject.startswith(f"syntax error: {engine}")
-    return bool(engine) and (names_engine or fault.code in _OF_THE_ENGINE)
+    is_of_types = fault.code is Code.UNION_MISMATCH and fault.subject not in _COUNTS
+    return bool(engine) and (names_engine or is_of_types or fault.code in _OF_THE_ENGINE)
 
 
-def _is_usual(job: Job, fault: Diagnostic, sample: list[Job], base: Graph) -> bool:
-    """Whether several models of the base, in the job's project and dialect, have the same fault."""
-    if not isinstance(fault.at, Excerpt):
-        return False
-    text = fault.at.sql.text[fault.at.start : fault.at.end].lower()
-    candidates = (
+def _usual_refusals(job: Job, base: Graph) -> set[str]:
+    """The messages that several models of the base get, in the job's project and dialect."""
+    engine = base.dialect(job).known_name
+    units = sorted(base.catalog.outlines, key=lambda unit: crc32(ascii(unit).encode()))
+    foreign = (
         other
-        for other in sample
-        if (other.project, other.dialect) == (job.project, job.dialect)
-        and any(text in sql.text.lower() for sql in other.queries)
+        for other in base.catalog.jobs(units[:_FILES_SAMPLED])
+        if other.tables and (other.project, other.dialect) == (job.project, job.dialect)
+        if any(has_foreign_syntax(sql.text, engine) for sql in other.queries[:1])
     )
-    precedents = sum(
-        any(d.proven and d.message == fault.message for d in base.compiled(other).diagnostics)
-        for other in islice(candidates, _MODELS_COMPILED)
-    )
-    return precedents >= _PRECEDENTS
+    counts: Counter[str] = Counter()
+    for other in islice(foreign, _MODELS_COMPILED):
+        faults = base.compiled(other).diagnostics
+        counts.update(
+            {each.message for each in faults if each.proven and _is_refusal(each, engine)}
+        )
+    return {message for message, count in counts.items() if count >= _PRECEDENTS}
