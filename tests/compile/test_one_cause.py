@@ -273,3 +273,13 @@ def test_sarif_has_one_result_with_the_models_related(project):
         (found,) = json.loads(done.stdout)["runs"][0]["results"]
         assert found["locations"][0]["physicalLocation"]["artifactLocation"]["uri"] == MACRO
         assert (done.returncode, len(found["relatedLocations"])) == (1, len(NAMES))
+
+
+@pytest.mark.parametrize(("names", "expected"), [("abcd", 4), ("abcdef", 1)])
+def test_many_duplicate_columns_of_one_model_are_one_finding(names, expected):
+    listed = ", ".join(f"1 as {name}" for name in names)
+    files = on(
+        "postgres", f"select {listed}, {listed}", models__other_dot_sql="select 1 as a, 2 as a"
+    )
+    paths = [finding.span.path for finding in check(files, checks=["compile"]).findings]
+    assert paths == ["models/other.sql", *["models/reader.sql"] * expected]

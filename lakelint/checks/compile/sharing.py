@@ -67,7 +67,8 @@ class Sharing:
             from lakelint.checks.written import as_written
 
             return f"{fault.message} {as_written(fault.at, self._context.documents)}"
-        return ""
+        # One list that is pasted twice, or two stars, repeat many columns of one table.
+        return f"{job.path} {job.name}" if fault.code is Code.DUPLICATE_COLUMN else ""
 
     @cached_property
     def _holders(self) -> set[tuple[object, ...]]:
