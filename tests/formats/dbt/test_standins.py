@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.breaking.scenario import faults
+from tests.breaking.scenario import compiled, faults, judge
 from tests.formats.dbt.projects import on
 
 FILES = {
@@ -139,3 +139,40 @@ def test_equality_needs_the_same_columns(left_out, version, count):
     test = f"dbt_utils.equality: {{compare_model: ref('b'), exclude_columns: [{left_out}]}}"
     properties = f"models:\n- name: a\n  data_tests:\n  - {test}"
     assert codes(None, models__a_dot_yml=properties, **utils(version)) == ["unknown-column"] * count
+
+
+UNION_DATA = "{{{{ fivetran_utils.union_data('{}', 'db', 'schema', 'db', 'raw', 'table') }}}}"
+UNION_CONNECTIONS = "{{{{ fivetran_utils.union_connections('union_schemas', 'raw', '{}') }}}}"
+LOOKED_UP = """{{% set at = source('raw', '{0}') %}}
+{{% set found = adapter.get_relation(at.database, at.schema, var('name', '{0}')) %}}
+{{% if found is not none %}}select * from {{{{ found }}}}{{% else %}}select 1 as n{{% endif %}}"""
+
+
+@pytest.mark.parametrize("sql", [UNION_DATA, UNION_CONNECTIONS, LOOKED_UP])
+def test_a_source_that_the_warehouse_may_lack_is_followed(sql):
+    listed = {".lakelint-sources.yaml": "version: 1\nsources: {raw.orders: {id: int, qty: int}}"}
+    less = {".lakelint-sources.yaml": "version: 1\nsources: {raw.orders: {id: int}}"}
+    files = FILES | on("duckdb", sql.format("orders")) | listed
+    files |= {"models/orders.sql": "select qty from {{ ref('reader') }}"}
+    assert faults(files) == []
+    finding = next(each.finding for each in judge(files, less).changes if each.finding)
+    assert finding.message.endswith("removes `qty`; used by orders")
+    unread = {".lakelint-sources.yaml": "version: 1\nsources: {raw.orders: {qty: int}}"}
+    findings = [each.finding for each in judge(files, unread).changes if each.finding]
+    assert not any("used by" in each.message for each in findings)
+
+
+@pytest.mark.parametrize("sql", [UNION_DATA, UNION_CONNECTIONS])
+def test_a_union_of_other_schemas_may_have_any_column(sql):
+    files = FILES | on("duckdb", sql.format("absent"))
+    files["dbt_project.yml"] += "vars: {union_schemas: [eu, us]}"
+    files["models/last.sql"] = "select anything from {{ ref('reader') }}"
+    assert not compiled(files).findings
+
+
+def test_an_older_union_reads_the_table_that_its_variable_names():
+    files = FILES | on("duckdb", UNION_DATA.format("absent"))
+    files["dbt_project.yml"] += """vars: {table: "{{ ref('a') }}"}"""
+    for column, expected in (("qty", []), ("note", [("unknown-column", "models/last.sql")])):
+        last = {"models/last.sql": f"select {column} from {{{{ ref('reader') }}}}"}
+        assert faults(files | last) == expected

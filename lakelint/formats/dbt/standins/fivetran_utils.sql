@@ -42,6 +42,26 @@
   {{ dbt_utils._union(relations, column_override, include, exclude, source_column_name or "_dbt_source_relation") }}
 {% endmacro %}
 
+{# Older releases read `default_variable`, and newer ones the source. Other schemas are not known. #}
+{% macro union_data(
+    table_identifier, database_variable, schema_variable, default_database, default_schema, default_variable,
+    union_schema_variable="union_schemas", union_database_variable="union_databases"
+) %}
+  {% set renamed = {"linkedin_company_pages": "linkedin_pages", "instagram_business_pages": "instagram_business"} %}
+  {% if var(union_schema_variable, none) or var(union_database_variable, none) %}
+    {{ fivetran_utils._other_schemas(table_identifier) }}
+  {% else %}
+    select * from {{ var(default_variable, none) or source(renamed.get(default_schema, default_schema), table_identifier) }}
+  {% endif %}
+{% endmacro %}
+
+{% macro union_connections(connection_dictionary, single_source_name, single_table_name, default_identifier=none) %}
+  {% if var(connection_dictionary, []) %}{{ fivetran_utils._other_schemas(single_table_name) }}
+  {% else %}select * from {{ source(single_source_name, single_table_name) }}{% endif %}
+{% endmacro %}
+
+{% macro _other_schemas(table) %}select *, '' as _dbt_source_relation from lakelint_unioned.{{ table }}{% endmacro %}
+
 {% macro fivetran_date_spine(datepart, start_date, end_date) %}
   {{ dbt.date_spine(datepart, start_date, end_date) }}
 {% endmacro %}

@@ -249,6 +249,17 @@ class DbtContext(Statements):
     def _source(self, source_name: Any, table_name: Any, **_: Any) -> TableRef:
         return self.relation("source", [source_name, table_name])
 
+    def _get_relation(self, database: Any, schema: Any, identifier: Any) -> Unknown:
+        """A source that is looked up by its own place. The warehouse may lack it."""
+        place = [each.label for each in (database, schema) if isinstance(each, Unknown)]
+        for relation in self._relations.values():
+            if place == [f"{relation}.database", f"{relation}.schema"]:
+                call = self.found.references[relation.strip()]
+                names = (relation.identifier, call.names[-1])
+                if call.kind == "source" and self.likely(identifier) in names:
+                    return Unknown(f"get_relation {relation}", relation)
+        raise ValueError
+
     def _config(self, given: Any = None, /, **settings: Any) -> str:
         config = self.found.config
         settings = given if isinstance(given, dict) else settings
@@ -398,6 +409,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "statement": DbtContext._statement,
     "set_sql_header": DbtContext._set_header,
     "exceptions.raise_compiler_error": DbtContext._raise,
+    "adapter.get_relation": DbtContext._get_relation,
     "adapter.quote": DbtContext._quote,
     "adapter.dispatch": DbtContext._dispatch,
     "adapter.type": DbtContext._adapter_type,
