@@ -4,6 +4,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 from itertools import accumulate, islice
 from typing import Any, TypeVar
@@ -22,6 +23,7 @@ YAML_SUFFIXES = (".yaml", ".yml")
 DOCUMENT_SUFFIXES = (*YAML_SUFFIXES, ".json")
 
 _CONFLICT_MARKER = re.compile(r"^<{7}(?: |\r?$)", re.MULTILINE)
+_INDENTED_START = re.compile(r"[\r\n]*[^\S\r\n]")
 # What to underline from a key's or item's start: a quoted string, a flow collection, or a word.
 _TOKEN = re.compile(
     r""""(?:[^"\\]|\\.)*"|'[^']*'|[{\[].*[}\]]|[^\s].*?(?=:(?:\s|$)|\s+#|[,}\]]|\s*$)"""
@@ -42,6 +44,7 @@ class Document:
         self.read_fault: Fault | None = None
         self._scalars = scalars
         self._with_starts = expect_findings
+        self._is_stripped = False
         self._is_json = path.lower().endswith(".json")
         try:
             content = tree.read(path)
@@ -66,6 +69,24 @@ class Document:
     @property
     def repeated_keys(self) -> list[RepeatedKey]:
         return self._parsed[0].repeated_keys
+
+    @property
+    def stripped(self) -> "Document":
+        """The YAML as dbt reads it: without the white space at its start. Places stay the same."""
+        return self._stripped_copy if _INDENTED_START.match(self.text) else self
+
+    @cached_property
+    def _stripped_copy(self) -> "Document":
+        stripped = copy(self)
+        for name in ("_parsed", "_with_offsets"):
+            vars(stripped).pop(name, None)
+        stripped._is_stripped = True
+        return stripped
+
+    @property
+    def parsed_text(self) -> str:
+        """What the parser reads. Blank lines stand for stripped white space, to keep offsets."""
+        return self.text.lstrip().rjust(len(self.text), "\n") if self._is_stripped else self.text
 
     @cached_property
     def conflict_marker(self) -> Place | None:
@@ -109,8 +130,10 @@ class Document:
 
     def offset_of(self, keys: KeyPath) -> int:
         """The character offset of the deepest key or item of the path that exists."""
-        if not keys or self.fault:
+        if not keys:
             return 0
+        if self.fault:
+            return 0 if self._is_json or self.stripped.fault else self.stripped.offset_of(keys)
         if self._is_json:
             return self._json_offsets.find(keys)
         node, starts = self._with_offsets[:2]
@@ -150,7 +173,7 @@ class Document:
     def _parse_yaml(self, *, with_starts: bool) -> ParsedYaml:
         from lakelint.documents.yaml_parser import parse_yaml  # Many runs parse no YAML.
 
-        return parse_yaml(self.text, self._scalars, with_starts=with_starts)
+        return parse_yaml(self.parsed_text, self._scalars, with_starts=with_starts)
 
     @cached_property
     def _json_offsets(self) -> JsonOffsets:

@@ -22,8 +22,9 @@ class Comment(NamedTuple):
 
 def find_comments(document: Document) -> list[Comment]:
     name = document.path.lower()
-    if name.endswith(YAML_SUFFIXES) and not document.fault:
-        return list(_yaml_comments(document.text))
+    if name.endswith(YAML_SUFFIXES):
+        document = document.stripped if document.fault else document
+        return [] if document.fault else list(_yaml_comments(document.parsed_text))
     if name.endswith(".lkml"):
         found = _LOOKML_COMMENT.finditer(document.text)
         return [Comment(each.start(), each[1]) for each in found if each[1]]
@@ -34,7 +35,7 @@ def _yaml_comments(text: str) -> Iterator[Comment]:
     """Between scalars and tags, every # starts a comment."""
     gap = 0
     token: Any
-    for token in yaml.scan(text, yaml.CBaseLoader):
+    for token in yaml.scan(text.rstrip(), yaml.CBaseLoader):  # Its last lines may hold tabs.
         if token.id in ("<scalar>", "<tag>"):
             start, end = token.start_mark.index, token.end_mark.index
             if getattr(token, "style", None) in ("|", ">"):  # Its first line may hold a comment.

@@ -83,7 +83,7 @@ def declaring_files(revision: Revision, folder: str) -> dict[str, list[str]]:
 
 @stored
 def _keys_in(revision: Revision, path: str) -> list[str]:
-    document = revision.document(path)
+    document = revision.document(path).stripped
     if document.fault:
         return [f"{_ANY}:{_ANY}"]
     found = declarations(Node.of(document))

@@ -248,7 +248,7 @@ def _packages(revision: Revision, folder: str) -> dict[str, str]:
     root = root_in(revision, folder)
     entries = [entry for member in root.members for entry in member.packages]
     if exists(revision, lock := posixpath.join(folder, "package-lock.yml")):
-        entries += Node.of(revision.document(lock))["packages"].items()
+        entries += Node.of(revision.document(lock).stripped)["packages"].items()
     found: dict[str, str] = {}
     for entry in entries:
         if name := package_name(entry.first("package", "git", "private", "tarball").text):

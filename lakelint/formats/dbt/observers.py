@@ -51,7 +51,7 @@ _IN_PROJECT_FILE = {"semantic_models": "semantic-models", "saved_queries": "save
 
 def declared_in(package: Package, path: str) -> Iterator[Job]:
     """The jobs for the entries of a properties file that describe no other file."""
-    data = Node.of(package.revision.document(path))
+    data = Node.of(package.revision.document(path).stripped)
     unshaped = (
         Entry(key, node) for key in ("metrics", "saved_queries") for node in data[key].items()
     )

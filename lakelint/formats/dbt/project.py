@@ -40,7 +40,7 @@ class Project:
     def __init__(self, revision: Revision, folder: str) -> None:
         self.folder = folder
         self.path = posixpath.join(folder, PROJECT_FILE)
-        document = revision.document(self.path)
+        document = revision.document(self.path).stripped
         self.settings = Node.of(document)
         self.name = self.settings["name"].text
         is_valid = _is_valid_project(revision, self.path)
@@ -48,7 +48,7 @@ class Project:
         install_path = self.settings["packages-install-path"].text or "dbt_packages"
         self.install_folder = inside(folder, install_path)
         self.package_files = self._existing(revision, "packages.yml", "dependencies.yml")
-        listings = [Node.of(revision.document(path)) for path in self.package_files]
+        listings = [Node.of(revision.document(path).stripped) for path in self.package_files]
         self.packages = [entry for listing in listings for entry in listing["packages"].items()]
         # Other projects, which it reaches through dbt's own service.
         self.upstream = [p["name"].text for each in listings for p in each["projects"].items()]
@@ -59,7 +59,7 @@ class Project:
         self.own_files += self._existing(
             revision, "profiles.yml", ".dbt/profiles.yml", ".dbtignore"
         )
-        self.variables = [Node.of(revision.document(path))["vars"] for path in variables]
+        self.variables = [Node.of(revision.document(path).stripped)["vars"] for path in variables]
         self.variables.append(self.settings["vars"])
         # By kind, each ending in a slash unless it is the root.
         self.folders = {
@@ -188,6 +188,7 @@ def _by_stem(revision: Revision, folder: str, kind: str) -> dict[str, str]:
 
 
 def shape_fault(document: Document, schema: JsonSchema) -> Fault | None:
+    document = document.stripped
     if document.fault:
         return document.fault
     violations = schema.violations({} if document.data is None else document.data)

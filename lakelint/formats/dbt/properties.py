@@ -82,7 +82,7 @@ NO_ENTRY = Entry("", NOTHING)
 
 @per_run
 def entries_in(revision: Revision, path: str) -> list[Entry]:
-    return list(_entries_of(Node.of(revision.document(path))))
+    return list(_entries_of(Node.of(revision.document(path).stripped)))
 
 
 def describing(revision: Revision, folder: str, stem: str, kind: str = "models") -> list[Entry]:
@@ -101,7 +101,7 @@ def _by_stem(revision: Revision, path: str) -> dict[str, list[Entry]]:
         for stem in entry.stems if entry.section in BUILT_KINDS else ():
             found[stem].append(entry)
     for section in _UNBUILT_SECTIONS.values():
-        for node in Node.of(revision.document(path))[section].items():
+        for node in Node.of(revision.document(path).stripped)[section].items():
             found[node["name"].text].append(Entry(section, node))
     return dict(found)
 

@@ -63,7 +63,7 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
     project = project_in(revision, folder)
     if root == _NO_ROOT:
         if path == project.path:
-            found = list(faults_of_project(revision.document(path)))
+            found = list(faults_of_project(revision.document(path).stripped))
             jobs = [Job(path, path, role=Role.SUPPORT, diagnostics=found)] if found else []
             return Reading(jobs, list(filter(None, [project.fault])))
         if path == sources_path(folder):
@@ -72,7 +72,7 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
             fault = shape_fault(revision.document(path), shapes.PACKAGES)
             return Reading(faults=[fault] if fault else [])
         if path in project.own_files and path.endswith("vars.yml"):
-            return Reading(faults=list(filter(None, [revision.document(path).fault])))
+            return Reading(faults=list(filter(None, [revision.document(path).stripped.fault])))
         shared = {"macros": _macro_file, "docs": read_blocks}.get(project.kind_of(path) or "")
         return shared(revision, path, folder) if shared else Reading()
     # Without its settings, not even the names of a project's tables are known.

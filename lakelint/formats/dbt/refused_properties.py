@@ -29,10 +29,10 @@ _MAY_SHARE_A_NAME = (TIME_SPINE, GROUPING, VERSIONED, "snapshot", "metric of a m
 
 
 def faults_of_file(package: Package, path: str) -> Iterator[Diagnostic]:
-    data = Node.of(package.revision.document(path))
+    data = Node.of(package.revision.document(path).stripped)
     yield from refused_values(property_rules.PROPERTIES, data)
     yield from _declared_twice(package, data)
-    yield from macros_in_values(package.revision.document(path))
+    yield from macros_in_values(package.revision.document(path).stripped)
     for entry in entries_in(package.revision, path):
         if entry.section in BUILT_KINDS:
             yield from _without_file(package, entry)
