@@ -11,6 +11,9 @@ FOLDER = Path(os.environ.get("LAKELINT_PEERS", Path.home() / ".cache" / "lakelin
 
 # Runs a peer without a network, so that no time goes on update checks or telemetry.
 OFFLINE = ["unshare", "--map-root-user", "--net"]
+_CHECKPOINT = (  # Version 2.0.10, which is on no package index.
+    "https://github.com/dbt-checkpoint/dbt-checkpoint@2537c7bd9d64af06ed3c1f023e995d081f205da6"
+)
 
 
 class Peer(NamedTuple):
@@ -25,6 +28,8 @@ PEERS = {
     "duckle": Peer("duckle", "duckle==0.7.4"),
     "datacontract": Peer("datacontract", "datacontract-cli==1.2.8"),
     "dbt": Peer("dbt", "dbt==2.0.0rc196", needs_python_3_13=True),
+    "dbt-duckdb": Peer("dbt", "dbt-duckdb==1.12.0 dbt-core==1.11.17"),
+    "dbt-checkpoint": Peer("dbt-parse", f"git+{_CHECKPOINT}"),
     "sqlbuild": Peer("sqb", "sqlbuild==0.183.0", needs_python_3_13=True),
 }
 
@@ -37,7 +42,7 @@ def command(name: str) -> str:
         python = _python_3_13() if peer.needs_python_3_13 else sys.executable
         subprocess.run([python, "-m", "venv", environment], check=True)
         pip = [environment / "bin" / "python", "-m", "pip", "install", "-q"]
-        subprocess.run([*pip, "--only-binary", name, peer.requirement], check=True)
+        subprocess.run([*pip, "--only-binary", name, *peer.requirement.split()], check=True)
     return str(executable)
 
 

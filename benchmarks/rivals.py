@@ -1,13 +1,16 @@
 """The same input through lakelint and through the peer that does the same job."""
 
+import shlex
 import shutil
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import count
 from pathlib import Path
 
 from benchmarks import make_sqlbuild_project, peers
+from benchmarks.compare_checkpoint import HOOKS, NO_TRACKING, hook_command
 from benchmarks.make_dbt_project import change_one_model, write_project
 from benchmarks.make_mesh import write_mesh
 from benchmarks.make_pipelines import git, write_workspace
@@ -54,6 +57,36 @@ def dbt(folder: Path) -> Rows:
     yield _row("`breaking`, one changed, cold", cold, "dbt 2's `parse`", parse)
     yield _row("`compile`, cold", whole, "dbt 2's `parse`", parse)
     yield _row("`compile`, cold", whole, "`sqb compile --no-cache`", sqb_cold)
+
+
+def dbt_rules(folder: Path) -> Rows:
+    """dbt-checkpoint's hooks that need no warehouse, after the `dbt parse` that they need."""
+    apart(write_project, folder, MODELS)
+    (config := folder.with_name("checkpoint.yaml")).write_text(NO_TRACKING)
+    (folder / ".git/info/exclude").write_text("target\nlogs\n.user.yml\n")
+    edited = "models/area_0/trips_0_0.sql"
+    model, numbers = (folder / edited).read_text(), count()
+
+    def checkpoint(files: list[str], *options: str) -> Command:
+        parse = shlex.join([peers.command("dbt-duckdb"), "parse", *options])
+        commands = (hook_command(hook, files, config) for hook in HOOKS.values())
+        hooks = map(shlex.join, filter(None, commands))
+        script = folder.with_name(f"hooks-{len(files)}.sh")
+        script.write_text("\n".join([f"{parse} || exit 2", *hooks]))
+        return Command([*peers.OFFLINE, "sh", str(script)], folder, [0, 1])
+
+    def stage_an_edit() -> None:
+        (folder / edited).write_text(model.replace("select", f"select {next(numbers)} as added,"))
+        git(folder, "add", edited)
+
+    every_file = [str(path.relative_to(folder)) for path in folder.glob("models/*/*")]
+    ours = Command([*_COMPILE, "--select", "dbt"], folder)
+    slow, cold = side_by_side([checkpoint(every_file, "--no-partial-parse"), ours])
+    yield _row("`compile --select dbt`, cold", cold, "`dbt parse` and 5 hooks", slow)
+    hook = [LAKELINT, "hook", "all", "--select", "dbt"]
+    commands = [checkpoint([edited]), _warm(ours)._replace(arguments=hook)]
+    slow, warm = side_by_side([each._replace(prepare=stage_an_edit) for each in commands])
+    yield _row("The hook, one changed, warm", warm, "A partial `dbt parse` and 4 hooks", slow)
 
 
 def dbt_history(source: Path, folder: Path) -> Rows:
@@ -156,7 +189,7 @@ def _generated_mesh(contracts: int) -> Write:
 # Each kind of input: its generated cases, and the cases for a folder that is given instead.
 INPUTS: dict[str, tuple[Cases, Callable[[Path], Cases]]] = {
     "dbt": (
-        {f"{MODELS:,} dbt models": dbt},
+        {f"{MODELS:,} dbt models": dbt, f"The `dbt.*` rules on {MODELS:,} models": dbt_rules},
         lambda source: {f"{MODELS:,} dbt models": dbt, source.name: partial(dbt_history, source)},
     ),
     "mesh": (

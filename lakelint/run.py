@@ -35,8 +35,11 @@ def run(
 ) -> Result:
     """The work of `Workspace.check`. `policy` has `select` and `ignore` in it already."""
 
+    def base_policy(documents: Documents) -> Policy:
+        return _base_policy(documents, policy).narrowed(select, ignore)
+
     def lint_base(documents: Documents, scope: tuple[str, ...]) -> list[Finding]:
-        old = _base_policy(documents, policy).narrowed(select, ignore)
+        old = base_policy(documents)
         progress, cache = context.progress, context.cache
         earlier = Context(documents, scope, old.options, None, progress, old.wants, cache)
         return _lint(earlier, linting, FindingFilter(earlier, old)).findings
@@ -57,6 +60,13 @@ def run(
 
         existing = find_existing(linted.findings, context, base, lint_base)
         existing.difference_update(compared.findings)
+    if _COMPILING in comparing and context.changed:
+        from lakelint.selection.dbt_changes import dbt_findings_of_change
+
+        added, at_base = dbt_findings_of_change(context, finding_filter, base_policy)
+        compared.findings.extend(added)
+        linted.findings.extend(at_base)
+        existing.update(at_base if new_only else ())
 
     read = {*linted.files, *compared.files, SETTINGS_FILE, WAIVERS_FILE}
     if unread := [
@@ -151,9 +161,10 @@ def _old_faults(
     context: Context, finding_filter: FindingFilter, found: list[Finding], audited: Sequence[str]
 ) -> list[Finding]:
     """What `compile` with no base would add to the findings that are `found` already."""
+    from lakelint.checks.compile import with_dbt_rules
     from lakelint.checks.compile.findings import before_change
 
-    outcome = before_change(context)
+    outcome = with_dbt_rules(before_change(context), context)
     faults = finding_filter.with_audit(outcome.findings, set(outcome.files).difference(audited))
     # A file that the change edits may have the same finding at another severity.
     known = {(each.rule, each.span, each.message) for each in found}

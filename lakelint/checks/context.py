@@ -28,6 +28,7 @@ class Options(NamedTuple):
     max_age: timedelta | None = None  # Of a print.
     excludes: Callable[[str], bool] = lambda path: False
     formats: Mapping[str, Any] = {}  # The sections that are named after a format, for its reader.
+    turned_on: frozenset[str] = frozenset()  # The rules that are off by default, and on somewhere.
 
 
 def no_progress(done: int, total: int) -> None:

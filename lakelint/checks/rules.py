@@ -72,6 +72,9 @@ def _is_rows(path: str) -> bool:
     return path.lower().endswith((".csv", ".tsv"))
 
 
+# These run only where `select` or `severity` names them. `ALL` does not.
+OFF_BY_DEFAULT = ("dbt.undocumented-column", "dbt.no-description", "dbt.no-key-test")
+
 # The rules of the modules that are imported so far, by code. `catalogue.rule_of` finds any rule.
 REGISTRY: dict[str, Rule] = {}
 

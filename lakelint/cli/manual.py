@@ -8,13 +8,14 @@ from inspect import cleandoc
 from itertools import groupby
 
 from lakelint.checks.catalogue import family, find_rule, load_catalogue, unknown_rule
-from lakelint.checks.rules import Rule
+from lakelint.checks.rules import OFF_BY_DEFAULT, Rule
 from lakelint.errors import CannotRun
 
 WIDTH = 80
 
 _EXAMPLE = re.compile(r"^(\S[^\n]*):\n((?:(?: {4}[^\n]*)?(?:\n|\Z))+)", re.MULTILINE)
 _MANDATORY = "This rule cannot be ignored, suppressed or given another severity."
+_OFF = "This rule is off until `select` or `severity` names it. `ALL` does not turn it on."
 _PREFACE = """\
 # Rules
 
@@ -41,7 +42,7 @@ def explain(code: str) -> str:
 
 def _table(rules: Sequence[Rule]) -> str:
     width = max(len(rule.code) for rule in rules)
-    return "".join(f"{r.code:{width}}  {r.severity.value:7}  {r.title}\n" for r in rules)
+    return "".join(f"{r.code:{width}}  {_default(r):7}  {r.title}\n" for r in rules)
 
 
 def _json(rules: Sequence[Rule]) -> str:
@@ -57,7 +58,7 @@ def _reference(rules: Sequence[Rule]) -> str:
     parts = [_PREFACE.rstrip()]
     for heading, members in groupby(rules, key=_heading):
         group = list(members)
-        rows = [f"| [{r.code}](#{_anchor(r)}) | {r.severity.value} | {r.title} |" for r in group]
+        rows = [f"| [{r.code}](#{_anchor(r)}) | {_default(r)} | {r.title} |" for r in group]
         parts += [
             f"## {heading}",
             "\n".join(["| Code | Severity | Rule |", "|---|---|---|", *rows]),
@@ -67,6 +68,10 @@ def _reference(rules: Sequence[Rule]) -> str:
             for prose, example in _sections(rule):
                 parts += [prose, f"```yaml\n{example}\n```"] if example else [prose]
     return "\n\n".join(parts) + "\n"
+
+
+def _default(rule: Rule) -> str:
+    return "off" if rule.code in OFF_BY_DEFAULT else rule.severity.value
 
 
 def _heading(rule: Rule) -> str:
@@ -86,5 +91,7 @@ def _sections(rule: Rule) -> Iterator[tuple[str, str]]:
             yield f"{label}:", textwrap.dedent(example).strip("\n")
     if rule.help:
         yield f"What to do: {rule.help}.", ""
+    if rule.code in OFF_BY_DEFAULT:
+        yield _OFF, ""
     if rule.mandatory:
         yield _MANDATORY, ""

@@ -41,6 +41,11 @@ class Offer(NamedTuple):
         return line, offset - self.before.rfind("\n", 0, offset)
 
 
+def in_text_order(edits: Iterable[Edit]) -> list[Edit]:
+    """Several insertions at one offset keep the order that they have."""
+    return sorted(edits, key=lambda edit: (edit.start, edit.end))
+
+
 def applied(text: str, edits: Iterable[Edit]) -> str:
     """The text after edits that are in order and do not overlap."""
     pieces = []
@@ -95,3 +100,4 @@ class Finding(NamedTuple):
     shared: Shared | None = None  # Cleared once findings are folded.
     cause: Cause | None = None
     marks_gap: bool = False  # The span only says where something was, so nothing is underlined.
+    position: int = 0  # Orders the findings of one rule at one span, and so their fixes.

@@ -103,6 +103,9 @@ class Catalog:
         chosen = self.outlines if units is None else units
         return list({job: None for unit in chosen for job in self.reading(unit).jobs})
 
+    def unit_of(self, job: Job) -> Unit:
+        return self._units[job]
+
     def share(self, other: "Catalog", jobs: Iterable[Job]) -> None:
         """Takes over jobs that both trees have, and that only the other catalog has loaded."""
         for job in jobs:

@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from operator import attrgetter
 
 from lakelint.findings import Finding
 
+_ORDER = attrgetter("span", "rule", "position", "message", "subject")
+
 
 def in_order(findings: Iterable[Finding]) -> list[Finding]:
-    return sorted(dict.fromkeys(findings), key=lambda f: (f.span, f.rule, f.message, f.subject))
+    return sorted(dict.fromkeys(findings), key=_ORDER)
 
 
 class Fingerprints:

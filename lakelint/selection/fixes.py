@@ -1,8 +1,9 @@
 """Turns the fixes of reported findings into new file contents."""
 
-from bisect import bisect_left
+from bisect import bisect_left, insort
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from lakelint.documents import YAML_1_2, YAML_SUFFIXES, Documents
@@ -11,6 +12,8 @@ from lakelint.documents.yaml_parser import parse_yaml
 from lakelint.findings import Edit, Finding
 from lakelint.selection.rewriting import FileRewrite, edited, rewrite
 from lakelint.tree import Tree
+
+_EXTENT = attrgetter("start", "end")
 
 
 class FileFix(NamedTuple):
@@ -38,23 +41,22 @@ def plan_fixes(tree: Tree, findings: Iterable[Finding]) -> Iterator[FileFix]:
 def _compatible(fixes: Iterable[Sequence[Edit]]) -> tuple[list[Edit], int]:
     """The edits of the fixes that fit together, and their number. A fix goes in whole or not."""
     taken: list[Edit] = []
+    seen: set[Edit] = set()  # Aliases lead several findings to one edit.
     count = 0
     for fix in fixes:
-        if all(_fits(edit, taken) for edit in fix):
+        edits = [edit for edit in fix if edit not in seen]
+        if all(_fits(edit, taken) for edit in edits):
             count += 1
-            for edit in fix:
-                index = bisect_left(taken, edit)
-                if taken[index : index + 1] != [edit]:  # Aliases lead several findings to one edit.
-                    taken.insert(index, edit)
+            seen.update(edits)
+            for edit in edits:
+                insort(taken, edit, key=_EXTENT)
     return taken, count
 
 
 def _fits(edit: Edit, taken: list[Edit]) -> bool:
-    index = bisect_left(taken, edit)
-    return all(
-        other == edit or other.end <= edit.start or edit.end <= other.start
-        for other in taken[max(0, index - 1) : index + 1]
-    )
+    index = bisect_left(taken, _EXTENT(edit), key=_EXTENT)
+    near = taken[max(0, index - 1) : index + 1]
+    return all(other.end <= edit.start or edit.end <= other.start for other in near)
 
 
 def _parses(path: str, text: str) -> bool:

@@ -1,6 +1,7 @@
 """Gives each finding the fix that a reviewer can accept: its own, or else a corrected name."""
 
 import re
+from itertools import groupby
 
 from lakelint.documents import Correction, Document, Documents, Span
 from lakelint.documents.places import whole_word
@@ -26,7 +27,7 @@ def with_offer(finding: Finding, documents: Documents) -> Finding:
 def _of_fix(document: Document, finding: Finding) -> Offer:
     from lakelint.selection.rewriting import with_line_ends
 
-    text, edits = document.text, with_line_ends(document, finding.fix)
+    text, edits = document.text, _joined(with_line_ends(document, finding.fix))
     start = text.rfind("\n", 0, edits[0].start) + 1
     last = max(edits[-1].end - 1, edits[-1].start)
     # An edit that takes a line end away joins the next line to its own.
@@ -35,6 +36,12 @@ def _of_fix(document: Document, finding: Finding) -> Offer:
     if offer.after and not offer.after.endswith("\n"):
         offer = _offer(text, start, text.find("\n", end) + 1 or len(text), edits, finding.help)
     return offer
+
+
+def _joined(edits: list[Edit]) -> list[Edit]:
+    """Insertions at one offset become one edit, since an editor may apply them in any order."""
+    same_places = groupby(edits, key=lambda edit: (edit.start, edit.end))
+    return [Edit(*place, "".join(e.replacement for e in same)) for place, same in same_places]
 
 
 def _offer(text: str, start: int, end: int, edits: list[Edit], title: str) -> Offer:

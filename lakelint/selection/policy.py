@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from lakelint.checks.catalogue import names_rules, specificity, unknown_rule
 from lakelint.checks.context import Options
+from lakelint.checks.rules import OFF_BY_DEFAULT
 from lakelint.errors import CannotRun
 from lakelint.findings import Finding, Severity
 
@@ -23,6 +24,10 @@ class Layer(NamedTuple):
         ignored = _best(self.ignore, codes)
         return _best(self.select, codes) > ignored if self.select else was_on and not ignored
 
+    def names(self, code: str) -> bool:
+        """Whether `select` or `severity` names a rule more closely than `ALL` does."""
+        return _best([*self.select, *self.severity], [code]) > specificity("ALL", code)
+
     def severity_of(self, codes: Sequence[str], default: Severity) -> Severity:
         selector = max(self.severity, key=lambda text: _best([text], codes), default="")
         return self.severity[selector] if _best([selector], codes) else default
@@ -37,8 +42,11 @@ class Policy(NamedTuple):
 
     def wants(self, code: str, path: str, former: str = "") -> bool:
         """`former` is a code that the finding had in an earlier release."""
+        layers = self._layers_for(path)
+        if code in OFF_BY_DEFAULT and not any(layer.names(code) for layer in layers):
+            return False
         on = True
-        for layer in self._layers_for(path):
+        for layer in layers:
             on = layer.turns_on([code, former or code], on)
         return on and not self.excludes(path)
 
@@ -57,10 +65,23 @@ class Policy(NamedTuple):
         for selector in (*select, *ignore):
             if not names_rules(selector):
                 raise CannotRun(unknown_rule(selector, or_prefix=True))
-        return self._replace(layers=(*self.layers, Layer(select, ignore)))
+        return self.with_layers([Layer(select, ignore)])
+
+    def with_layers(self, added: Sequence[Layer]) -> "Policy":
+        layers = (*self.layers, *added)
+        turned_on = frozenset(code for code in OFF_BY_DEFAULT if _may_be_on(code, layers))
+        return Policy(self.options._replace(turned_on=turned_on), layers)
 
     def _layers_for(self, path: str) -> list[Layer]:
         return [layer for layer in self.layers if not layer.applies_to or layer.applies_to(path)]
+
+
+def _may_be_on(code: str, layers: Sequence[Layer]) -> bool:
+    """Whether a rule that is off by default may be on for some path."""
+    on = True
+    for layer in layers:
+        on = layer.turns_on([code], on) or (on and layer.applies_to is not None)
+    return on and any(layer.names(code) for layer in layers)
 
 
 def _best(selectors: Sequence[str], codes: Sequence[str]) -> int:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from lakelint.documents import Document, Documents
 from lakelint.errors import CannotRun
 from lakelint.findings import Edit
-from lakelint.findings.finding import applied
+from lakelint.findings.finding import applied, in_text_order
 from lakelint.writing import write_atomically
 
 _BARE_LINE_END = re.compile(r"(?<!\r)\n")
@@ -52,7 +52,7 @@ def with_line_ends(document: Document, edits: Iterable[Edit]) -> list[Edit]:
     line_end = "\r\n" if text.count("\r\n") * 2 > text.count("\n") else "\n"
     return [
         Edit(start, end, _BARE_LINE_END.sub(line_end, replacement))
-        for start, end, replacement in sorted(edits)
+        for start, end, replacement in in_text_order(edits)
     ]
 
 

@@ -28,9 +28,8 @@ def read_settings(document: Document) -> Policy:
             exempt_pii_words=frozenset(word.lower() for word in pii.get("exempt", ())),
             excludes=path_test(data.get("exclude", ())),
             formats={each.name: data[each.name] for each in FORMATS if each.name in data},
-        ),
-        layers=tuple(map(_layer, sections.values())),
-    )
+        )
+    ).with_layers(list(map(_layer, sections.values())))
 
 
 def _layer(section: Mapping[str, Any]) -> Layer:

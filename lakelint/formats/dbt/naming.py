@@ -25,6 +25,8 @@ RUN_SOURCES = "dbt-run-source"
 ANY_TABLE = "a template works out which table it reads"
 _ANY_PACKAGE = "/"
 
+_StoredSource = tuple[tuple[str, str], TableName]  # The arguments of `source`, and the place.
+
 
 class Naming:
     """For one package, in one root's run."""
@@ -125,8 +127,8 @@ class Naming:
             yield TableName(name.parts[-2:], DISPUTED) if sources else name
 
     def _sources_like(self, name: TableName) -> list[TableName]:
-        sources = _sources_called(self._revision, self._root.folder, name.last)
-        return [source for source in sources if closeness(source, name)]
+        sources = sources_named(self._revision, self._root.folder, name.last)
+        return [source for _, source in sources if closeness(source, name)]
 
     def _in_run(self, package: str, name: str, version: str) -> TableName:
         return TableName((self._root.folder, *_versioned(package, version, name)), RUN_REFS)
@@ -169,15 +171,16 @@ def stored_source(revision: Revision, folder: str, source: str, table: str) -> T
 
 
 @per_run
-def _sources_by_identifier(revision: Revision, folder: str) -> dict[str, list[TableName]]:
+def _sources_by_identifier(revision: Revision, folder: str) -> dict[str, list[_StoredSource]]:
     found = defaultdict(list)
-    for name in _stored_sources(revision, folder).values():
-        found[name.last].append(name)
+    for names, name in _stored_sources(revision, folder).items():
+        found[name.last].append((names, name))
     return dict(found)
 
 
 @stored
-def _sources_called(revision: Revision, folder: str, identifier: str) -> list[TableName]:
+def sources_named(revision: Revision, folder: str, identifier: str) -> list[_StoredSource]:
+    """The source tables that the warehouse calls by this name, in any schema."""
     return _sources_by_identifier(revision, folder).get(identifier, [])
 
 

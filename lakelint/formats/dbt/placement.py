@@ -53,15 +53,17 @@ def pointer_of(resource: Resource) -> str:
     return "" if has_hole(names[0]) else names[0]
 
 
+def is_placed_by_run(resource: Resource) -> bool:
+    """Whether a variable, or the macros of a package that is not read, may move a table."""
+    dispatched = resource.package.root.project.settings["dispatch"].items()
+    is_dispatched = any(each["macro_namespace"].text == "dbt" for each in dispatched)
+    return is_dispatched or any(map(resource.varies, _PLACE_SETTINGS))
+
+
 def sole_place(resource: Resource) -> TableName | None:
     """A name that two resources share only if dbt refuses them for landing in one table."""
     root = resource.package.root
-    if any(map(resource.varies, _PLACE_SETTINGS)):
-        return None
-    # A package that lakelint does not read may then supply the macros.
-    if any(
-        each["macro_namespace"].text == "dbt" for each in root.project.settings["dispatch"].items()
-    ):
+    if is_placed_by_run(resource):
         return None
     database, schema = (root.of_target(key) or f"<{key}>" for key in ("database", "schema"))
     parts = [name for names in _parts(resource, database, schema).values() for name in names]

@@ -18,7 +18,7 @@ from lakelint.selection.causes import suspects
 from lakelint.selection.causes.edits import Edits, FileEdit, words_of
 
 _UNKNOWN_BLOCK = "compile.unknown-macro"
-_OF_JOBS = ("compile", "change")  # The families of rules that come from comparing the graphs.
+_OF_JOBS = ("compile", "change", "dbt")  # The families of rules that come from the graphs.
 
 
 class Tracer:
