@@ -180,6 +180,7 @@ class Expressions:
             self._shape.append("*")
             return
         relation = self.starred(node, scope)
+        self.statement.usage.hold(relation)
         self._shape += [
             *relation.fingerprints(),
             relation.rows,
@@ -204,6 +205,7 @@ class Expressions:
         self._shape.append(relation.rows)
         if isinstance(node.parent, exp.Exists):
             return
+        self.statement.usage.hold(relation)
         fields = relation.columns()
         self._shape += relation.fingerprints()
         origins = tuple(origin for field in fields for origin in field.origins)

@@ -57,6 +57,7 @@ def pivoted(pivot: exp.Expr, scope: Scope, expressions: Expressions) -> Relation
     rest = rows.without(consumed)
     # The columns that are left group a pivot's rows.
     statement.usage.filter_on((*origins, *rest.everything(BY_PATTERN)))
+    statement.usage.hold(rest, Relation(list(fields.values())))
     result = rest.overwritten(fields).with_rows(
         fingerprint, *(f.fingerprint for f in rest.columns())
     )
@@ -110,6 +111,7 @@ def recognized(match: exp.Expr, scope: Scope, expressions: Expressions) -> Relat
         field = expressions.value(measure, inner)._replace(name=measure.alias, at=at)
         fields[measure.alias.lower()] = expressions.declare(field, measure, since)
     statement.accounted.update(fields)
+    statement.usage.hold(Relation(list(fields.values())))
     unsure = [field._replace(certain=False) for field in rows.columns()]
     result = Relation([*unsure, *rows.remainders()], rows.unknown, rows.rows, ordered=False)
     return result.overwritten(fields).with_rows(*fingerprints, match.sql())

@@ -13,9 +13,11 @@ from sqlglot import exp
 from lakelint.model.diagnostics import Code, FactKind
 from lakelint.model.sql_text import Spot
 from lakelint.sql.aliases import SelectAliases
+from lakelint.sql.columns import is_star
 from lakelint.sql.contents import contents_of
 from lakelint.sql.dialects import Rules
 from lakelint.sql.expressions import BY_PATTERN, Expressions
+from lakelint.sql.generated import is_generated_list
 from lakelint.sql.grouping import Grouping, position_in
 from lakelint.sql.misplaced import PlacementCheck, check_column_list, check_ctes
 from lakelint.sql.pivots import pivoted, recognized
@@ -59,6 +61,8 @@ _BOUND_FIRST = frozenset(
         "settings",
     }
 )
+_TAKE_POSITIONS = (exp.Group, exp.Order, exp.Distinct, exp.Cluster, exp.Distribute)
+_LISTS = (exp.Ordered, exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)
 _HOW_ARMS_MATCH = ("by_name", "side", "kind", "on")
 _SEE_OUTPUT_NAMES = ("order", "sort", "distribute", "cluster", "distinct")
 
@@ -194,10 +198,12 @@ class Binder:
         aliases = SelectAliases(node, expressions)
         if not node.args.get("group") and any(map(self._aggregates, node.expressions)):
             fingerprints.append("one row")
+            self._hold_an_aggregate(node, output)
         if kind := node.args.get("kind"):
             fingerprints += [kind, *output.fields]
             if kind == "VALUE":  # BigQuery makes a table of the members of a struct.
                 fingerprints += output.fingerprints()
+                self._statement.usage.hold(output)
                 output = Relation(unknown=output.everything(WHOLE_ROW))
 
         named = {key: field for key, field in output.fields.items() if not field.starred}
@@ -226,6 +232,13 @@ class Binder:
     def _aggregates(self, item: exp.Expr) -> bool:
         return any(not each.window for each in contents_of(item, self._statement).aggregates)
 
+    def _hold_an_aggregate(self, node: exp.Select, output: Relation) -> None:
+        """Without its `count`, `select 'all', count(*) from t` gives a row for each row of `t`."""
+        if not all(map(self._aggregates, node.expressions)):
+            key = next(filter(self._aggregates, node.expressions)).alias.lower()
+            if key in output.fields:
+                self._statement.usage.hold(Relation([output.fields[key]]))
+
     def _from(self, node: exp.Select, scope: Scope) -> list[str]:
         clause = FromClause(scope, self.expressions)
         if source := node.args.get("from_"):
@@ -253,6 +266,8 @@ class Binder:
         named = [part for part in parts if position_in(part) is None or not output.is_closed]
         with usage.deciding_rows() if decides_rows else nullcontext():
             values = [self.expressions.value(part, scope) for part in named]
+        if last := _last_position(clause):  # Without an earlier column, it would be another one.
+            usage.hold(Relation(output.columns()[:last]) if output.has_positions else output)
         chosen: list[Field] = []
         if _takes_all_columns(clause):
             # GROUP BY ALL groups by each item that is no aggregate.
@@ -262,6 +277,7 @@ class Binder:
             totals = {item.alias for item in items if item.alias and self._aggregates(item)}
             chosen = [field for field in output.columns() if field.name not in totals]
             usage.filter_on(output.unlisted(BY_PATTERN))
+            usage.hold(Relation(chosen))
         elif isinstance(clause, (exp.Group, exp.Order)):
             terms = [t.this if isinstance(t, exp.Ordered) else t for t in clause.expressions]
             if positions := [n for n in map(position_in, terms) if n is not None]:
@@ -314,9 +330,12 @@ class Binder:
                 # SELECT AS STRUCT gives one value, however many columns it lists.
                 arms = [Relation(arm.parts, arm.unknown, arm.rows, ordered=False) for arm in arms]
             relation = by_position(arms, spots, statement.usage, statement.rules)
+            if not all(map(_lists_its_columns, nodes)):
+                statement.usage.hold(relation, *arms)
         kinds = [(o.key, o.args.get("distinct")) for arm in nodes[1:] if (o := arm.parent)]
         if any(kind != ("union", False) for kind in kinds):  # It compares whole rows.
             statement.usage.filter_on(relation.everything(BY_PATTERN))
+            statement.usage.hold(relation)
             relation = relation.with_rows(str(kinds), *(f.fingerprint for f in relation.columns()))
         return self._limited(node, relation, scope)
 
@@ -378,6 +397,23 @@ def _takes_all_columns(clause: exp.Expr) -> bool:
         return any(term.name.lower() == "all" for term in clause.expressions)
     is_distinct = isinstance(clause, exp.Distinct) and not clause.args.get("on")
     return is_distinct or (isinstance(clause, exp.Group) and bool(clause.args.get("all")))
+
+
+def _last_position(clause: exp.Expr) -> int:
+    """The highest position in a clause, as the 2 of `group by rollup (1, 2)`; 0 if it has none."""
+    if not isinstance(clause, _TAKE_POSITIONS):
+        return 0
+    terms = clause.walk(prune=lambda node: node is not clause and not isinstance(node, _LISTS))
+    return max((position_in(term) or 0 for term in terms), default=0)
+
+
+def _lists_its_columns(arm: exp.Expr) -> bool:
+    """Whether each column of a union's arm is an item of its own, and no part of a star."""
+    query = arm.unnest()
+    return isinstance(query, exp.Select) and not any(
+        is_star(item) or is_generated_list(item) or isinstance(item, exp.Columns)
+        for item in query.expressions
+    )
 
 
 def _first_item(arm: exp.Expr) -> exp.Expr:

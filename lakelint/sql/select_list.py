@@ -67,6 +67,7 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
             statement.usage.filter_on(value.origins)
             fingerprints.append(value.fingerprint)
         if (matched := _matched_columns(item, scope, expressions)) is not None:
+            statement.usage.hold(Relation(matched))
             parts += matched
             continue
         if _is_several_columns(item, contents) or _gives_table(item, statement):
@@ -77,6 +78,8 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
             continue
         for named in _named(item, value, expressions):
             parts.append(field := expressions.declare(named, item, since) if named.name else named)
+            if contents.gives_rows:
+                statement.usage.hold(Relation([field]))
             if isinstance(item, exp.Alias):
                 _report_if_redefined(field, scope, statement)
                 scope.aliases[field.name.lower()] = field
@@ -125,6 +128,7 @@ def renamed_by_position(
     statement.accounted.update(name.name.lower() for name in names)
     at = statement.spot(names[0])
     statement.usage.take_by_position(relation, at)
+    statement.usage.hold(relation)
     old = relation.columns()
     if not relation.has_positions:
         since = statement.usage.mark()

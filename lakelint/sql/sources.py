@@ -173,6 +173,7 @@ class FromClause:
     def _natural(self, join: exp.Join, left: Relation, right: Relation) -> list[str]:
         origins = together(side.everything(NATURAL_JOIN) for side in (left, right))
         usage = self._statement.usage
+        usage.hold(left, right)
         usage.filter_on(usage.use(origins, self._statement.spot(join), ANY_COLUMN))
         return [key for field in right.columns() if left.find(key := field.name.lower())]
 
@@ -195,6 +196,7 @@ class FromClause:
                 fields.append(self._statement.usage.declare(field, since))
             else:
                 self._scope.unrolled.add(item.name.lower())
+        self._statement.usage.hold(Relation(fields))
         self._scope.add("", Relation(fields, ordered=False))
 
     def _relation(self, node: exp.Expr) -> Relation:
@@ -305,6 +307,7 @@ class FromClause:
             if alias_columns(node):
                 fields[0] = fields[0]._replace(type=element)
         fields = [statement.usage.declare(field, since) for field in fields]
+        statement.usage.hold(Relation(fields))
         unknown = derived(doubted(origins, TABLE_FUNCTION)) if is_open else None
         # A column list may name only the first columns.
         is_whole = isinstance(call, exp.Values) and len(call.expressions[0].expressions) == len(

@@ -110,6 +110,8 @@ class Usage:
         self.declarations: list[Declaration] = []
         # For each statement, every column name that the parser saw. Only the index reads them.
         self.parsed_names: list[Iterable[Word]] = []
+        # The columns that a query depends on without naming them. Only the index reads them.
+        self.held: list[Field] = []
         self.filters: dict[Origin, EdgeKind] = {}  # The columns that decide the rows, and how.
         self.by_position: dict[int, Use] = {}  # By source, where the order of its columns counts.
         self.equalities: list[JoinEquality] = []
@@ -183,6 +185,11 @@ class Usage:
     def filter_on(self, origins: Iterable[Origin]) -> None:
         for origin in origins:
             self.filters.setdefault(origin, self._decides or EdgeKind.FILTER)
+
+    def hold(self, *relations: Relation) -> None:
+        """Notes that a query depends on these columns without naming them, as DISTINCT does."""
+        if self._for_index:
+            self.held += (field for relation in relations for field in relation.columns())
 
     def take_by_position(self, relation: Relation, at: Spot) -> None:
         for star in relation.stars:

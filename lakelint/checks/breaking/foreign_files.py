@@ -74,6 +74,10 @@ class ForeignFiles:
                     found.append(Consumer(name, self._span(file, word), NODE, word, via, reason))
         return tuple(found)
 
+    def texts(self) -> Iterator[tuple[str, str]]:
+        """The path and the searched text of every such file."""
+        return ((path, text) for path, text in self._texts() if self._is_foreign(path))
+
     def _naming(self, visit: Visit) -> Iterator[tuple[_File, str, str]]:
         """Each file that may use a visit's column, with the word to point at and the reason."""
         for spelling in self._spellings(visit):
@@ -141,6 +145,10 @@ class ForeignFiles:
         return index
 
     def _files(self) -> Iterator[_File]:
+        for path, text in self._texts():
+            yield _File(path, text, set(_words(_ESCAPED_BLANK.sub(" ", text))))
+
+    def _texts(self) -> Iterator[tuple[str, str]]:
         documents = self._context.documents
         claimed = self._context.graph.catalog.units_by_path
         for tree in (documents.tree, *documents.external.values()):
@@ -151,7 +159,7 @@ class ForeignFiles:
                     self.has_unreadable = True
                     continue
                 if text:
-                    yield _File(path, text, set(_words(_ESCAPED_BLANK.sub(" ", text))))
+                    yield path, text
 
 
 def _can_be_named(visit: Visit) -> bool:

@@ -51,7 +51,7 @@ def impact(context: Context, asked: str, *, tests: bool = True) -> Impact:
         (*consumers.broken, *broken),
         (*consumers.impacted, *impacted),
         (*consumers.revalidate, *revalidate, *named),
-        _unread(context),
+        unread_files(context),
         coverage_of(list(dict.fromkeys(jobs)), context),
         carried,
         tuple(starts),
@@ -163,7 +163,7 @@ def sources(context: Context, asked: str, *, sql: bool = False) -> Upstream:
         _subject(asked, starts, is_search=is_search),
         coverage_of(list(jobs), context),
     )
-    return Upstream(*subject, tuple(listed), _unread(context), coverage, tuple(starts))
+    return Upstream(*subject, tuple(listed), unread_files(context), coverage, tuple(starts))
 
 
 def _expressions(context: Context) -> Callable[[Table, Path], tuple[Expression, ...]]:
@@ -200,6 +200,7 @@ def _span(context: Context, table: Table, path: Path) -> Span:
     return context.documents.locate(at)
 
 
-def _unread(context: Context) -> tuple[tuple[Span, str], ...]:
+def unread_files(context: Context) -> tuple[tuple[Span, str], ...]:
+    """Where and why each file of the graph could not be read."""
     faults = dict.fromkeys(f for found in context.graph.catalog.faults.values() for f in found)
     return tuple((context.documents.locate(place), message) for place, message in faults)
