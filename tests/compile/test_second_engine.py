@@ -17,8 +17,9 @@ def graded(base, edits):
     return [f"{each.severity.value} {each.rule}" for each in judge(base, edits).findings]
 
 
-def test_one_more_model_of_the_second_engine_gets_one_warning():
-    assert graded(project(5), {"models/new.sql": SPARK}) == ["warning compile.syntax"]
+@pytest.mark.parametrize("sql", [SPARK, "select 1 as from"])
+def test_one_more_model_of_the_second_engine_gets_one_warning(sql):
+    assert graded(project(5), {"models/new.sql": sql}) == ["warning compile.syntax"]
 
 
 def test_a_few_broken_models_are_no_precedent():
@@ -28,7 +29,7 @@ def test_a_few_broken_models_are_no_precedent():
 @pytest.mark.parametrize(
     ("sql", "rule"),
     [
-        ("select n from (select 1 as n) t qualify row_number() over () = 1", "syntax"),
+        ("select 1 as n union all select from_hex('00') as n", "union-mismatch"),
         ("select m::int as n from (select 1 as n) t", "unknown-column"),
         ("select n::int as n from (select 1 as n t", "syntax"),
     ],

@@ -2,8 +2,8 @@
 
 A project that moves from Spark to Trino builds some models on each for months, and chooses them
 by tag. Its profile names one engine. If several models of the base have the same `lateral view`
-that Trino refuses, then one more such model is no proof of a break. Nor is a clash of types in a
-model that the change does not edit, since nothing says which engine builds that model.
+that Trino refuses, then one more model with syntax that Trino refuses is no proof of a break. Nor
+is a clash of types in a model that the change does not edit, since either engine may build it.
 """
 
 from collections import Counter, defaultdict
@@ -44,8 +44,9 @@ def excused(found: list[Diagnosed], base: Graph, edited: Collection[str]) -> lis
     warnings, replaced = [], set[int]()
     for job, faults in refusals.items():
         known = usual[job.project, job.dialect]
-        is_unplaced = bool(known) and job.path not in edited
-        if first := next((each for each in faults if is_unplaced or each.message in known), None):
+        signs = (each for each in faults if each.code is Code.SYNTAX or each.message in known)
+        first = next(signs, None if job.path in edited else faults[0])
+        if known and first:
             message = f"{first.message} (unless another engine builds it, as other models suggest)"
             warnings.append((job, first._replace(message=message, severity=Severity.WARNING)))
             replaced.update(map(id, faults))
