@@ -25,6 +25,7 @@ def orders_with(config):
         ("marts.orders", REF, {}),
         ("lake.marts.orders", REF, {}),
         ('"lake"."MARTS" . Orders', REF, {}),
+        ("main.orders", REF, {"profiles.yml": profile(outputs="dev: {type: duckdb}")}),
         ("raw.orders", SOURCE, {}),
         ("raw.orders", SOURCE, NO_PROFILE),
         ("lake.raw.orders", SOURCE, {}),

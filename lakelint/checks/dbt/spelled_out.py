@@ -12,19 +12,20 @@ from lakelint.findings import Edit, Finding
 from lakelint.formats.dbt.declared import names_of
 from lakelint.formats.dbt.exact_places import (
     ExactPlace,
-    has_custom_schema,
+    fits_unstated_schema,
     place_of_resource,
     place_of_source,
 )
 from lakelint.formats.dbt.naming import sources_named
 from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.templates.references import TableCall
 from lakelint.formats.dbt.written_names import WrittenName, spells_out, written_name
 from lakelint.graph.catalog import QUALIFIED, fit
 from lakelint.graph.graph import Graph
 from lakelint.graph.units import Unit
 from lakelint.model.jobs import Job
-from lakelint.model.names import ANY, closeness
+from lakelint.model.names import ANY, TableName, closeness
 from lakelint.model.steps import Read
 from lakelint.model.tables import ModelTable, SourceTable, Table, access_of
 
@@ -70,7 +71,7 @@ class SpelledOut:
             resource = self._resources.resource(table) if isinstance(table, ModelTable) else None
             if not (resource and resource.package.root is package.root and table.is_stored):
                 continue
-            if fit(read.table, table) >= QUALIFIED or has_custom_schema(resource, read.table.parts):
+            if _fits(read.table, table, resource):
                 yield _Meant(table, resource.reference, place_of_resource(resource))
 
     def _declared_at(self, read: Read, package: Package, job: Job) -> Iterator[_Meant]:
@@ -166,6 +167,12 @@ class SpelledOut:
                     seen |= units
                     pending += units
         return False
+
+
+def _fits(name: TableName, table: Table, resource: Resource) -> bool:
+    is_stated = bool(resource.package.root.of_target("schema"))
+    fits_anyway = not is_stated and fits_unstated_schema(resource, name.parts)
+    return fits_anyway or fit(name, table) >= QUALIFIED
 
 
 def _template(call: TableCall) -> str:

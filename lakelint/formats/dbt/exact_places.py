@@ -4,11 +4,12 @@
 name by a call takes proof.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
+from lakelint.cache.revision import setting
 from lakelint.formats.dbt.package import Package
-from lakelint.formats.dbt.placement import is_placed_by_run, placements
+from lakelint.formats.dbt.placement import Placement, is_placed_by_run, placements
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.roots import Root
@@ -64,7 +65,7 @@ class ExactPlace(NamedTuple):
 
 def place_of_resource(resource: Resource) -> ExactPlace:
     root = resource.package.root
-    first, *others = placements(resource)
+    first, *others = _placements(resource)
     doubt = ""
     if not (_is_production(root) and isinstance(first.schema, str)):
         doubt = _NO_TARGET
@@ -86,13 +87,35 @@ def place_of_resource(resource: Resource) -> ExactPlace:
     )
 
 
-def has_custom_schema(resource: Resource, parts: Sequence[str]) -> bool:
-    """With no known target, `prod_sales.orders` still fits `orders` with `schema: sales`."""
-    for _, schema, alias in placements(resource):
-        ending = schema.filled("").lower() if isinstance(schema, PartialName) else ""
-        if ending.startswith("_") and parts[-2].endswith(ending) and parts[-1] == alias.lower():
+def fits_unstated_schema(resource: Resource, parts: Sequence[str]) -> bool:
+    """Whether a name fits a table whose target states no schema.
+
+    Whatever that schema is, `prod_sales.orders` fits `orders` with `schema: sales`.
+    """
+    for _, schema, alias in _placements(resource):
+        if isinstance(schema, PartialName):
+            ending = schema.filled("").lower()
+            fits = ending.startswith("_") and parts[-2].endswith(ending)
+        else:
+            fits = parts[-2] == schema.lower()
+        if fits and parts[-1] == alias.lower():
             return True
     return False
+
+
+def _placements(resource: Resource) -> Iterator[Placement]:
+    """A DuckDB profile with no schema builds in `main`."""
+    package, root = resource.package, resource.package.root
+    is_in_main = (
+        root.adapter == "duckdb"
+        and root.target.get("schema") == ""
+        and not (setting(package.revision, "dbt") or is_placed_by_run(resource))
+        and not package.macros.macro("generate_schema_name", root.project.name)
+    )
+    for place in placements(resource):
+        if is_in_main and isinstance(place.schema, PartialName):
+            place = place._replace(schema=place.schema.filled("main"))
+        yield place
 
 
 def place_of_source(package: Package, entry: Entry) -> ExactPlace:
