@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Sequence
 
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
-from lakelint.checks.dbt import dbt_findings
+from lakelint.checks.dbt import HARD_CODED, dbt_findings
 from lakelint.documents import Documents
 from lakelint.findings import Finding
 from lakelint.selection import SETTINGS_FILE
@@ -27,7 +27,10 @@ def dbt_findings_of_change(
 ) -> tuple[list[Finding], list[Finding]]:
     """The findings that a change brings, and those of the base in the files that it edits."""
     comparison, changed = context.comparison, set(context.changed)
-    is_whole = SETTINGS_FILE in changed
+    graph, policy = context.base_graph, finding_filter.policy
+    if SETTINGS_FILE in changed:
+        policy = policy_of(graph.revision.documents)
+    is_whole = SETTINGS_FILE in changed and _may_tighten(policy, finding_filter.policy)
     paths = {*changed, *(job.path for job in comparison.after if job.tables or job.has_sql)}
     paths.update(context.graph.catalog.units_by_path if is_whole else ())
     judged = reached(context, sorted(paths))
@@ -35,8 +38,6 @@ def dbt_findings_of_change(
     if not found:
         return [], []
 
-    graph = context.base_graph
-    policy = policy_of(graph.revision.documents)
     earlier = Context(graph.revision.documents, options=policy.options, wants=policy.wants)
     before = {*changed, *(each.job_path for each in found), *(each.span.path for each in found)}
     old = FindingFilter(earlier, policy).keep(dbt_findings(earlier, graph, sorted(before)))
@@ -47,6 +48,13 @@ def dbt_findings_of_change(
         new, old = _unpaired(new, old, likeness), _unpaired(old, new, likeness)
     existing = set(found).difference(new)
     return new, [f for f in existing if not changed.isdisjoint((f.span.path, f.job_path))]
+
+
+def _may_tighten(before: Policy, after: Policy) -> bool:
+    """Whether an edit of the settings may bring findings, so that every model has to be judged."""
+    is_graded = any(layer.names(HARD_CODED) for layer in (*before.layers, *after.layers))
+    was_off = not all(layer.turns_on([HARD_CODED], True) for layer in before.layers)
+    return bool(after.options.turned_on) or is_graded or was_off
 
 
 def _unpaired(

@@ -83,6 +83,15 @@ def test_a_first_entry_makes_nothing_new_and_turning_a_rule_on_does(project):
     assert found(project, "check", "--base", "main") == [(UNLISTED, "models/orders.yml")]
 
 
+def test_no_longer_ignoring_the_rule_brings_its_findings(project):
+    project.commit(SHOP | {"models/a.sql": SPELLED, ".lakelint.yaml": "ignore: [dbt]"})
+    project.write({".lakelint.yaml": "ignore: [PII]"})
+    assert found(project, "check", "--base", "main", "--new-only") == [(HARD, "models/a.sql")]
+    project.commit()
+    project.write({".lakelint.yaml": "ignore: [OWN]"})
+    assert found(project, "check", "--base", "main") == []
+
+
 def test_a_comment_suppresses_and_is_stale_only_if_its_rule_ran(project):
     comment = f"name: orders  # lakelint: ignore[{UNLISTED}]"
     project.commit(SHOP | ON | {"models/orders.yml": LISTED.replace("name: orders", comment)})

@@ -143,8 +143,10 @@ class _Review:
         pending, seen, found = [(table, key)], {(table, key)}, set()
         while pending:
             current = pending.pop()
-            if text := self._inherited.get(current) or self._described(current[0]).get(current[1]):
+            if text := self._described(current[0]).get(current[1]):
                 found.add(text)
+            elif current in self._inherited:
+                found.add(self._inherited[current])
             elif copied := self._copied(*current):
                 pending += [each for each in copied if each not in seen]
                 seen.update(copied)
