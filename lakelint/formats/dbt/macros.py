@@ -164,9 +164,11 @@ class Macros:
         root: Root,
         package: Project,
         traced: list[Expansion] | None = None,
+        dialect: str = "",
     ) -> None:
         self.traced = traced
         self.adapter = root.adapter
+        self.guessed_adapter = "sqlserver" if dialect == "tsql" else dialect
         self.root_name = root.project.name
         self._revision = revision
         self._root = root

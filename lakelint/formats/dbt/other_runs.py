@@ -46,6 +46,13 @@ def ruled_out(job: Job, reason: str = RULED_OUT) -> Job:
     )
 
 
+def as_enabled(resource: Resource, attached: Iterator[Job]) -> Iterator[Job]:
+    """A resource's tests and hooks. They have no faults if only `--vars` can enable it."""
+    expansion = resource.expansion
+    is_off = expansion.may_be_disabled and expansion.needs_override
+    return map(ruled_out, attached) if is_off else attached
+
+
 def ruled_out_branches(resource: Resource) -> Iterator[Job]:
     """For a resource that is enabled: the SQL that it gives only in other runs."""
     others = [each.expansion for each in resource.on_other_targets()]

@@ -44,7 +44,7 @@ class Package:
         self.revision = revision
         self.root = root_in(revision, root)
         self.project = project_in(revision, folder)
-        self.macros = Macros(revision, self.root, self.project, traced)
+        self.macros = Macros(revision, self.root, self.project, traced, dialect.name)
         self.naming = Naming(revision, self.root, self.project)
         self.dialect = dialect
         self.faults: list[Fault] = []

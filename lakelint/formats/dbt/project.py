@@ -209,7 +209,7 @@ def inside(folder: str, path: str) -> str:
 class NoSurroundings:
     """For a YAML value, which can call no macro."""
 
-    root_name = ""
+    root_name = guessed_adapter = ""
     traced = None
 
     def __init__(self, adapter: str = "", variable: Callable[[str], Node] | None = None) -> None:

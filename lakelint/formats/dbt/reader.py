@@ -13,7 +13,7 @@ from lakelint.formats.dbt.installed import without_faults
 from lakelint.formats.dbt.jobs import job_of
 from lakelint.formats.dbt.macros import blocks_in, defined_twice, macro_faults, macro_files
 from lakelint.formats.dbt.observers import around_model, declared_in, in_group
-from lakelint.formats.dbt.other_runs import disabled_by_variable, ruled_out_branches
+from lakelint.formats.dbt.other_runs import as_enabled, disabled_by_variable, ruled_out_branches
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.profiles import DIALECTS, ONLY_PARSED
 from lakelint.formats.dbt.project import files_of, project_folders, project_in, shape_fault
@@ -130,7 +130,7 @@ def _jobs_in(package: Package, path: str, kind: str) -> Iterator[Job]:
             entry, own = resource.entry, resource.reference
             around = around_model(package, entry, own, has_contract=job.tables[0].policy.enforced)
             attached = chain(hooks_of(resource), tests_of(package, entry, own), around)
-            yield from in_group(job.group, attached)
+            yield from in_group(job.group, as_enabled(resource, attached))
 
 
 def _reporting(

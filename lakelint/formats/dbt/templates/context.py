@@ -341,7 +341,9 @@ class DbtContext(Statements):
         is_known = namespace is None or (isinstance(namespace, str) and is_resolved(namespace))
         namespace = namespace if isinstance(namespace, str) else ""
         adapter = self._surroundings.adapter
-        prefixes = (adapter, _PARENT_ADAPTERS.get(adapter), "default") if adapter else _ANY_ADAPTER
+        likeliest = adapter or self._surroundings.guessed_adapter
+        others = ["default"] if adapter else _ANY_ADAPTER
+        prefixes = dict.fromkeys((likeliest, _PARENT_ADAPTERS.get(likeliest), *others))
         found = [
             (qualified, source[0])
             for package in self._surroundings.dispatch_order(namespace)

@@ -14,6 +14,7 @@ from lakelint.formats.dbt.templates.references import (
     Surroundings,
     TableCall,
     TemplateDoubt,
+    as_template,
 )
 from lakelint.formats.dbt.templates.statements import Returned, top_frame
 from lakelint.formats.dbt.templates.syntax import parse_template
@@ -26,7 +27,6 @@ ANY_OF_ITS_INPUTS = "a template works out which of its inputs it reads"
 _SQL_CHARACTERS_PER_STEP = 5  # For what the later stages do with it.
 _NOT_ONLY_COMMENTS = re.compile(r"(?m)^[^\S\n]*(?!--)\S").search
 _LACKS_A_QUERY = re.compile(r"(?i)\b(?:(?:as|from)\s*\(\s*\)|with\s*\Z|select\s+from\b)").search
-_BARE_CALL = re.compile(r"\s*(?:ref|source|var|env_var)\s*\(.*\)\s*", re.DOTALL).fullmatch
 
 
 def expand(
@@ -107,7 +107,7 @@ def expand_test(
             return {key: argument(each) for key, each in value.items()}
         if not isinstance(value, str):
             return value
-        text = context.rendered(f"{{{{ {value} }}}}" if _BARE_CALL(value) else value)
+        text = context.rendered(as_template(value))
         return context.as_relation(text)
 
     def body() -> Text:

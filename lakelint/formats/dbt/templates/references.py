@@ -1,11 +1,19 @@
 """What a template gives, and what it refers to. Importing this does not load jinja2."""
 
+import re
 from typing import Any, NamedTuple, Protocol
 
 from lakelint.formats.dbt.templates.text import Text
 from lakelint.model.holes import has_hole
 from lakelint.model.sql_text import Name
 from lakelint.model.traces import MacroCall
+
+_BARE_CALL = re.compile(r"\s*(?:ref|source|var|env_var|doc)\s*\(.+\)\s*", re.DOTALL).fullmatch
+
+
+def as_template(argument: str) -> str:
+    """dbt renders a test's argument that is only a call, such as `var('key')`, without braces."""
+    return f"{{{{ {argument} }}}}" if _BARE_CALL(argument) else argument
 
 
 class Surroundings(Protocol):
@@ -14,6 +22,10 @@ class Surroundings(Protocol):
     @property
     def adapter(self) -> str:
         """Such as snowflake; empty if it is not known."""
+
+    @property
+    def guessed_adapter(self) -> str:
+        """Where `adapter` is empty, the one that the project's SQL looks written for, if any."""
 
     @property
     def root_name(self) -> str:
