@@ -11,6 +11,7 @@ from lakelint.action.runner import add_summary, log, note, set_outputs
 from lakelint.action.sarif_file import SarifFile
 from lakelint.blame import describe_crash
 from lakelint.checks.catalogue import rule_of
+from lakelint.checks.logic.overview import with_overview
 from lakelint.errors import CannotRun
 from lakelint.findings import Severity
 from lakelint.findings.change import Verdict
@@ -83,6 +84,7 @@ def _check(checkout: Checkout, inputs: Inputs, event_name: str, *, whole_record:
         )
         if has_base:
             result = result._replace(affected=workspace.affected())
+            result = with_overview(result, workspace.context(), checkout.scope)
     return result if inputs.new_only and inputs.max_age is None else _with_overdue(result)
 
 

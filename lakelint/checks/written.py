@@ -69,6 +69,11 @@ def set_statements(template: str) -> dict[str, str]:
     return found
 
 
+def masked_file(text: str) -> str:
+    """A file's text with its secrets masked. Offsets still hold."""
+    return _source(text).masked
+
+
 @lru_cache(maxsize=16)
 def _source(text: str) -> _Source:
     return _Source(text, masked_line(text), list(JINJA_TAG.finditer(text)))

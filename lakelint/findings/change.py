@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lakelint.documents import Span
 from lakelint.findings.finding import Finding
-from lakelint.model.change_kinds import ChangeKind
+from lakelint.model.change_kinds import REMOVALS, ChangeKind
 
 
 class Verdict(Enum):
@@ -71,6 +71,10 @@ class Change(NamedTuple):
     revalidate: tuple[Consumer, ...] = ()
     finding: Finding | None = None  # None if the change is compatible.
     waiver: Waiver | None = None
+
+    @property
+    def is_unread_removal(self) -> bool:
+        return self.kind in REMOVALS and not (self.broken or self.impacted or self.revalidate)
 
 
 class Coverage(NamedTuple):

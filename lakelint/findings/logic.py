@@ -1,5 +1,6 @@
 """What a change does to the data. None of this is a finding."""
 
+from enum import Enum, IntEnum
 from typing import NamedTuple
 
 from lakelint.documents import Span
@@ -20,6 +21,37 @@ class Rewrite(NamedTuple):
     after: str
 
 
+class Risk(IntEnum):
+    """What an edit touches, in the order in which a reviewer should look at it."""
+
+    KEY = 1  # A column that identifies rows, or that other tables join on.
+    JOIN = 2
+    GRAIN = 3  # Grouping and deduplication.
+    FILTER = 4
+    INPUT = 5
+    UNKNOWN = 6  # Code that cannot be followed.
+    VALUES = 7
+    SETTING = 8
+    ADDITION = 9
+
+
+class Effect(NamedTuple):
+    """What some edits do, such as "the join to `payments` is now inner, so rows may be lost"."""
+
+    risk: Risk
+    words: str  # Empty for the values of a column, which a report words for several at once.
+    edits: tuple[Rewrite, ...] = ()
+
+
+class Storage(Enum):
+    """What becomes of a table's rows on the next run."""
+
+    REBUILT = "rebuilt"
+    INCREMENTAL = "incremental"  # They stay until a full refresh.
+    PINNED = "pinned"  # As INCREMENTAL, but a setting decides whether a full refresh happens.
+    HISTORY = "history"  # They stay for good, as in a snapshot.
+
+
 class Reached(NamedTuple):
     """A table or dashboard whose data may differ."""
 
@@ -29,6 +61,8 @@ class Reached(NamedTuple):
     via: str  # The table through which it was first reached.
     is_dashboard: bool = False
     is_public: bool = False  # The table may be read from outside this repository.
+    storage: Storage = Storage.REBUILT
+    selector: str = ""  # Empty unless dbt builds it.
 
 
 class LogicChange(NamedTuple):
@@ -36,10 +70,28 @@ class LogicChange(NamedTuple):
     span: Span
     kind: LogicKind
     column: str | None
-    edits: tuple[Rewrite, ...]
+    effects: tuple[Effect, ...]
+    tables: tuple[Reached, ...]  # The edited table. A setting or a package may edit many.
     cause: str = ""  # The edited macros or variables, if the job's own file is unchanged.
     reaches: tuple[Reached, ...] = ()  # Nearest first.
-    is_public: bool = False
+    edits: tuple[Rewrite, ...] = ()  # Those of all effects, each once.
+
+
+class Remark(NamedTuple):
+    """An edit that leaves existing data as it is, such as "adds `tax`"."""
+
+    asset: str  # Empty if the words are a whole sentence.
+    words: str
+    edits: tuple[Rewrite, ...] = ()
+    stale: Reached | None = None  # The table, if only a full refresh brings it up to date.
+
+
+class Overview(NamedTuple):
+    """What a change does besides its schema changes and its logic changes."""
+
+    changes: tuple[LogicChange, ...] = ()  # Of settings, packages, seeds and unanalysed code.
+    remarks: tuple[Remark, ...] = ()
+    other_files: tuple[str, ...] = ()  # The edited files in which none of these was found.
 
 
 class AffectedTable(NamedTuple):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from lakelint.documents import Span
 from lakelint.findings.change import Change, Coverage
 from lakelint.findings.finding import Finding
-from lakelint.findings.logic import Affected, LogicChange
+from lakelint.findings.logic import Affected, LogicChange, Overview
 from lakelint.model.severity import Severity
 from lakelint.tree.base import is_within
 
@@ -22,6 +22,7 @@ class Result(NamedTuple):
     external: tuple[str, ...] = ()  # The folders of the other checkouts, from the root.
     logic: tuple[LogicChange, ...] | None = None  # None unless `breaking` ran.
     affected: Affected | None = None  # Only if it was asked for, and there is a base.
+    overview: Overview | None = None  # The same. Only the summary shows it.
 
     def is_external(self, span: Span) -> bool:
         return any(is_within(span.path, folder) for folder in self.external)

@@ -1,100 +1,141 @@
-"""Logic changes, cut down to what a reviewer reads at a glance. The text is raw."""
+"""Logic changes in the words that every report uses, the riskiest first. The text is raw."""
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from lakelint.documents import Span
 from lakelint.findings.change import some_names
-from lakelint.findings.logic import LogicChange, Reached, Rewrite
-from lakelint.report.wording import clipped, counted
+from lakelint.findings.logic import Effect, LogicChange, Reached, Rewrite, Risk, Storage
+from lakelint.report.excerpts import diff_lines
+from lakelint.report.logic_secrets import shown_logic
+from lakelint.report.wording import counted
 
 MOST_ENTRIES = 5
-MOST_REWRITES = 3
 MOST_NAMED = 4
-LONGEST_CODE = 110
-LEAD_IN = 30
+MOST_COLUMNS = 6
+
+# What is said of one column, and of several.
+_OF_COLUMNS = {
+    Risk.KEY: ("the key {} is computed differently", "the keys {} are computed differently"),
+    Risk.VALUES: ("{} is computed differently", "{} are computed differently"),
+    Risk.ADDITION: ("{} is added", "{} are added"),
+}
 
 
 class LogicEntry(NamedTuple):
     """The changes of one table, or those that one macro or one repeated edit makes in many."""
 
-    subject: str
-    what: str  # Such as "rows, and values of amount".
+    cause: str  # The edited macro, variable or package, if the tables' own files are not edited.
+    tables: list[Reached]
     span: Span
-    rewrites: list[Rewrite]
-    more_rewrites: int
-    tables: list[str]
-    reaches: dict[str, Reached]  # By name, nearest first.
+    effects: list[Effect]  # The riskiest first.
+    reaches: list[Reached]  # One for each name, nearest first.
 
     @property
-    def lines(self) -> list[str]:
-        """As in a diff. Code has no sign where only a variable or a secret in it changed."""
-        lines = []
-        for before, after in self.rewrites:
-            sides = [(" ", after)] if before == after else [("-", before), ("+", after)]
-            lines += [f"{sign} {text}" for sign, text in sides if text]
-        return lines
+    def risk(self) -> Risk:
+        return self.effects[0].risk
 
     @property
-    def reach(self) -> str:
-        dashboards = sum(each.is_dashboard for each in self.reaches.values())
-        counts = ((len(self.reaches) - dashboards, "table"), (dashboards, "dashboard"))
-        return " and ".join(counted(*count) for count in counts if count[0]) or "nothing else"
+    def stale(self) -> list[Reached]:
+        """The tables that keep rows which the old logic made."""
+        if self.risk in (Risk.SETTING, Risk.UNKNOWN):
+            return []  # Most such edits change no row.
+        return [each for each in self.tables + self.reaches if each.storage is not Storage.REBUILT]
+
+    @property
+    def subject(self) -> str:
+        names = some_names([each.name for each in self.tables], MOST_NAMED)
+        return f"{self.cause}, in {names}" if self.cause else names
+
+    def sentences(self, most: int) -> list[str]:
+        rest = len(self.effects) - most
+        said = [effect.words for effect in self.effects[:most]]
+        return [*said, f"and {counted(rest, 'more change')}"] if rest > 0 else said
+
+    def diff(self, most: int) -> list[str]:
+        """At most so many edits. Each effect gets one before any gets a second."""
+        every = _distinct(edit for effect in self.effects for edit in effect.edits)
+        known = set(every)
+        own = ([edit for edit in effect.edits if edit in known] for effect in self.effects)
+        in_turn = dict.fromkeys(edit for turn in zip_longest(*own) for edit in turn if edit)
+        chosen = list(in_turn)[:most]
+        lines = diff_lines(edit for edit in every if edit in chosen)
+        rest = len(every) - len(chosen)
+        return [*lines, f"# and {counted(rest, 'more edit')}"] if rest else lines
+
+    def reach(self, *, names: bool = False) -> str:
+        """Such as "reaches 19 tables and 1 dashboard; 7 incremental tables hold the old values"."""
+        tables = [f"`{each.name}`" for each in self.reaches if not each.is_dashboard]
+        nearest = f" ({some_names(tables, MOST_NAMED)})" if names and tables else ""
+        dashboards = _amounts(dashboard=len(self.reaches) - len(tables))
+        reached = " and ".join(filter(None, (_amounts(table=len(tables)) + nearest, dashboards)))
+        text = f"reaches {reached or 'nothing else'}"
+        stale = self.stale
+        snapshots = sum(each.storage is Storage.HISTORY for each in stale)
+        holders = _amounts(incremental_table=len(stale) - snapshots, snapshot=snapshots)
+        if len(self.tables) == 1 and stale == self.tables:
+            return f"{text}; its stored rows keep the old values"
+        holds = "holds" if len(stale) == 1 else "hold"
+        return f"{text}; {holders} {holds} the old values" if stale else text
 
 
-def entries(changes: Iterable[LogicChange]) -> list[LogicEntry]:
-    """Those that reach furthest first."""
+def entries(changes: Iterable[LogicChange], others: Iterable[LogicChange] = ()) -> list[LogicEntry]:
+    """The riskiest first. Each of the `others` is an entry of its own."""
     by_table: dict[Hashable, list[LogicChange]] = defaultdict(list)
     for change in changes:
         by_table[change.asset, change.span.path].append(change)
     groups: dict[Hashable, list[LogicChange]] = defaultdict(list)
     for table, own in by_table.items():
-        rewrites = frozenset(rewrite for change in own for rewrite in change.edits)
-        groups[own[0].cause or rewrites or table] += own
-    found = map(_entry, groups.values())
-    return sorted(found, key=lambda entry: -len(entry.reaches) - len(entry.tables))
+        rewrites = frozenset((a.lower(), b.lower()) for change in own for a, b in change.edits)
+        causes = {change.cause for change in own}
+        groups[(own[0].cause if len(causes) == 1 else "") or rewrites or table] += own
+    found = map(_entry, [*groups.values(), *([change] for change in others)])
+    return sorted(found, key=lambda e: (e.risk, not e.stale, -len(e.reaches) - len(e.tables)))
 
 
-def seen_by_others(changes: Sequence[LogicChange]) -> list[tuple[str, list[str]]]:
+def seen_by_others(found: Sequence[LogicEntry]) -> list[tuple[str, list[str]]]:
     """The dashboards and the public tables whose data may differ, each kind with its count."""
-    reached = [each for change in changes for each in change.reaches]
-    public = [each.asset for each in changes if each.is_public]
+    reached = [each for entry in found for each in (*entry.tables, *entry.reaches)]
     kinds = (
         ("dashboard", [each.name for each in reached if each.is_dashboard]),
-        ("public table", public + [each.name for each in reached if each.is_public]),
+        ("public table", [each.name for each in reached if each.is_public]),
     )
     distinct = ((noun, list(dict.fromkeys(names))) for noun, names in kinds)
     return [(counted(len(names), noun), names) for noun, names in distinct if names]
 
 
 def _entry(changes: list[LogicChange]) -> LogicEntry:
-    first = changes[0]
-    tables = list(dict.fromkeys(change.asset for change in changes))
-    subject = tables[0] if len(tables) == 1 else f"{len(tables):,} tables, such as {tables[0]}"
-    columns = list(dict.fromkeys(change.column for change in changes if change.column))
-    what = ["rows"] if any(change.column is None for change in changes) else []
-    if columns:
-        what.append(f"values of {some_names(columns, MOST_NAMED)}")
-    own = (change for change in changes if change.asset == first.asset)
-    rewrites = list(dict.fromkeys(rewrite for change in own for rewrite in change.edits))
-    edited = set(tables)
-    reaches = {r.name: r for change in changes for r in change.reaches if r.name not in edited}
-    return LogicEntry(
-        f"{first.cause}, in {subject}" if first.cause else subject,
-        ", and ".join(what),
-        first.span,
-        list(map(_shortened, rewrites[:MOST_REWRITES])),
-        max(len(rewrites) - MOST_REWRITES, 0),
-        tables,
-        reaches,
-    )
+    changes = list(map(shown_logic, changes))
+    tables = {table.name: table for change in changes for table in change.tables}
+    reaches = {r.name: r for change in changes for r in change.reaches if r.name not in tables}
+    riskiest = min(changes, key=lambda change: change.effects[0].risk)
+    columns: dict[Risk, dict[str, None]] = defaultdict(dict)
+    edits: dict[tuple[Risk, str], list[Rewrite]] = defaultdict(list)
+    for change in changes:
+        for risk, words, own in change.effects:
+            edits[risk, words] += own if change.asset == riskiest.asset else ()
+            if not words:
+                columns[risk][f"`{change.column}`"] = None
+    effects = [
+        Effect(risk, words or _of_columns(risk, list(columns[risk])), tuple(own))
+        for (risk, words), own in sorted(edits.items(), key=lambda item: item[0][0])
+    ]
+    cause = next((change.cause for change in changes if change.cause), "")
+    return LogicEntry(cause, [*tables.values()], riskiest.span, effects, [*reaches.values()])
 
 
-def _shortened(rewrite: Rewrite) -> Rewrite:
-    """A long expression is shown from just before the first difference."""
-    differing = (n for n, (a, b) in enumerate(zip(*rewrite, strict=False)) if a != b)
-    start = next(differing, min(map(len, rewrite))) - LEAD_IN
-    if start <= 0 or rewrite.before == rewrite.after or max(map(len, rewrite)) <= LONGEST_CODE:
-        return Rewrite(*(clipped(text, LONGEST_CODE) for text in rewrite))
-    return Rewrite(*(clipped(f"...{text[start:]}", LONGEST_CODE) for text in rewrite))
+def _of_columns(risk: Risk, names: list[str]) -> str:
+    return _OF_COLUMNS[risk][len(names) > 1].format(some_names(names, MOST_COLUMNS))
+
+
+def _distinct(edits: Iterable[Rewrite]) -> list[Rewrite]:
+    """Each edit once. A column that now reads an edited one has that edit's new side alone."""
+    found = list(dict.fromkeys(edits))
+    paired = {text for edit in found if all(edit) for text in edit}
+    return [edit for edit in found if all(edit) or (edit.before or edit.after) not in paired]
+
+
+def _amounts(**counts: int) -> str:
+    return " and ".join(counted(n, noun.replace("_", " ")) for noun, n in counts.items() if n)

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from lakelint.documents import Span
 from lakelint.findings import Finding, Severity
-from lakelint.findings.change import Change, Verdict, Waiver, some_names
+from lakelint.findings.change import Change, Verdict, Waiver
+from lakelint.findings.logic import Overview
 from lakelint.findings.result import Result
+from lakelint.model.change_kinds import ChangeKind
 from lakelint.report import View
 from lakelint.report.evidence import (
     MOST_LISTED,
@@ -14,10 +16,19 @@ from lakelint.report.evidence import (
     other_related,
     without_tests,
 )
-from lakelint.report.logic import MOST_ENTRIES, LogicEntry, entries, seen_by_others
-from lakelint.report.markdown_text import code, diff_block, prose, row
-from lakelint.report.mermaid import blast_radius, logic_radius
+from lakelint.report.logic import MOST_ENTRIES, entries, seen_by_others
+from lakelint.report.logic_secrets import shown_overview
+from lakelint.report.markdown_logic import (
+    entry_block,
+    named,
+    refresh_section,
+    remark_items,
+    removal_items,
+)
+from lakelint.report.markdown_text import code, prose, row
+from lakelint.report.mermaid import blast_radius, has_branches
 from lakelint.report.paths import ShowPath, from_working_directory
+from lakelint.report.refresh import refresh_of
 from lakelint.report.wording import (
     by_rule,
     comparison,
@@ -30,6 +41,7 @@ from lakelint.report.wording import (
 
 MOST_BYTES = 1_000_000  # GitHub drops a step summary of over 1 MiB.
 MOST_UNFOLDED = 10
+DUPLICATES = "change.duplicate-rows"  # A warning that comes before the logic changes.
 MARKS = {Severity.ERROR: "🔴", Severity.WARNING: "🟡", Severity.NOTE: "🔵"}
 
 
@@ -54,37 +66,67 @@ class Summary:
         self._evidence = Evidence(result, shown)
         self._changes: list[tuple[Finding, Change]] = []
         self._others: list[Finding] = []
-        self._entries = entries(result.logic or ())
+        self._removals: list[Change] = []  # Those that nothing reads, and that are only notes.
+        self._overview = shown_overview(result.overview or Overview())
+        self._entries = entries(result.logic or (), self._overview.changes)
+        for change in result.changes:
+            if change.finding and self._is_routine(change.finding, change):
+                self._removals.append(change)
         for finding in worst_first(result.findings):
-            if change := self._evidence.change_behind(finding):
-                self._changes.append((finding, change))
-            else:
+            if not (behind := self._evidence.change_behind(finding)):
                 self._others.append(finding)
+            elif not self._is_routine(finding, behind):
+                self._changes.append((finding, behind))
+        self._others.sort(key=lambda found: (found.severity.rank, found.rule != DUPLICATES))
 
     def within(self, most_bytes: int) -> str:
         """The summary. Each list has a share of the size, so that none crowds out the next."""
-        findings = [self._counts_by_rule(most_bytes // 16), self._other_findings(most_bytes // 3)]
-        others_break = any(finding.severity is Severity.ERROR for finding in self._others)
-        logic = self._logic(most_bytes // 8)
+        findings = [self._counts_by_rule(most_bytes // 16), self._other_findings(most_bytes // 4)]
+        changes = [self._schema_changes(most_bytes // 4), self._diagram()]
+        refresh = refresh_of(self._entries, self._overview.remarks, self._result.base or "")
+        logic = [self._logic(most_bytes // 8), refresh_section(refresh)]
+        is_urgent = any(f.severity is Severity.ERROR or f.rule == DUPLICATES for f in self._others)
+        is_grave = any(finding.severity is not Severity.NOTE for finding, _ in self._changes)
         sections = [
             self._verdict(),
             *[f"> ⚠️ {prose(caveat)}" for caveat in self._caveats],
-            self._schema_changes(most_bytes // 4),
-            *(findings if others_break and logic else ()),
-            logic,
-            self._diagram(),
+            *(changes if is_grave else ()),
+            *(findings if is_urgent else ()),
+            *logic,
+            *(() if is_grave else changes),
+            self._other_edits(most_bytes // 16),
             self._waivers(most_bytes // 8),
-            *(() if others_break and logic else findings),
+            *(() if is_urgent else findings),
+            self._facts(),
         ]
         return "\n\n".join([section for section in sections if section]) + "\n"
+
+    def _fails(self, finding: Finding) -> bool:
+        threshold = self._view.fail_on
+        return threshold is not None and finding.severity.rank <= threshold.rank
+
+    def _is_routine(self, finding: Finding, change: Change) -> bool:
+        is_note = finding.severity is Severity.NOTE and not self._fails(finding)
+        return is_note and change.is_unread_removal
 
     def _verdict(self) -> str:
         result = self._result
         title = "❌ lakelint failed" if result.fails(self._view.fail_on) else "✅ lakelint passed"
         if breaking := sum(change.verdict is Verdict.BREAKING for _, change in self._changes):
             title += f": {counted(breaking, 'breaking change')}"
+        elif not result.fails(self._view.fail_on):
+            counts = (
+                (result.total(Severity.WARNING), "warning"),
+                (len(self._entries), "logic change"),
+            )
+            if open_points := " and ".join(counted(*count) for count in counts if count[0]):
+                title += f", with {open_points} to review"
+        return f"## {title}"
+
+    def _facts(self) -> str:
+        result = self._result
         facts = filter(None, (tally(result), comparison(result), coverage(result)))
-        return f"## {title}\n\n{' '.join(facts)}"
+        return f"<sub>{' '.join(facts)}</sub>"
 
     def _schema_changes(self, room: int) -> str:
         if not self._changes:
@@ -106,7 +148,8 @@ class Summary:
             f"See {self._link(span)}: {prose(message)}"
             for span, message in other_related(finding, change)[:MOST_LISTED]
         ]
-        if finding.help and finding.severity is not Severity.NOTE:  # A note asks for nothing.
+        is_harmless = change.is_unread_removal and not self._fails(finding)
+        if finding.help and finding.severity is not Severity.NOTE and not is_harmless:
             parts.append(f"> What to do: {prose(finding.help)}")
         return "\n\n".join(parts)
 
@@ -127,29 +170,52 @@ class Summary:
     def _logic(self, room: int) -> str:
         if not self._entries:
             return ""
-        blocks = (self._entry(entry) + "\n" for entry in self._entries)
+        blocks = (entry_block(entry, self._link(entry.span)) + "\n" for entry in self._entries)
         fitting, rest = _fit(blocks, len(self._entries), room, "logic change")
         listed = "\n".join(fitting[:MOST_ENTRIES])
         if folded := fitting[MOST_ENTRIES:]:
             listed += "\n" + _folded(counted(len(folded), "more logic change"), "\n".join(folded))
         seen = "".join(
-            f"\n\n**May differ in {count}:** {some_names(list(map(code, names)), MOST_LISTED)}"
-            for count, names in seen_by_others(self._result.logic or ())
+            f"\n\n**May differ in {count}:** {named(names)}"
+            for count, names in seen_by_others(self._entries)
         )
         return f"### Logic changes\n\n{listed.rstrip()}{rest}{seen}"
 
-    def _entry(self, entry: LogicEntry) -> str:
-        subject = code(entry.subject) if [entry.subject] == entry.tables else prose(entry.subject)
-        title = f"🔵 {subject}: {prose(entry.what)} ({self._link(entry.span)})"
-        lines = entry.lines
-        if entry.more_rewrites:
-            lines.append(f"# and {counted(entry.more_rewrites, 'more edit')}")
-        return f"{title}. Reaches {entry.reach}." + (f"\n\n{diff_block(lines)}" if lines else "")
+    def _other_edits(self, room: int) -> str:
+        result, overview = self._result, self._overview
+        remarked = {remark.asset for remark in overview.remarks}
+        compatible = (
+            change.message
+            for change in result.changes
+            if change.verdict is Verdict.COMPATIBLE
+            if not (change.kind is ChangeKind.COLUMN_ADDED and change.asset in remarked)
+        )
+        items = [
+            *removal_items(self._removals),
+            *remark_items(overview.remarks),
+            *(f"- Compatible: {prose(message)}" for message in dict.fromkeys(compatible)),
+        ]
+        told = {each.span.path for each in result.changes}
+        told.update(each.span.path for each in result.findings if each.severity is Severity.ERROR)
+        if files := [path.rpartition("/")[2] for path in overview.other_files if path not in told]:
+            items.append(
+                f"- Edited, with no change found to data, columns or tests: {named(files)}"
+            )
+        if not items:
+            return ""
+        fitting, rest = _fit(items, len(items), room, "edit")
+        listed = "\n".join(fitting[:MOST_UNFOLDED])
+        if folded := fitting[MOST_UNFOLDED:]:
+            listed += "\n\n" + _folded(counted(len(folded), "more edit"), "\n".join(folded))
+        return (
+            f"### {'Other edits' if self._entries or self._changes else 'Edits'}\n\n{listed}{rest}"
+        )
 
     def _diagram(self) -> str:
-        diagram = blast_radius([without_tests(change)[0] for _, change in self._changes])
-        diagram = diagram or logic_radius(self._entries)
-        return f"### Blast radius\n\n```mermaid\n{diagram}\n```" if diagram else ""
+        changes = [without_tests(change)[0] for _, change in self._changes]
+        if not has_branches(changes):
+            return ""
+        return f"### Blast radius\n\n```mermaid\n{blast_radius(changes)}\n```"
 
     def _waivers(self, room: int) -> str:
         waivers = sorted(waived(self._result), key=lambda pair: not pair[1].added)

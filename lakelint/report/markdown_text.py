@@ -24,10 +24,11 @@ def code(text: str) -> str:
     return _code_span(_one_line(text)) if text else ""
 
 
-def diff_block(lines: list[str]) -> str:
-    shown = list(map(_one_line, lines))
+def code_block(lines: list[str], language: str = "diff", *, is_whole: bool = False) -> str:
+    """With `is_whole`, no line is cut short, as a command must not be."""
+    shown = list(map(printable if is_whole else _one_line, lines))
     fence = fence_for("\n".join(shown))
-    return "\n".join([f"{fence}diff", *shown, fence])
+    return "\n".join([f"{fence}{language}", *shown, fence])
 
 
 def row(*cells: str) -> str:

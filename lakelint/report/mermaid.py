@@ -5,14 +5,13 @@ from collections.abc import Sequence
 
 from lakelint.findings.change import Change, Consumer, Hop
 from lakelint.report.evidence import consumer_groups
-from lakelint.report.logic import LogicEntry
 from lakelint.report.terminal import printable
 from lakelint.report.wording import dotted
 
 MOST_DRAWN = 400  # Mermaid refuses more than 500 edges.
 MOST_CHANGES = 5
 MOST_CONSUMERS = 24
-MOST_REACHED = 10
+FEWEST_DRAWN = 4
 LONGEST_LABEL = 48
 # How far back along a route to look for a consumer that is already drawn.
 LONGEST_SEARCH = 50
@@ -54,32 +53,16 @@ def blast_radius(changes: Sequence[Change]) -> str:
     return "\n  ".join(lines)
 
 
-def logic_radius(entries: Sequence[LogicEntry]) -> str:
-    """Where the first logic changes are seen. A dotted arrow passes over some tables."""
-    drawn = [entry for entry in entries if entry.reaches][:MOST_CHANGES]
-    lines: dict[str, None] = {}
-    nodes = {entry.tables[0]: f"l{number}" for number, entry in enumerate(drawn)}
-    for number, entry in enumerate(drawn):
-        lines[f'l{number}["{label(entry.subject)}"]:::changed'] = None
-        ranked = sorted(entry.reaches.values(), key=lambda r: (not r.is_dashboard, not r.is_public))
-        shown = ranked[: MOST_REACHED // len(drawn)]
-        for each in shown:
-            if each.name not in nodes:
-                nodes[each.name] = f"r{len(nodes)}"
-                style = "impacted" if each.is_dashboard or each.is_public else "carried"
-                lines[f'{nodes[each.name]}["{label(each.name)}"]:::{style}'] = None
-        for each in shown:
-            via = each.via
-            for _ in range(LONGEST_SEARCH):
-                if via in entry.reaches and via not in nodes:
-                    via = entry.reaches[via].via
-            start = nodes.get(via, f"l{number}") if via in entry.reaches else f"l{number}"
-            is_direct = via == each.via and (via in entry.reaches or via in entry.tables)
-            lines[f"{start} {'-->' if is_direct else '-.->'} {nodes[each.name]}"] = None
-        if rest := len(ranked) - len(shown):
-            lines[f'l{number} -.-> l{number}_more["and {rest} more"]:::revalidate'] = None
-    styles = (f"classDef {name} {style}" for name, style in STYLES.items())
-    return "\n  ".join(["flowchart LR", *lines, *styles]) if drawn else ""
+def has_branches(changes: Sequence[Change]) -> bool:
+    """Whether routes fork and run on. Otherwise a list of the consumers says all there is."""
+    for change in changes[:MOST_CHANGES]:
+        consumers = [each for _, group in consumer_groups(change) for each in group]
+        consumers = consumers[:MOST_CONSUMERS]
+        nodes = {each.via: each.name for each in consumers if each.via.previous}
+        parents = [_upstream(each, nodes) for each in consumers]
+        if len(consumers) >= FEWEST_DRAWN and 1 < len(set(parents)) < len(parents):
+            return True
+    return False
 
 
 def _tree(change: Change, root: str, room: int) -> list[str]:

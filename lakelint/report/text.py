@@ -22,9 +22,12 @@ from lakelint.report.wording import (
 # A longer source line is shown as a window that starts a little before the finding.
 WINDOW = 120
 LEAD_IN = 40
+# Of one logic change.
+MOST_EFFECTS = 5
+MOST_EDITS = 4
 
 BOLD, GUTTER, GOOD = "1", "1;34", "1;32"
-SIGNS = {"-": "31", "+": "32", " ": "0"}
+SIGNS = {"-": "31", "+": "32", " ": "0", "#": "0"}
 COLOURS = {Severity.ERROR: "1;31", Severity.WARNING: "1;33", Severity.NOTE: "1;36"}
 
 
@@ -82,32 +85,35 @@ class _Writer:
         return blocks
 
     def logic(self) -> list[str]:
-        changes = self._result.logic or ()
-        found, blocks = entries(changes), []
+        found, blocks = entries(self._result.logic or ()), []
         for entry in found[:MOST_ENTRIES]:
+            first, *others = entry.sentences(MOST_EFFECTS)
             label = self._paint("logic", COLOURS[Severity.NOTE])
-            lines = [self._heading(entry.span, label, f"{entry.subject}: {entry.what}")]
-            lines += [f"   {self._paint(printable(line), SIGNS[line[0]])}" for line in entry.lines]
-            notes = [f"reaches {entry.reach}"]
-            if entry.more_rewrites:
-                notes.insert(0, f"and {counted(entry.more_rewrites, 'more edit')}")
-            blocks.append("\n".join(lines + self._notes("  ", notes)))
+            lines = [self._heading(entry.span, label, f"{entry.subject}: {first}")]
+            lines += [
+                f"   {self._paint(printable(x), SIGNS[x[0]])}" for x in entry.diff(MOST_EDITS)
+            ]
+            blocks.append("\n".join(lines + self._notes("  ", [*others, entry.reach()])))
         last = [
             f"May differ in {count}: {some_names(names, MOST_NAMED)}."
-            for count, names in seen_by_others(changes)
+            for count, names in seen_by_others(found)
         ]
         if len(found) > MOST_ENTRIES:
             rest = counted(len(found) - MOST_ENTRIES, "more logic change")
             last.insert(0, f"And {rest} (--format json lists them all).")
+        if any(entry.stale for entry in found):
+            from lakelint.report.refresh import refresh_of
+
+            if (refresh := refresh_of(found, (), self._result.base or "")).command:
+                tables = some_names(refresh.tables, MOST_NAMED)
+                last.append(f"To recompute the stored rows of {tables}: {refresh.command}")
         return [*blocks, "\n".join(map(printable, last))]
 
     def logic_lines(self) -> str:
         label = self._paint("logic", COLOURS[Severity.NOTE])
         return "\n".join(
-            self._heading(
-                entry.span, label, f"{entry.subject}: {entry.what}; reaches {entry.reach}"
-            )
-            for entry in entries(self._result.logic or ())
+            self._heading(e.span, label, f"{e.subject}: {'; '.join([*e.sentences(1), e.reach()])}")
+            for e in entries(self._result.logic or ())
         )
 
     def statistics(self) -> str:

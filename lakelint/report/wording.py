@@ -66,7 +66,7 @@ def coverage(result: Result) -> str:
     if not (result.coverage and result.coverage.tables):
         return ""
     tables, analysed, dialects, known, reads, checked, packages = result.coverage
-    reached = " that the change reaches" if result.base is not None else ""
+    reached = " that the change could break" if result.base is not None else ""
     read_as = f", as {', '.join(dialects)}" if dialects else ""
     # Rounded down, so that 100% means all.
     share = f", and {100 * checked // reads}% of column reads could be checked" if reads else ""

@@ -69,9 +69,11 @@ class ChangeGate:
             f'--expires {today() + SUGGESTED_TERM} --owner "{WHO}" --reason "{WHY}"'
         )
         lapse = f"; {shortfall(lapsed[0], change)}" if lapsed else ""
+        advice = "; ".join(filter(None, (finding.help, f"to accept the change, run `{command}`")))
+        is_routine = finding.severity is Severity.NOTE and change.is_unread_removal
         return finding._replace(
             message=finding.message + lapse,
-            help="; ".join(filter(None, (finding.help, f"to accept the change, run `{command}`"))),
+            help="" if is_routine else advice,
             # The message names consumers, which come and go while the change stays the same.
             fingerprint=self._fingerprints.next(finding.rule, change.span.path, change.hash),
         )

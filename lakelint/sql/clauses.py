@@ -25,6 +25,15 @@ class QueryPart(NamedTuple):
     end: int
 
 
+class PartPlace(NamedTuple):
+    """Where in its query a part is."""
+
+    clause: str  # Such as `join` or `where`. It is `item` for a select item.
+    cte: str  # The CTE that holds the part; empty in the main query.
+    select: int  # The same for all parts of one SELECT.
+    is_nested: bool  # The part belongs to a subquery of a select item or a condition.
+
+
 def words_of(text: str, dialect: str = "") -> list[str]:
     """The words of some SQL, without regard to layout, comments and the case of names."""
     return [_folded(token) for token in code_tokens(text, dialect)]
@@ -38,6 +47,10 @@ def written_text(text: str, dialect: str = "") -> str:
 
 def parts_of(text: str, dialect: str = "") -> list[QueryPart]:
     """The select items and clauses of a query and its subqueries, in the order of the text."""
+    return [part for part, _ in placed_parts_of(text, dialect)]
+
+
+def placed_parts_of(text: str, dialect: str = "") -> list[tuple[QueryPart, PartPlace]]:
     return _Splitter(code_tokens(text, dialect)).parts()
 
 
@@ -49,7 +62,10 @@ def _folded(token: Token) -> str:
 class _Query:
     """One SELECT, or a chain of them, while it is being read."""
 
-    def __init__(self) -> None:
+    def __init__(self, cte: str = "", *, is_nested: bool = False) -> None:
+        self.cte = cte
+        self.is_nested = is_nested
+        self.select = 0  # The token that starts the SELECT being read.
         self.clause = ""
         self.start = 0  # The first token of the part being read.
         self.depth = 0  # Of brackets and CASE within that part.
@@ -62,16 +78,19 @@ class _Splitter:
     def __init__(self, tokens: list[Token]) -> None:
         self._tokens = tokens
         self._words = [*(_folded(token) for token in tokens), "", ""]
-        self._parts: list[QueryPart] = []
+        self._parts: list[tuple[QueryPart, PartPlace]] = []
 
-    def parts(self) -> list[QueryPart]:
+    def parts(self) -> list[tuple[QueryPart, PartPlace]]:
         words, queries, opened = self._words, [_Query()], []
         for index, word in enumerate(words[:-2]):
             query = queries[-1]
             if words[index - 1] in (".", "as") and word.isidentifier():
                 continue  # A name, even if it is spelled like a keyword.
             if word == "(" and words[index + 1] in ("select", "with"):
-                queries.append(_Query())
+                is_cte = not query.clause and words[index - 1] == "as"
+                cte = words[index - 2].strip(_QUOTES) if is_cte else query.cte
+                is_nested = query.is_nested or query.clause in (_ITEM, *_CONDITIONS)
+                queries.append(_Query(cte, is_nested=is_nested))
                 opened.append(index + 1)
             elif word == ")" and not query.depth and opened:
                 self._close(queries.pop(), index)
@@ -84,14 +103,15 @@ class _Splitter:
                 self._take(query, index)
         for query in reversed(queries):
             self._close(query, len(self._tokens))
-        return sorted(self._parts, key=lambda part: part.start)
+        return sorted(self._parts, key=lambda placed: placed[0].start)
 
     def _take(self, query: _Query, index: int) -> None:
         before, word, after = (self._words[index + n] for n in (-1, 0, 1))
         if word == "select":
             self._begin(query, _ITEM, index, index + 1)
+            query.select = index
         elif word == "distinct" and before == "select" and after != "on":
-            self._parts.append(self._part(None, index - 1, index + 1, []))
+            self._add(query, word, None, index - 1, index + 1)
             query.start = index + 1
         elif word == "," and query.clause == _ITEM:
             self._begin(query, _ITEM, index, index + 1)
@@ -115,7 +135,7 @@ class _Splitter:
         if not query.clause or end <= query.start:
             return
         if query.clause != _ITEM:
-            self._parts.append(self._part(None, query.start, end, query.inner))
+            self._add(query, query.clause, None, query.start, end)
             return
         name = self._words[end - 1].strip(_QUOTES).lower()
         if "*" in self._words[query.start : query.start + 3] and name in (")", "*"):
@@ -125,9 +145,12 @@ class _Splitter:
         else:
             name = next(iter(query.names[query.position :]), name)
             query.position += 1
-        self._parts.append(self._part(name, query.start, end, []))
+        self._add(query, _ITEM, name, query.start, end)
 
-    def _part(self, column: str | None, start: int, end: int, inner: list[range]) -> QueryPart:
-        """Makes a part of some tokens. Its words leave out the `inner` subqueries."""
+    def _add(self, query: _Query, clause: str, column: str | None, start: int, end: int) -> None:
+        """Adds a part of some tokens. The words of a FROM or a JOIN leave out its subqueries."""
+        inner = [] if clause in (_ITEM, *_CONDITIONS) else query.inner
         words = (self._words[n] for n in range(start, end) if not any(n in r for r in inner))
-        return QueryPart(column, tuple(words), self._tokens[start].start, self._tokens[end - 1].end)
+        offsets = self._tokens[start].start, self._tokens[end - 1].end
+        place = PartPlace(clause, query.cte, query.select, query.is_nested)
+        self._parts.append((QueryPart(column, tuple(words), *offsets), place))

@@ -78,7 +78,7 @@ def test_the_summary_links_to_the_consumer_and_to_a_deleted_file_at_the_base(job
     job.pull_request(LAKE | {"gone.yaml": contract("gone", "id")}, BREAK | {"gone.yaml": None})
     summary = job.run().summary
     assert f"/acme/lake/blob/{job.merge}/data/ledger.yaml#L15" in summary
-    assert f"/acme/lake/blob/{job.main}/gone.yaml#L1" in summary and "```mermaid" in summary
+    assert f"/acme/lake/blob/{job.main}/gone.yaml#L1" in summary
 
 
 def test_the_comment_is_updated_in_place_and_nobody_elses_is_touched(job):

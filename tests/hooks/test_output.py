@@ -64,7 +64,8 @@ def test_each_logic_change_gets_one_line(project, runner):
     runner.stage({ORDERS: WHOLE + "where id > 0\n", **edited})
     lines = runner.said(*COMMIT)
     assert len(lines) == 7
-    assert re.fullmatch(rf"{ORDERS}:\d+:\d+: logic orders: rows; reaches 1 table", lines[0])
+    words = "a new filter on `id`, so rows may be lost; reaches 1 table"
+    assert re.fullmatch(rf"{ORDERS}:\d+:\d+: logic orders: {words}", lines[0])
     runner.stage({ORDERS: "-- A comment.\n" + WHOLE + "where id > 0\n"})
     assert runner.said(*COMMIT) == []
 

@@ -7,7 +7,8 @@ from tests.logic.edits import replaced, reviewed, shop
 
 SEEN = (
     "models:\n  - {name: total, config: {access: public}}\n"
-    "  - {name: m, columns: [{name: v, data_tests: [not_null, unique]}]}\n"
+    "  - {name: m, columns: [{name: v, data_tests: [not_null,\n"
+    "      {accepted_values: {values: [1]}}]}]}\n"
     "exposures: [{name: board, type: dashboard, depends_on: [ref('total')]}]\n"
 )
 FILES = shop(
@@ -22,7 +23,7 @@ def shown(format, old, new, files=FILES):
 
 def test_the_terminal_shows_the_edit_and_who_sees_it():
     assert shown("text", "x * 2", "x * 3").startswith(
-        "models/m.sql:2:3: logic m: values of v\n"
+        "models/m.sql:2:3: logic m: `v` is computed differently\n"
         "   - x * 2 as v\n"
         "   + x * 3 as v\n"
         "   = reaches 1 table and 1 dashboard\n\n"
@@ -31,11 +32,11 @@ def test_the_terminal_shows_the_edit_and_who_sees_it():
     )
 
 
-def test_the_summary_has_the_edit_then_who_sees_it_then_one_diagram():
+def test_the_summary_has_the_edit_then_who_sees_it():
     text = shown("markdown", "x * 2", "x * 3")
-    parts = ("```diff\n- x * 2 as v\n+ x * 3 as v\n```", "`exposure board`", "```mermaid")
+    parts = ("```diff\n- x * 2 as v\n+ x * 3 as v\n```", "`exposure board`")
     assert sorted(parts, key=text.index) == list(parts)
-    assert text.count("```mermaid") == 1
+    assert "mermaid" not in text
 
 
 def test_a_macro_that_many_models_use_is_one_entry():
@@ -43,7 +44,7 @@ def test_a_macro_that_many_models_use_is_one_entry():
     files = shop(models, **{"macros/v.sql": "{% macro vat(x) %}{{ x }} * 1.2{% endmacro %}"})
     text = shown("text", "1.2", "1.1", files)
     assert text.count(" logic ") == 1
-    assert "macro shop.vat, in 30 tables, such as m0: values of v" in text
+    assert "macro shop.vat, in m0, m1, m10, m11 and 26 more: `v` is computed differently" in text
 
 
 def test_an_edit_is_shown_as_it_is_written():
@@ -53,14 +54,20 @@ def test_an_edit_is_shown_as_it_is_written():
     files["dbt_project.yml"] += "vars: {rate: 77}\n"
     written = "{{ vat('x') }} + {{ k }} * {{ var('rate') }} as v"
     edited = shown("text", "\n + ", "\n - ", files)
-    assert f"logic m: values of v\n   - {written}\n   + {written.replace('+', '-')}\n" in edited
+    assert (
+        f"logic m: `v` is computed differently\n   - {written}\n   + {written.replace('+', '-')}\n"
+        in edited
+    )
     for old, new, cause in (
         ("77", "88", "var rate"),
         ("1.2", "1.1", "macro shop.vat"),
         ("k = 2", "k = 33", "set k"),
     ):
         text = shown("text", old, new, files)
-        assert f"logic {cause}, in m: values of v\n     {written}\n" in text and new not in text
+        assert (
+            f"logic {cause}, in m: `v` is computed differently\n     {written}\n" in text
+            and new not in text
+        )
 
 
 def test_a_macro_that_gains_a_clause_is_not_shown_as_a_new_call():

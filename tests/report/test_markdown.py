@@ -11,7 +11,7 @@ from lakelint.findings import Severity
 from lakelint.report import View, render
 from lakelint.report.markdown import Summary
 from lakelint.report.markdown_text import prose
-from lakelint.report.mermaid import blast_radius
+from lakelint.report.mermaid import blast_radius, has_branches
 from tests.report.results import (
     HOSTILE,
     WAIVER,
@@ -70,9 +70,8 @@ def test_sections_come_in_the_order_a_reviewer_needs():
     assert re.findall("(?m)^#+ (.*)", text) == [
         "❌ lakelint failed: 1 breaking change",
         "Schema changes",
-        "Blast radius",
-        "Waivers",
         "Other findings",
+        "Waivers",
     ]
     assert "Added here" in text and "commit abc" in text
 
@@ -90,13 +89,20 @@ def test_the_size_is_bounded_and_every_list_says_what_is_missing():
     for limit in (65_000, 1_000_000):
         text = summary_of(huge, limit)
         assert limit / 2 < len(text.encode()) <= limit
-        assert re.findall(r"more (\w+) did not fit", text) == ["changes", "waivers", "findings"]
+        assert re.findall(r"more (\w+) did not fit", text) == ["changes", "findings", "waivers"]
         assert text.count("<details>") == text.count("</details>")
 
 
 def test_the_diagram_follows_the_routes():
     edges = re.findall(r"(\w+) (-\S+>) \w+\[\"(\w+)", blast_radius([removal()]))
     assert edges == [("c0", "-->", "ledger"), ("c0_0", "-->", "revenue"), ("c0", "-.->", "churn")]
+
+
+def test_a_diagram_is_drawn_only_where_routes_fork():
+    change = removal()
+    assert "mermaid" not in shown("markdown", changes=[change]) and not has_branches([chain(9)])
+    forked = change._replace(impacted=(*change.impacted, change.impacted[0]._replace(name="tax")))
+    assert "```mermaid" in shown("markdown", changes=[forked])
 
 
 def test_the_diagram_is_bounded():

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 
 from lakelint.checks.compile.findings import new_faults
 from lakelint.checks.context import Context
-from lakelint.checks.logic.changes import label_of
 from lakelint.checks.logic.differences import (
     LogicDifference,
     changed_keys,
@@ -13,6 +12,7 @@ from lakelint.checks.logic.differences import (
 )
 from lakelint.checks.logic.edits import LogicEdits
 from lakelint.checks.logic.reach import Aspect, Part, reach
+from lakelint.checks.logic.reached import label_of
 from lakelint.errors import CannotRun
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import Affected, AffectedTable
@@ -43,15 +43,15 @@ def affected(context: Context) -> Affected:
     graph, changed = comparison.head, set(context.changed)
     reasons: dict[Table, str] = {}
     starts: list[Part] = []
-    for each in _with_edited_files(comparison, changed):
+    for each in with_edited_files(comparison, changed):
         for reason, parts in _reasons(each, comparison, changed):
             reasons.setdefault(each.after, reason)
             starts += parts
-    for part, found in reach(graph, starts, tells_starts=False).items():
+    for part, found in reach(graph, [starts]).items():
         if isinstance(part.table, Table) and found.via:
             reasons.setdefault(part.table, f"it reads {_described(found.via)}")
     alone = []  # The tests that no selected table brings with it.
-    for test in _edited_tests(comparison):
+    for test in edited_tests(comparison):
         if tested := _tested(graph, test):
             for table in tested:
                 reasons.setdefault(table, f"the {_called(test)} is new or changed")
@@ -67,7 +67,7 @@ def affected(context: Context) -> Affected:
     return Affected(context.base.commit, [*tables, *alone], tuple(unread))
 
 
-def _edited_tests(comparison: Comparison) -> list[Job]:
+def edited_tests(comparison: Comparison) -> list[Job]:
     def identity(test: Job) -> Hashable:
         return (
             test.name,
@@ -97,7 +97,7 @@ def _is_built(table: Table, job: Job) -> bool:
     return is_written or (job.definition or _NONE).rows_in_file
 
 
-def _with_edited_files(comparison: Comparison, changed: set[str]) -> Iterator[LogicDifference]:
+def with_edited_files(comparison: Comparison, changed: set[str]) -> Iterator[LogicDifference]:
     """The comparison's differences, and an empty one for each other table of an edited file.
 
     An edit to a seed's rows, or to code that is not followed, may leave the job as it was.
@@ -125,7 +125,7 @@ def _reasons(
         return
     old, new = base.catalog.writer[found.before], head.catalog.writer[found.after]
     was, now = old.definition or _NONE, new.definition or _NONE
-    if now.rows_in_file and new.path in changed and not _has_same_rows(comparison, old, new):
+    if has_edited_rows(comparison, old, new, changed):
         yield "its rows were edited", rows
     if found.rows:
         yield "its filters, joins, grouping or inputs changed", rows
@@ -150,7 +150,7 @@ def _reasons(
         yield f"the version of {_some(packages)} changed", rows
     if _inputs(base, old) != _inputs(head, new):
         yield "it reads another table", rows
-    if _has_unseen_edit(comparison, old, new, changed):
+    if has_unseen_edit(comparison, old, new, changed):
         yield "its code changed, and not all of it can be analysed", rows
 
 
@@ -158,7 +158,7 @@ def _values(table: Table, keys: Iterable[str]) -> list[Part]:
     return [Part(table, Aspect.VALUES, key) for key in keys]
 
 
-def _has_unseen_edit(comparison: Comparison, old: Job, new: Job, changed: set[str]) -> bool:
+def has_unseen_edit(comparison: Comparison, old: Job, new: Job, changed: set[str]) -> bool:
     was, now = old.definition or _NONE, new.definition or _NONE
     if was.unresolved or now.unresolved:
         return was.unresolved != now.unresolved
@@ -181,12 +181,15 @@ def _inputs(graph: Graph, job: Job) -> set[object]:
     return names
 
 
-def _has_same_rows(comparison: Comparison, old: Job, new: Job) -> bool:
+def has_edited_rows(comparison: Comparison, old: Job, new: Job, changed: set[str]) -> bool:
+    """Whether a job's file holds its data, as a seed does, and that data changed."""
+    if not ((new.definition or _NONE).rows_in_file and new.path in changed):
+        return False
     base, head = comparison.base.revision.tree, comparison.head.revision.tree
     try:
-        return base.read(old.path) == head.read(new.path)
+        return base.read(old.path) != head.read(new.path)
     except Unreadable:
-        return False
+        return True
 
 
 def _described(part: Part) -> str:

@@ -36,21 +36,20 @@ class Part(NamedTuple):
 
 
 class Reach(NamedTuple):
-    starts: int  # A bit for each start that gets here.
+    starts: int  # A bit for each group of starts that gets here.
     via: Part | None  # The first part to get here; None for a start.
 
 
-def reach(graph: Graph, starts: Sequence[Part], *, tells_starts: bool = True) -> dict[Part, Reach]:
-    """The parts that the starts reach, nearest first.
+def reach(graph: Graph, groups: Sequence[Sequence[Part]]) -> dict[Part, Reach]:
+    """The parts that some groups of starts reach, nearest first.
 
-    All starts are followed at once, so a shared route is paid for once. Without `tells_starts`
-    they share one bit, and no part is passed twice.
+    All groups are followed at once, so a shared route is paid for once.
     """
     flows = _Flows(graph)
     found: dict[Part, Reach] = {}
-    for number, part in enumerate(starts):
-        bit = 1 << number if tells_starts else 1
-        found[part] = Reach(found.get(part, Reach(0, None)).starts | bit, None)
+    for number, group in enumerate(groups):
+        for part in group:
+            found[part] = Reach(found.get(part, Reach(0, None)).starts | 1 << number, None)
     passes: Counter[Part] = Counter()
 
     def step(part: Part) -> Iterator[Part]:

@@ -1,0 +1,253 @@
+"""Says in words what the edit of a clause does to a table's rows.
+
+    - left join payments on payments.order_id = orders.id
+    + join payments on payments.order_id = orders.id
+
+Here "the join to `payments` is now inner (was left), so rows may be lost". This goes by tokens
+alone, and decides nothing: fingerprints have said already that the rows may differ.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+
+from lakelint.checks.logic.clause_names import (
+    columns_in,
+    grouping_of,
+    listed,
+    partition_of,
+    table_in,
+)
+from lakelint.checks.logic.code import CodePiece, JobCode, unqualified
+from lakelint.checks.logic.pairing import PiecePair
+from lakelint.findings.logic import Risk
+
+_Said = tuple[Risk, str]
+
+_RANKINGS = frozenset({"row_number", "rank", "dense_rank"})
+_FILTERS = ("where", "having", "qualify")
+_SET_OPERATIONS = ("union", "intersect", "except")
+# The sides whose unmatched rows each kind of join keeps.
+_KEPT_SIDES = {"inner": "", "left": "l", "right": "r", "full": "lr", "cross": ""}
+_MOST_WORK = 4
+_LOST, _GAINED = ", so rows may be lost", ", so more rows may appear"
+
+
+def is_ranking(piece: CodePiece) -> bool:
+    """Whether a piece numbers rows, or keeps the first of each group."""
+    return not _RANKINGS.isdisjoint(piece.words) or piece.words[:2] == ("distinct", "on")
+
+
+def work_of(pieces: Sequence[CodePiece], code: JobCode) -> str:
+    """What some code does to its rows, such as "filters on `paid`, groups by `day`"."""
+    filtered = (p for p in pieces if p.clause in _FILTERS and not _ranking(p, code))
+    columns = listed(name for piece in filtered for name in columns_in(piece.words, code))
+    does = [f"filters on {columns}"] if columns else []
+    for piece in pieces:
+        if piece.column is None and (ranking := _ranking(piece, code)):
+            does.append(f"deduplicates{_by(partition_of(ranking, code))}")
+        elif piece.clause == "group":
+            does.append(f"groups{_by(grouping_of(piece, code))}")
+        elif piece.clause == "distinct":
+            does.append("removes duplicate rows")
+    return ", ".join(list(dict.fromkeys(does))[:_MOST_WORK])
+
+
+class RowEffects:
+    def __init__(self, before: JobCode, after: JobCode, renamed: Mapping[str, str]) -> None:
+        """`renamed` gives the new names of CTEs."""
+        self._before, self._after = before, after
+        self._old_ctes = {"", *(renamed.get(name, name) for name in before.by_cte)}
+
+    def of(self, pairs: Sequence[PiecePair]) -> dict[_Said, list[PiecePair]]:
+        """Each effect with the edits that have it, the riskiest first."""
+        branches: Counter[str] = Counter()  # How many arms each CTE's union has gained.
+        for pair in pairs:
+            if pair.latest.clause == "union":
+                branches[pair.latest.cte] += bool(pair.new) - bool(pair.old)
+        wholes: dict[tuple[str, bool], list[PiecePair]] = defaultdict(list)
+        found: dict[_Said, list[PiecePair]] = defaultdict(list)
+        for pair in pairs:
+            cte, is_added = pair.latest.cte, pair.old is None
+            is_of_branch = branches[cte] > 0 if is_added else branches[cte] < 0
+            if not all(pair) and pair.latest.clause and (is_of_branch or self._is_lone(cte)):
+                wholes[cte, is_added].append(pair)
+            else:
+                found[self._effect(pair)].append(pair)
+        for (cte, is_added), own in wholes.items():
+            found[self._whole(cte, [pair.latest for pair in own], is_added=is_added)] += own
+        ordered = sorted(found.items(), key=lambda item: item[0][0])
+        return dict(ordered) or {(Risk.UNKNOWN, "its rows may differ"): []}
+
+    def _is_lone(self, cte: str) -> bool:
+        """Whether only one side has a CTE."""
+        return bool(cte) and (cte in self._old_ctes) != (cte in self._after.by_cte)
+
+    def _whole(self, cte: str, pieces: list[CodePiece], *, is_added: bool) -> _Said:
+        """The effect of a whole CTE, or a whole arm of a union, that was added or removed."""
+        code = self._after if is_added else self._before
+        is_cte = self._is_lone(cte)
+        reads = (
+            p for p in (code.by_cte[cte] if is_cte else pieces) if p.clause in ("from", "join")
+        )
+        tables = listed(filter(None, (table_in(piece, code) for piece in reads)))
+        if not is_cte:
+            origin = f" from {tables}" if tables else ""
+            return Risk.INPUT, f"a union {'now' if is_added else 'no longer'} adds rows{origin}"
+        fate = "is added" if is_added else "is removed"
+        name = f" `{cte}`" if cte.lower() in code.spelled else ""
+        if not (work := work_of(pieces, code)):
+            return Risk.INPUT, _read(
+                tables, is_added=is_added
+            ) if tables else f"the CTE{name} {fate}"
+        risk = Risk.GRAIN if any(_ranking(piece, code) for piece in pieces) else Risk.INPUT
+        work = f"reads {tables}, {work}" if tables else work
+        return (
+            risk,
+            f"a new CTE{name} {work}" if is_added else f"a CTE{name} is removed that {work}",
+        )
+
+    def _effect(self, pair: PiecePair) -> _Said:
+        old, new = pair
+        clause = pair.latest.clause
+        was, now = old and _ranking(old, self._before), new and _ranking(new, self._after)
+        if was or now:
+            return Risk.GRAIN, self._deduplication(was, now)
+        if pair.latest.column is not None:
+            return self._item(pair)
+        if clause == "join":
+            return Risk.JOIN, self._join(pair)
+        if clause == "group":
+            return Risk.GRAIN, self._grouping(pair)
+        if clause == "distinct":
+            return Risk.GRAIN, f"duplicate rows are {'now' if new else 'no longer'} removed"
+        if clause in _FILTERS:
+            return Risk.FILTER, self._filter(pair)
+        if clause == "from":
+            return Risk.INPUT, self._input(pair)
+        if clause == "union" and old and new and ("all" in old.words) != ("all" in new.words):
+            return (
+                Risk.GRAIN,
+                f"a union now {'keeps' if 'all' in new.words else 'drops'} duplicates",
+            )
+        if clause in (*_SET_OPERATIONS, "limit"):
+            return Risk.FILTER, f"`{clause}` {_fate(pair)}"
+        if clause in ("order", "window"):
+            return (
+                Risk.VALUES,
+                f"{'an ordering' if clause == 'order' else 'a window'} {_fate(pair)}",
+            )
+        setting = pair.latest.words[0] if pair.latest.words[1:2] == (":",) else ""
+        if setting == "unique_key":
+            return Risk.KEY, f"`unique_key` {_fate(pair)}, so stored rows are matched differently"
+        if setting in self._after.spelled or setting in self._before.spelled:
+            return Risk.FILTER, f"`{setting}` {_fate(pair)}"
+        return Risk.FILTER, f"a step that decides the rows {_fate(pair)}"
+
+    def _deduplication(self, old: CodePiece | None, new: CodePiece | None) -> str:
+        was = partition_of(old, self._before) if old else []
+        now = partition_of(new, self._after) if new else []
+        if not new:
+            return f"rows are no longer deduplicated{_by(was)}"
+        if not old:
+            return f"rows are now deduplicated{_by(now)}"
+        if set(was) == set(now):
+            return f"deduplication{_by(now)} may keep another row"
+        return f"rows are {_regrouped('deduplicated', was, now)}"
+
+    def _grouping(self, pair: PiecePair) -> str:
+        was = grouping_of(pair.old, self._before) if pair.old else []
+        now = grouping_of(pair.new, self._after) if pair.new else []
+        if not pair.new:
+            return f"rows are no longer grouped{_by(was)}"
+        if not pair.old:
+            return f"rows are now grouped{_by(now)}"
+        if set(was) == set(now) or not (was and now):
+            return "the grouping changed"
+        return f"rows are {_regrouped('grouped', was, now)}"
+
+    def _join(self, pair: PiecePair) -> str:
+        old, new = pair
+        was, now = self._tables(pair)
+        to = f" to `{now or was}`" if now or was else ""
+        if not (old and new):
+            kind = _kind_of_join(pair.latest)
+            if not new:
+                return f"the {kind} join{to} is removed" + (_GAINED if kind == "inner" else "")
+            harm = "lost or repeated" if kind == "inner" else "repeated"
+            return f"a new {kind} join{to}, so rows may be {harm}"
+        before, after = _kind_of_join(old), _kind_of_join(new)
+        if was and now and was != now:
+            kind = f", and is {after} (was {before})" if before != after else ""
+            return f"a join now reads `{now}` instead of `{was}`{kind}"
+        if before != after:
+            loses = before == "cross" or set(_KEPT_SIDES[before]) - set(_KEPT_SIDES[after])
+            return f"the join{to} is now {after} (was {before}){_LOST if loses else _GAINED}"
+        conditions = [set(" ".join(unqualified(p)).split()) for p in (old, new)]
+        if "or" not in conditions[0] ^ conditions[1]:
+            gained = new.words.count("and") - old.words.count("and")
+            if gained > 0 and conditions[0] <= conditions[1]:
+                return f"the join{to} has a new condition, so fewer rows may match"
+            if gained < 0 and conditions[0] >= conditions[1]:
+                return f"the join{to} loses a condition, so rows may be repeated"
+        return f"the join{to} matches rows differently"
+
+    def _filter(self, pair: PiecePair) -> str:
+        code = self._after if pair.new else self._before
+        names = listed(columns_in(pair.latest.words, code))
+        on = f" on {names}" if names else ""
+        if not pair.old:
+            return f"a new filter{on}{_LOST}"
+        return f"the filter{on} {_fate(pair)}{'' if pair.new else _GAINED}"
+
+    def _input(self, pair: PiecePair) -> str:
+        was, now = self._tables(pair)
+        if was and now and was != now:
+            return f"now reads `{now}` instead of `{was}`"
+        if not all(pair) and (was or now):
+            return _read(f"`{now or was}`", is_added=bool(now))
+        return f"an input {_fate(pair)}"
+
+    def _item(self, pair: PiecePair) -> _Said:
+        if not all(pair):
+            change = "a new column" if pair.new else "a removed column"
+            return Risk.GRAIN, f"{change} may change which rows are grouped or count as duplicates"
+        return Risk.FILTER, "a column that filters, joins or groups rows is computed differently"
+
+    def _tables(self, pair: PiecePair) -> tuple[str, str]:
+        old, new = pair
+        return table_in(old, self._before) if old else "", table_in(new, self._after) if new else ""
+
+
+def _ranking(piece: CodePiece, code: JobCode) -> CodePiece | None:
+    """The numbering that a piece is, or by which it keeps the first row, as `rn = 1` does."""
+    words = unqualified(piece)
+    keeps_first = piece.clause in _FILTERS and words[-2:] == ("=", "1")
+    if is_ranking(piece):
+        return piece if keeps_first or piece.column is not None else None
+    items = code.by_column.get(words[-3], ()) if keeps_first and words[2:] else ()
+    return next(filter(is_ranking, items), None)
+
+
+def _read(tables: str, *, is_added: bool) -> str:
+    return f"now reads {tables}" if is_added else f"a read of {tables} is removed"
+
+
+def _kind_of_join(piece: CodePiece) -> str:
+    return next((word for word in piece.words[:2] if word in _KEPT_SIDES), "inner")
+
+
+def _fate(pair: PiecePair) -> str:
+    return "changed" if all(pair) else "is added" if pair.new else "is removed"
+
+
+def _by(columns: Sequence[str]) -> str:
+    return f" by {listed(columns)}" if columns else ""
+
+
+def _regrouped(verb: str, was: Sequence[str], now: Sequence[str]) -> str:
+    gained, lost = [n for n in now if n not in was], [n for n in was if n not in now]
+    if gained and lost:
+        return f"now {verb}{_by(gained)} instead of {listed(lost)}"
+    if gained:
+        return f"now also {verb}{_by(gained)}, so there may be more of them"
+    return f"no longer {verb}{_by(lost)}, so there may be fewer of them"

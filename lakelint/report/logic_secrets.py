@@ -1,0 +1,31 @@
+"""Takes secrets out of the words and excerpts that describe edits."""
+
+from lakelint.findings.logic import Effect, LogicChange, Overview, Reached, Remark, Rewrite
+from lakelint.masking import masked_line
+from lakelint.model.sql_text import without_stand_ins
+from lakelint.report.secrets import shown_text
+
+
+def shown_logic(change: LogicChange) -> LogicChange:
+    effects = (Effect(risk, shown_text(words), _edits(own)) for risk, words, own in change.effects)
+    return change._replace(effects=tuple(effects), tables=tuple(map(_table, change.tables)))
+
+
+def shown_overview(overview: Overview) -> Overview:
+    changes = (
+        each._replace(cause=shown_text(each.cause), reaches=tuple(map(_table, each.reaches)))
+        for each in overview.changes
+    )
+    remarks = (
+        Remark(shown_text(asset), shown_text(words), _edits(edits), stale and _table(stale))
+        for asset, words, edits, stale in overview.remarks
+    )
+    return overview._replace(changes=tuple(changes), remarks=tuple(remarks))
+
+
+def _table(table: Reached) -> Reached:
+    return table._replace(name=shown_text(table.name))
+
+
+def _edits(edits: tuple[Rewrite, ...]) -> tuple[Rewrite, ...]:
+    return tuple(Rewrite(*map(masked_line, map(without_stand_ins, edit))) for edit in edits)

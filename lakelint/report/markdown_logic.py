@@ -1,0 +1,85 @@
+"""The parts of the summary about edits that fail nothing: logic, stored rows and additions."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from lakelint.findings.change import Change, some_names
+from lakelint.findings.logic import Remark, Rewrite, Risk
+from lakelint.report.evidence import MOST_LISTED
+from lakelint.report.excerpts import diff_lines
+from lakelint.report.logic import MOST_NAMED, LogicEntry
+from lakelint.report.markdown_text import code, code_block, prose
+from lakelint.report.refresh import Refresh
+from lakelint.report.wording import counted
+
+MOST_EFFECTS = 8
+MOST_EDITS = 8
+MOST_REMARKED_EDITS = 4
+
+
+def entry_block(entry: LogicEntry, link: str) -> str:
+    mark = "🟠" if entry.risk < Risk.VALUES else "🔵"
+    subject = _in_words(entry.cause, [each.name for each in entry.tables])
+    first, *others = map(prose, entry.sentences(MOST_EFFECTS))
+    parts = [f"{mark} {subject}: **{first}** ({link})", "\n".join(f"- {each}" for each in others)]
+    if lines := entry.diff(MOST_EDITS):
+        parts.append(code_block(lines))
+    reach = entry.reach(names=True)
+    parts.append(f"{prose(reach[0].upper() + reach[1:])}.")
+    return "\n\n".join(filter(None, parts))
+
+
+def refresh_section(refresh: Refresh) -> str:
+    parts = []
+    if refresh.tables:
+        count = counted(len(refresh.tables), "incremental table")
+        parts.append(f"The stored rows of {count} stay as they are until a full refresh: ")
+        parts[-1] += named(refresh.tables)
+    if refresh.command:
+        parts.append(code_block([refresh.command], "sh", is_whole=True))
+    if refresh.pinned:
+        parts.append(f"The setting `full_refresh` overrides that flag in {named(refresh.pinned)}.")
+    if refresh.snapshots:
+        parts.append(
+            "A snapshot keeps its history, and may record the new values as new versions: "
+            + named(refresh.snapshots)
+        )
+    return "\n\n".join(["### Stored rows", *parts]) if parts else ""
+
+
+def remark_items(remarks: Sequence[Remark]) -> Iterator[str]:
+    """An item of a list for each remark, or for all that say the same of several tables."""
+    alike: dict[str, list[Remark]] = defaultdict(list)
+    for remark in remarks:
+        alike[remark.words].append(remark)
+    for words, (first, *others) in alike.items():
+        names = [each.asset for each in (first, *others) if each.asset]
+        subject = f"Each of {named(names)}" if others else named(names)
+        edits: list[Rewrite] = [*dict.fromkeys(e for each in (first, *others) for e in each.edits)]
+        item = f"- {subject} {prose(words)}" if names else f"- {prose(words)}"
+        if lines := diff_lines(edits[:MOST_REMARKED_EDITS]):
+            if (rest := len(edits) - MOST_REMARKED_EDITS) > 0:
+                lines.append(f"# and {counted(rest, 'more edit')}")
+            item += "".join(f"\n  {line}" for line in code_block(lines).split("\n"))
+        yield item
+
+
+def removal_items(removals: Sequence[Change]) -> Iterator[str]:
+    """Items of a list, for the tables and the columns that are removed with no known reader."""
+    columns: dict[str, list[str]] = defaultdict(list)
+    for change in removals:
+        if change.column:
+            columns[change.asset].append(change.column)
+    if tables := [change.asset for change in removals if not change.column]:
+        yield f"- Removed, with no known reader: {named(tables)}"
+    for table, own in columns.items():
+        yield f"- {code(table)} removes {named(own)}, with no known reader"
+
+
+def named(names: Sequence[str], most: int = MOST_LISTED) -> str:
+    return some_names(list(map(code, dict.fromkeys(names))), most)
+
+
+def _in_words(cause: str, tables: Sequence[str]) -> str:
+    names = named(tables, MOST_NAMED)
+    return f"{prose(cause)}, in {names}" if cause else names
