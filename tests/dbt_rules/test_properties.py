@@ -148,8 +148,9 @@ def test_descriptions(project):
     assert messages(project, "dbt.no-description") == []
 
 
-def test_a_model_is_not_blamed_while_its_properties_cannot_be_read(project):
-    project.write(SHOP | {FILE: f"{ENTRY} description: [\n", "models/sources.yml": ""})
+@pytest.mark.parametrize("rest", [" description: [\n", "    columns: [id]\n"])
+def test_a_model_is_not_blamed_while_its_properties_cannot_be_read(project, rest):
+    project.write(SHOP | {FILE: ENTRY + rest, "models/sources.yml": ""})
     assert {each.rule for each in findings(project, "dbt")} == {"file.unreadable"}
 
 

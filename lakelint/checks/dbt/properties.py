@@ -71,7 +71,7 @@ class _Review:
 
     def findings(self, table: Table) -> Iterator[Finding]:
         entry = self._resources.entry(table)
-        if entry.part_of["overrides"] or not (entry.section or self._are_all_entries_read(table)):
+        if entry.part_of["overrides"] or self._may_be_misread(table, entry):
             return
         if NO_DESCRIPTION.code in self._codes:
             yield from self._undescribed(table, entry)
@@ -84,11 +84,14 @@ class _Review:
         if UNDOCUMENTED_COLUMN.code in self._codes and not table.policy.enforced:
             yield from self._unlisted(table, entry)
 
-    def _are_all_entries_read(self, table: Table) -> bool:
-        faults, folder = self._graph.catalog.faults, self._resources.unit_of(table)[3]
-        return not faults or faults.keys().isdisjoint(
-            properties_files(self._graph.revision, folder)
-        )
+    def _may_be_misread(self, table: Table, entry: Entry) -> bool:
+        """Whether a table's entry is, or may be, in a file that cannot be read."""
+        if not (faults := self._graph.catalog.faults):
+            return False
+        if entry.section:
+            return entry.node.path in faults
+        files = properties_files(self._graph.revision, self._resources.unit_of(table)[3])
+        return not faults.keys().isdisjoint(files)
 
     def _finding(self, rule: Rule, problem: Problem, table: Table, column: str = "") -> Finding:
         finding = rule.finding(problem, self._documents)

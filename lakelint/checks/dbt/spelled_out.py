@@ -124,7 +124,7 @@ class SpelledOut:
         ):
             return "its `access` forbids that"
         if name is None:
-            return "a template makes the name"
+            return "the name is in a template's tag, or on several lines"
         if doubt := meant.place.doubt_about(name, self._graph.dialect(job).known_name):
             return doubt
         if name.is_qualifier:
