@@ -89,6 +89,24 @@ def dbt_rules(folder: Path) -> Rows:
     yield _row("The hook, one changed, warm", warm, "A partial `dbt parse` and 4 hooks", slow)
 
 
+def rename(folder: Path) -> Rows:
+    """A column that the 25 models of an area all copy. The cache has never seen the result."""
+    twin = folder.with_name("sqlbuild")
+    apart(write_project, folder, MODELS)
+    apart(make_sqlbuild_project.write_project, twin, MODELS)
+    cache = _warm(Command(_COMPILE, folder)).cache
+    names = ["trips_0_0.rider_id", "passenger_id"]
+    peer = [*peers.OFFLINE, peers.command("sqlbuild")]
+    once(Command([*peer, "compile"], twin), folder.with_name("unused"))
+    ours, theirs = side_by_side(
+        [
+            Command([LAKELINT, "rename", *names, "--through", "--diff"], folder, cache=cache),
+            Command([*peer, "rename", *names, "--cascade", "--dry-run"], twin),
+        ]
+    )
+    yield _row("`rename --through --diff`, warm", ours, "`sqb rename --cascade --dry-run`", theirs)
+
+
 def dbt_history(source: Path, folder: Path) -> Rows:
     """The latest commits that edit one model and nothing else, each with its parent cached."""
     git(source, "clone", "--quiet", "--no-checkout", ".", str(folder))
@@ -189,7 +207,11 @@ def _generated_mesh(contracts: int) -> Write:
 # Each kind of input: its generated cases, and the cases for a folder that is given instead.
 INPUTS: dict[str, tuple[Cases, Callable[[Path], Cases]]] = {
     "dbt": (
-        {f"{MODELS:,} dbt models": dbt, f"The `dbt.*` rules on {MODELS:,} models": dbt_rules},
+        {
+            f"{MODELS:,} dbt models": dbt,
+            f"The `dbt.*` rules on {MODELS:,} models": dbt_rules,
+            f"A rename in 25 of {MODELS:,} models": rename,
+        },
         lambda source: {f"{MODELS:,} dbt models": dbt, source.name: partial(dbt_history, source)},
     ),
     "mesh": (

@@ -27,6 +27,7 @@ from lakelint.tree.working import WorkingTree
 if TYPE_CHECKING:
     from lakelint.findings.change import Change, Impact, Upstream
     from lakelint.findings.logic import Affected
+    from lakelint.findings.renaming import RenamePlan
     from lakelint.model.jobs import Job
     from lakelint.sql.index import Index
 
@@ -180,6 +181,15 @@ class Workspace:
         from lakelint.checks.breaking.impact import sources
 
         return sources(self.context(), target, sql=sql)
+
+    def rename(self, target: str, new: str, *, through: bool = False) -> "RenamePlan":
+        """The edits that give a column or a table a new name, proven in memory. Nothing is written.
+
+        With `through`, each copy of a column under the old name takes the new one too.
+        """
+        from lakelint.renaming.planning import plan_rename
+
+        return plan_rename(self.context(), target, new, through=through)
 
     def index(self, path: str) -> dict["Job", "Index"]:
         """The semantic index of each job that is read from a file."""

@@ -175,6 +175,39 @@ def affected(
     return int(bool(answer.unread))
 
 
+@app.command("rename")
+@_exits
+def rename(
+    target: Annotated[str, Argument(metavar="TABLE[.COLUMN]", help="A table's name or file.")],
+    new: Annotated[str, Argument(metavar="NEW", help="The new name.")],
+    through: Annotated[
+        bool, Option("--through", help="Also rename each copy that has the old name.")
+    ] = False,
+    diff: Annotated[bool, Option("--diff", help="Show a patch, and write nothing.")] = False,
+    partial: Annotated[
+        bool, Option("--partial", help="Write the rest, if some places cannot be edited.")
+    ] = False,
+    format: Annotated[
+        Literal["text", "json"], Option("--format", "-f", help="The form of the answer.")
+    ] = "text",
+    no_cache: options.NoCache = False,
+    with_: options.With = None,
+) -> int:
+    """Rename a column or a model, and every reference to it."""
+    from lakelint.cli.renaming import rename
+
+    return rename(
+        target,
+        new,
+        with_ or (),
+        format,
+        through=through,
+        diff=diff,
+        partial=partial,
+        use_cache=not no_cache,
+    )
+
+
 @app.command("waive")
 @_exits
 def waive(

@@ -53,12 +53,8 @@ def apply_fixes(
 def show_diff(checkout: Checkout, result: Result, output: str | None) -> bool:
     """Show the fixes as a patch for `git apply`, and say whether there are any."""
     fixes = list(plan_fixes(checkout.head, result.findings))
-    patch = b"".join(line for fix in fixes for line in _patch_without_secrets(fix.rewrite))
-    if is_terminal(output):
-        lines = patch.decode(errors="replace").splitlines()
-        show("".join(f"{printable(line)}\n" for line in lines))
-    else:
-        show_bytes(patch, output)
+    patch = b"".join(line for fix in fixes for line in patch_without_secrets(fix.rewrite))
+    show_patch(patch, output)
     fixable = sum(fix.findings for fix in fixes)
     tell(
         f"would fix {counted(fixable, 'finding')} in {counted(len(fixes), 'file')},"
@@ -67,7 +63,15 @@ def show_diff(checkout: Checkout, result: Result, output: str | None) -> bool:
     return bool(fixes)
 
 
-def _patch_without_secrets(rewrite: FileRewrite) -> list[bytes]:
+def show_patch(patch: bytes, output: str | None) -> None:
+    if is_terminal(output):
+        lines = patch.decode(errors="replace").splitlines()
+        show("".join(f"{printable(line)}\n" for line in lines))
+    else:
+        show_bytes(patch, output)
+
+
+def patch_without_secrets(rewrite: FileRewrite, instead: str = "--fix") -> list[bytes]:
     """Stars would keep a patch from applying, so it has less context where that avoids them."""
     starred = FileRewrite(rewrite.path, _starred(rewrite.before or b""), _starred(rewrite.after))
     for context in range(MOST_CONTEXT, -1, -1):
@@ -75,7 +79,7 @@ def _patch_without_secrets(rewrite: FileRewrite) -> list[bytes]:
             if not context:
                 tell(f"a secret is next to a fix of {rewrite.path}: use git apply --unidiff-zero")
             return patch
-    tell(f"the patch of {rewrite.path} hides a secret, so it does not apply: use --fix")
+    tell(f"the patch of {rewrite.path} hides a secret, so it does not apply: use {instead}")
     return list(_patch(starred, MOST_CONTEXT))
 
 

@@ -30,6 +30,14 @@ class Node:
         value = self.value
         return Node(value.get(key) if type(value) is dict else None, self.path, (*self.keys, key))
 
+    def below(self, keys: KeyPath) -> "Node":
+        """The value at a key path, which may lead through lists."""
+        node = self
+        for key in keys:
+            is_item = type(node.value) is list and type(key) is int and key < len(node.value)
+            node = Node(node.value[key], node.path, (*node.keys, key)) if is_item else node[key]
+        return node
+
     def __bool__(self) -> bool:
         return bool(self.value) or self.value == 0
 

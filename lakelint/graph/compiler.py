@@ -117,7 +117,7 @@ def index_job(
     compiler = _Compiler(job, dialect, input_for, Usage(for_index=True))
     compiler.compiled()
     traces = [(sql, trace(sql)) for sql in job.queries]
-    return index_of(compiler.usage, compiler.written, documents, traces)
+    return index_of(compiler.usage, compiler.written, compiler.results, documents, traces)
 
 
 class _Compiler:
@@ -130,6 +130,9 @@ class _Compiler:
         self._input_for = input_for
         self.usage = usage
         self.written: list[Relation] = []  # What the job writes to each of its tables.
+        self.results: list[
+            tuple[Relation, bool]
+        ] = []  # Of each query, and whether it is a main one.
         self._sources: list[Read] = []
         self._found: list[Input] = []
         self._named: dict[str, Rows] = {}
@@ -188,6 +191,7 @@ class _Compiler:
                 relation = self._transform(step)
             case Query():
                 relation = self._variants(step)
+                self.results.append((relation, bool(step.into)))
             case Combine():
                 relation = self._combine(step)
             case Promise():

@@ -21,6 +21,7 @@ from lakelint.model.jobs import ANY_DIALECT, OF_ITS_INPUT, Basis, Dialect, Job
 from lakelint.model.names import TableName, also_wanted, in_database
 from lakelint.model.steps import Lookup, Query, Read
 from lakelint.model.tables import Authority, Table, database_of, schema_givers
+from lakelint.model.traces import NO_TRACE
 from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 if TYPE_CHECKING:
@@ -40,10 +41,14 @@ def _no_progress(done: int, total: int) -> None:
 
 class Graph:
     def __init__(
-        self, revision: Revision, progress: Callable[[int, int], None] = _no_progress
+        self,
+        revision: Revision,
+        progress: Callable[[int, int], None] = _no_progress,
+        catalog: Catalog | None = None,
     ) -> None:
+        """With the `catalog` of another graph of the same revision, the two share their jobs."""
         self.revision = revision
-        self.catalog = Catalog(revision, progress)
+        self.catalog = catalog or Catalog(revision, progress)
         self._store = revision.records.store
         self._compiled: dict[Job, Compiled] = {}
         self._reads: dict[Job, list[Read]] = {}
@@ -60,6 +65,11 @@ class Graph:
     def dialect(self, job: Job) -> Dialect:
         setting = self.revision.dialect_setting
         return job.dialect._replace(name=setting, basis=Basis.STATED) if setting else job.dialect
+
+    def dialect_used(self, job: Job) -> Dialect:
+        """The dialect that a job is compiled in, which may be that of its inputs."""
+        self.compiled(job)
+        return self._compile_dialect(job)
 
     def _compile_dialect(self, job: Job) -> Dialect:
         """A job's dialect. It may be inherited, so the job's inputs must be compiled first."""
@@ -91,15 +101,18 @@ class Graph:
                 inputs[_identity(read)] = digest(schema), found._replace(schema=schema)
         return self._compile(job, inputs)
 
-    def index(self, job: Job) -> "Index":
-        """A job's semantic index. It is not cached: few questions need it, and of few jobs."""
+    def index(self, job: Job, *, with_macros: bool = True) -> "Index":
+        """A job's semantic index. It is not cached: few questions need it, and of few jobs.
+
+        Without macros it is quicker to make, and has neither their calls nor places inside them.
+        """
         from lakelint.graph.compiler import index_job
         from lakelint.sql.index import Index
 
         self.compiled(job)
         dialect, documents = self._compile_dialect(job), self.revision.documents
         input_for = partial(_input_among, self._inputs_by_read(job))
-        trace = partial(self.catalog.trace, job)
+        trace = partial(self.catalog.trace, job) if with_macros else lambda sql: NO_TRACE
         return contained(
             job.path,
             lambda: index_job(job, dialect, input_for, documents, trace),

@@ -24,11 +24,13 @@ class FileRewrite(NamedTuple):
 
     def write(self, root: str) -> bool:
         """Store the new content, unless the disk holds something other than what was edited."""
-        target = os.path.join(root, self.path)
-        if _content(target) != self.before:
-            return False
-        write_atomically(target, self.after)
-        return True
+        if is_current := self.is_current(root):
+            write_atomically(os.path.join(root, self.path), self.after)
+        return is_current
+
+    def is_current(self, root: str) -> bool:
+        """Whether the disk holds what was edited."""
+        return _content(os.path.join(root, self.path)) == self.before
 
 
 def rewrite(documents: Documents, path: str, edits: Iterable[Edit]) -> FileRewrite:

@@ -19,7 +19,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lakelint.documents import Span
-from lakelint.sql.relations import SymbolKind
+from lakelint.sql.relations import Relation, SymbolKind
 from lakelint.sql.schemas import ValueType
 from lakelint.sql.scope import Scope
 from lakelint.sql.usage import EdgeKind, JoinEquality, Use
@@ -34,6 +34,9 @@ class Symbol(NamedTuple):
     source: int | None  # For a source and its columns, the number of that source.
     # The symbols whose name it takes. `select amount from t` names its column after `t.amount`.
     named_after: tuple[int, ...] = ()
+    # The symbols that it is a copy of, at most trimmed, re-cased or cast; of a union, the first.
+    copy_of: tuple[int, ...] = ()
+    is_plain: bool = False  # It is such a copy, and is not even trimmed, re-cased or cast.
 
 
 class Resolution(Enum):
@@ -55,6 +58,8 @@ class Reference(NamedTuple):
     doubt: str  # Why the name's meaning is not known.
     is_quoted: bool
     scope: Scope | None  # The relations and aliases that can be named there; None outside SQL.
+    # It was taken for an alias only since no table is known to have a column of this name.
+    yields_to_column: bool = False
 
 
 class Edge(NamedTuple):
@@ -62,6 +67,14 @@ class Edge(NamedTuple):
     target: int | None  # None for a filter or a join, which decides the job's rows.
     kind: EdgeKind
     doubt: str = ""
+
+
+class QueryResult(NamedTuple):
+    """What one query gives, before any contract applies."""
+
+    relation: Relation
+    columns: Mapping[str, Sequence[int]]  # The symbols of its known columns, by key.
+    is_main: bool  # False for a query on the side, such as that of an incremental run.
 
 
 @dataclass(frozen=True)
@@ -73,6 +86,7 @@ class Index:
     outputs: Sequence[Mapping[str, Sequence[int]]] = ()
     uses: Sequence[Use] = ()  # Every use of a source's column, by any name, in run order.
     equalities: Sequence[JoinEquality] = ()
+    results: Sequence[QueryResult] = ()  # In run order.
 
     def references_to(self, symbol: int | None) -> Sequence[Reference]:
         """The places that name a symbol. For None, the places with no known meaning."""

@@ -9,16 +9,17 @@ index has each once, since it goes by where they are written.
 import re
 from collections.abc import Hashable, Iterable, Sequence
 
-from lakelint.documents import Documents, Place, Span
+from lakelint.documents import Document, Documents, Place, Span
+from lakelint.documents.node import Node
 from lakelint.model.diagnostics import Code
 from lakelint.model.doubts import Doubt
 from lakelint.model.sql_text import Excerpt, Spot, Sql, place_of
 from lakelint.model.traces import MacroCall, Trace, place_in
-from lakelint.sql.index import Edge, Index, Reference, Resolution, Symbol
+from lakelint.sql.index import Edge, Index, QueryResult, Reference, Resolution, Symbol
 from lakelint.sql.relations import Declaration, Field, Origin, Relation, SymbolKind
 from lakelint.sql.schemas import NO_TYPE, Presence, ValueType
 from lakelint.sql.scope import Match, Scope
-from lakelint.sql.usage import ANY_COLUMN, EdgeKind, Occurrence, Usage, Use, Word
+from lakelint.sql.usage import ANY_COLUMN, EdgeKind, How, Occurrence, Usage, Use, Word
 
 COLUMNS_NOT_KNOWN = "the columns of the table that it is read from are not known"
 A_MEMBER = "it is a member of a struct, and members have no symbols"
@@ -36,11 +37,15 @@ _Meanings = dict[int, str]
 def index_of(
     usage: Usage,
     outputs: Sequence[Relation],
+    results: Sequence[tuple[Relation, bool]],
     documents: Documents,
     traces: Sequence[tuple[Sql, Trace]],
 ) -> Index:
-    """Builds a job's index. `outputs` are the relations it writes; `traces` has its queries."""
-    return _Indexer(usage, documents, traces).index(outputs)
+    """Builds a job's index. `outputs` are the relations it writes; `traces` has its queries.
+
+    `results` are what the queries give, each with whether it is a main query.
+    """
+    return _Indexer(usage, documents, traces).index(outputs, results)
 
 
 class _Indexer:
@@ -59,17 +64,15 @@ class _Indexer:
         faults = (d for d in usage.diagnostics if d.proven and d.code in _FAULTS_OF_NAMES)
         self._faulty = {_identity(fault.at) for fault in faults if not fault.severity}
 
-    def index(self, outputs: Sequence[Relation]) -> Index:
+    def index(self, outputs: Sequence[Relation], results: Sequence[tuple[Relation, bool]]) -> Index:
         for declaration in self._usage.declarations:
             self._declared(declaration)
         meanings = [self._add(occurrence) for occurrence in self._usage.occurrences]
         for word in (word for names in self._usage.parsed_names for word in names):
             if _identity(word.at) not in self._bound:
                 self._refer(word, {}, Doubt.NOT_BOUND, None)
-        columns = [
-            {field.name.lower(): self._of_field(field) for field in reversed(output.columns())}
-            for output in outputs
-        ]
+        columns = list(map(self._of_columns, outputs))
+        given = [QueryResult(each, self._of_columns(each), is_main) for each, is_main in results]
         for declaration in self._declarations:  # Linking one may add others to the list.
             self._link(declaration, meanings)
         for sql, trace in self._traces.values():
@@ -82,7 +85,11 @@ class _Indexer:
             for each in usage.occurrences
             for origin in each.origins
         ]
-        return Index(self._symbols, references, list(self._edges), columns, uses, usage.equalities)
+        edges = list(self._edges)
+        return Index(self._symbols, references, edges, columns, uses, usage.equalities, given)
+
+    def _of_columns(self, relation: Relation) -> dict[str, list[int]]:
+        return {field.name.lower(): self._of_field(field) for field in reversed(relation.columns())}
 
     def _add(self, occurrence: Occurrence) -> _Meanings:
         """Adds the references of one occurrence, and gives the symbols that its column may be."""
@@ -100,7 +107,10 @@ class _Indexer:
             found, doubt = {}, Doubt.NOT_BOUND
         else:
             found, doubt = self._columns(word.text.lower(), occurrence.origins, meaning)
-        self._refer(word, found, doubt, scope)
+        is_guess = isinstance(meaning, Match) and not (meaning.owner or meaning.is_alias)
+        aliases = (each.aliases for each in scope.outwards()) if scope and is_guess else ()
+        yields = len(words) == 1 and any(word.text.lower() in each for each in aliases)
+        self._refer(word, found, doubt, scope, yields_to_column=yields)
         for member in words[position + 1 :]:
             self._refer(member, {}, A_MEMBER, scope)
         if position and scope and (table := scope.declaration(words[position - 1].text.lower())):
@@ -162,7 +172,15 @@ class _Indexer:
         found |= {self._of_source(o.source, key): o.doubt or doubt for o in guessed}
         return found, doubt or COLUMNS_NOT_KNOWN
 
-    def _refer(self, word: Word, found: _Meanings, doubt: str, scope: Scope | None) -> None:
+    def _refer(
+        self,
+        word: Word,
+        found: _Meanings,
+        doubt: str,
+        scope: Scope | None,
+        *,
+        yields_to_column: bool = False,
+    ) -> None:
         """Adds a reference to each symbol in `found`; with none, one that gives the `doubt`."""
         at, editable = self._locate(word)
         written_at = self._in_macro(word.at) or at
@@ -182,6 +200,7 @@ class _Indexer:
                 reason,
                 self._is_quoted(word.at, at),
                 scope,
+                yields_to_column,
             )
             self._references.setdefault((symbol, word.text, at, written_at, resolution), reference)
 
@@ -191,6 +210,8 @@ class _Indexer:
         named_after: list[int] = []
         kind = EdgeKind.COPY if declaration.is_copy else EdgeKind.DERIVE
         edges = []
+        copy_of: list[int] = []
+        is_plain = False
         for number in declaration.reads:
             occurrence = self._usage.occurrences[number]
             if not isinstance(occurrence.meaning, Declaration):
@@ -198,16 +219,26 @@ class _Indexer:
                 edges += self._through_unknown_columns(occurrence, target)
                 if occurrence.at is declaration.at and _names_column(occurrence):
                     named_after += meanings[number]
+                if declaration.is_copy and _names_column(occurrence):
+                    copy_of += meanings[number]
+                    is_plain = occurrence.how is How.COPIED
         for field in declaration.copies:
             # An expression with no name has no symbol, so its edges start at the sources.
             is_copy = field.name or all(origin.copy for origin in field.origins)
             kind = EdgeKind.COPY if is_copy else EdgeKind.DERIVE
             edges += [Edge(symbol, target, kind) for symbol in self._of_field(field)]
+        if declaration.copies and declaration.copies[0].name:
+            copy_of = [s for s in self._of_field(declaration.copies[0]) if s != target]
+            is_plain = bool(copy_of)
         named_after += (s for field in declaration.named_after for s in self._of_field(field))
         self._edges.update({edge: None for edge in edges if edge.source != target})
         symbol = self._symbols[target]
         known = dict.fromkeys(s for s in (*symbol.named_after, *named_after) if s != target)
-        self._symbols[target] = symbol._replace(named_after=tuple(known))
+        self._symbols[target] = symbol._replace(
+            named_after=tuple(known),
+            copy_of=symbol.copy_of or tuple(copy_of),
+            is_plain=symbol.is_plain or is_plain,
+        )
 
     def _through_unknown_columns(self, occurrence: Occurrence, target: int) -> list[Edge]:
         """Edges straight from the sources, past a column of unknown name, which has no symbol."""
@@ -265,6 +296,8 @@ class _Indexer:
         """Where a word is, and whether the file has exactly that word there."""
         place = place_of(word.at)
         document = self._documents[place.path]
+        if _is_behind_namesake(word, place, document):
+            place = place._replace(word=word.text, skip=place.skip + 1)
         span = document.locate(place)
         if not isinstance(word.at, Excerpt) and not place.word:  # It is a value, after its key.
             value = place._replace(word=word.text)
@@ -296,6 +329,13 @@ class _Indexer:
         exact = start._replace(end_column=start.column + len(place.word))
         is_there = place.word and self._holds(exact, place.word)
         return exact if is_there else self._documents.locate(place)
+
+
+def _is_behind_namesake(word: Word, place: Place, document: Document) -> bool:
+    """Whether a word is in a value whose key is the same word, as in `name: name`."""
+    if place.keys[-1:] != (word.text,) or place.word not in ("", word.text):
+        return False
+    return bool(place.word) or Node.of(document).below(place.keys).text == word.text
 
 
 def _names_column(occurrence: Occurrence) -> bool:

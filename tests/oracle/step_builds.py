@@ -55,7 +55,11 @@ def _contract(path, files):
     contract = read_yaml(files[path])
     name, fields = contract["info"]["table_name"], contract.get("model", {}).get("fields")
     if contract["source"]["type"] == "landing":
-        return _landed(name, path, files[contract["source"]["path"]], fields)
+        header, rows = files[contract["source"]["path"]].split("\n", 1)
+        for step in contract.get("transformations") or ():
+            names = step.get("rename", {}).get("mappings", {})
+            header = ",".join(names.get(each, each) for each in header.split(","))
+        return _landed(name, path, f"{header}\n{rows}", fields)
     inputs = [{**contract["source"], "name": "source"}, *contract.get("links", ())]
     tables = {each["name"]: each["path"].rpartition(".")[2] for each in inputs}
     statements = [_temporary(alias, f"from {table}") for alias, table in tables.items()]

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Set
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
@@ -36,11 +37,23 @@ def targets(asked: str, graph: Graph) -> tuple[list[Target], bool]:
         found = _matching(asked, tables, graph)
     else:
         found, is_search = [_find(asked, tables, graph)], False
+        _require_column(*found[0], graph)
     unique = {(table.names[0], path): table for table, path in found}
     return [
         Target([table, *(each for each in variants[table.names[0]] if each is not table)], path)
         for (_, path), table in unique.items()
     ], is_search
+
+
+def find_table(asked: str, graph: Graph) -> Target:
+    """The one table that is named, and the path after its name, which may be of no column."""
+    tables = _own_tables(graph, {*re.findall(r"\w+", asked.lower())})
+    try:
+        table, path = _find(asked, tables, graph)
+    except CannotRun:  # All tables are needed to say which may have been meant.
+        table, path = _find(asked, tables := _own_tables(graph), graph)
+    others = (each for each in tables if each.names[0] == table.names[0] and each is not table)
+    return Target([table, *others], path)
 
 
 def _is_pattern(asked: str, tables: list[Table]) -> bool:
@@ -89,10 +102,14 @@ def _of_macro(name: str, tables: list[Table], graph: Graph) -> list[tuple[Table,
     return found
 
 
-def _own_tables(graph: Graph) -> list[Table]:
+def _own_tables(graph: Graph, words: Set[str] = frozenset()) -> list[Table]:
+    """With `words`, only the tables of the files that write one whose name is among them."""
     catalog = graph.catalog
     jobs = catalog.jobs(
-        unit for unit in catalog.outlines if is_installed(unit[1]) or not is_external(unit[1])
+        unit
+        for unit, outline in catalog.outlines.items()
+        if is_installed(unit[1]) or not is_external(unit[1])
+        if not (words and words.isdisjoint(outline.writes))
     )
     return [
         table for job in jobs for table in job.tables if not isinstance(table, IntermediateTable)
@@ -111,7 +128,6 @@ def _find(target: str, tables: list[Table], graph: Graph) -> tuple[Table, Path]:
             files = ", ".join(sorted(table.at.path for table in found.values())[:MAX_LISTED])
             raise CannotRun(f"{name} fits several tables; qualify it or name its file: {files}")
         for table in exact or found.values():
-            _require_column(table, path, graph)
             return table, path
 
     labels = [table.label.lower() for table in tables]

@@ -271,6 +271,11 @@ class Judge:
             *(Related(c.span, f"revalidate {c.name}: {c.reason}") for c in change.revalidate),
         ]
         finding = RULE_FOR_KIND[change.kind].finding(problem, self._documents)
+        if change.broken or change.impacted:
+            from lakelint.checks.breaking.rename_advice import rename_advice
+
+            if advice := rename_advice(difference, self._comparison):
+                finding = finding._replace(help=f"{advice}; otherwise {finding.help}")
         return finding._replace(related=tuple(related), subject=change.hash)
 
 

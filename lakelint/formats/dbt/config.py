@@ -53,6 +53,10 @@ class Config:
     def __getitem__(self, key: str) -> Node:
         return self._merged.get(key, NOTHING)
 
+    def settings(self) -> Layer:
+        """Each setting that is set, as the strongest layer gives it."""
+        return self._merged
+
     def values(self) -> dict[str, list[object]]:
         """What each setting is. One whose layers add up has a value for each layer."""
         return {
