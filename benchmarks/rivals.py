@@ -81,12 +81,15 @@ def dbt_rules(folder: Path) -> Rows:
 
     every_file = [str(path.relative_to(folder)) for path in folder.glob("models/*/*")]
     ours = Command([*_COMPILE, "--select", "dbt"], folder)
-    slow, cold = side_by_side([checkpoint(every_file, "--no-partial-parse"), ours])
-    yield _row("`compile --select dbt`, cold", cold, "`dbt parse` and 5 hooks", slow)
+    # dbt-checkpoint finds unlisted columns only with a catalog from the warehouse.
+    alike = ours._replace(arguments=[*ours.arguments, "--ignore", "dbt.undocumented-column"])
+    slow, three, four = side_by_side([checkpoint(every_file, "--no-partial-parse"), alike, ours])
+    yield _row("`compile`, the 3 rules of those hooks, cold", three, "`dbt parse`, 5 hooks", slow)
+    yield _row("`compile`, all 4 rules, cold", four, "`dbt parse`, 5 hooks", slow)
     hook = [LAKELINT, "hook", "all", "--select", "dbt"]
     commands = [checkpoint([edited]), _warm(ours)._replace(arguments=hook)]
     slow, warm = side_by_side([each._replace(prepare=stage_an_edit) for each in commands])
-    yield _row("The hook, one changed, warm", warm, "A partial `dbt parse` and 4 hooks", slow)
+    yield _row("The hook, all 4, one changed, warm", warm, "Partial `dbt parse`, 4 hooks", slow)
 
 
 def rename(folder: Path) -> Rows:
