@@ -31,8 +31,9 @@ class Risk(IntEnum):
     INPUT = 5
     UNKNOWN = 6  # Code that cannot be followed.
     VALUES = 7
-    SETTING = 8
-    ADDITION = 9
+    ORIGIN = 8  # A column is still passed on as it is, but perhaps from another table.
+    SETTING = 9
+    ADDITION = 10
 
 
 class Effect(NamedTuple):

@@ -20,6 +20,7 @@ MOST_COLUMNS = 6
 _OF_COLUMNS = {
     Risk.KEY: ("the key {} is computed differently", "the keys {} are computed differently"),
     Risk.VALUES: ("{} is computed differently", "{} are computed differently"),
+    Risk.ORIGIN: ("{} may now come from another table",) * 2,
     Risk.ADDITION: ("{} is added", "{} are added"),
 }
 

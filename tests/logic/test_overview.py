@@ -82,3 +82,11 @@ def test_only_a_removal_that_is_read_gets_a_waiver_command():
     for format in ("markdown", "text"):
         assert "waive" not in summary(base, replaced(base, ", y", ""), format)
         assert "lakelint waive" in summary(base, replaced(base, ", x", ""), format)
+
+
+def test_a_macros_edit_is_shown_unless_it_may_be_a_secret():
+    for name, is_shown in (("rate", True), ("api_token", False)):
+        macro = f"{{% macro {name}() %}}\n4711\n{{% endmacro %}}"
+        base = shop({"m": f"select {{{{ {name}() }}}} as v from $a"}, **{"macros/v.sql": macro})
+        text = summary(base, replaced(base, "4711", "4712"))
+        assert "Macros edited in `v.sql`" in text and ("4712" in text) == is_shown

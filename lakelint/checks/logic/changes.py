@@ -65,7 +65,7 @@ def _changes(
         span = context.documents.locate(place_of(edit.at or (field.at if field else table.at)))
         if not is_rows and column and key not in had and not any(r.before for r in rewrites):
             effects = (effects[0]._replace(risk=Risk.ADDITION),)  # A star may have given it.
-        elif not is_rows and is_key(table, key, new, readers):
+        elif not is_rows and effects[0].risk is Risk.VALUES and is_key(table, key, new, readers):
             effects = (effects[0]._replace(risk=Risk.KEY),)
         if not cause and any(r.before != r.after for r in rewrites):
             effects = tuple(map(_without_unchanged_tags, effects))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from lakelint.checks.logic.code import CodePiece, JobCode, qualified
+from lakelint.checks.logic.code import CodePiece, JobCode, qualified, unqualified
 from lakelint.checks.logic.effects import RowEffects, is_ranking
 from lakelint.checks.logic.pairing import PiecePair, edited_pieces, renamed_ctes
 from lakelint.findings.logic import Effect, Rewrite, Risk
@@ -35,7 +35,9 @@ class LogicEdits:
         pairs = self._pairs([side.behind([key]) for side in self._sides])
         # The column may now read another, whose own expression is as it was.
         pairs = [pair for pair in pairs if all(pair) or not self._is_untouched(pair)] or pairs
-        return LogicEdit((Effect(Risk.VALUES, "", self._rewrites(pairs)),), _first_place(pairs))
+        is_passed_on = pairs and all(not all(pair) and _passes_on(pair.latest) for pair in pairs)
+        risk = Risk.ORIGIN if is_passed_on else Risk.VALUES
+        return LogicEdit((Effect(risk, "", self._rewrites(pairs)),), _first_place(pairs))
 
     def of_rows(self) -> LogicEdit:
         """The edits that changed the rows, by what they do."""
@@ -89,6 +91,10 @@ class LogicEdits:
         old, new = (side.template for side in self._sides)
         packed = "".join(text.split())
         return "{{" in text and old.count(packed) == new.count(packed) > 0
+
+
+def _passes_on(piece: CodePiece) -> bool:
+    return set(unqualified(piece)) == {piece.column}
 
 
 def _first_place(pairs: Iterable[PiecePair]) -> Spot | None:

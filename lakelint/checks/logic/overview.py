@@ -35,6 +35,7 @@ from lakelint.findings.logic import (
     Storage,
 )
 from lakelint.findings.result import Result
+from lakelint.masking import holds_secret, is_secret_name
 from lakelint.model.jobs import Definition, Job
 from lakelint.model.tables import Authority, SourceTable, Table
 from lakelint.sql.relations import UNNAMED
@@ -43,6 +44,7 @@ _MOST_COLUMNS = 8
 _MOST_TESTS = 4
 _NONE = Definition()
 _NEW = {Storage.REBUILT: "table", Storage.HISTORY: "snapshot"}
+_MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+)")
 _LAID_OUT_ONCE = ("partition_by", "cluster_by", "dist", "sort")  # When the table is created.
 
 
@@ -65,30 +67,51 @@ class _Survey:
         self._explained = set(self._with_logic)  # The files whose edits the summary tells of.
         self._has_cause_elsewhere = any(change.cause for change in logic)
         self._remarks: list[Remark] = []
-        self._groups: dict[tuple[str, Effect], list[Table]] = defaultdict(list)
+        # The tables that share a cause and an effect, each with its own edits.
+        self._groups: dict[tuple[str, Effect], dict[Table, tuple[Rewrite, ...]]] = defaultdict(dict)
 
     def overview(self) -> Overview:
-        context, head = self._context, self._head
+        context = self._context
         found = list(with_edited_files(self._comparison, self._changed))
         wanted = set(reached(context, {each.after.at.path for each in found}))
         for each in found:
             path = each.after.at.path
             if path in wanted and is_listed(each.after, context):
                 self._survey(each)
-        self._remarks += self._tests()
-        starts = [[Part(table, Aspect.ROWS) for table in own] for own in self._groups.values()]
-        changes = []
-        for ((cause, effect), own), reaches in zip(
-            self._groups.items(), reached_by(head, starts), strict=True
+        remarks = dict.fromkeys([*self._macros(), *self._remarks, *self._tests()])
+        return Overview(tuple(self._changes()), tuple(remarks), self._other_files())
+
+    def _changes(self) -> Iterator[LogicChange]:
+        """One change for all that one cause does to the same tables."""
+        merged: dict[tuple[str, tuple[Table, ...]], list[Effect]] = defaultdict(list)
+        for (cause, effect), own in self._groups.items():
+            edits = dict.fromkeys(edit for each in own.values() for edit in each)
+            merged[cause, tuple(own)].append(effect._replace(edits=tuple(edits)))
+        starts = [[Part(table, Aspect.ROWS) for table in tables] for _, tables in merged]
+        for (key, effects), reaches in zip(
+            merged.items(), reached_by(self._head, starts), strict=True
         ):
-            tables = tuple(dict.fromkeys(described(head, table) for table in own))
-            span = context.documents.locate(own[0].at)
-            changes.append(
-                LogicChange(
-                    own[0].label, span, LogicKind.ROWS, None, (effect,), tables, cause, reaches
-                )
+            cause, tables = key
+            edited = tuple(dict.fromkeys(described(self._head, table) for table in tables))
+            name, span = tables[0].label, self._context.documents.locate(tables[0].at)
+            yield LogicChange(
+                name, span, LogicKind.ROWS, None, tuple(effects), edited, cause, reaches
             )
-        return Overview(tuple(changes), tuple(dict.fromkeys(self._remarks)), self._other_files())
+
+    def _macros(self) -> Iterator[Remark]:
+        """The edited lines of macros. Where a model calls one, its own line shows no difference."""
+        context = self._context
+        for path in context.in_scope(sorted(p for p in self._changed if p.endswith(".sql"))):
+            old, new = (graph.revision.documents[path].text for graph in (self._base, self._head))
+            names = _MACRO.findall(new or old)
+            if names and not context.options.excludes(path):
+                is_secret = (
+                    any(map(is_secret_name, names)) or holds_secret(old) or holds_secret(new)
+                )
+                lines = self._text.lines(path) if old and new and not is_secret else []
+                fate = "edited" if old and new else "added" if new else "removed"
+                self._explained.add(path)
+                yield Remark("", f"Macros {fate} in `{path.rpartition('/')[2]}`", tuple(lines))
 
     def _survey(self, found: LogicDifference) -> None:
         table = found.after
@@ -115,7 +138,7 @@ class _Survey:
         lines = (
             self._text.lines(new.path) if is_own and new.project and not new.holds_secret else []
         )
-        edits = tuple(line for line in lines if not any(key in "".join(line) for key in settings))
+        edits = tuple(line for line in lines if not _is_of_settings(line, settings))
         cause = "" if is_own else cause_of(old, new, self._comparison)
         if settings and not (edits or cause or new.holds_secret):
             return
@@ -216,7 +239,8 @@ class _Survey:
                 yield Remark("", f"Tests {fate}: {names}", tuple(edits))
 
     def _change(self, table: Table, effect: Effect, cause: str = "") -> None:
-        self._groups[cause, effect].append(table)
+        shared = effect._replace(edits=()) if effect.risk is Risk.SETTING else effect
+        self._groups[cause, shared][table] = effect.edits
         self._explained.add(table.at.path)
         self._has_cause_elsewhere |= bool(cause)
 
@@ -244,6 +268,13 @@ class _Survey:
             if path in catalog.units_by_path and path not in catalog.faults and not excludes(path)
             if not self._has_cause_elsewhere or any(job.tables for job in catalog.in_file(path))
         )
+
+
+def _is_of_settings(line: Rewrite, settings: Sequence[str]) -> bool:
+    """Whether an edited line only gives one of these settings, or opens or closes their tag."""
+    text = " ".join(line)
+    is_bare = not re.search(r"\w", text.replace("config", ""))
+    return bool(settings) and (is_bare or any(key in text for key in settings))
 
 
 def _version(written: str) -> str:

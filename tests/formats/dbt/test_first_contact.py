@@ -5,7 +5,6 @@ import pytest
 from tests.breaking.scenario import faults
 from tests.formats.dbt.projects import project
 
-
 TESTS = "models/tests.yml"
 
 
