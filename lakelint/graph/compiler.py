@@ -202,7 +202,9 @@ class _Compiler:
             del usage.diagnostics[count:]
         if isinstance(step, Query) and not step.is_exact:
             usage.diagnostics[count:] = [
-                d for d in usage.diagnostics[count:] if d.code is not Code.SYNTAX
+                _avoidable(each) if each.rests_on_counting else each
+                for each in usage.diagnostics[count:]
+                if each.code is not Code.SYNTAX
             ]
         if isinstance(step, Query) and step.is_avoidable:
             usage.diagnostics[count:] = map(_avoidable, usage.diagnostics[count:])

@@ -36,6 +36,10 @@ class Code(TextEnum):
     NOT_ANALYSED = "not-analysed"
 
 
+_OF_LISTS = (Code.UNION_MISMATCH, Code.UNION_MISALIGNED, Code.ARGUMENT_COUNT)
+BY_POSITION = "by position"  # The subject of a fault in a term such as `GROUP BY 3`.
+
+
 class Proof(TextEnum):
     """How certain a diagnostic is to be a real fault."""
 
@@ -95,3 +99,9 @@ class Diagnostic(NamedTuple):
     @property
     def proven(self) -> bool:
         return self.proof is Proof.PROVEN
+
+    @property
+    def rests_on_counting(self) -> bool:
+        """Whether a list with more or fewer items might not have this fault."""
+        is_of_width = (self.code, self.subject) == (Code.TYPE_MISMATCH, "width")
+        return self.code in _OF_LISTS or self.subject == BY_POSITION or is_of_width

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from sqlglot import exp
 
-from lakelint.model.diagnostics import Code
+from lakelint.model.diagnostics import BY_POSITION, Code
 from lakelint.model.holes import has_hole
 from lakelint.sql.aliases import SelectAliases, is_plain
 from lakelint.sql.cast_types import cast_type
@@ -206,7 +206,7 @@ class Grouping:
             position = position_in(term)
             if position is not None and not 0 < position <= len(selected):
                 message = f"GROUP BY {term.name}, but the select list has {len(selected)} items"
-                statement.report(Code.UNGROUPED_COLUMN, statement.spot(term), message, "position")
+                statement.report(Code.UNGROUPED_COLUMN, statement.spot(term), message, BY_POSITION)
                 return
             key = selected[position - 1] if position else term
             if isinstance(key, exp.Expr) and any(computed := self._aliases.computed(key)):
@@ -279,7 +279,8 @@ class Grouping:
         )
         name = item.alias or next(calls, item.name)
         message = f"GROUP BY cannot hold the {what} `{name}`"
-        statement.report(Code.UNGROUPED_COLUMN, statement.spot(term), message, name.lower())
+        subject = BY_POSITION if position_in(term) else name.lower()
+        statement.report(Code.UNGROUPED_COLUMN, statement.spot(term), message, subject)
 
     def _check_group_by_all(self) -> None:
         selected = self._selected()

@@ -10,7 +10,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from sqlglot import exp
 
-from lakelint.model.diagnostics import Code, FactKind
+from lakelint.model.diagnostics import BY_POSITION, Code, FactKind
 from lakelint.model.sql_text import Spot
 from lakelint.sql.aliases import SelectAliases
 from lakelint.sql.columns import is_star
@@ -305,7 +305,7 @@ class Binder:
         if wrong := [n for n in positions if n < 1 or (n > count and output.has_positions)]:
             reason = f"there are {count} columns" if max(wrong) else "positions start at 1"
             message = f"ORDER BY {max(wrong)}, but {reason}"
-            self._statement.report(Code.UNKNOWN_COLUMN, at, message, "position")
+            self._statement.report(Code.UNKNOWN_COLUMN, at, message, BY_POSITION)
 
     def _set_operation(self, node: exp.SetOperation, scope: Scope) -> Relation:
         statement = self._statement

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.breaking.scenario import faults
-from tests.formats.dbt.projects import project
+from tests.formats.dbt.projects import on, project
 
 TESTS = "models/tests.yml"
 
@@ -23,3 +23,24 @@ def test_dispatch_follows_the_guessed_dialect(own, default, expected):
     )
     sql = "select safe_cast({{ adapter.dispatch('key')() }} as int64) as k from {{ ref('orders') }}"
     assert len(faults(project(sql, macros__m_dot_sql=macros))) == expected
+
+
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "select 1 as a, 2 as b, 3 as c union all select NULLS 1",
+        "select a from (select NULLS 1) as t (a, b, c)",
+        "select * from (values (1, 2, 3), (NULLS 1)) as t",
+        "select 1 as x from t where (a, b, c) in (select NULLS 1)",
+        "select 1 as a, NULLS count(*) as n from t group by 1, 2, 3",
+        "select NULLS 1 as a order by 3",
+        "select date_bin(NULLS now()) as a",
+    ],
+)
+def test_a_loop_over_what_the_warehouse_lists_gives_any_number_of_items(sql):
+    def over(items):
+        loop = f"{{% for each in {items} %}}null, {{% endfor %}}"
+        return faults(on("postgres", sql.replace("NULLS", loop)))
+
+    assert over("adapter.get_columns_in_relation(ref('orders'))") == []
+    assert over("[1]") != []
