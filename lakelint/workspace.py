@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from lakelint.findings.change import Change, Impact, Upstream
     from lakelint.findings.logic import Affected
     from lakelint.findings.renaming import RenamePlan
+    from lakelint.findings.unused import UnusedAnswer
     from lakelint.model.jobs import Job
     from lakelint.sql.index import Index
 
@@ -190,6 +191,14 @@ class Workspace:
         from lakelint.renaming.planning import plan_rename
 
         return plan_rename(self.context(), target, new, through=through)
+
+    def unused(self) -> "UnusedAnswer":
+        """What nothing reads, in the checkout's own scope."""
+        from lakelint.selection.unused import unused
+
+        snapshot, context = self._current(), self.context()
+        context.scope = snapshot.checkout.scope
+        return unused(context, snapshot.policy, self.root)
 
     def index(self, path: str) -> dict["Job", "Index"]:
         """The semantic index of each job that is read from a file."""

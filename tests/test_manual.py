@@ -29,6 +29,7 @@ MISTYPED = ("", "models/marts/revenue.sql", EDITS[2][2])
         ("docs/breaking.md", 0, "lakehouse", []),
         ("docs/breaking.md", 1, "lakehouse", []),
         ("docs/dbt.md", 0, "dbt", []),
+        ("docs/unused.md", 0, "dbt", []),
         ("docs/prints.md", 0, "lakehouse", EDITS[3:]),
         ("docs/compile.md", 0, "dbt", [MISTYPED]),
     ],

@@ -208,6 +208,31 @@ def rename(
     )
 
 
+@app.command("unused")
+@_exits
+def unused(
+    paths: options.Paths = None,
+    head: options.Head = None,
+    format: options.Format = "text",
+    output: options.Output = None,
+    no_cache: options.NoCache = False,
+    with_: options.With = None,
+) -> None:
+    """List the tables, sources, columns, CTEs and macros that nothing reads."""
+    from lakelint.cli.console import Progress
+    from lakelint.report.unused import render
+    from lakelint.tree.opening import open_checkout
+    from lakelint.workspace import Workspace
+
+    checkout = open_checkout(paths or (), head=head).with_others(with_ or ())
+    with (
+        Progress() as progress,
+        Workspace(checkout, use_cache=not no_cache, progress=progress) as workspace,
+    ):
+        answer = workspace.unused()
+    show(render(answer, format), output, for_people=format == "text")
+
+
 @app.command("waive")
 @_exits
 def waive(

@@ -116,6 +116,7 @@ class Suppressions:
 def _needs_base(rule: Rule) -> bool:
     """A change is found against one base and not the next, so its comment is never stale.
 
-    The same holds for a fault of compiling, which a change reports only if it is new.
+    The same holds for a fault of compiling, which a change reports only if it is new, and for
+    what is unused, which no check reports.
     """
-    return family(rule.code) in ("change", "compile") or rule.code in _ALSO_FOR_COMPILE
+    return family(rule.code) in ("change", "compile", "unused") or rule.code in _ALSO_FOR_COMPILE

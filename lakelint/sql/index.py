@@ -87,6 +87,10 @@ class Index:
     uses: Sequence[Use] = ()  # Every use of a source's column, by any name, in run order.
     equalities: Sequence[JoinEquality] = ()
     results: Sequence[QueryResult] = ()  # In run order.
+    # The columns that the job depends on apart from any value: those that a clause or an unnamed
+    # expression names, and those that DISTINCT, a position or the like takes without naming them.
+    held: frozenset[int] = frozenset()
+    merges: Sequence[tuple[int, int]] = ()  # The column of each arm, with that of its union.
 
     def references_to(self, symbol: int | None) -> Sequence[Reference]:
         """The places that name a symbol. For None, the places with no known meaning."""

@@ -60,6 +60,7 @@ class _Indexer:
         self._declarations: list[Declaration] = []  # The declarations that have a symbol so far.
         self._references: dict[Hashable, Reference] = {}
         self._edges: dict[Edge, None] = {}
+        self._merges: list[tuple[int, int]] = []
         self._bound: set[Hashable] = set()
         faults = (d for d in usage.diagnostics if d.proven and d.code in _FAULTS_OF_NAMES)
         self._faulty = {_identity(fault.at) for fault in faults if not fault.severity}
@@ -73,6 +74,7 @@ class _Indexer:
                 self._refer(word, {}, Doubt.NOT_BOUND, None)
         columns = list(map(self._of_columns, outputs))
         given = [QueryResult(each, self._of_columns(each), is_main) for each, is_main in results]
+        held = self._held(meanings)
         for declaration in self._declarations:  # Linking one may add others to the list.
             self._link(declaration, meanings)
         for sql, trace in self._traces.values():
@@ -86,10 +88,20 @@ class _Indexer:
             for origin in each.origins
         ]
         edges = list(self._edges)
-        return Index(self._symbols, references, edges, columns, uses, usage.equalities, given)
+        equalities, merges = usage.equalities, self._merges
+        return Index(
+            self._symbols, references, edges, columns, uses, equalities, given, held, merges
+        )
 
     def _of_columns(self, relation: Relation) -> dict[str, list[int]]:
         return {field.name.lower(): self._of_field(field) for field in reversed(relation.columns())}
+
+    def _held(self, meanings: Sequence[_Meanings]) -> frozenset[int]:
+        in_values = {number for each in self._usage.declarations for number in each.reads}
+        named = (s for n, found in enumerate(meanings) if n not in in_values for s in found)
+        return frozenset(
+            [*named, *(s for field in self._usage.held for s in self._of_field(field))]
+        )
 
     def _add(self, occurrence: Occurrence) -> _Meanings:
         """Adds the references of one occurrence, and gives the symbols that its column may be."""
@@ -227,6 +239,7 @@ class _Indexer:
             is_copy = field.name or all(origin.copy for origin in field.origins)
             kind = EdgeKind.COPY if is_copy else EdgeKind.DERIVE
             edges += [Edge(symbol, target, kind) for symbol in self._of_field(field)]
+            self._merges += [(symbol, target) for symbol in self._of_field(field)]
         if declaration.copies and declaration.copies[0].name:
             copy_of = [s for s in self._of_field(declaration.copies[0]) if s != target]
             is_plain = bool(copy_of)

@@ -1,0 +1,91 @@
+"""The files of every dbt project in sight, and which projects are packages."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from lakelint.cache.revision import Revision
+from lakelint.documents.node import Node
+from lakelint.formats.dbt.project import files_of, project_folders, project_in
+from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
+from lakelint.tree.base import is_within
+
+SETTINGS = "settings"  # The kind of `dbt_project.yml` and `vars.yml`.
+
+_COMMENT = re.compile(r"\{\#.*?\#\}", re.DOTALL)
+_TAG = re.compile(r"""\{[{%](?:"[^"]*"|'[^']*'|.)*?(?:[}%]\}|\Z)""", re.DOTALL)
+_SCRIPTS = (".py", ".sql", ".js", ".sh", ".r", ".ipynb", ".jinja", ".jinja2", ".j2")
+
+
+class ProjectFile(NamedTuple):
+    revision: Revision
+    folder: str  # Of its project.
+    kind: str  # As `files_of` has it, or SETTINGS.
+    path: str
+
+    @property
+    def code(self) -> str:
+        """The text without Jinja's comments."""
+        return without_comments(self.revision.document(self.path).text)
+
+    @property
+    def data(self) -> Node:
+        return Node.of(self.revision.document(self.path))
+
+
+def project_files(revision: Revision) -> Iterator[ProjectFile]:
+    """The files of every project: in this checkout, in others, and among installed packages."""
+    for each in (revision, *revision.external):
+        roots = (root_in(each, folder) for folder in root_folders(each))
+        installed = (package.folder for root in roots for package in root.installed.values())
+        for folder in dict.fromkeys((*project_folders(each), *installed)):
+            for path in project_in(each, folder).own_files:
+                if path.endswith(("dbt_project.yml", "vars.yml")):
+                    yield ProjectFile(each, folder, SETTINGS, path)
+            for kind, paths in files_of(each, folder).items():
+                yield from (ProjectFile(each, folder, kind, path) for path in paths)
+
+
+def unparsed_files(revision: Revision) -> list[str]:
+    """The code in a project's folders that is neither SQL nor a template that dbt runs."""
+    return [
+        file.path
+        for file in project_files(revision)
+        if file.path.lower().endswith(_SCRIPTS if file.kind == "other" else ".py")
+    ]
+
+
+def installers_of(revision: Revision, folder: str) -> list[str]:
+    return [each for each in project_folders(revision) if folder in installed_by(revision, each)]
+
+
+def is_published(revision: Revision, folder: str) -> bool:
+    """Whether a project is a package for projects that are not in sight.
+
+    Such a package names no profile, or is installed only by the project that tests it.
+    """
+    if installers := installers_of(revision, folder):
+        return all(
+            is_within(each, folder) or "test" in each.rpartition("/")[2] for each in installers
+        )
+    return not project_in(revision, folder).settings["profile"]
+
+
+def tags_in(template: str) -> list[str]:
+    return _TAG.findall(template)
+
+
+def without_comments(template: str) -> str:
+    return _COMMENT.sub(" ", template) if "#}" in template else template
+
+
+def scalars(node: Node, skipped: tuple[str, ...] = ()) -> Iterator[Node]:
+    """Every scalar and empty value below a YAML node, except under the `skipped` keys."""
+    pending, seen = [node], set()
+    for each in pending:
+        if not (each.value and isinstance(each.value, (dict, list))):
+            yield each
+        elif id(each.value) not in seen:  # An anchor's value is met again at each alias.
+            seen.add(id(each.value))
+            members = [member for member in each.members() if member.key not in skipped]
+            pending += members if isinstance(each.value, dict) else each.items()
