@@ -10,6 +10,7 @@ _MODULES = (
     "housekeeping",
     "unclaimed",
     "migrations.catalogue",
+    "dbt.catalogue",
     "unused.catalogue",
     *(f"{check}.catalogue" for check in CHECKS),
 )

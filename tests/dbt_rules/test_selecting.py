@@ -48,7 +48,7 @@ def test_a_rule_that_is_off_or_finds_nothing_loads_nothing(project):
     code = "import lakelint, sys; lakelint.check(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=project.root, text=True)
     names = {name.rpartition(".")[2] for name in loaded.split() if ".checks.dbt." in name}
-    assert names - {"catalogue"} == {"hard_coded"}
+    assert names == {"hard_coded"}
 
 
 def test_a_change_answers_for_what_it_edits_and_new_only_for_what_it_brings(project):

@@ -1,6 +1,5 @@
 """The faults that compiling finds."""
 
-import lakelint.checks.dbt.catalogue  # noqa: F401 (These rules run with `compile`.)
 from lakelint.checks.rules import Rule, declare
 from lakelint.findings import Severity
 from lakelint.model.diagnostics import Code
