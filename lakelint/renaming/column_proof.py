@@ -8,7 +8,7 @@ from lakelint.model.jobs import Job
 from lakelint.model.tables import Table
 from lakelint.renaming.columns import ColumnRename
 from lakelint.renaming.draft import RenameDraft
-from lakelint.renaming.job_edits import Tactic
+from lakelint.renaming.job_plan import Tactic
 from lakelint.renaming.meanings import Meanings
 from lakelint.renaming.proof import (
     OTHER_CONSTANTS,
@@ -101,7 +101,11 @@ class ColumnProof:
 
     def _explain(self, job: Job, mismatch: Mismatch) -> None:
         draft, (before, after) = self._draft, mismatch
-        is_left = after is None or after.name.lower() == self._old
+        is_left = (
+            after.name.lower() == self._old
+            if after
+            else not draft.is_edited(draft.stretch(before.at))
+        )
         if before.name.lower() == self._old and is_left and not before.editable:
             draft.block(before.at, _why_unwritten(before, self._rename.graph.index(job)))
             return

@@ -1,6 +1,5 @@
 """Follows a column's new name from table to table, and has each job on the way edited."""
 
-import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from graphlib import CycleError, TopologicalSorter
@@ -13,30 +12,18 @@ from lakelint.formats.dbt.refused_tests import DBTS_OWN
 from lakelint.graph.graph import Graph
 from lakelint.graph.readers import Reader
 from lakelint.graph.walk import Visit, Walker, follow
-from lakelint.model.doubts import Doubt
-from lakelint.model.holes import HOLE
 from lakelint.model.jobs import Job
-from lakelint.model.sql_text import Excerpt, Spot, place_of
 from lakelint.model.tables import Table
 from lakelint.renaming.dbt_columns import DbtColumns, resources_of
 from lakelint.renaming.dbt_fixtures import UnitTestFixtures
 from lakelint.renaming.dbt_templates import TemplateWords
 from lakelint.renaming.draft import RenameDraft
-from lakelint.renaming.job_edits import Demand, JobEditor, Remedies
+from lakelint.renaming.job_edits import JobEditor
+from lakelint.renaming.job_plan import Demand, JobPlan, Remedies
 from lakelint.renaming.meanings import Meanings
 from lakelint.renaming.spelling import NameChange, Speller
-from lakelint.sql.columns import NOT_RESOLVED
-from lakelint.sql.expressions import BY_PATTERN
+from lakelint.renaming.unfollowed import doubtful_tables, note_uses
 from lakelint.sql.schemas import Presence
-from lakelint.sql.unions import BY_POSITION
-from lakelint.sql.usage import How
-
-MAY_PASS_THROUGH = "the column may reach it through {}, whose columns are not all known"
-BUILT_BY_TEMPLATE = "a template works out a name here, which may be the column's"
-
-_BEFORE_A_CONSTANT = re.compile(
-    r"(?i)(?:[<>=]|\b(?:interval|limit|like|in|between|between\s+\S+\s+and))[\s(-]*$"
-).search
 
 
 class ColumnRename:
@@ -101,27 +88,29 @@ class ColumnRename:
         self.handled: dict[Job, Collection[Span]] = {}
         self._maybe: dict[Table, str] = {}  # The tables that may have the new name, with why.
         self._copies = {table: {self.names.old_key} for table in self.renamed}
+        self._copies.update(
+            (table, {self.names.old_key, self.names.new_key}) for table in self.done
+        )
         self._bound: dict[str, set[Span]] = defaultdict(set)
-        self._described: set[Table] = set()
         for job in self._jobs:
             self._edit_job(job)
         self._edit_fixtures()
+        self._edit_templates()
+
+    def _edit_templates(self) -> None:
         files = defaultdict(list)
         for job in self.sources:
-            files[job.path].append(job)
+            if job.project and not job.path.lower().endswith((*YAML_SUFFIXES, ".csv", ".py")):
+                files[job.path].append(job)
         for path, jobs in files.items():
-            if jobs[0].project and not path.lower().endswith((*YAML_SUFFIXES, ".csv", ".py")):
-                read = {
-                    t.label.partition(".")[0]
-                    for job in jobs
-                    for t, _ in self._readers[job]
-                    if t in self.renamed
-                }
-                is_renamed = any(table in self.renamed for job in jobs for table in job.tables)
-                words = TemplateWords(draft, self._speller(jobs[0]), read, is_renamed=is_renamed)
-                words.edit(
-                    self.graph.catalog.in_file(path) or jobs, self.names.old_key, self._bound[path]
-                )
+            read = (table for job in jobs for table, _ in self._readers[job])
+            inputs = {table.names[0].last for table in read if table in self.renamed}
+            is_renamed = any(table in self.renamed for job in jobs for table in job.tables)
+            words = TemplateWords(
+                self._draft, self._speller(jobs[0]), inputs, is_renamed=is_renamed
+            )
+            all_jobs = self.graph.catalog.in_file(path) or jobs
+            words.edit(all_jobs, self.names.old_key, self._bound[path])
 
     def _edit_fixtures(self) -> None:
         labels = {table.label for table in self.renamed if table.outlives_job}
@@ -145,35 +134,33 @@ class ColumnRename:
             elif table in self.renamed:
                 sources.add(reader.source)
             if table in self._copies and not doubt:
-                copies[reader.source] = {
-                    *self._copies[table],
-                    *[self.names.new_key] * (table in self.done),
-                }
+                copies[reader.source] = self._copies[table]
         siblings = self.graph.catalog.in_file(job.path) if job.stopped else [job]
         wanted = self.renamed if job.stopped else self.owners
         is_owner = any(table in wanted for each in siblings for table in each.tables)
-        self._note_unfollowed(job, sources, doubts)
-        if not (sources or copies or is_owner) or not self._may_matter(job, sources):
+        compiled, key = self.graph.compiled(job), self.names.old_key
+        note_uses(self._draft, job, compiled, key, sources, doubts)
+        self._maybe.update(doubtful_tables(job, compiled, key, sources, doubts))
+        if not (sources or copies or is_owner) or not self._may_matter(job):
             return
         is_owner = is_owner and (not self.done or self._gives_old_name(job))
         handled = self.handled[job] = set(self._bound[job.path]) if job.stopped else set()
         owned = [table for table in job.tables if table in self.owners]
-        editor = JobEditor(self.graph, job, self.meanings(job), self.names, self._draft)
+        plan = JobPlan(self.graph, job, self.meanings(job), self.names, self._draft)
         demand = Demand(sources | own, copies, is_owner, owned, self._through, handled)
-        editor.choose(demand, self.remedies[job])
-        if own and not any(map(editor.renames, range(len(job.tables)))):
-            editor.choose(demand := demand._replace(sources=sources), self.remedies[job])
+        plan.choose(demand, self.remedies[job])
+        if own and not any(map(plan.renames, range(len(job.tables)))):
+            plan.choose(demand := demand._replace(sources=sources), self.remedies[job])
         for number, table in enumerate(job.tables):
-            if table.relation is not None and editor.renames(number):
+            if table.relation is not None and plan.renames(number):
                 self.renamed[table] = None
-            if keys := editor.copies_in(number) | (
-                {self.names.old_key} if table in self.renamed else set()
-            ):
-                self._copies[table] = keys
-        if demand.sources or is_owner or editor.choice.renamed:
+            keys = plan.copies_in(number) | ({key} if table in self.renamed else set())
+            if keys:
+                self._copies[table] = keys | self._copies.get(table, set())
+        if demand.sources or is_owner or plan.choice.renamed:
             self.sources[job] = set(demand.sources)
             self._describe(job)
-            editor.edit()
+            JobEditor(plan).edit()
             self._note_bound(job)
             self._follow_declared(job)
 
@@ -182,12 +169,14 @@ class ColumnRename:
         index, key = self.meanings(job).index, self.names.old_key
         return any(key in result.columns for result in index.results if result.is_main)
 
-    def _may_matter(self, job: Job, sources: Collection[int]) -> bool:
+    def _may_matter(self, job: Job) -> bool:
         """False for a test of other columns, which needs no index."""
         if job.tables or job.has_sql:
             return True
-        uses = self.graph.compiled(job).uses
-        return any(not use.origin.path or use.origin.path[0] == self.names.old_key for use in uses)
+        key, at = self.names.old_key, job.steps[0].at
+        is_spelled = at.keys and key in repr(self._draft.node(at).value).lower()
+        paths = (use.origin.path[:1] for use in self.graph.compiled(job).uses)
+        return bool(is_spelled) or any(path in ((), (key,)) for path in paths)
 
     def _dbt(self, job: Job) -> DbtColumns:
         return DbtColumns(self._draft, self.names, self._speller(job))
@@ -212,7 +201,6 @@ class ColumnRename:
         meanings, key = self.meanings(job), self.names.old_key
         places = dict(meanings.places(key))
         bound = {span for span, each in places.items() if each[0].editable}
-        bound.update(s.defined_at for s in meanings.columns(key) if s.defined_at)
         bound.update(
             s.defined_at for s in meanings.symbols if s.defined_at and s.name.lower() == key
         )
@@ -243,55 +231,10 @@ class ColumnRename:
                 self.renamed[table] = None
                 self._edit_job(job)
 
-    def _note_unfollowed(self, job: Job, sources: Collection[int], doubts: dict[int, str]) -> None:
-        """Notes where a job may use the column in a way that no index shows."""
-        draft, key, compiled = self._draft, self.names.old_key, self.graph.compiled(job)
-        for origin, _, at, written, how in compiled.uses:
-            if origin.source not in (*sources, *doubts) or key in origin.hidden:
-                continue
-            is_named = origin.path[:1] == (key,) and written.lower().partition(".")[0] == key
-            is_unbound = how is How.MENTIONED or origin.doubt is Doubt.NOT_BOUND
-            if is_named and (is_unbound or origin.source in doubts):
-                draft.block(place_of(at), doubts.get(origin.source) or origin.doubt)
-            elif (
-                origin.path or origin.source in doubts or origin.doubt in (BY_PATTERN, BY_POSITION)
-            ):
-                continue
-            elif origin.doubt == NOT_RESOLVED and not job.stopped and _may_be_name(at):
-                draft.block(place_of(at), BUILT_BY_TEMPLATE)
-            elif not job.stopped:
-                draft.unchecked.setdefault(draft.documents.locate(place_of(at)), origin.doubt)
-        for table, output in zip(job.tables, compiled.outputs, strict=True):
-            origins = [
-                o
-                for o in output.unknown or ()
-                if key not in o.hidden and o.path[:1] in ((), (key,))
-            ]
-            stars = [star.source for star in output.stars if key not in star.hidden]
-            if passed := [doubts[each] for each in stars if each in doubts]:
-                self._maybe[table] = passed[0]
-            elif key not in output.schema.columns and any(
-                o.source in (*sources, *doubts) for o in origins
-            ):
-                self._maybe[table] = MAY_PASS_THROUGH.format(table.label)
-
 
 def _doubt_of(reader: Reader) -> str:
     """Why a step may be reading another table. Code that is not run now is edited all the same."""
     return "" if reader.read.doubt == RULED_OUT else reader.read.doubt or reader.found.doubt
-
-
-def _may_be_name(hole: Spot) -> bool:
-    """False for text known only at run time that stands for a constant or a function, or in a test.
-
-    A test's arguments are searched for the name apart.
-    """
-    if not isinstance(hole, Excerpt) or hole.sql.at.keys:
-        return False
-    if hole.sql.text[hole.end : hole.end + 1] == "(":
-        return False
-    lead = hole.sql.text[max(hole.start - 200, 0) : hole.start]
-    return hole.sql.text[hole.start : hole.end].strip(HOLE) != "" or not _BEFORE_A_CONSTANT(lead)
 
 
 def _is_known_test(job: Job) -> bool:

@@ -156,11 +156,14 @@ class Shifts:
             self._new_starts.append(start + shift)
             shift += len(text) - (end - start)
 
+    def edit_at(self, offset: int) -> Edit | None:
+        """The edit that replaces the text at an offset."""
+        number = bisect_right(self._old_starts, offset) - 1
+        return self._edits[number] if number >= 0 and offset < self._edits[number].end else None
+
     def of_old(self, offset: int) -> int:
         """The offset itself, or the start of the edit that replaces the text there."""
-        number = bisect_right(self._old_starts, offset) - 1
-        is_replaced = number >= 0 and offset < self._edits[number].end
-        return self._old_starts[number] if is_replaced else offset
+        return edit.start if (edit := self.edit_at(offset)) else offset
 
     def of_new(self, offset: int) -> int | None:
         """As `of_old`, for an offset of the new text; None within inserted text."""

@@ -7,204 +7,49 @@ A word that cannot be edited is left as it is. The proof then finds that it has 
 """
 
 import re
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
-from typing import NamedTuple
+from collections.abc import Iterator
 
-from lakelint.documents import Span
-from lakelint.graph.graph import Graph
-from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Spot, place_of
 from lakelint.model.steps import Transform
-from lakelint.model.tables import Table
 from lakelint.renaming import joins
-from lakelint.renaming.choosing import Choice
 from lakelint.renaming.declared import add_rename_step, keep_field, undo_rename_step
-from lakelint.renaming.draft import RenameDraft, Stretch
+from lakelint.renaming.draft import Stretch
 from lakelint.renaming.items import add_alias, alias_clause
-from lakelint.renaming.meanings import Meanings, has_open_neighbour, qualifier_for
-from lakelint.renaming.sensitive import NameSensitivity
-from lakelint.renaming.spelling import NameChange, Speller, in_tag
-from lakelint.renaming.stars import Stars
+from lakelint.renaming.job_plan import BOTH_NAMES, JobPlan, Tactic
+from lakelint.renaming.meanings import has_open_neighbour, qualifier_for
+from lakelint.renaming.pipelines import add_rename_node, undo_rename_node
+from lakelint.renaming.spelling import in_tag
 from lakelint.sql.index import Reference, Symbol
 from lakelint.sql.relations import SymbolKind
 
 UNSURE = "it is not known whether the name means this column or another"
-BOTH_NAMES = "columns are matched by name here, and only some of them get the new one"
 NAMES_BOTH = "one word of the template names both this column and another that is made from it"
 NO_QUALIFIER = "the new name may be ambiguous here, and the table has no alias to settle that"
 
 
-class Tactic(IntEnum):
-    """How much of a job is left as it is. If one way fails the proof, the next is tried."""
-
-    REWRITE = 0  # A join with USING becomes one with ON, if need be.
-    KEEP = 1  # Both sides of USING keep one name, and so do the copies in the job's CTEs.
-    PIN = 2  # The job's sources are read through a subquery that gives the old name.
-
-
-@dataclass
-class Remedies:
-    """What earlier proofs have shown that a job needs."""
-
-    tactic: Tactic = Tactic.REWRITE
-    qualified: set[Span] = field(default_factory=set)
-    last_tactic: Tactic = Tactic.REWRITE  # No later one gives other edits.
-
-
-class Demand(NamedTuple):
-    """What a rename asks of one job."""
-
-    sources: Collection[int]  # Those whose column has the new name.
-    copies: Mapping[int, Collection[str]]  # The keys of each source's copies of the column.
-    is_owner: bool  # Its own column is to have the new name,
-    owned: Collection[Table]  # in these of its tables.
-    through: bool
-    handled: Collection[Span] = ()  # The places that another job of the file has dealt with.
-
-
 class JobEditor:
-    def __init__(
-        self, graph: Graph, job: Job, meanings: Meanings, names: NameChange, draft: RenameDraft
-    ) -> None:
-        self._graph, self._job, self._meanings = graph, job, meanings
-        self._names, self._draft = names, draft
-        self._index, self._key = meanings.index, names.old_key
-        dialect = graph.dialect_used(job)
-        self._speller = Speller(draft, names, dialect)
-        self._stars = Stars(draft, names, self._speller, dialect.known_name)
-        self._sensitivity = NameSensitivity(job, self._index, draft, dialect.known_name)
-        self._places = dict(meanings.places(self._key))
-        self._remedies = Remedies()
-        self._last_star = self._stars.last_in(job.path) if job.tables else None
-
-    def choose(self, demand: Demand, remedies: Remedies) -> None:
-        """Decides which columns get the new name. It edits nothing."""
-        self._demand, self._remedies = demand, remedies
-        self._usings = {
-            span: each
-            for span, each in self._places.items()
-            if len(each) > 1 and joins.using_around(self._draft, self._draft.stretch(span))
-        }
-        last = Tactic.PIN if self._usings else Tactic.KEEP if demand.through else Tactic.REWRITE
-        remedies.last_tactic = max(remedies.last_tactic, last)
-        tactic = remedies.tactic
-        choice = self._choice(demand.sources, ties_usings=tactic > Tactic.REWRITE)
-        if tactic is Tactic.REWRITE and None in map(self._condition, self._split(choice)):
-            choice = self._choice(demand.sources, ties_usings=True)
-        self._pinned: Collection[int] = ()
-        self._needs_old_name = self._why_old_name(choice)
-        if self._needs_old_name:
-            reads = self._graph.compiled(self._job).sources
-            self._pinned = [each for each in demand.sources if reads[each].node != "config"]
-            self._choice({*demand.sources} - {*self._pinned}, ties_usings=True)
-
-    def _why_old_name(self, choice: Choice) -> str:
-        """Why the job has to go on seeing its sources' column under the old name; else empty."""
-        if self._remedies.tactic is Tactic.PIN or any(
-            map(self._is_matched_by_name, choice.clashes)
-        ):
-            return BOTH_NAMES
-        if self._stars.has_pin(self._job.path):
-            return ""
-        reasons = [
-            why for _, why in self._sensitivity.of_sources(self._demand.sources, self._names)
-        ]
-        for span, references in self._places.items() if self._sensitivity.applies else ():
-            meant = (self._meanings.symbols[each] for each in self._meanings.meant(references))
-            if references[0].editable and any(
-                each.source in self._demand.sources for each in meant
-            ):
-                reasons.append(self._sensitivity.of_word(self._draft.stretch(span)))
-        return next(filter(None, reasons), "")
-
-    def renames(self, number: int) -> bool:
-        """Whether one of the job's tables has the column under the new name."""
-        if self._job.tables[number] in self._demand.owned:
-            return True
-        if (
-            self._job.is_dashboard
-            and isinstance(self._job.steps[-1], Transform)
-            and self._job.steps[-1].assigns
-        ):
-            return False  # A field keeps its name, which dashboards outside the repository use.
-        if symbols := self._index.outputs[number].get(self._key):
-            return self.choice.renamed.issuperset(symbols)
-        stars = self._graph.compiled(self._job).outputs[number].stars
-        passing = {star.source for star in stars if self._key not in star.hidden}
-        return not passing.isdisjoint({*self._demand.sources} - {*self._pinned})
-
-    def copies_in(self, number: int) -> set[str]:
-        """The keys of the columns of one of the job's tables that are copies of the column."""
-        given = self._index.outputs[number].items()
-        return {key for key, symbols in given if symbols and self._copies.issuperset(symbols)}
-
-    def _choice(self, sources: Collection[int], *, ties_usings: bool) -> Choice:
-        self.choice = choice = Choice(self._meanings, self._key, self._draft)
-        demand, index = self._demand, self._index
-        for span, references in self._places.items():
-            if span not in demand.handled and (ties_usings or span not in self._usings):
-                choice.tie(self._meanings.meant(references) if references[0].editable else ())
-        outputs = zip(self._job.tables, index.outputs, strict=False)
-        own = (each for table, each in outputs if table in demand.owned or not demand.is_owner)
-        given = [symbol for output in own for symbol in output.get(self._key, ())]
-        main = next((each for each in reversed(index.results) if each.is_main), None)
-        for result in index.results:
-            symbols = result.columns.get(self._key, ())
-            if main and not result.is_main and result.columns.keys() == main.columns.keys():
-                choice.tie([*symbols, *main.columns.get(self._key, ())])  # An incremental run.
-            elif not given and self._job.path.endswith(".sql"):
-                given = [*symbols]
-        self._copies = choice.copies(demand.copies)
-        is_through = demand.through and not self._job.is_dashboard
-        preferred = self._copies if is_through else set()
-        if self._sensitivity.applies or self._remedies.tactic > Tactic.REWRITE:
-            preferred = preferred.intersection(given)
-        self._given = given
-        wanted = given if demand.is_owner else ()
-        choice.choose(sources, wanted, preferred, has_last_star=self._last_star is not None)
-        return choice
-
-    def _split(self, choice: Choice) -> list[list[Reference]]:
-        """The names of USING whose two sides would differ."""
-        return [
-            sides
-            for span, sides in self._usings.items()
-            if span not in self._demand.handled
-            if len({side.symbol in choice.renamed for side in sides}) > 1
-        ]
-
-    def _condition(self, sides: Sequence[Reference]) -> tuple[Stretch, str] | None:
-        at = self._draft.stretch(sides[0].at)
-
-        def spelled(side: Reference) -> str:
-            if side.symbol in self.choice.renamed:
-                return self._speller.in_sql(at, is_quoted=side.is_quoted)[1]
-            return self._draft.written(self._speller.with_quotes(at))
-
-        return joins.as_condition(self._draft, self._meanings, sides, spelled)
-
-    def _is_matched_by_name(self, clash: set[int]) -> bool:
-        """Whether a clash comes of USING or a union, and not of a name that may mean either."""
-        places = (each for span, each in self._places.items() if span not in self._usings)
-        meant = (self._meanings.meant(each) for each in places)
-        return not any(len(each) > 1 and clash.issuperset(each) for each in meant)
+    def __init__(self, plan: JobPlan) -> None:
+        self._plan, self._choice = plan, plan.choice
+        self._graph, self._job, self._meanings = plan.graph, plan.job, plan.meanings
+        self._names, self._draft = plan.names, plan.draft
+        self._index, self._key = plan.meanings.index, plan.names.old_key
+        self._speller, self._stars = plan.speller, plan.stars
+        self._demand, self._remedies = plan.demand, plan.remedies
 
     def edit(self) -> None:
         """Adds the edits for what was chosen."""
-        draft, choice, demand = self._draft, self.choice, self._demand
-        for source in self._pinned:
+        draft, choice, demand = self._draft, self._choice, self._demand
+        for source in self._plan.pinned:
             self._pin(source)
-        for sides in self._split(choice):
-            if condition := self._condition(sides):
+        for sides in self._plan.split(choice):
+            if condition := self._plan.condition(sides):
                 draft.replace(*condition)
         items = {s.defined_at: s for s in choice.named.values() if choice.is_item(s)}
-        for span, references in self._places.items():
+        for span, references in self._plan.places.items():
             if span not in demand.handled and references[0].editable:
                 self._edit_word(references, items.get(span))
         for symbol in choice.named.values():
-            is_alias = symbol.defined_at not in self._places and symbol.source is None
+            is_alias = symbol.defined_at not in self._plan.places and symbol.source is None
             if is_alias and symbol.defined_at not in demand.handled and symbol.id in choice.renamed:
                 self._edit_alias(symbol)
         for symbol in (*choice.named.values(), *self._meanings.columns(self._names.new_key)):
@@ -217,11 +62,13 @@ class JobEditor:
             self._finish_own_column()
 
     def _edit_word(self, references: list[Reference], item: Symbol | None) -> None:
-        draft, choice, first = self._draft, self.choice, references[0]
+        draft, choice, first = self._draft, self._choice, references[0]
         at, meant = draft.stretch(first.at), self._meanings.meant(references)
-        is_unsure = len(meant) > 1 and first.at not in self._usings and choice.refused & {*meant}
+        is_unsure = (
+            len(meant) > 1 and first.at not in self._plan.usings and choice.refused & {*meant}
+        )
         if is_unsure or any(not clash.isdisjoint(meant) for clash in choice.clashes):
-            draft.block(first.at, BOTH_NAMES if first.at in self._usings else UNSURE)
+            draft.block(first.at, BOTH_NAMES if first.at in self._plan.usings else UNSURE)
             return
         is_renamed = choice.is_renamed(references)
         keeps_alias = item is not None and (item.id in choice.renamed) != is_renamed
@@ -235,18 +82,18 @@ class JobEditor:
             self._edit_sql(first, is_renamed=is_renamed, keeps_alias=keeps_alias)
 
     def _harm(self, reference: Reference, at: Stretch) -> str:
-        named = (s for s in self.choice.named.values() if s.defined_at == reference.at)
+        named = (s for s in self._choice.named.values() if s.defined_at == reference.at)
         is_own = self._demand.is_owner
         computed = [
-            s for s in named if not (is_own or (self._demand.through and s.id in self._copies))
+            s for s in named if not (is_own or (self._demand.through and s.id in self._plan.copies))
         ]
         if (
             reference.scope
-            and not all(map(self.choice.is_item, computed))
+            and not all(map(self._choice.is_item, computed))
             and in_tag(self._draft, at)
         ):
             return NAMES_BOTH
-        return self._sensitivity.of_word(at)
+        return self._plan.sensitivity.of_word(at)
 
     def _edit_setting(self, reference: Reference, at: Stretch) -> None:
         """Edits a word that is no SQL: an option of a step, a test's argument or a declaration."""
@@ -266,6 +113,8 @@ class JobEditor:
         draft, speller = self._draft, self._speller
         at = draft.stretch(reference.at)
         whole, new = speller.in_sql(at, is_quoted=reference.is_quoted)
+        if keeps_alias and is_renamed and in_tag(draft, at):  # The word may be printed twice.
+            self._remedies.last_tactic = Tactic.PIN
         if keeps_alias:
             add_alias(draft, whole, draft.written(whole) if is_renamed else new)
         if not is_renamed:
@@ -274,7 +123,7 @@ class JobEditor:
         if using:
             self._remedies.last_tactic = max(self._remedies.last_tactic, Tactic.KEEP)
             draft.replace(*using)
-        is_open = has_open_neighbour(reference, self._key) and reference.at not in self._usings
+        is_open = has_open_neighbour(reference, self._key) and reference.at not in self._plan.usings
         if reference.at in self._remedies.qualified or (is_open and not self._is_shared(reference)):
             new = self._qualified(reference, whole, new)
         draft.replace(whole, new)
@@ -282,7 +131,7 @@ class JobEditor:
     def _is_shared(self, reference: Reference) -> bool:
         """Whether a bare name means a column of USING, or an alias."""
         scope = reference.scope
-        is_merged = scope and self._key in scope.shared and not self._split(self.choice)
+        is_merged = scope and self._key in scope.shared and not self._plan.split(self._choice)
         meant = (self._meanings.symbols[s] for s in self._meanings.meant([reference]))
         is_alias = scope and self._key in scope.aliases and any(s.source is None for s in meant)
         return bool(is_merged or is_alias)
@@ -298,7 +147,7 @@ class JobEditor:
     def _edit_alias(self, symbol: Symbol) -> None:
         assert symbol.defined_at
         draft, at = self._draft, self._draft.stretch(symbol.defined_at)
-        if not self.choice.is_written(symbol):
+        if not self._choice.is_written(symbol):
             # PIVOT and the like place their columns at the clause.
             text = draft.text(at.path)
             words = draft.words(at.path, symbol.name, at.start)
@@ -316,7 +165,7 @@ class JobEditor:
 
     def _drop_needless_alias(self, symbol: Symbol) -> None:
         """Takes away the alias of `amt as amount`, once both have the same name."""
-        draft, choice = self._draft, self.choice
+        draft, choice = self._draft, self._choice
         is_new = symbol.name.lower() == self._names.new_key
         is_copy = symbol.copy_of and choice.is_written(symbol)
         if not (is_copy and symbol.defined_at and (is_new or symbol.id in choice.renamed)):
@@ -326,7 +175,9 @@ class JobEditor:
             if not references[0].editable or (is_new and not choice.is_renamed(references)):
                 continue
             value = draft.stretch(span)
-            if references[0].scope is None:
+            if references[0].scope is None and value.path.endswith(".json"):
+                undo_rename_node(draft, value, alias)
+            elif references[0].scope is None:
                 undo_rename_step(draft, self._job, value, alias)
             elif symbol.is_plain:
                 self._drop_alias(value, alias, changing=value if is_new else alias)
@@ -351,18 +202,18 @@ class JobEditor:
             at = draft.stretch(span)
             is_qualifier = draft.text(at.path)[at.end : at.end + 1] == "." and reference.editable
             if not (is_qualifier or self._stars.pin(at, schema, reference.name)):
-                draft.block(span, self._needs_old_name)
+                draft.block(span, self._plan.needs_old_name)
 
     def _finish_own_column(self) -> None:
         """Names the job's own column anew, if a star or a contract takes it from a source."""
         draft, key = self._draft, self._key
         for output in self._graph.compiled(self._job).outputs:
-            for spot, reason in self._sensitivity.of_own_column(output.origins(key)):
+            for spot, reason in self._plan.sensitivity.of_own_column(output.origins(key)):
                 draft.block(place_of(spot), reason)
         if (
-            self._given
-            and not self.choice.refused
-            and not any(c.intersection(self._given) for c in self.choice.clashes)
+            self._plan.given
+            and not self._choice.refused
+            and not any(c.intersection(self._plan.given) for c in self._choice.clashes)
         ):
             return
         columns = (c for table in self._demand.owned for c in table.columns or ())
@@ -370,19 +221,22 @@ class JobEditor:
             words = draft.names_at(column.at, key)
             for at in words[:1]:
                 self._speller.rename_text(at)
-        if add_rename_step(draft, self._job, self._names):
+        nodes = [add_rename_node(draft, table, self._names) for table in self._demand.owned]
+        if any(nodes) or add_rename_step(draft, self._job, self._names):
             return
         spans = (draft.documents.locate(place_of(spot)) for spot in self._stars_of_own_column())
         if (
             not [span for span in spans if self._stars.rename(draft.stretch(span))]
-            and self._last_star
+            and self._plan.last_star
         ):
-            self._stars.rename(self._last_star)
+            self._stars.rename(self._plan.last_star)
 
     def _stars_of_own_column(self) -> Iterator[Spot]:
         key, symbols = self._key, self._meanings.symbols
         arms = {
-            symbols[each].source for given in self._given for each in symbols[given].named_after
+            symbols[each].source
+            for given in self._plan.given
+            for each in symbols[given].named_after
         }
         if len(arms) > 1:  # Each arm of a union by name has its own.
             scopes = {each.scope: None for each in self._index.references if each.scope}

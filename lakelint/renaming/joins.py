@@ -10,7 +10,7 @@ import re
 from collections.abc import Callable, Sequence
 
 from lakelint.renaming.draft import RenameDraft, Stretch
-from lakelint.renaming.meanings import Meanings
+from lakelint.renaming.meanings import Meanings, spelled_alias
 from lakelint.sql.index import Reference
 from lakelint.sql.relations import Relation
 from lakelint.sql.scope import Scope
@@ -91,5 +91,5 @@ def _alias(query: Scope, relations: Sequence[Relation], key: str) -> str:
     marks = {part.fingerprint for each in having[:1] for part in each.parts}
     for alias, relation in query.by_alias.items():
         if marks and marks <= {part.fingerprint for part in relation.parts}:
-            return alias if alias.isidentifier() else ""
+            return spelled_alias(query, alias)
     return ""

@@ -16,6 +16,7 @@ from lakelint.renaming.draft import stretch_of
 from lakelint.sql.index import Index, Reference, Symbol
 from lakelint.sql.relations import Star, SymbolKind
 from lakelint.sql.schemas import Presence
+from lakelint.sql.scope import Scope
 from lakelint.sql.usage import EdgeKind
 
 _CLAUSE = re.compile(
@@ -145,10 +146,17 @@ def qualifier_for(reference: Reference, key: str) -> str:
         if found := having or may_have:
             if not having and len(scope.relations) > 1 and len(found) > 1:
                 return ""
-            declared = scope.declarations.get(found[0])
-            is_spelled = declared and declared.kind is not SymbolKind.TABLE
-            return declared.name if declared and is_spelled else found[0]
+            return spelled_alias(scope, found[0])
     return ""
+
+
+def spelled_alias(scope: Scope, alias: str) -> str:
+    """How to write a table's name as a qualifier; empty if its name in the warehouse may differ."""
+    declared = scope.declarations.get(alias)
+    if declared and declared.kind is not SymbolKind.TABLE:
+        return declared.name if declared.name.isidentifier() else ""
+    is_so_called = all(star.schema.sql_name in ("", alias) for star in scope.by_alias[alias].stars)
+    return alias if is_so_called and alias.isidentifier() else ""
 
 
 def has_open_neighbour(reference: Reference, key: str) -> bool:

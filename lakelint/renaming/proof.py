@@ -112,7 +112,7 @@ class Trial:
         later: dict[Hashable, list[list[Reference]]] = defaultdict(list)
         for span, references in after.places(*names):
             later[self._position(span)].append(references)
-        earlier: dict[Hashable, list[list[Reference]]] = defaultdict(list)
+        earlier: dict[tuple[str, int], list[list[Reference]]] = defaultdict(list)
         for span, references in before.places(*names):
             at = stretch_of(documents, span)
             earlier[at.path, self._shifts_of(at.path).of_old(at.start)].append(references)
@@ -120,10 +120,10 @@ class Trial:
         for position, places in earlier.items():
             expected, found = _values(before, was, places), _values(after, now, later[position])
             first = later[position][0][0] if later[position] else None
-            if first is None:  # The word was taken away, or its job is now done by an added one.
-                is_kept = expected <= anywhere or self._draft.is_edited(
-                    stretch_of(documents, places[0][0].at)
-                )
+            if first is None:
+                # The word was taken away, or else a word that was added has taken over its job.
+                edit = self._shifts_of(position[0]).edit_at(position[1])
+                is_kept = not edit.replacement if edit else expected <= anywhere
             elif first.yields_to_column and not places[0][0].yields_to_column:
                 is_kept = expected == found or (
                     expected <= found and all(isinstance(v, tuple) for v in expected)

@@ -9,6 +9,7 @@ old name.
 import re
 from collections.abc import Collection, Iterator
 
+from lakelint.graph.compiled import Output
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Excerpt, Spot
 from lakelint.renaming.draft import RenameDraft, Stretch
@@ -16,14 +17,16 @@ from lakelint.renaming.spelling import NameChange
 from lakelint.renaming.stars import closing
 from lakelint.sql.index import Index
 from lakelint.sql.lexer import TokenKind, blanked
-from lakelint.sql.relations import Origin
+from lakelint.sql.relations import Field, Origin
 from lakelint.sql.scope import WHOLE_ROW
 from lakelint.sql.sources import NATURAL_JOIN
 
 BY_NAME = "its SQL picks columns by a pattern of their names"
 BECOMES_A_VALUE = "UNPIVOT turns the column's name into a value"
 NAMES_A_MEMBER = "a struct's member is named after the column"
+NAMES_A_COLUMN = "a column with no alias is named after an expression that has this one"
 
+_PIVOT = re.compile(r"(?i)\bpivot\b").search
 _READS_NAMES = (WHOLE_ROW, NATURAL_JOIN)
 _BY_PATTERN = re.compile(
     r"(?i)\bcolumns\s*\((?!\s*\*\s*\))|\*\s+(?:not\s+)?(?:i?like|glob|similar)\b"
@@ -70,6 +73,20 @@ class NameSensitivity:
             for tables in (scope.by_alias.values(), scope.relations)
         ) or any(names.old_key in scope.shared for scope in scopes)
 
+    def of_output(self, output: Output, sources: Collection[int], key: str) -> str:
+        """Why one of a table's names would change, as the engine makes it from an expression."""
+        unnamed = [
+            field.origins
+            for result in self._index.results
+            if result.is_main
+            for field in result.relation.parts
+            if isinstance(field, Field) and _is_made_up(field)
+        ]
+        if any(_PIVOT(sql.text) for sql in self._queries):
+            unnamed.append(output.unknown or ())
+        used = (each for origins in unnamed for each in origins if each.path[:1] == (key,))
+        return NAMES_A_COLUMN if any(origin.source in sources for origin in used) else ""
+
     def of_own_column(self, origins: Collection[Origin]) -> Iterator[tuple[Spot, str]]:
         """The places that may see the new name of a column that the job makes from `origins`."""
         made_from = {origin[:2] for origin in origins}
@@ -98,3 +115,7 @@ class NameSensitivity:
 
     def _code(self, text: str) -> str:
         return blanked(text, TokenKind.COMMENT, TokenKind.STRING, dialect=self._dialect)
+
+
+def _is_made_up(field: Field) -> bool:
+    return not field.name or not (field.certain or field.quoted is not None or field.starred)

@@ -80,7 +80,7 @@ class Stars:
         """Puts a subquery with the old name in the place of a table. False if there is no way."""
         text, pair = self._draft.text(table.path), f"{self._new} as {self._old}"
         start, end = tag.span() if (tag := tag_at(text, table.start)) else table[1:]
-        if not re.search(r"(?i)(?:\bfrom|\bjoin|,)\s*$", text[max(start - 200, 0) : start]):
+        if not re.search(r"(?i)(?:\bfrom|\bjoin|pivot|,)\s*$", text[max(start - 200, 0) : start]):
             return False
         if self._dialect in _RENAMES:
             items = f"* rename ({pair})"

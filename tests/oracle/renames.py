@@ -45,7 +45,7 @@ class Judge:
         self.connection = duckdb.connect(config={"threads": 1})
         self._builds = (dbt_builds if "dbt_project.yml" in files else step_builds).builds
         self._base = self._builds(self.files)
-        self._engine = _ByPosition(self.connection, duckdb.Error, self._base)
+        self._engine = _WithRawRows(self.connection, duckdb.Error, self._base)
 
     def commands(self):
         """Each table and column that the project builds, with and without `--through`."""
@@ -85,22 +85,30 @@ class Judge:
             return "a table or a test is lost"
         for name, before in self._engine.contents.items():
             after = contents.get(new if (name, column) == (table, "") else name)
-            if after is None or after.rows != before.rows:
-                return f"{name} has other data"
-            names = [column if each == new.lower() else each for each in after.types]
-            if column and list(after.types) != list(before.types) != names:
+            if after is None:
+                return f"{name} is lost"
+            names = list(after.types)
+            if names != list(before.types):
+                names = [column if each == new.lower() else each for each in names]
+            # Duckle's node moves a renamed column to the end.
+            order = sorted if self._base[name].path.endswith(".json") else list
+            if order(names) != order(before.types):
                 return f"{name} has other columns: {list(after.types)}"
+            if _by_name(names, after.rows) != _by_name(before.types, before.rows):
+                return f"{name} has other data"
             if name == table and column and new.lower() not in after.types:
                 return f"{name} lacks the new name"
         return ""
 
 
-class _ByPosition(Engine):
-    """Compares rows by the positions of their columns, since a name may have changed."""
-
+class _WithRawRows(Engine):
     def _read(self, query):
-        rows = sorted(map(repr, self._run(query).fetchall()))
+        rows = self._run(query).fetchall()
         return super()._read(query)._replace(rows=rows)
+
+
+def _by_name(names, rows):
+    return sorted(str(sorted(zip(names, map(repr, row), strict=False))) for row in rows)
 
 
 def difference(before, after):

@@ -51,15 +51,18 @@ def _landed(name, path, text, fields):
     return name, Build(path, statements)
 
 
+def _with_header(text, names):
+    header, rows = text.split("\n", 1)
+    return ",".join(names.get(each, each) for each in header.split(",")) + f"\n{rows}"
+
+
 def _contract(path, files):
     contract = read_yaml(files[path])
     name, fields = contract["info"]["table_name"], contract.get("model", {}).get("fields")
     if contract["source"]["type"] == "landing":
-        header, rows = files[contract["source"]["path"]].split("\n", 1)
-        for step in contract.get("transformations") or ():
-            names = step.get("rename", {}).get("mappings", {})
-            header = ",".join(names.get(each, each) for each in header.split(","))
-        return _landed(name, path, f"{header}\n{rows}", fields)
+        steps = contract.get("transformations") or ()
+        names = {k: v for s in steps for k, v in s.get("rename", {}).get("mappings", {}).items()}
+        return _landed(name, path, _with_header(files[contract["source"]["path"]], names), fields)
     inputs = [{**contract["source"], "name": "source"}, *contract.get("links", ())]
     tables = {each["name"]: each["path"].rpartition(".")[2] for each in inputs}
     statements = [_temporary(alias, f"from {table}") for alias, table in tables.items()]
@@ -103,8 +106,10 @@ def _pipeline(path, files):
     name, fields = PurePath(sink["data"]["properties"]["path"]).stem, sink["data"].get("schema")
     if nodes[0]["data"]["componentId"] == "src.csv":
         source, *kept = (node["data"]["properties"] for node in nodes)
-        _, build = _landed(name, path, files[source["path"]], fields)
-        if kept and {field["name"] for field in fields} - set(kept[0]["columns"]):
+        names = {p["key"]: p["value"] for each in kept for p in each.get("mapping", ())}
+        _, build = _landed(name, path, _with_header(files[source["path"]], names), fields)
+        given = [{names.get(c, c) for c in each["columns"]} for each in kept if "columns" in each]
+        if given and {field["name"] for field in fields} - given[0]:
             raise Refused(f"{path}: no node gives a declared column")
         return name, build
     statements, reads = [], set()

@@ -9,7 +9,7 @@ from tests.oracle.project import read_project
 from tests.oracle.renames import Judge
 
 
-@pytest.mark.parametrize("project", ["shop", "events", "rides", "chain"])
+@pytest.mark.parametrize("project", ["shop", "events", "rides", "stock", "chain"])
 def test_the_engine_finds_the_same_data_after_a_rename(project):
     judge = Judge(random_chain("renames") if project == "chain" else read_project(project))
     sample = random.Random(project).sample(list(judge.commands()), 8)

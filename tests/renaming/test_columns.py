@@ -105,6 +105,9 @@ select {{ twice('amount') }} as d from ORDERS
 select {% for c in ['id', 'amt'] %}{{ c }}, {% endfor %}1 as one from ORDERS
 select {% for c in ['id', 'amount as amt'] %}{{ c }}, {% endfor %}1 as one from ORDERS
 
+{% set c = 'amt' %}select {{ c }} from ORDERS o where {{ c }} > 0
+{% set c = 'amt' %}select {{ c }} from (select * rename (amount as amt) from ORDERS) o where {{ c }} > 0
+
 select id from ORDERS {% if var('audit') %}where amt > 0{% endif %}
 select id from ORDERS {% if var('audit') %}where amount > 0{% endif %}
 
@@ -133,6 +136,9 @@ select id from ORDERS o where exists (select 1 from LIMITS l where l.amount > o.
 
 select id from LIMITS l where exists (select 1 from ORDERS o where o.amt > amount)
 select id from LIMITS l where exists (select 1 from ORDERS o where o.amount > l.amount)
+
+select list_transform([1], lambda amount: amount + amt) as l from ORDERS o
+select list_transform([1], lambda amount: amount + o.amount) as l from ORDERS o
 
 select -amt as amount from ORDERS o order by amt limit 1
 select -amount as amount from ORDERS o order by o.amount limit 1
@@ -215,6 +221,8 @@ def test_the_model_itself(before, after):
         "select * from ORDERS o unpivot (v for k in (amt))",
         "select columns('am.*') from ORDERS o",
         "select struct_pack(amt) as s from ORDERS o",
+        "select sum(amt) from ORDERS o",
+        "pivot ORDERS o on id using sum(amt), max(amt)",
     ],
 )
 def test_sql_that_reads_names_as_values_goes_on_seeing_the_old_one(sql):

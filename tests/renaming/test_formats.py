@@ -291,6 +291,8 @@ def test_olc_contracts():
     for path in ("contracts/trips.yaml", "contracts/done_trips.yaml"):
         files[path] = re.sub("(?<!{)fare", "<fare|price>", files[path])
     check(files, "trips.fare", "price")
+    done = _CHOICE.sub(r"\2", files["contracts/trips.yaml"])
+    check(files | {"contracts/trips.yaml": done}, "trips.fare", "price", restores=False)
 
 
 @pytest.mark.parametrize(
@@ -299,6 +301,11 @@ def test_olc_contracts():
         ("jobs/export.py", "run('select amt from marts.orders')", "does not analyse"),
         ("models/p.py", "def model(dbt, s):\n  return dbt.ref('orders')[['amt']]", "followed"),
         ("models/p.yml", "models: [{name: orders, tests: [{pkg.t: {other: amt}}]}]", "test"),
+        (
+            "models/p.yml",
+            "models: [{name: orders, columns: [{name: id, tests: [pkg.t: {x: amt}]}]}]",
+            "test",
+        ),
         ("models/p.yml", "models: [{name: orders, config: {odd_key: amt}}]", "setting"),
         ("models/p.yml", "models: [{name: orders, columns: [{name: amt}", "cannot be read"),
         ("bi/o.view.lkml", "view: o { sql_table_name: orders ;; dimension: amt {} }", "schema"),
