@@ -70,7 +70,7 @@ class DbtColumns:
         """Edits what is said of a resource whose column gets the new name."""
         for entry in resource.entries:
             self._entry(entry, has_siblings=len(entry.part_of["versions"].items()) > 1)
-        for key, setting in resource.config.settings().items():
+        for key, setting in resource.config.settings():
             if setting.path.lower().endswith(YAML_SUFFIXES):
                 self._setting(key, setting)
         if resource.kind == "seeds":

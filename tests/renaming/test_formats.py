@@ -184,6 +184,7 @@ def test_a_seed():
         "seeds/fees.csv": 'amt_2,net amt,"<amt|amount>"\namt,1,2\n',
     }
     files["models/r.sql"] = "select <amt|amount as amt> from {{ ref('fees') }}"
+    files["seeds/p.yml"] = "seeds: [{name: fees, config: {column_types: {amt_2: text}}}]\n"
     (seed,) = check(PLAIN | files, "fees.amt").tables
     assert "full refresh" in seed.refresh
 

@@ -53,9 +53,10 @@ class Config:
     def __getitem__(self, key: str) -> Node:
         return self._merged.get(key, NOTHING)
 
-    def settings(self) -> Layer:
-        """Each setting that is set, as the strongest layer gives it."""
-        return self._merged
+    def settings(self) -> list[tuple[str, Node]]:
+        """Each setting where it is written. One whose mappings add up comes once for each layer."""
+        added = [(key, each[key]) for each in self._layers for key in UPDATED if key in each]
+        return [*added, *(pair for pair in self._merged.items() if pair[0] not in UPDATED)]
 
     def values(self) -> dict[str, list[object]]:
         """What each setting is. One whose layers add up has a value for each layer."""
