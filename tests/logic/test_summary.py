@@ -2,8 +2,10 @@
 
 import pytest
 
+from lakelint.findings import Severity
 from lakelint.report import View, render
 from tests.logic.edits import replaced, reviewed, shop
+from tests.report.results import finding
 
 SEEN = (
     "models:\n  - {name: total, config: {access: public}}\n"
@@ -96,3 +98,11 @@ def test_an_expression_is_masked_and_stays_text(format):
     text = shown(format, "x * 2", edit)
     assert "postgres://" in text
     assert not any(part in text for part in ("hunter2", "\x1b", "##[error", "\n```\n##"))
+
+
+def test_of_all_warnings_only_duplicated_rows_come_before_the_logic_changes():
+    result = reviewed(FILES, replaced(FILES, "x * 2", "x * 3"))._replace(root=".")
+    for rule, is_first in (("change.duplicate-rows", True), ("compile.not-analysed", False)):
+        warning = finding(severity=Severity.WARNING)._replace(rule=rule)
+        text = render("markdown", result._replace(findings=[warning]), View())
+        assert (text.index(rule) < text.index("### Logic changes")) == is_first
