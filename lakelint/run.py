@@ -7,6 +7,7 @@ from lakelint.checks.context import Context, Outcome
 from lakelint.documents import Documents
 from lakelint.errors import CannotRun
 from lakelint.findings import Finding
+from lakelint.findings.logic import LogicKind
 from lakelint.findings.result import Result
 from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
 from lakelint.selection.filtering import FindingFilter
@@ -172,12 +173,16 @@ def _old_faults(
 
 
 def compare_with_base(context: Context) -> Outcome:
-    """What `breaking` finds, and what needs a format's own rules: migrations and policies."""
+    """What `breaking` finds, and what needs a format's own rules: migrations, keys and policies."""
     from lakelint.checks.migrations import review_migrations
     from lakelint.formats.olc.registry import REGISTRY_FILES
 
     outcome = load_check(_COMPARING)(context)
     outcome = outcome._replace(findings=[*outcome.findings, *review_migrations(context)])
+    if any(change.kind is LogicKind.ROWS for change in outcome.logic):
+        from lakelint.checks.keys import review_keys
+
+        outcome.findings.extend(review_keys(context))
     edited = [path for path in context.changed if path.rpartition("/")[2] in REGISTRY_FILES]
     if not (registries := context.in_scope(edited)):
         return outcome

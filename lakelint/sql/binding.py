@@ -46,7 +46,7 @@ _AFTER_A_KEYWORD = (TokenType.L_PAREN, TokenType.STRING, TokenType.FARROW)
 
 def tables_named(sql: Sql, dialect: Dialect) -> Iterator[tuple[str, ...]]:
     """The parts of each table name in a query, those of CTEs among them."""
-    parsed = _parse(fill_holes(sql.text, dialect.known_name, is_query=True).text, dialect)
+    parsed = parsed_in(fill_holes(sql.text, dialect.known_name, is_query=True).text, dialect)
     if not parsed.statements:
         yield from dotted_names(sql.text, dialect.known_name)
     for tree in parsed.statements:
@@ -54,7 +54,7 @@ def tables_named(sql: Sql, dialect: Dialect) -> Iterator[tuple[str, ...]]:
         yield from (table_parts(t) for t in tables if isinstance(t.this, (exp.Identifier, exp.Dot)))
 
 
-def _parse(text: str, dialect: Dialect) -> Parsed:
+def parsed_in(text: str, dialect: Dialect) -> Parsed:
     checks_calls = dialect.basis is Basis.STATED and bool(facts_name(dialect.name))
     return parse(text, dialect.name or likeliest_dialect([text]), checks_calls=checks_calls)
 
@@ -115,7 +115,7 @@ class Binding:
     def _open(self, *, is_query: bool, wrapped: bool) -> tuple[Statement, list[exp.Expr]]:
         sql, usage = self._sql, self._usage
         filled = fill_holes(sql.text, self._dialect.known_name, is_query=is_query)
-        self._parsed = parsed = _parse(filled.text, self._dialect)
+        self._parsed = parsed = parsed_in(filled.text, self._dialect)
         own_rules = rules_of(self._dialect)
         is_own = parsed.dialect == self._dialect.name or self._dialect.basis is not Basis.STATED
         rules = own_rules if is_own else rules_of(Dialect(parsed.dialect, Basis.GUESSED))

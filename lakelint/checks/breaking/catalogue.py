@@ -138,6 +138,16 @@ NOT_COMPARED = declare(
     "declare the table's columns, or review this change by hand",
     mandatory=True,
 )
+DUPLICATE_ROWS = declare(
+    "change.duplicate-rows",
+    "A change can duplicate rows",
+    Severity.WARNING,
+    """A test, a constraint or a contract says that some columns identify a model's row. At the base
+    that followed from the model's SQL and the keys of its inputs. After this change it does not, as
+    when a new join is on no key of the joined table, or a grouping has another column. It is a
+    warning, since the data may still agree.""",
+    "keep one row for each key, or declare the model's new key",
+)
 
 RULE_FOR_KIND = {
     ChangeKind(rule.code.removeprefix("change.").replace("-", "_")): rule

@@ -19,6 +19,7 @@ from lakelint.formats.dbt.test_arguments import (
     PASS_WITHOUT_COLUMN,
     VALUES,
     is_of_known_package,
+    kind_and_arguments,
     sql_arguments,
 )
 from lakelint.model.diagnostics import Code, Diagnostic
@@ -31,7 +32,6 @@ PASSES_ANYWAY = "the test passes, and checks nothing, if its column is missing"
 UNKNOWN_TEST = "a custom test may read any column of its model"
 
 _IS_NAME = re.compile(r"[\w .]+").fullmatch  # Otherwise dbt pastes it in as an expression.
-_TEST_NAME = re.compile(r"(?:[A-Za-z_]\w*\.)?[A-Za-z_]\w*", re.ASCII).match  # dbt ignores the rest.
 _SETTINGS = (
     "name",
     "test_name",
@@ -85,12 +85,7 @@ class _Test:
         self._node = node
         self._subject = subject
         self._column = column
-        body = node if node["test_name"] else next(iter(node.members()), NOTHING)
-        written = node.text or node["test_name"].text or (body.key if body.keys else "")
-        self._kind = start[0] if (start := _TEST_NAME(written)) and "{" not in written else written
-        self._body = body
-        parts = (body, body["arguments"], body["config"])
-        self.given = {member.key: member for part in parts for member in part.members()}
+        self._kind, self._body, self.given = kind_and_arguments(node)
 
     @property
     def full_name(self) -> str:

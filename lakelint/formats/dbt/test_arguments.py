@@ -3,6 +3,7 @@
 These are the names that dbt's own tests and those of the common packages use.
 """
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -35,6 +36,7 @@ _COUNTERPARTS = {
     "compare_column_name": "column_name",
 }
 _NAME_NO_COLUMN = ("rowcount", "row_count", "fewer_rows", "not_contain_set", "column_count")
+_TEST_NAME = re.compile(r"(?:[A-Za-z_]\w*\.)?[A-Za-z_]\w*", re.ASCII).match  # dbt ignores the rest.
 
 
 class SqlArguments(NamedTuple):
@@ -42,6 +44,15 @@ class SqlArguments(NamedTuple):
     other_table: Node  # NOTHING if there is none.
     theirs: list[Node]  # Those that run on the other table.
     needs_no_column: bool  # If it names no column, it reads none.
+
+
+def kind_and_arguments(test: Node) -> tuple[str, Node, dict[str, Node]]:
+    """A listed test's name, the mapping under that, and its arguments and settings by key."""
+    body = test if test["test_name"] else next(iter(test.members()), NOTHING)
+    written = test.text or test["test_name"].text or (body.key if body.keys else "")
+    kind = start[0] if (start := _TEST_NAME(written)) and "{" not in written else written
+    parts = (body, body["arguments"], body["config"])
+    return kind, body, {member.key: member for part in parts for member in part.members()}
 
 
 def is_of_known_package(kind: str) -> bool:
