@@ -90,7 +90,7 @@ def searched_users(fields: Fields, tables: set[str], column: str) -> set[str]:
 def without(graph: Graph, table: Table, column: str) -> dict[str, str]:
     documents, path = graph.revision.documents, table.at.path
     dialect = graph.catalog.writer[table].dialect.name
-    keyword = "except" if dialect == "bigquery" else "exclude"
+    keyword = "except" if dialect in ("bigquery", "clickhouse") else "exclude"
     edits = {path: f"select * {keyword} ({column}) from (\n{documents[path].text}\n) as edited"}
     if table.columns_at:
         data = yaml.safe_load(documents[table.columns_at.path].text)

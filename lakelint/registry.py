@@ -25,6 +25,7 @@ FORMATS = (
     Format("odcs", (*_YAML, ".json"), tag_words=("pii", r"phi\b", "personal")),
     Format("lookml", (".lkml", ".lookml")),
     Format("cube", (*_YAML, ".jinja"), "cube.js", (".js",), needs_project=False),
+    Format("superset", _YAML),
     Format(
         "dbt",
         (*_YAML, ".sql", ".csv"),

@@ -112,7 +112,7 @@ class Graphs:
 
         dialect, formats = self._settings
         # The other sections of the settings are about this checkout's own projects.
-        shared = {name: formats[name] for name in ("lookml", "cube") if name in formats}
+        shared = {name: formats[name] for name in ("lookml", "cube", "superset") if name in formats}
         return [
             Revision(Documents(tree), self._cache.records(tree.folder), dialect, shared)
             for tree in self._documents.external.values()

@@ -309,7 +309,8 @@ def _schema_doubt(read: Read, tables: Iterable[Table]) -> str:
     if len(read.table.parts) < 2 or read.table.parts[-2] == ANY:
         reason = f"{reason}, since it does not say the schema"
         if read.lookup is Lookup.DASHBOARD and len(read.table.parts) < 2:
-            return f"{reason}; set `schema` under `lookml` or `cube` in .lakelint.yaml"
+            sections = "`lookml`, `cube` or `superset`"
+            return f"{reason}; set `schema` under {sections} in .lakelint.yaml"
         return reason
     setting = next((t.placed_by for t in tables if isinstance(t, ModelTable) and t.placed_by), "")
     return f"{reason}; if it is this table, set {setting} in .lakelint.yaml" if setting else reason

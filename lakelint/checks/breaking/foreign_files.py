@@ -38,16 +38,12 @@ _STAR_FROM = re.compile(
     r"(?is)(?:\bselect|\bdistinct|[,.])\s*\*(?:\s*,|\s+(?=[a-z]))"
     r"(?:(?!\b(?:select|from)\b).){0,500}\bfrom\s+([^\s,;()]{1,200})"
 ).findall
-# A Superset chart names its dataset only by a uuid. The dataset's own file names the table.
-_DATASET = re.compile(r"""(?m)^uuid: *["']?([\w-]{36})""").search
-_CHART = re.compile(r"""dataset_uuid["']?: *["']?([\w-]{36})""").search
 
 
 class _File(NamedTuple):
     path: str
     text: str
     words: set[bytes]
-    dataset: "_File | None" = None
 
 
 class ForeignFiles:
@@ -82,8 +78,7 @@ class ForeignFiles:
         """Each file that may use a visit's column, with the word to point at and the reason."""
         for spelling in self._spellings(visit):
             for file in self._by_word.get(_key(spelling[-1]), ()):
-                holders = filter(None, (file, file.dataset))
-                if not any(_has_all(each, spelling) for each in holders):
+                if not _has_all(file, spelling):
                     continue
                 if _has_all(file, visit.path):
                     found = (
@@ -130,18 +125,10 @@ class ForeignFiles:
         """The files that have each table's name. A file that names no table is not kept."""
         names = [name.last for table in self._removed for name in table.names]
         wanted = set(map(_key, [*names, *self._context.graph.catalog.last_parts()]))
-        files, datasets = [], {}
-        for file in self._files():
-            if not wanted.isdisjoint(file.words) or "dataset_uuid" in file.text:
-                files.append(file)
-                if b"table_name" in file.words and (uuid := _DATASET(file.text)):
-                    datasets[uuid[1]] = file
         index = defaultdict(list)
-        for file in files:
-            uuid = _CHART(file.text)
-            dataset = datasets.get(uuid[1]) if uuid else None
-            for word in (wanted & file.words) | (wanted & dataset.words if dataset else set()):
-                index[word].append(file._replace(dataset=dataset))
+        for file in self._files():
+            for word in wanted & file.words:
+                index[word].append(file)
         return index
 
     def _files(self) -> Iterator[_File]:

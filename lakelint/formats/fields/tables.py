@@ -26,7 +26,7 @@ _IS_NAME = re.compile(rf"{_PART}(?:\.\.?{_PART})*").fullmatch
 
 
 def namespace_of(revision: Revision, format: str, path: str) -> Namespace:
-    """How the settings complete the table names in a file of `lookml` or `cube`."""
+    """How the settings complete the table names in a file of `lookml`, `cube` or `superset`."""
     chosen = setting(revision, format) or {}
     projects = {f"{normpath(key)}/": each for key, each in chosen.get("projects", {}).items()}
     for folder in sorted(projects, key=len):  # The nearest wins.

@@ -6,16 +6,9 @@ import pytest
 
 from tests.breaking.scenario import contract, judge, standing
 from tests.formats.dbt import projects
-from tests.formats.dbt.projects import ORDERS, WITHOUT_AMOUNT, on, removal
+from tests.formats.dbt.projects import WITHOUT_AMOUNT, on, removal
 
 QUERY = "select amount from marts.orders"
-UUID = "11111111-2222-4333-8444-555555555555"
-SUPERSET = {
-    "bi/dataset.yaml": f"table_name: orders\nuuid: {UUID}\n",
-    "bi/amounts.yaml": f"params: {{groupby: [amount]}}\ndataset_uuid: {UUID}\n",
-    "bi/cities.yaml": f"params: {{groupby: [city]}}\ndataset_uuid: {UUID}\n",
-    "bi/apart.yaml": f"params: {{groupby: [amount]}}\ndataset_uuid: 9{UUID[1:]}\n",
-}
 
 
 def notebook(kind, source):
@@ -80,16 +73,6 @@ def test_a_star_names_every_column(query, saved):
     change = removal(projects.project() | {"adhoc/export": saved(query)})
     assert change.finding.severity.value == "warning"
     assert [(c.name, c.reference) for c in change.revalidate] == [("adhoc/export", "orders")]
-
-
-def test_a_chart_names_the_table_of_its_dataset():
-    files = projects.project() | SUPERSET
-    assert set(standing(removal(files))) == {"bi/amounts"}
-    assert set(standing(removal(files, {ORDERS: None}))) == {
-        "bi/dataset",
-        "bi/amounts",
-        "bi/cities",
-    }
 
 
 def test_a_column_that_a_star_passes_on():

@@ -1,0 +1,1 @@
+"""Superset's exported datasets, charts and dashboards, as consumers."""
