@@ -13,9 +13,9 @@ NOT_RECOGNISED = declare(
     "file.not-recognised",
     "A named file is in no known format",
     Severity.WARNING,
-    """The file was given by name, but it is no contract, registry, pipeline, migration, LookML, Cube
-    or Superset file, and belongs to no dbt project or print. Nothing in it was checked. Such a file
-    is passed over in silence when it is only found in a folder or in a commit.""",
+    """The file was given by name, but it is no contract, registry, pipeline, migration, LookML,
+    Cube or Superset file, and belongs to no dbt project or print. Nothing in it was checked. Such a
+    file is passed over in silence when it is only found in a folder or in a commit.""",
     "name only data files, or a folder; if this is a contract, check its top-level keys",
 )
 
