@@ -205,15 +205,19 @@ class Binding:
         ctes = sorted(fact.name for fact in self._usage.facts if fact.kind is FactKind.CTE)
         if has_hole(*ctes):
             return
+        names = {table.name.lower() for table in statement.bare_tables}
+        names = {name for name in names if name not in known and not _SYSTEM_TABLE(name)}
+        unread = list(statement.unread_ctes)
+        # A hole may be what reads a CTE. Several names that resemble none are likely real tables.
+        has_unread = bool(unread) and not has_hole(self._sql.text)
+        has_unread &= len(names) == 1 or all(closest(name, unread) for name in names)
         for table in statement.bare_tables:
             name = table.name.lower()
-            if name in known or _SYSTEM_TABLE(name) or not name.isidentifier():
+            if name not in names or not name.isidentifier():
                 continue
             if statement.may_declare(name):
                 continue
-            # A hole may be what reads a CTE.
-            has_unread = bool(statement.unread_ctes) and not has_hole(self._sql.text)
-            unread, others = list(statement.unread_ctes), [cte for cte in ctes if cte != name]
+            others = [cte for cte in ctes if cte != name]
             choices = unread if closest(name, unread) else others
             hint = did_you_mean(closest(name, choices))
             is_proven = has_unread or statement.rules.needs_qualified_tables

@@ -14,7 +14,7 @@ from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
 from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals, whole_condition_on_column
 from lakelint.formats.dbt.releases import needs_utils
-from lakelint.formats.dbt.templates.references import Expansion, TableCall
+from lakelint.formats.dbt.templates.references import Expansion, TableCall, as_template
 from lakelint.formats.dbt.test_arguments import (
     PASS_WITHOUT_COLUMN,
     VALUES,
@@ -246,7 +246,8 @@ class _Test:
             is_tail = argument.keys[-1:] == ("expression",) and has_column
             start = "null " if is_tail else ""
             for item in (item for item in argument.items() if item.text):
-                if "{" not in item.text and "select" not in item.word:
+                text = as_template(item.text)
+                if "{" not in text and "select" not in item.word:
                     pieces = (
                         Piece(0, -1, False),
                         Piece(len(start), 0, True, Name(item.text, item.at)),
@@ -257,7 +258,7 @@ class _Test:
                     step = Transform(label or self._node.label, item.at, "", relation, uses=uses)
                     yield step._replace(proves_faults=is_known)
                 elif relation == "model":
-                    template = f"select {start}{item.text}\nfrom {{{{ this }}}}"
+                    template = f"select {start}{text}\nfrom {{{{ this }}}}"
                     faults = len(self._package.faults)
                     expansion = self._package.expand(template, item.at, self._subject.names[-1])
                     del self._package.faults[faults:]

@@ -44,3 +44,26 @@ def test_a_loop_over_what_the_warehouse_lists_gives_any_number_of_items(sql):
 
     assert over("adapter.get_columns_in_relation(ref('orders'))") == []
     assert over("[1]") != []
+
+
+@pytest.mark.parametrize(("key", "expected"), [("id", []), ("absent", [("unknown-column", TESTS)])])
+@pytest.mark.parametrize(
+    "test",
+    [
+        """dbt_utils.unique_combination_of_columns: {combination_of_columns: ["var('key')"]}""",
+        """dbt_utils.expression_is_true: {expression: "var('key')"}""",
+    ],
+)
+def test_an_argument_that_is_a_bare_call_is_rendered(test, key, expected):
+    files = project(settings=f"vars: {{key: {key}}}")
+    files["packages.yml"] = "packages: [{package: dbt-labs/dbt_utils, version: 1.3.0}]"
+    assert faults(files | {TESTS: f"models: [{{name: orders, tests: [{{{test}}}]}}]"}) == expected
+
+
+@pytest.mark.parametrize(
+    ("tables", "count"), [("invoices, debts", 0), ("recnet, oldest", 1), ("recnet, oldets", 2)]
+)
+def test_several_tables_with_no_schema_are_no_misspelt_ctes(tables, count):
+    ctes = "with recent as (select 1 as a), oldest as (select 2 as b)"
+    found = faults(on("postgres", f"{ctes} select 1 as c from {tables}"))
+    assert found == [("unknown-table", "models/reader.sql")] * count
