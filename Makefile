@@ -6,16 +6,17 @@ export PATH := $(BIN):$(PATH)
 .PHONY: demo test lint docs bench image-test
 
 demo: $(VENV)/.installed
-	@$(BIN)/python examples/demo.py
+	@$(BIN)/python examples/demo.py build/lineage.html
 
 test: $(VENV)/.installed-test
-	$(BIN)/pytest -q -n auto
+	$(BIN)/pytest -q -rs -n auto
 
-lint: $(VENV)/.installed-lint
+lint: $(VENV)/.installed-lint node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	npm run --silent lint
 
 docs: $(VENV)/.installed
 	$(BIN)/lakelint rules --format markdown --output docs/rules.md
@@ -27,6 +28,11 @@ bench: $(VENV)/.installed
 
 image-test: $(VENV)/.installed-test
 	$(BIN)/pytest -q tests/action/check_image.py
+
+# The checkers of the lineage page's script.
+node_modules/.installed: package.json
+	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+	@touch $@
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)

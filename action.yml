@@ -35,6 +35,9 @@ inputs:
   sarif-file:
     description: Where in the workspace to write SARIF. Empty for nowhere.
     default: lakelint.sarif
+  explore-file:
+    description: Where in the workspace to write the lineage as one HTML page, which opens on the change. Empty for nowhere.
+    default: ""
   comment:
     description: Keep the summary as one comment on the pull request, and post fixes and removals on their lines.
     default: "false"
@@ -48,6 +51,8 @@ inputs:
 outputs:
   sarif-file:
     description: The SARIF file's path. Empty if none was written.
+  explore-file:
+    description: The lineage page's path. Empty if none was written.
   errors:
     description: How many errors were reported.
   warnings:

@@ -1,4 +1,7 @@
-"""Makes four bad edits in a scratch copy of the examples, and checks them."""
+"""Makes four bad edits in a scratch copy of the examples, and checks them.
+
+Given a file's name, it also writes their lineage page there.
+"""
 
 import os
 import shutil
@@ -32,7 +35,7 @@ EDITS = [
 ]
 
 
-def main() -> int:
+def main(page: str = "") -> int:
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     environment |= {"GIT_CONFIG_GLOBAL": os.devnull, "GIT_CONFIG_NOSYSTEM": "1"}
     with tempfile.TemporaryDirectory() as scratch:
@@ -49,9 +52,14 @@ def main() -> int:
         print("\n$ lakelint check --base main", flush=True)
         check = [LAKELINT, "check", "--base", "main"]
         status = subprocess.run(check, cwd=folder, env=environment).returncode
-    print(f"\nThe exit code was {status}; 1 stops a commit or a pull request.")
+        print(f"\nThe exit code was {status}; 1 stops a commit or a pull request.")
+        if page:
+            print(f"\n$ lakelint explore --base main --output {page}", flush=True)
+            explore = [LAKELINT, "explore", "--base", "main", "--output", os.path.abspath(page)]
+            subprocess.run(explore, cwd=folder, env=environment, check=True)
+            print(f"To browse the lineage and the change, open {Path(page).resolve().as_uri()}")
     return int(status != 1)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    sys.exit(main(*sys.argv[1:]))

@@ -26,6 +26,7 @@ from lakelint.tree.working import WorkingTree
 
 if TYPE_CHECKING:
     from lakelint.findings.change import Change, Impact, Upstream
+    from lakelint.findings.lineage import Lineage
     from lakelint.findings.logic import Affected
     from lakelint.findings.renaming import RenamePlan
     from lakelint.findings.unused import UnusedAnswer
@@ -199,6 +200,13 @@ class Workspace:
         snapshot, context = self._current(), self.context()
         context.scope = snapshot.checkout.scope
         return unused(context, snapshot.policy, self.root)
+
+    def lineage(self) -> "Lineage":
+        """Every table and column with their links, and with a base, what the change does."""
+        from lakelint.checks.lineage.query import lineage
+
+        compared = self.check(["breaking"]) if self._current().checkout.base else None
+        return lineage(self.context(), compared)
 
     def index(self, path: str) -> dict["Job", "Index"]:
         """The semantic index of each job that is read from a file."""

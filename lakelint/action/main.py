@@ -5,10 +5,11 @@ from traceback import format_exc
 
 from lakelint.action.base import checkout_for
 from lakelint.action.event import read_event
-from lakelint.action.inputs import Inputs, read_inputs, text_input
+from lakelint.action.inputs import Inputs, read_inputs
+from lakelint.action.output_file import OutputFile, cleared_file
 from lakelint.action.review import Review
 from lakelint.action.runner import add_summary, log, note, set_outputs
-from lakelint.action.sarif_file import SarifFile
+from lakelint.action.sarif_file import uploadable_sarif
 from lakelint.blame import describe_crash
 from lakelint.checks.catalogue import rule_of
 from lakelint.checks.logic.overview import with_overview
@@ -47,26 +48,31 @@ def main() -> int:
 
 def _gate() -> int:
     # First of all, so that a run that goes wrong leaves nothing to upload.
-    sarif_path = text_input("sarif-file", "lakelint.sarif")
-    sarif = SarifFile(sarif_path) if sarif_path else None
-    if sarif:
-        sarif.remove()
+    sarif, page = cleared_file("sarif-file", "lakelint.sarif"), cleared_file("explore-file")
 
     inputs, event = read_inputs(), read_event()
     server = Server(event.server_url, event.repository, inputs.token)
     require_in_workspace(inputs.others)
     with open_clone(inputs.paths, server) as clone:
         checkout = checkout_for(event, inputs, clone).with_others(inputs.others)
-        result = _check(checkout, inputs, event.name, whole_record=sarif is not None)
+        result = _check(checkout, inputs, event.name, page, whole_record=sarif is not None)
         log(render("text", result, View(inputs.fail_on, colour=True)))
         Review(event, inputs, clone, checkout, result).publish()
     if sarif:
-        sarif.write(result)
-    set_outputs({"sarif-file": sarif.name if sarif else "", **_counts(result)})
+        sarif.write(uploadable_sarif(result))
+    files = {"sarif-file": sarif.name if sarif else "", "explore-file": page.name if page else ""}
+    set_outputs({**files, **_counts(result)})
     return int(result.fails(inputs.fail_on))
 
 
-def _check(checkout: Checkout, inputs: Inputs, event_name: str, *, whole_record: bool) -> Result:
+def _check(
+    checkout: Checkout,
+    inputs: Inputs,
+    event_name: str,
+    page: OutputFile | None,
+    *,
+    whole_record: bool,
+) -> Result:
     has_base = checkout.base is not None
     if not has_base and (inputs.new_only or "breaking" in (inputs.checks or ())):
         needy = "`new-only: true`" if inputs.new_only else "the `breaking` check"
@@ -85,7 +91,17 @@ def _check(checkout: Checkout, inputs: Inputs, event_name: str, *, whole_record:
         if has_base:
             result = result._replace(affected=workspace.affected())
             result = with_overview(result, workspace.context(), checkout.scope)
+        if page:
+            _write_page(page, workspace)
     return result if inputs.new_only and inputs.max_age is None else _with_overdue(result)
+
+
+def _write_page(page: OutputFile, workspace: Workspace) -> None:
+    from lakelint.report import explore
+
+    # In the container, every checkout's folder is called `workspace`.
+    title = os.environ.get("GITHUB_REPOSITORY", "")
+    page.write(explore.render(workspace.lineage(), title).encode())
 
 
 def _with_overdue(result: Result) -> Result:

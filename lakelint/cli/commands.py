@@ -233,6 +233,27 @@ def unused(
     show(render(answer, format), output, for_people=format == "text")
 
 
+@app.command("explore")
+@_exits
+def explore(
+    output: Annotated[str, Option(metavar="FILE", help="The HTML file to write.")],
+    base: options.Base = None,
+    head: options.Head = None,
+    staged: options.Staged = False,
+    exact: options.Exact = False,
+    no_cache: options.NoCache = False,
+    with_: options.With = None,
+) -> None:
+    """Write column lineage as one HTML page. With a base, it opens on the change."""
+    from lakelint.cli.exploring import explore
+    from lakelint.tree.opening import open_checkout
+
+    if exact and base is None:
+        raise CannotRun("--exact needs --base REV")
+    checkout = open_checkout([], base=base, head=head, staged=staged, exact=exact)
+    explore(checkout.with_others(with_ or ()), output, use_cache=not no_cache)
+
+
 @app.command("waive")
 @_exits
 def waive(

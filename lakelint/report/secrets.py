@@ -20,6 +20,11 @@ def shown_text(text: str) -> str:
     return masked(without_stand_ins(text))
 
 
+def shown_code(code: str) -> str:
+    """An expression or a clause as every report shows it."""
+    return masked_line(without_stand_ins(code))
+
+
 def _shown_offer(finding: Finding, offer: Offer) -> Offer | None:
     """None if the fix writes a secret. Lines that only hold one are starred whole."""
     before, after = offer.before, offer.after
@@ -68,7 +73,7 @@ def upstream_without_secrets(answer: Upstream) -> Upstream:
 
 
 def _shown_sql(sql: tuple[Expression, ...]) -> tuple[Expression, ...]:
-    return tuple(Expression(masked_line(without_stand_ins(text)), span) for text, span in sql)
+    return tuple(Expression(shown_code(text), span) for text, span in sql)
 
 
 class _Masker:
@@ -100,9 +105,7 @@ class _Masker:
         return change._replace(
             asset=text(change.asset),
             column=change.column and text(change.column),
-            edits=tuple(
-                Rewrite(*map(masked_line, map(without_stand_ins, edit))) for edit in change.edits
-            ),
+            edits=tuple(Rewrite(*map(shown_code, edit)) for edit in change.edits),
             cause=text(change.cause),
             reaches=tuple(map(self._reached, change.reaches)),
         )

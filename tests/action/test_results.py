@@ -24,7 +24,7 @@ def test_the_gate_covers_what_is_new_and_sarif_everything(job):
     assert step.outputs == {
         "sarif-file": "lakelint.sarif", "errors": "1", "warnings": "0", "notes": "0",
         "breaking": "1", "waived": "0", "base": job.main,
-        "dbt-select": "resource_type:model,resource_type:seed",
+        "explore-file": "", "dbt-select": "resource_type:model,resource_type:seed",
     }  # fmt: skip
     assert set(step.outputs) == set(ACTION["outputs"])
     assert len(job.github.annotations) == 1
@@ -117,6 +117,18 @@ def test_a_link_in_the_pull_request_cannot_steer_the_sarif_file(job):
     assert job.run(sarif_file="out/x.sarif").code == 2 and not (job.folder / "x.sarif").exists()
     assert job.run(sarif_file=".git/config").code == 2
     assert (job.workspace.root / ".git/config").read_text() == config
+
+
+def test_the_lineage_page_is_written_only_if_asked_for_and_never_through_a_link(job):
+    (job.origin.root / "lineage.html").symlink_to(".git/config")
+    job.pull_request(OLD_FINDINGS, BREAK)
+    page = job.workspace.root / "lineage.html"
+    assert job.run().code == 1 and page.is_symlink()
+    step = job.run(explore_file="lineage.html", checks="contracts")
+    assert step.outputs["explore-file"] == "lineage.html" and not page.is_symlink()
+    assert '"verdict":"breaking"' in page.read_text()
+    step = job.run(explore_file="../lineage.html")
+    assert step.code == 2 and "`explore-file` is outside the workspace" in step.log
 
 
 def test_a_sarif_file_outside_the_workspace_is_refused_as_later_steps_could_not_find_it(job):

@@ -35,6 +35,13 @@ md5({{ column }} || '{{ env_var("DBT_ENV_SECRET_SALT", "%") }}')
 {% endmacro %}
 {% macro opened(column) %}decrypt({{ column }}, '%'){% endmacro %}
 {% macro wrapped() %}f({{ caller() }}, '{{ var("encryption_key") }}'){% endmacro %}"""
+DESCRIBED = """models:
+  - name: t
+    description: Loaded from postgres://me:%@db/shop
+    columns:
+      - name: password
+        data_tests: [{accepted_values: {values: ['%']}}]
+"""
 TEMPLATED = [
     "md5(x || '{{ var('encryption_key') }}')",
     "md5(x || '{{ var('login').password | upper }}')",
@@ -65,6 +72,7 @@ def dbt(is_head):
     python = "def model(dbt, session):\n    password = '%'\n    return dbt.ref('t')\n"
     files = shop(models, "snowflake", **{"macros/all.sql": MACROS, "models/code.py": python})
     profile = files["profiles.yml"].replace("snowflake", "snowflake, password: %, host: db")
+    files["models/t.yml"] = DESCRIBED
     return files | {"dbt_project.yml": SETTINGS, "profiles.yml": profile.replace("%,", "% ,")}
 
 
@@ -146,6 +154,7 @@ def revisions(files_of):
 
 
 def assert_clean(text):
+    text = re.sub(r'(?s)<script type="module">.*?</script>', "", text)  # JavaScript has `?.` too.
     for pattern in (CANARY, INTERNAL):
         found = pattern.search(text)
         assert not found, text[max(found.start() - 200, 0) : found.end() + 80]
@@ -167,6 +176,7 @@ def test_no_command_and_no_cache_holds_a_secret(project, files_of, tmp_path, mon
         ["hook", "all"],
         ["check", "--diff"],
         ["affected", "--base", "HEAD"],
+        ["explore", "--base", "HEAD", "--output", "-"],
         *(
             ["impact", asset, *more]
             for asset in sorted(assets)[:1]
@@ -191,9 +201,10 @@ def test_the_action_publishes_no_secret(tmp_path):
     job = Job(tmp_path)
     with closing(job.github):
         job.pull_request(base, head)
-        step = job.run(comment="true")
+        step = job.run(comment="true", explore_file="lineage.html")
     assert step.code == 1 and "Logic changes" in step.summary
     assert_clean(step.log + step.summary + job.sarif.read_text() + repr(vars(job.github)))
+    assert_clean((job.workspace.root / "lineage.html").read_text())
 
 
 def test_a_run_that_cannot_start_quotes_no_secret(project, tmp_path):

@@ -20,7 +20,7 @@ from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Excerpt, Name, Sql
 from lakelint.model.steps import Assign, Transform
 from lakelint.model.tables import Table
-from lakelint.sql.clauses import parts_of
+from lakelint.sql.clauses import QueryPart, parts_of
 from lakelint.sql.index import Symbol
 from lakelint.sql.relations import SymbolKind
 
@@ -36,6 +36,13 @@ class Item(NamedTuple):
     end: tuple[int, int]
     code: tuple[Excerpt | Name, ...]
     is_plain: bool  # The item only passes a column on under the same name.
+
+
+def is_plain_item(part: QueryPart) -> bool:
+    """Whether a select item only passes columns on under the same names."""
+    words = part.words
+    is_name = len(words) == 1 or (len(words) == 3 and words[1] == ".")
+    return is_name and (words[-1].strip('"`').isidentifier() or part.column == "*")
 
 
 class ColumnExpressions:
@@ -109,14 +116,14 @@ class ColumnExpressions:
         return as_written(code, self._documents, self._dialect)
 
     def _select_items(self, sql: Sql) -> Iterator[Item]:
-        for key, words, start, end in parts_of(sql.text, self._dialect):
+        for part in parts_of(sql.text, self._dialect):
+            key, _, start, end = part
             if key is not None:
                 tokens = list(_WORD_OR_SIGN.finditer(sql.text, start, end))
                 first, last = (self._locate(sql.place_of(*tokens[n].span())) for n in (0, -1))
-                is_name = len(words) == 1 or (len(words) == 3 and words[1] == ".")
-                is_plain = is_name and (words[-1].strip('"`').isidentifier() or key == "*")
                 begins, ends = (first.line, first.column), (last.line, last.end_column)
-                yield Item(key, first.path, begins, ends, (Excerpt(sql, start, end),), is_plain)
+                code = (Excerpt(sql, start, end),)
+                yield Item(key, first.path, begins, ends, code, is_plain_item(part))
 
     def _assigned(self, assign: Assign) -> Item:
         at, key = self._locate(assign.name.at), assign.name.text.lower()

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
 from lakelint.documents import Fault, Place
@@ -73,6 +74,23 @@ def _faults(package: Package, description: Node) -> Iterator[Diagnostic]:
             at = description.at._replace(word=name)
             clear = correction(name, known)
             yield Diagnostic(Code.UNKNOWN_MACRO, at, message, f"doc {name}", suggestion=clear)
+
+
+def block_text(revision: Revision, folder: str, name: str) -> str:
+    """The text of one of a project's docs blocks; empty if it has none of this name."""
+    paths = _files_by_name(revision, folder).get(name)
+    return _texts_in(revision, paths[0]).get(name, "") if paths else ""
+
+
+@per_run
+def _texts_in(revision: Revision, path: str) -> dict[str, str]:
+    text = revision.document(path).text
+    tags = [tag for tag in _TAG.finditer(text) if tag[1] or tag[2]]
+    return {
+        tag[1]: text[tag.end() : end.start()].partition("%}")[2].strip()
+        for tag, end in pairwise(tags)
+        if tag[1]
+    }
 
 
 @stored

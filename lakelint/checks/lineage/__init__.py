@@ -1,0 +1,1 @@
+"""The query behind `lakelint explore`: every table and column of a graph, and their links."""
