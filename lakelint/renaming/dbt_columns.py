@@ -70,7 +70,12 @@ class DbtColumns:
         """Edits what is said of a resource whose column gets the new name."""
         for entry in resource.entries:
             self._entry(entry, has_siblings=len(entry.part_of["versions"].items()) > 1)
-        for key, setting in resource.config.settings():
+        package, entry = resource.package, resource.entry
+        projects = (each.settings for each in (package.project, package.root.project))
+        holders = (*projects, entry.node["config"], entry.part_of["config"])
+        # Merging the settings expands the template, which is slow.
+        is_named = any(self._key in repr(each.value).lower() for each in holders)
+        for key, setting in resource.config.settings() if is_named else ():
             if setting.path.lower().endswith(YAML_SUFFIXES):
                 self._setting(key, setting)
         if resource.kind == "seeds":

@@ -224,7 +224,12 @@ class TableRename:
                 self._compare_read(read, was, trial.after.find(later, edited).tables)
             if not has_same_constants(job, edited):
                 draft.block(Place(job.path), OTHER_CONSTANTS)
-            if job.tables and settings_of(job) != settings_of(edited) and not self._is_done:
+            if (
+                job.project
+                and job.tables
+                and settings_of(job) != settings_of(edited)
+                and not self._is_done
+            ):
                 draft.block(Place(job.path), OTHER_SETTINGS.format(job.name))
             for fault in (
                 trial.new_faults(

@@ -292,6 +292,12 @@ def test_olc_contracts():
     for path in ("contracts/trips.yaml", "contracts/done_trips.yaml"):
         files[path] = re.sub("(?<!{)fare", "<fare|price>", files[path])
     check(files, "trips.fare", "price")
+    plain = {path: _CHOICE.sub(r"\1", text) for path, text in files.items()}
+    check(
+        {p: re.sub(r"(?<=[ .])trips(?=[,\"])", "<trips|legs>", t) for p, t in plain.items()},
+        "trips",
+        "legs",
+    )
     done = _CHOICE.sub(r"\2", files["contracts/trips.yaml"])
     check(files | {"contracts/trips.yaml": done}, "trips.fare", "price", restores=False)
 
