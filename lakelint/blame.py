@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from lakelint.errors import CannotRun
+from lakelint.stages import Staged
 
 Answer = TypeVar("Answer")
 
@@ -25,11 +26,28 @@ def contained(path: str, work: Callable[[], Answer], instead: Callable[[str], An
     try:
         return work()
     except BaseException as error:
-        if isinstance(error, _ENDS_THE_RUN) or not isinstance(error, Exception) or is_debugging():
-            _name_file(error, path)
-            raise
-        kind = type(error).__name__  # The error's own text may quote a secret from the file.
-    return instead(f"internal error ({kind}); set LAKELINT_DEBUG=1 for the details to report")
+        reason = _reason_for(error, path)
+    return instead(reason)
+
+
+def contained_stages(
+    path: str, work: Staged[Answer], instead: Callable[[str], Answer]
+) -> Staged[Answer]:
+    """As `contained`, for work that is done in stages."""
+    try:
+        return (yield from work)
+    except BaseException as error:
+        reason = _reason_for(error, path)
+    return instead(reason)
+
+
+def _reason_for(error: BaseException, path: str) -> str:
+    """What to report of an internal error. One that must end the run is raised again."""
+    if isinstance(error, _ENDS_THE_RUN) or not isinstance(error, Exception) or is_debugging():
+        _name_file(error, path)
+        raise error
+    kind = type(error).__name__  # The error's own text may quote a secret from the file.
+    return f"internal error ({kind}); set LAKELINT_DEBUG=1 for the details to report"
 
 
 @contextmanager

@@ -7,7 +7,7 @@ file, listing and other answer that it read is the same.
 
 import codecs
 import json
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from importlib import import_module
 from typing import Any, Generic, TypeVar
 
@@ -16,6 +16,7 @@ from lakelint.cache.encoding import digest, digest_of_text
 from lakelint.cache.store import Store
 from lakelint.documents import Document, Documents
 from lakelint.registry import READ_SUFFIXES
+from lakelint.stages import BATCH_SIZE, Staged, finish_all
 from lakelint.tree import PathKind, Tree, Unreadable
 from lakelint.tree.external import is_installed
 from lakelint.tree.objects import blob_id
@@ -203,6 +204,16 @@ class Revision:
             self._answers[key] = self._compute(key)[0]
         return self._answers[key]
 
+    def ask_each(
+        self, question: Question[Staged[Answer]], arguments: Sequence[tuple[str, ...]]
+    ) -> Iterator[Answer]:
+        """The answers to a stored question that works in stages. No other question may ask it."""
+        for start in range(0, len(arguments), BATCH_SIZE):
+            keys = [(question.name, *each) for each in arguments[start : start + BATCH_SIZE]]
+            unknown = [key for key in keys if key not in self._digests and not self._reuse(key)]
+            finish_all(map(self._compute_in_stages, unknown))
+            yield from map(self._answers.__getitem__, keys)
+
     def document(self, path: str) -> Document:
         document = self._open(path)
         self.depend_on(path, document)
@@ -221,28 +232,31 @@ class Revision:
     def _digest(self, key: Key) -> str:
         if key[0] == "file":
             return self._file_digest(key[1], None)
+        if not self._reuse(key):
+            self._record(key, *self._compute(key))
+        return self._digests[key]
+
+    def _record(self, key: Key, answer: Any, read: dict[Key, str]) -> None:
         question = _question(key[0])
-        record = None if question.is_fact else self._valid_record(key)
-        if record is None:
-            answer, read = self._compute(key)
-            self._answers[key] = answer
-            inputs = self.records.shared(read), tuple(read.values())
-            own = digest(answer if question.is_stored or question.is_fact else inputs)
-            record = (*inputs, own, answer if question.is_stored else None)
-            if not question.is_fact:
-                self.records.add(key, record)
-            elif question is start_of:
-                self._paths.add(key[1])
-            else:
-                self._facts.append(key)
-        elif question.is_stored:
-            self._answers[key] = record[3]
+        self._answers[key] = answer
+        inputs = self.records.shared(read), tuple(read.values())
+        own = digest(answer if question.is_stored or question.is_fact else inputs)
+        record = (*inputs, own, answer if question.is_stored else None)
+        if not question.is_fact:
+            self.records.add(key, record)
+        elif question is start_of:
+            self._paths.add(key[1])
+        else:
+            self._facts.append(key)
+        self._use(key, record)
+
+    def _use(self, key: Key, record: Record) -> None:
         self.records.used.add(key)
         self._inputs[key] = record[0]
         self._digests[key] = record[2]
-        return record[2]
 
-    def _valid_record(self, key: Key) -> Record | None:
+    def _reuse(self, key: Key) -> bool:
+        """Takes a question's digest, and any stored answer, from a record that still holds."""
         known = self._digests
         for record in self.records.by_key.get(key, ()):
             # In the order in which they were read, so each is asked only if it still makes sense.
@@ -250,8 +264,11 @@ class Revision:
                 if (known.get(read) or self._digest_unless_failing(read)) != expected:
                     break
             else:
-                return record
-        return None
+                if _question(key[0]).is_stored:
+                    self._answers[key] = record[3]
+                self._use(key, record)
+                return True
+        return False
 
     def _digest_unless_failing(self, key: Key) -> str:
         """After an internal error no record fits, so the reader meets the error and reports it."""
@@ -266,6 +283,20 @@ class Revision:
             raise
         finally:
             self._read = asker
+
+    def _compute_in_stages(self, key: Key) -> Staged[None]:
+        """Other questions run between the stages, so each stage notes its reads afresh."""
+        stages = _question(key[0]).function(self, *key[1:])
+        read: dict[Key, str] = {}
+        while True:
+            asker, self._read = self._read, read
+            try:
+                next(stages)
+            except StopIteration as done:
+                return self._record(key, done.value, read)
+            finally:
+                self._read = asker
+            yield
 
     def _open(self, path: str) -> Document:
         if path in self.documents:

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields
 from functools import cache
 from importlib import import_module
+from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from lakelint.blame import contained
+from lakelint.blame import contained, contained_stages
 from lakelint.cache.ahead import answer_ahead
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision, all_files, stored
@@ -24,6 +25,7 @@ from lakelint.model.steps import Query, Read
 from lakelint.model.tables import Table
 from lakelint.model.traces import Traces
 from lakelint.registry import FORMATS
+from lakelint.stages import Staged, finish
 
 ANY_TABLE = "*"
 
@@ -50,12 +52,15 @@ def outlines_of(
     revision: Revision, progress: Callable[[int, int], None]
 ) -> Iterator[tuple[Unit, Revision, Outline | None]]:
     """Each unit of a tree and of the checkouts beside it, with the revision that it is in."""
-    units = {unit: each for each in (revision, *revision.external) for unit in list_units(each)}
-    progress(0, len(units))
-    answer_ahead(revision, [(outline.name, *unit) for unit, s in units.items() if s is revision])
-    for done, (unit, source) in enumerate(units.items()):
-        progress(done, len(units))
-        yield unit, source, outline(source, *unit)
+    sources = {unit: each for each in (revision, *revision.external) for unit in list_units(each)}
+    progress(done := 0, len(sources))
+    for source, group in groupby(sources, sources.__getitem__):
+        units = list(group)
+        if source is revision:
+            answer_ahead(revision, _outline, units)
+        for unit, found in zip(units, source.ask_each(_outline, units), strict=True):
+            progress(done := done + 1, len(sources))
+            yield unit, source, found
 
 
 def list_units(revision: Revision) -> list[Unit]:
@@ -77,14 +82,16 @@ def _reader(format: str) -> Any:
 
 
 @stored
-def outline(revision: Revision, *unit: str) -> Outline | None:
+def _outline(revision: Revision, *unit: str) -> Staged[Outline | None]:
     """Reads a unit and gives its outline; None if the file is not of the unit's format."""
-    reading = _read(revision, unit)
+    reading = yield from _read(revision, unit)
     if not reading.is_own:
         return None
+    yield
     steps = digest(list(map(_WITHOUT_DEFINITION, reading.jobs)))
     key = digest([steps, [job.definition for job in reading.jobs], reading.faults])
     _keep(revision, key, reading)
+    yield
     writes = {key_of(name) for job in reading.jobs for t in job.tables for name in offered(t)}
     reads = set[str]().union(*(words for job in reading.jobs for words in _read_by(job)))
     if reading.faults:  # Any word of an unreadable file may name a table.
@@ -104,7 +111,7 @@ def outline(revision: Revision, *unit: str) -> Outline | None:
 def reading_of(revision: Revision, unit: Unit, outlined: Outline) -> Reading:
     store = revision.records.store
     if store.get(outlined.digest) is None:
-        _keep(revision, outlined.digest, _read(revision, unit))
+        _keep(revision, outlined.digest, finish(_read(revision, unit)))
     reading: Reading = store.get(outlined.digest)
     return reading
 
@@ -160,17 +167,24 @@ def _keep(revision: Revision, key: str, reading: Reading) -> None:
         store.withhold(key)
 
 
-def _read(revision: Revision, unit: Unit) -> Reading:
+def _read(revision: Revision, unit: Unit) -> Staged[Reading]:
     from lakelint.graph.secrets import has_secret
 
-    reading: Reading = contained(
+    reading = yield from contained_stages(
         unit[1],
-        lambda: _reader(unit[0]).read(revision, *unit[1:]),
+        _ask_reader(revision, unit),
         lambda reason: Reading(faults=[Fault(Place(unit[1]), reason)]),
     )
+    yield
     for job in reading.jobs:
         job.holds_secret = job.holds_secret or has_secret(job, revision)
     return reading
+
+
+def _ask_reader(revision: Revision, unit: Unit) -> Staged[Reading]:
+    """A reader may work in stages, or give its reading at once."""
+    found: Reading | Staged[Reading] = _reader(unit[0]).read(revision, *unit[1:])
+    return found if isinstance(found, Reading) else (yield from found)
 
 
 def _read_by(job: Job) -> Iterator[Iterable[str]]:

@@ -29,6 +29,7 @@ from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.model.diagnostics import Diagnostic
 from lakelint.model.jobs import Basis, Dialect, Job, Reading, Role
 from lakelint.model.traces import Trace, Traces
+from lakelint.stages import Staged, finish
 from lakelint.tree.external import is_installed
 
 _NO_ROOT = "/"  # For the files that mean the same in every run.
@@ -59,7 +60,7 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
     return found
 
 
-def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
+def read(revision: Revision, path: str, root: str, folder: str) -> Staged[Reading]:
     project = project_in(revision, folder)
     if root == _NO_ROOT:
         if path == project.path:
@@ -79,7 +80,8 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Reading:
     if fault := project.fault or project_in(revision, root).fault:
         return Reading(faults=[fault])
 
-    reading = _read_in_package(Package(revision, root, folder, _dialect(revision, root)), path)
+    package = Package(revision, root, folder, _dialect(revision, root))
+    reading = yield from _read_in_package(package, path)
     return without_faults(reading) if is_installed(path) else reading
 
 
@@ -87,9 +89,8 @@ def traces(revision: Revision, path: str, root: str, folder: str) -> Traces:
     """Reads a file again, and notes this time what its macros wrote."""
     expansions: list[Expansion] = []
     if root != _NO_ROOT:
-        _read_in_package(
-            Package(revision, root, folder, _dialect(revision, root), expansions), path
-        )
+        package = Package(revision, root, folder, _dialect(revision, root), expansions)
+        finish(_read_in_package(package, path))
     return {
         digest_of_text(text): Trace(text.pieces, calls)
         for expansion in reversed(expansions)
@@ -98,11 +99,11 @@ def traces(revision: Revision, path: str, root: str, folder: str) -> Traces:
     }
 
 
-def _read_in_package(package: Package, path: str) -> Reading:
+def _read_in_package(package: Package, path: str) -> Staged[Reading]:
     revision, kind = package.revision, package.project.kind_of(path) or ""
     if path == package.project.path:
         return Reading(list(hooks_of_run(package)), package.faults)
-    jobs = list(_jobs_in(package, path, kind))
+    jobs = yield from _jobs_in(package, path, kind)
     if kind == "properties":
         if fault := shape_fault(revision.document(path), shapes.PROPERTIES):
             package.faults.append(fault)
@@ -115,22 +116,29 @@ def _read_in_package(package: Package, path: str) -> Reading:
     return Reading(jobs, package.faults)
 
 
-def _jobs_in(package: Package, path: str, kind: str) -> Iterator[Job]:
+def _jobs_in(package: Package, path: str, kind: str) -> Staged[list[Job]]:
+    jobs: list[Job] = []
     for written in resources_in(package, path, kind):
+        yield
+        written.parse()
+        yield
         if (resource := written.where_built()) is None:
-            yield from disabled_by_variable(written)
+            jobs += disabled_by_variable(written)
             continue
-        job = job_of(resource)
-        yield job
-        yield from ruled_out_branches(resource)
-        yield from _reporting(package, path, faults_of_settings(resource), job.name)
+        yield
+        jobs.append(job := job_of(resource))
+        yield
+        jobs += ruled_out_branches(resource)
+        jobs += _reporting(package, path, faults_of_settings(resource), job.name)
         if resource is not written:
             package.faults += [f for f in resource.package.faults if f not in package.faults]
         if resource.kind in BUILT_KINDS:
+            yield
             entry, own = resource.entry, resource.reference
             around = around_model(package, entry, own, has_contract=job.tables[0].policy.enforced)
             attached = chain(hooks_of(resource), tests_of(package, entry, own), around)
-            yield from in_group(job.group, as_enabled(resource, attached))
+            jobs += in_group(job.group, as_enabled(resource, attached))
+    return jobs
 
 
 def _reporting(

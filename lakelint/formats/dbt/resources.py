@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import cached_property
 from posixpath import commonpath
 from typing import Any
 
 from lakelint.documents import Document, Place
 from lakelint.documents.node import Node
+from lakelint.documents.places import Malformed
 from lakelint.formats.dbt.config import Config
 from lakelint.formats.dbt.macros import blocks_in
 from lakelint.formats.dbt.naming import stored_source
@@ -43,6 +45,14 @@ class Resource:
         if self._template is not None or self.kind == "seeds":
             return self._template or ""
         return self.package.revision.document(self.at.path).text
+
+    def parse(self) -> None:
+        """Parses the template ahead of `expansion`, which reports any fault in it."""
+        if self.kind != "seeds" and not (self.is_python or self._outer_config.is_disabled_by_root):
+            from lakelint.formats.dbt.templates.syntax import parse_template
+
+            with suppress(Malformed):
+                parse_template(self.code)
 
     @cached_property
     def expansion(self) -> Expansion:
@@ -99,8 +109,13 @@ class Resource:
         return found
 
     @cached_property
+    def _outer_config(self) -> Config:
+        """The settings from outside its template."""
+        return self._config([])
+
+    @cached_property
     def config(self) -> Config:
-        outer = self._config([])
+        outer = self._outer_config
         if outer.is_disabled_by_root or not self._expansion_by_name.config:
             return outer
         return self._config([Node(self._expansion_by_name.config, self.at.path)])

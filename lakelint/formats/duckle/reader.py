@@ -6,6 +6,7 @@ from lakelint.cache.revision import Revision, all_files
 from lakelint.documents import Document
 from lakelint.formats.duckle.workspace import workspace_of
 from lakelint.model.jobs import NOT_OURS, Reading
+from lakelint.stages import Staged
 
 # Duckle does not look in these: they hold copies, state and other tools' files.
 _SKIPPED_FOLDERS = frozenset(
@@ -19,12 +20,13 @@ def units(revision: Revision) -> list[tuple[str, ...]]:
     return [(path,) for path in paths if _SKIPPED_FOLDERS.isdisjoint(path.split("/")[:-1])]
 
 
-def read(revision: Revision, path: str) -> Reading:
+def read(revision: Revision, path: str) -> Staged[Reading]:
     document = revision.document(path)
     if not _is_pipeline(document, in_pipelines_folder="pipelines" in path.split("/")[:-1]):
         return NOT_OURS
     if document.fault:
         return Reading(faults=[document.fault])
+    yield
 
     from lakelint.formats.duckle.node import Misshapen
     from lakelint.formats.duckle.pipeline import read_pipeline
