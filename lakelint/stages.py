@@ -5,7 +5,8 @@ expanding all fifty takes a quarter less time than finishing each in turn, since
 stage stays in the processor's caches. The stages change only the order of work, never an answer.
 """
 
-from collections.abc import Generator, Iterable
+from collections.abc import Generator, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
@@ -27,6 +28,13 @@ def finish_all(works: Iterable[Staged[Answer]]) -> list[Answer]:
                 answers[index] = done.value
                 del running[index]
     return [answers[index] for index in range(len(answers))]
+
+
+def answers_of(works: Iterable[Staged[Answer]]) -> Iterator[Answer]:
+    """As `finish_all`, for any number of pieces: they are done a batch at a time."""
+    waiting = iter(works)
+    while answers := finish_all(islice(waiting, BATCH_SIZE)):
+        yield from answers
 
 
 def finish(work: Staged[Answer]) -> Answer:

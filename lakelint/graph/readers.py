@@ -10,6 +10,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from lakelint.graph.batches import compiled_in_batches
 from lakelint.graph.catalog import Found
 from lakelint.graph.edges import WHOLE_TABLE, Edges, Path
 from lakelint.graph.graph import Graph
@@ -63,9 +64,8 @@ class Readers:
         if (table, details) not in self._readers:
             graph, found = self._graph, []
             reads = graph.reads_of(table, tests=self._tests)
-            for job in {
-                job: None for job, read in reads if details or read.purpose is not Purpose.FIELD
-            }:
+            jobs = (job for job, read in reads if details or read.purpose is not Purpose.FIELD)
+            for job in compiled_in_batches(graph, dict.fromkeys(jobs)):
                 for number, read in graph.sources_for(job, table):
                     tables = self._find(read, job, table)
                     if table in tables.tables:

@@ -11,6 +11,7 @@ from lakelint.checks.rules import UNREADABLE, Problem
 from lakelint.documents import YAML_SUFFIXES, Fault
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Coverage, some_names
+from lakelint.graph.batches import compiled_in_batches
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.structure import diagnostics_of
 from lakelint.model.diagnostics import NULL_FILLED, Code, Diagnostic, Proof
@@ -57,7 +58,7 @@ def in_tree(context: Context, without: Iterable[Diagnosed] = ()) -> Outcome:
     catalog = graph.catalog
     paths = context.in_scope(catalog.units_by_path)
     found = []
-    for done, job in enumerate(jobs):
+    for done, job in enumerate(compiled_in_batches(graph, jobs)):
         context.progress(done, len(jobs))
         found += [
             (job, each)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from lakelint.blame import contained
+from lakelint.blame import contained_stages
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
 from lakelint.checks.contracts.alone import Alone
@@ -12,6 +12,7 @@ from lakelint.checks.rules import not_checked
 from lakelint.findings import Finding
 from lakelint.formats.governance import contracts_among
 from lakelint.formats.olc.discovery import ContractFinder
+from lakelint.stages import Staged, answers_of
 
 
 def run(context: Context) -> Outcome:
@@ -22,9 +23,11 @@ def run(context: Context) -> Outcome:
 
     findings: dict[Finding, None] = {}  # Many contracts may lead to one finding in their registry.
     files: dict[str, None] = {}
-    for done, path in enumerate(paths, 1):
-        check = partial(_check_file, path, alone, mesh, finder)
-        found = contained(path, check, partial(not_checked, path))
+    checks = (
+        contained_stages(path, _check_file(path, alone, mesh, finder), partial(not_checked, path))
+        for path in paths
+    )
+    for done, (path, found) in enumerate(zip(paths, answers_of(checks), strict=True), 1):
         if found is not None:
             findings |= dict.fromkeys(found)
             files |= dict.fromkeys([path, *(finding.span.path for finding in found)])
@@ -36,10 +39,11 @@ def run(context: Context) -> Outcome:
 
 def _check_file(
     path: str, alone: Alone, mesh: Mesh, finder: ContractFinder
-) -> list[Finding] | None:
+) -> Staged[list[Finding] | None]:
     judged = alone.judge(path)
     if judged is None:
         return None
+    yield
     findings = list(judged.findings)
     if judged.asks_graph:
         findings += judge_across_files(path, finder, mesh)

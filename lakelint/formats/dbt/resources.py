@@ -120,7 +120,7 @@ class Resource:
             return outer
         return self._config([Node(self._expansion_by_name.config, self.at.path)])
 
-    @property
+    @cached_property
     def is_enabled(self) -> bool | None:
         """None if that depends on the run."""
         enabled = self.config.is_enabled_on_target
@@ -147,7 +147,7 @@ class Resource:
         others = self.on_other_targets()
         return next((each for each in others if each.is_enabled is not False), None)
 
-    @property
+    @cached_property
     def alias(self) -> str:
         """Its name in the warehouse, unless `generate_alias_name` gives another."""
         version = self.entry.version.replace(".", "_")
