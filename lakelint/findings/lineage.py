@@ -68,7 +68,7 @@ class Consequence(NamedTuple):
 class ChangeEntry(NamedTuple):
     """One thing that differs from the base."""
 
-    verdict: str  # That of a schema change, or else waived, error, logic or added.
+    verdict: str  # That of a schema change, or else waived, error, warning, logic or added.
     mark: str  # What happened to `point`: removed, added, changed or broken.
     name: str
     point: Point | None

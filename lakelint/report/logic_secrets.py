@@ -1,9 +1,7 @@
 """Takes secrets out of the words and excerpts that describe edits."""
 
 from lakelint.findings.logic import Effect, LogicChange, Overview, Reached, Remark, Rewrite
-from lakelint.masking import masked_line
-from lakelint.model.sql_text import without_stand_ins
-from lakelint.report.secrets import shown_text
+from lakelint.report.secrets import shown_code, shown_text
 
 
 def shown_logic(change: LogicChange) -> LogicChange:
@@ -28,4 +26,4 @@ def _table(table: Reached) -> Reached:
 
 
 def _edits(edits: tuple[Rewrite, ...]) -> tuple[Rewrite, ...]:
-    return tuple(Rewrite(*map(masked_line, map(without_stand_ins, edit))) for edit in edits)
+    return tuple(Rewrite(*map(shown_code, edit)) for edit in edits)

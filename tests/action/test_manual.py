@@ -27,7 +27,8 @@ def test_a_workflow_stops_a_break(job, text):
         job.origin.git("branch", inputs["base"], job.main)
         job.origin.git("tag", "v2", job.merge)
         job.trigger("push", job.merge, ref="refs/tags/v2", before="0" * 40)
-    others = [step["with"]["path"] for step in declared["steps"] if "path" in step.get("with", {})]
+    checkouts = [step for step in declared["steps"] if "/checkout@" in step.get("uses", "")]
+    others = [step["with"]["path"] for step in checkouts if "path" in step.get("with", {})]
     for folder in others:
         job.check_out_other(folder, ELSEWHERE)
     done = job.run(**inputs)

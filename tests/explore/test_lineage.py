@@ -157,6 +157,12 @@ def test_logic_errors_and_new_tables_are_entries():
     assert lineage_of(SHOP, SHOP).entries == []
 
 
+def test_an_edit_of_a_setting_is_an_entry():
+    config = "{{ config(materialized='incremental', unique_key='%s') }}select 1 as a, 2 as b"
+    (entry,) = lineage_of(shop({"t": config % "b"}), shop({"t": config % "a"})).entries
+    assert dotted(entry.point) == "t" and "unique_key" in entry.message
+
+
 def test_the_command_writes_the_same_page_with_and_without_the_cache(project):
     shutil.copytree(ROOT / "examples", project.root, dirs_exist_ok=True)
     project.commit()

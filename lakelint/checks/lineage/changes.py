@@ -5,16 +5,26 @@ from collections.abc import Iterator
 
 from lakelint.checks.context import Context
 from lakelint.checks.lineage.cards import Cards
+from lakelint.checks.logic.overview import with_overview
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Change, Consumer
 from lakelint.findings.lineage import WHOLE, Card, ChangeEntry, Consequence, Point
-from lakelint.findings.logic import LogicChange
+from lakelint.findings.logic import LogicChange, Overview
 from lakelint.findings.result import Result
 from lakelint.model.change_kinds import REMOVALS, ChangeKind
 from lakelint.model.tables import IntermediateTable, Table
 from lakelint.tree.external import on_disk
 
-_ORDER = ("breaking", "error", "possibly-breaking", "logic", "waived", "compatible", "added")
+_ORDER = (
+    "breaking",
+    "error",
+    "possibly-breaking",
+    "warning",
+    "logic",
+    "waived",
+    "compatible",
+    "added",
+)
 
 
 def removed_tables(context: Context, compared: Result) -> list[Table]:
@@ -34,18 +44,13 @@ def removed_tables(context: Context, compared: Result) -> list[Table]:
 def entries_of(context: Context, compared: Result, cards: Cards) -> list[ChangeEntry]:
     """The riskiest first."""
     placer = _Placer(cards)
-    of_changes = {change.finding for change in compared.changes}
-    errors = (
-        each
-        for each in compared.findings
-        if each.severity is Severity.ERROR
-        and each not in of_changes
-        and not each.rule.startswith("change.")
-    )
+    faults = (each for each in compared.findings if not each.rule.startswith("change."))
+    overview = with_overview(compared, context).overview or Overview()
+    logic = (*(compared.logic or ()), *overview.changes)
     entries = [
         *map(placer.of_change, compared.changes),
-        *map(placer.of_error, errors),
-        *map(placer.of_logic, compared.logic or ()),
+        *(placer.of_finding(each) for each in faults if each.severity is not Severity.NOTE),
+        *map(placer.of_logic, logic),
         *_added(context, cards),
     ]
     return sorted(entries, key=lambda entry: (_ORDER.index(entry.verdict), -len(entry.effects)))
@@ -113,24 +118,28 @@ class _Placer:
             effects=[self._effect(tier, each) for tier, found in tiers.items() for each in found],
         )
 
-    def of_error(self, finding: Finding) -> ChangeEntry:
+    def of_finding(self, finding: Finding) -> ChangeEntry:
         cards = list(self._in_file[finding.span.path])
         point = Point(cards[0]) if len(cards) == 1 else None
         name = point.card.label if point else finding.span.path
-        return ChangeEntry("error", "broken", name, point, finding.message, finding.span)
+        mark = "broken" if finding.severity is Severity.ERROR else "changed"
+        return ChangeEntry(finding.severity.value, mark, name, point, finding.message, finding.span)
 
     def of_logic(self, change: LogicChange) -> ChangeEntry:
+        """A setting or a package may edit several tables. The entry is placed on the first."""
+        others = (table for table in change.tables if table.name != change.asset)
         effects = [
             Consequence("differs", each.name, self._point(each.name, each.path, each.column))
-            for each in change.reaches
+            for each in (*others, *change.reaches)
         ]
-        what = "its values may differ" if change.column else "its rows may differ"
+        said = (effect.words or "its values may differ" for effect in change.effects)
+        what = "; ".join(dict.fromkeys(said))
         return ChangeEntry(
             "logic",
             "changed",
             ".".join(filter(None, (change.asset, change.column))),
             self._point(change.asset, change.span.path, change.column),
-            f"{what}, through {change.cause}" if change.cause else what,
+            f"{change.cause}: {what}" if change.cause else what,
             change.span,
             change.edits,
             effects,

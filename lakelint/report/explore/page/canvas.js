@@ -85,7 +85,7 @@ function drawCard(box, scene, view) {
       title: index.labels[card],
       "data-key": `${card}`,
     },
-    el("span", "kind", kindIcon(card), badge(mark) || kindWord(card)),
+    el("span", "kind", kindIcon(card), badge(box.mark) || kindWord(card)),
     el("span", "label", ...wrappable(index.labels[card])),
   );
   head.style.height = `${box.head}px`;

@@ -25,6 +25,7 @@ const MOST_PICKED_ROWS = 14;
  * @property {Member} member
  * @property {number[]} rows The columns that it shows.
  * @property {boolean} hasToggle
+ * @property {string} mark That of its head, which does not repeat those of its rows.
  * @property {number} head The height of its head.
  * @property {number} x
  * @property {number} y
@@ -76,14 +77,14 @@ function boxOf(member, picked, view) {
   const rows = view.open.has(card) ? all : usual.sort((a, b) => a - b);
   const hasToggle = usual.length < all.length;
   const letters = rows.map((row) => nameOf([card, row]).length + (markOf([card, row]) ? 13 : 5));
-  const mark = cardMark(card);
+  const mark = rows.some((row) => markOf([card, row])) ? markOf([card, 0]) : cardMark(card);
   letters.push((mark ? MARKS[mark][0] : kindWord(card)).length + (hasToggle ? 12 : 0));
   const longest = letters.reduce((a, b) => Math.max(a, b), index.labels[card].length);
   const width = Math.min(WIDEST, Math.max(NARROWEST, longest * LETTER_WIDTH + 30));
   const isWrapped = index.labels[card].length * LETTER_WIDTH + 30 > WIDEST;
   const head = HEAD_HEIGHT + (isWrapped ? LINE_HEIGHT : 0);
   const height = head + ROW_HEIGHT * rows.length + (rows.length ? 4 : 0);
-  return { member, rows, hasToggle, head, x: 0, y: 0, width, height };
+  return { member, rows, hasToggle, mark, head, x: 0, y: 0, width, height };
 }
 
 /**

@@ -46,6 +46,7 @@ export const MARKS = {
   broken: ["Breaks", "bad"],
   impacted: ["Breaks in turn", "bad"],
   "possibly-breaking": ["May break", "warn"],
+  warning: ["Warning", "warn"],
   changed: ["Changed", "edit"],
   added: ["Added", "good"],
   revalidate: ["May break", "warn"],
