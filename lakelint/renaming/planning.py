@@ -117,6 +117,9 @@ def _rename_column(
         raise CannotRun(f"`{old}` and `{new}` are the same name, but for any letter case")
     if has_new and (has_old or may_have_old):
         raise CannotRun(f"{table.label} has a column `{new}` already")
+    is_snapshot = table.keeps_history and table.outlives_job
+    if is_snapshot and names.old_key.startswith("dbt_") and has_old:
+        raise CannotRun(f"dbt adds `{old}` itself; rename it in `snapshot_meta_column_names`")
     lacking = (
         f"{table.label} has no column `{old}`{did_you_mean(closest(names.old_key, schema.columns))}"
     )
