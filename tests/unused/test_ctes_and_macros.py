@@ -25,6 +25,13 @@ def test_a_cte_is_listed_if_no_branch_names_it(sql, is_listed):
     assert ("cte spare" in map(str.lower, unused({"models/shown.sql": sql}))) is is_listed
 
 
+@pytest.mark.parametrize(("table", "is_listed"), [("spare", False), ("raw.other", True)])
+def test_another_branch_of_a_macro_may_read_a_cte(table, is_listed):
+    files = project(macro("aa", f"{{% if var('audit') %}} from {table} {{% endif %}}"))
+    files["models/shown.sql"] = f"{SPARE} select 1 as id {{{{ aa() }}}}"
+    assert ("cte spare" in unused(files)) is is_listed
+
+
 def macro(name, body="1"):
     return f"{{% macro {name}() %}}{body}{{% endmacro %}}\n"
 
@@ -94,6 +101,27 @@ MACROS = {
     "an idle query": (project(macro("aa", "{{ return(run_query('select 1')) }}")), "aa"),
     "a name in a string": (project(A, B) | calling("{{ context['aa']() }}"), "bb"),
     "a built name": (project(A, B) | calling("{{ context[var('v') ~ 'a']() }}"), ""),
+    "a built name in the project": (project(A) | calling("{{ farm.get(var('v'))() }}"), ""),
+    "a rendered name": (project(A) | calling("{{ render('{{ ' ~ var('v') ~ '() }}') }}"), ""),
+    "a name in a block of YAML": (
+        project(A, B) | calling("{% set y %}macro: aa{% endset %}{{ kit.run(fromyaml(y)) }}"),
+        "bb",
+    ),
+    "a call in a seed": (project(A, B) | {"seeds/rules.csv": "rule\n{{ aa() }}\n"}, "bb"),
+    "a masking policy": (project(macro("create_masking_policy_pii")), ""),
+    "a generator": (project(macro("aa", "{{ codegen.generate_source('raw') }}")), ""),
+    "an operation that returns": (
+        project(macro("aa", "{% do run_query('drop table t') %}{{ return(1) }}")),
+        "",
+    ),
+    "a README that installs it": (
+        project(A) | {"README.md": 'packages:\n  - git: "https://example.com/us/dbt-farm.git"'},
+        "",
+    ),
+    "a README that installs another": (
+        project(A) | {"README.md": "packages:\n  - package: dbt-labs/dbt_utils"},
+        "aa",
+    ),
     "a package": (project(A) | {"dbt_project.yml": "name: farm"}, ""),
     "a package with its tests": (
         project(A)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cache
 
 from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.breaking.foreign_files import ForeignFiles
@@ -20,6 +21,7 @@ from lakelint.findings.change import some_names
 from lakelint.findings.unused import Undecided, UnusedEntry, UnusedKind
 from lakelint.formats.dbt.uses.files import unparsed_files
 from lakelint.formats.dbt.uses.macro_calls import ProjectMacro, macro_uses, operations_in_prose
+from lakelint.formats.dbt.uses.named_tables import names_in_macros
 from lakelint.graph.readers import Readers
 from lakelint.model.sql_text import is_written
 from lakelint.model.tables import SourceTable, Table, kept_rows_of
@@ -112,9 +114,12 @@ class UnusedListing:
 
     def _list_ctes(self) -> None:
         catalog = self._graph.catalog
+        in_macros = cache(lambda: names_in_macros(self._graph.revision))
         for path in self._context.in_scope(catalog.units_by_path):
             if not is_external(path):
                 for job, name, at in unused_ctes(self._graph, catalog.in_file(path)):
+                    if job.definition and job.definition.templates and name.lower() in in_macros():
+                        continue  # Another branch of a macro may read it.
                     self._add(self._entry(UnusedKind.CTE, job.name, at)._replace(part=name), at)
 
     def _list_macros(self, texts: Sequence[PlainText]) -> None:

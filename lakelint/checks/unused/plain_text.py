@@ -16,6 +16,10 @@ _WORDS = re.compile(r"\w+").findall
 _ESCAPED_BLANK = re.compile(r"\\[nrt]")
 _PART = rf"""(?:[\w$"`\[\]{HOLE}-]|\{{\{{[^{{}}]{{0,200}}\}}\}}|\$?\{{\w*\}})+"""
 _AFTER_FROM = re.compile(rf"(?i)\b(?:from|join)\s+((?:{_PART}\.)*)[\"`\[]?(\w+)").findall
+# A name with a placeholder beside an underscore, such as `dim_{name}` or `${shop}_sales`.
+_FILLED = r"(?:\$?\{\{?[^{}\n]{0,80}\}\}?|\$\w+\b|%s)"
+_BUILT = re.compile(rf"(?:\b[A-Za-z]\w*_{_FILLED}|{_FILLED}_[A-Za-z])(?:\w|{_FILLED})*").findall
+_JOINED = re.compile(r"""\b([A-Za-z]\w*_)["']\s*(?:\+|\|\|)""").findall
 # A star that does not multiply, a list of columns that code builds, or a query with no SELECT.
 _STAR = re.compile(
     r"""(?ix) (?<!count\() \* \s* (?: [,;)"'] | -- | /\* | $
@@ -44,6 +48,8 @@ class PlainText:
         self.path = path
         self.words = Counter(words_in(text))
         text = _ESCAPED_BLANK.sub(" ", text)
+        built = (*(re.sub(_FILLED, "*", name) for name in _BUILT(text)), *_JOINED(text))
+        self.patterns = {name.lower() if "*" in name else f"{name.lower()}*" for name in built}
         # How often each name is that of a table in a query which names its columns.
         self._queried = Counter[str]()
         if "select" in self.words and not has_star(text):

@@ -4,9 +4,10 @@ That is a script, a file that cannot be read, a name in SQL that matches no tabl
 one of the ways in which dbt uses a table without a query.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from fnmatch import fnmatchcase
+from fnmatch import translate
 from typing import NamedTuple
 
 from lakelint.checks.unused.plain_text import PlainText, queried_names, words_in
@@ -30,7 +31,9 @@ NAMED_IN_SQL = "SQL reads a table of its name, which may be this one"
 OVERRIDES = "it overrides a package's source, or is enabled only in some runs"
 IN_A_PACKAGE = "its project is a package, which others may install"
 GIVEN_TO_MACRO = "a template names it, and calls a macro that cannot be expanded"
-LOOKED_UP = "a template looks for tables in the warehouse by a pattern that fits it"
+LOOKED_UP = "a template builds or looks up names of tables, and this one may be among them"
+BUILT_IN_TEXT = "a file that lakelint does not analyse builds names like this one"
+
 LIKE_A_SOURCE = "a source has its name, and may be this table"
 
 
@@ -48,11 +51,13 @@ class OutsideReaders:
         self._graph, self._reads, documents = graph, reads, graph.revision.documents
         self._texts: dict[str, list[PlainText]] = defaultdict(list)
         wanted = {_rarest(name) for table in reads.candidates() for name in self._names(table)}
+        # For a table's name, or a pattern of names: each file that has it, with the reason.
+        self._named: dict[str, dict[str, str]] = defaultdict(dict)
         for text in texts:
             for word in text.words.keys() & wanted:
                 self._texts[word].append(text)
-        # For a table's name, or a pattern of names: each file that has it, with the reason.
-        self._named: dict[str, dict[str, str]] = defaultdict(dict)
+            for pattern in sorted(text.patterns):
+                self._named[pattern][text.path] = BUILT_IN_TEXT
         for job in reads.jobs:
             for name in self._unmatched_names(job):
                 self._named[name][job.path] = NAMED_IN_SQL
@@ -67,12 +72,12 @@ class OutsideReaders:
         for table in graph.catalog.tables():
             for name in self._names(table) if isinstance(table, SourceTable) else ():
                 self._sources[name].append(table)
-        self._patterns = [name for name in self._named if "*" in name]
+        self._patterns = {p: re.compile(translate(p)).match for p in self._named if "*" in p}
 
     def of(self, table: Table) -> Spared:
         names, path = self._names(table), table.at.path
         is_source = isinstance(table, SourceTable)
-        matching = [p for p in self._patterns if any(fnmatchcase(name, p) for name in names)]
+        matching = [p for p, fits in self._patterns.items() if any(map(fits, names))]
         for name in (*names, *matching):
             for other, reason in self._named.get(name, {}).items():
                 if other != path or is_source:

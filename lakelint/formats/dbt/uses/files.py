@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.cache.revision import Revision
+from lakelint.cache.revision import Revision, exists
 from lakelint.documents.node import Node
-from lakelint.formats.dbt.project import files_of, project_folders, project_in
+from lakelint.formats.dbt.project import files_of, inside, project_folders, project_in
 from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
 from lakelint.tree.base import is_within
 
@@ -14,6 +14,8 @@ SETTINGS = "settings"  # The kind of `dbt_project.yml` and `vars.yml`.
 
 _COMMENT = re.compile(r"\{\#.*?\#\}", re.DOTALL)
 _TAG = re.compile(r"""\{[{%](?:"[^"]*"|'[^']*'|.)*?(?:[}%]\}|\Z)""", re.DOTALL)
+_SET_BLOCK = re.compile(r"\{%[-+]?\s*set\s+\w+\s*[-+|%].*?(?:endset|\Z)", re.DOTALL)
+_INSTALLS = re.compile(r"""(?m)^\W*(?:package|git):\s*["']?\S*/([\w.-]+)""").findall
 _SCRIPTS = (".py", ".sql", ".js", ".sh", ".r", ".ipynb", ".jinja", ".jinja2", ".j2")
 
 
@@ -52,6 +54,7 @@ def unparsed_files(revision: Revision) -> list[str]:
         file.path
         for file in project_files(revision)
         if file.path.lower().endswith(_SCRIPTS if file.kind == "other" else ".py")
+        or "." not in file.path.rpartition("/")[2]
     ]
 
 
@@ -62,17 +65,31 @@ def installers_of(revision: Revision, folder: str) -> list[str]:
 def is_published(revision: Revision, folder: str) -> bool:
     """Whether a project is a package for projects that are not in sight.
 
-    Such a package names no profile, or is installed only by the project that tests it.
+    Such a package names no profile, is installed only by the project that tests it, or has a README
+    that shows how to install it.
     """
     if installers := installers_of(revision, folder):
         return all(
             is_within(each, folder) or "test" in each.rpartition("/")[2] for each in installers
         )
-    return not project_in(revision, folder).settings["profile"]
+    settings = project_in(revision, folder).settings
+    readme = inside(folder, "README.md")
+    shown = _INSTALLS(revision.document(readme).text) if exists(revision, readme) else ()
+    name = _bare_name(settings["name"].text)
+    return not settings["profile"] or any(_bare_name(each) == name for each in shown)
+
+
+def _bare_name(package: str) -> str:
+    """What the names of a project and of its repository share: `kit` for `dbt-kit.git`."""
+    return re.sub(r"\.git$|dbt|[-_]", "", package.lower())
 
 
 def tags_in(template: str) -> list[str]:
     return _TAG.findall(template)
+
+
+def set_blocks_in(template: str) -> list[str]:
+    return _SET_BLOCK.findall(template)
 
 
 def without_comments(template: str) -> str:

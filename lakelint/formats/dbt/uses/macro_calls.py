@@ -31,6 +31,7 @@ from lakelint.formats.dbt.uses.files import (
     is_published,
     project_files,
     scalars,
+    set_blocks_in,
     tags_in,
     without_comments,
 )
@@ -41,15 +42,21 @@ _CALLED = re.compile(r"\b(\w+)\s*\(").findall
 _HEAD = re.compile(r"\W*(\w+)\s+(\w+)").match
 _BUILDS_NAME = re.compile(
     r"""(?: \bcontext\s*(?:\[|\.get\s*\() | \bdispatch\s*\(\s*(?:macro_name\s*=)? | \|\s*attr\s*\( )
-    (?! \s*(?:["'][\w.]+["']\s*[\]),] | macro_name(?:space)?\s*= ) )""",
+    (?! \s*(?:["'][\w.]+["']\s*[\]),] | macro_name(?:space)?\s*= ) )
+    | \.get\s*\( (?:[^()]|\([^()]*\))* \)\( | \w\[ (?!["']\w+["']\]) [^\[\]]* \]\(
+    | (?<![.\w]) render\s*\(\s*["']\{\{\s*\w*["']""",
     re.VERBOSE,
 ).search
 _ACTS = re.compile(
-    r"""\b(?: run_query | statement | log | print
+    r"""\b(?: run_query | statement | log | log_info | print | (?:codegen|audit_helper)\.\w+
             | adapter\.(?:drop|create|rename|truncate|execute|expand|commit)\w* )\s*\(""",
     re.VERBOSE,
 ).search
 _RETURNS = re.compile(r"\breturn\s*\(\s*(?!\)|none\b|None\b|''|\"\"|adapter\.dispatch)").search
+_WRITES = re.compile(
+    r"""(?ix) \b(?: (?:create|drop|alter|truncate)\s | insert\s+into\b | delete\s+from\b
+                  | merge\s+into\b | copy\s+into\b | grant\s )"""
+).search
 _OPERATIONS = re.compile(r"\brun-operation\s[^\n]*").findall
 _DOCS = ("description",)
 _PROSE = (".md", ".mdx", ".rst", ".txt")
@@ -90,6 +97,8 @@ def macro_uses(revision: Revision) -> MacroUses:
         elif file.kind in ("properties", SETTINGS):
             code = " ".join(node.text for node in scalars(file.data, _DOCS) if "{" in node.text)
             names.update(_WORDS(" ".join(_named_in_yaml(file)).lower()))
+        elif file.path.lower().endswith(".csv") and "{{" in file.code:
+            code = " ".join(tags_in(file.code))  # A template may render a seed's cells.
         else:
             continue
         names.update(_names_in(code))
@@ -126,7 +135,7 @@ def _macro(file: ProjectFile, block: JinjaBlock, *, is_public: bool) -> ProjectM
         sorted(_names_in(body)),
         is_public or _is_called_from_outside(file, block.name, dispatched),
         bool(_ACTS(body)),
-        head[1] == "test" or bool(_RETURNS(body)),
+        head[1] == "test" or bool(_RETURNS(body) and not _WRITES(body)),
         bool(_BUILDS_NAME(body)),
     )
 
@@ -134,6 +143,8 @@ def _macro(file: ProjectFile, block: JinjaBlock, *, is_public: bool) -> ProjectM
 def _is_called_from_outside(file: ProjectFile, name: str, dispatched: str) -> bool:
     """Whether a macro takes the place of one of dbt's, or may take that of a package's."""
     if is_run_by_dbt(name) or standin("dbt", dispatched or name):
+        return True
+    if name.startswith("create_masking_policy_"):  # dbt_snow_mask builds this name from `meta`.
         return True
     is_own = dispatched in macro_files(file.revision, file.folder)
     return bool(dispatched) and not is_own and may_have_packages(file.revision, file.folder)
@@ -147,7 +158,8 @@ def _outside(blocks: Sequence[JinjaBlock], text: str) -> str:
 
 def _names_in(template: str) -> set[str]:
     """Every word in a tag. A call counts anywhere, in case a tag is cut short by its own braces."""
-    return set(_WORDS(" ".join([*tags_in(template), *_CALLED(template)]).lower()))
+    data = set_blocks_in(template) if "fromyaml" in template or "fromjson" in template else ()
+    return set(_WORDS(" ".join([*tags_in(template), *_CALLED(template), *data]).lower()))
 
 
 def _named_in_yaml(file: ProjectFile) -> Iterator[str]:

@@ -7,14 +7,17 @@ a name that a template looks up in the warehouse.
 """
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from fnmatch import fnmatchcase
 
 from lakelint.cache.revision import Revision
+from lakelint.formats.dbt.uses.built_names import ANY_NAME, built_names
 from lakelint.formats.dbt.uses.files import (
     SETTINGS,
     ProjectFile,
     project_files,
     scalars,
+    set_blocks_in,
     tags_in,
     without_comments,
 )
@@ -32,7 +35,30 @@ _PATTERNS = re.compile(r"""["']([\w%]+)["']""").findall
 _QUALIFIED_IN_SQL = re.compile(
     r"""(?:\}\}|\b(?:from|join|table|into)\s+[\w."`-]+)["`]?\.["`]?(\w+)""", re.I
 )
-_SET_BLOCKS = re.compile(r"\{%[-+]?\s*set\s+\w+\s*[-+|%].*?(?:endset|\Z)", re.DOTALL).findall
+_NAME_LISTS = re.compile(r"""["']([\w.`-]+(?:,\s*[\w.`-]+)*)(?=["'])""").findall
+_AFTER_DOT = re.compile(r"""\.["`]?(\w+)\b(?!\s*\()""").findall
+_BY_FUNCTION = re.compile(
+    r"""(?i)\b(?:query_table|identifier|table)\s*\(\s*'[\w.]*?(\w+)'"""
+).findall
+_SQL_COMMENT = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
+_LABELS = re.compile(
+    r"""\b(?:tags|alias|schema|database|group)["']?\s*[=:]\s*(?:\[[^\]]*\]|"[^"]*"|'[^']*')"""
+)
+_HOLDS_SQL = re.compile(r"hook|on-run-|sql_header|external_location").search
+_VARIES = re.compile(r"\b(?:var|env_var|target|flags|enabled)\b").search
+_LISTS_TABLES = re.compile(
+    r"""(?ix) \bgraph \W{1,3} (?:get\W+)? (?:nodes|sources)\b | \blist_relations
+    | \binformation_schema\W{1,3}(?:tables|views)\b | \bshow\s+(?:tables|views)\b
+    | \b(?:pg_tables|duckdb_tables|__tables__)\b"""
+).search
+_FETCHES = re.compile(
+    r"\b(?:run_query|load_result|get_column_values|get_query_results\w+)\b"
+).search
+_LOOPS = re.compile(r"\{%[-+]?\s*for\b").search
+_MACRO_END = re.compile(r"\bendmacro\b")
+_MACRO_NAME = re.compile(r"\{%[-+]?\s*macro\s+(?:\w+?__)?(\w+)").findall
+_CALLS = re.compile(r"\b(\w+)\s*\(").findall
+_QUERIES = ("models", "snapshots", "analyses", "functions")
 _NO_READERS = ("tests", "data_tests", "unit_tests", "description", "semantic_models", "relation")
 
 
@@ -43,42 +69,108 @@ def names_outside_jobs(
 
     `read_in` gives the names of the tables that the jobs of a file read.
     """
-    for file in project_files(revision):
-        if not is_installed(file.path):
-            names = {name.lower() for name in _names_in(file, read_in)}
-            yield from ((file.path, name) for name in sorted(names))
+    files = list(project_files(revision))
+    for file in files:
+        names = {name.lower() for name in _names_in(file, read_in)}
+        yield from ((file.path, name) for name in sorted(names))
+    yield from _names_from_data(files)
+
+
+def names_in_macros(revision: Revision) -> set[str]:
+    """The lower-cased names that a macro or a variable may read, on any of its branches."""
+    files = (file for file in project_files(revision) if file.kind in ("macros", SETTINGS))
+    return {name.lower() for file in files for name in _names_in(file, lambda _: set())}
 
 
 def template_words(template: str) -> set[str]:
     """The lower-cased words that a template may hand to a macro: in its tags and `set` blocks."""
     code = _CALLED.sub("", without_comments(template))
-    return set(re.findall(r"\w+", " ".join([*tags_in(code), *_SET_BLOCKS(code)]).lower()))
+    return set(re.findall(r"\w+", " ".join([*tags_in(code), *set_blocks_in(code)]).lower()))
 
 
 def _names_in(file: ProjectFile, read_in: Callable[[str], set[str]]) -> Iterator[str]:
-    if file.kind == "properties":
+    if is_installed(file.path):
+        yield from _CALLED.findall(file.code) if file.kind == "macros" else ()
+    elif file.kind == "properties":
         for node in scalars(file.data, _NO_READERS):
             yield from _CALLED.findall(node.text)
             yield from [node.text] if node.keys[-1:] == ("join",) else ()  # As Lightdash has it.
+            if any(_HOLDS_SQL(str(key)) for key in node.keys):
+                yield from _in_code(node.text)
+        for source in file.data["sources"].items():
+            # A package creates an external table from its entry.
+            yield from (t["name"].text for t in source["tables"].items() if t["external"])
     elif file.kind == SETTINGS:
         for node in scalars(file.data):
             yield from _CALLED.findall(node.text)
             yield from _in_sql(node.text)
-            yield from [node.text.rpartition(".")[2]] if node.keys[:1] == ("vars",) else ()
+            if any(_HOLDS_SQL(str(key)) for key in node.keys):
+                yield from _in_code(node.text)
+            if node.keys[:1] == ("vars",):
+                yield from (*_listed(node.text), *map(str, node.keys[2:]))
             # A model may take the place of a package's that is disabled, for that package to read.
             if node.keys[:1] == ("models",) and node.keys[1:2] != (file.data["name"].text,):
                 yield from map(str, node.keys[2:-1])
     elif file.kind == "macros":
-        yield from _CALLED.findall(code := file.code)
-        yield from _in_sql(code)
-        yield from _looked_up(code)
-    elif file.kind in ("models", "snapshots", "analyses", "functions"):
-        code = file.code
-        # A macro may make a `ref` of any string, if only in another run.
-        tags = " ".join(tag for tag in tags_in(code) if not _SETS_CONFIG(tag))
-        named = {name.lower() for name in (*_CALLED.findall(code), *_looked_up(tags))}
-        yield from named - read_in(file.path)
-        yield from _QUALIFIED_IN_SQL.findall(code) if "hook" in code else ()
+        yield from _in_code(file.code)
+    elif file.kind in _QUERIES:
+        yield from _in_query(file.code, read_in(file.path))
+
+
+def _in_code(code: str) -> Iterator[str]:
+    """The names in a macro or a hook, which may run with any arguments."""
+    yield from _CALLED.findall(code)
+    yield from _in_sql(code)
+    yield from _AFTER_DOT(code)
+    yield from _looked_up(code)
+    yield from built_names(code) - {ANY_NAME}
+
+
+def _in_query(code: str, read: set[str]) -> Iterator[str]:
+    """The names in a model's template, other than those that it is known to `read`."""
+    # A macro may make a `ref` of any string, if only in another run.
+    tags = " ".join(_LABELS.sub("", t) if _SETS_CONFIG(t) else t for t in tags_in(code))
+    sql = _SQL_COMMENT.sub(" ", code)
+    qualified = _QUALIFIED_IN_SQL.findall(sql)
+    named = (*_CALLED.findall(code), *_looked_up(tags), *qualified, *_BY_FUNCTION(sql))
+    yield from {name.lower() for name in named} - read
+    yield from qualified if "hook" in code else ()
+    may_vary = _VARIES(tags)
+    for pattern in built_names(code) - {ANY_NAME}:
+        if may_vary or not any(fnmatchcase(name, pattern) for name in read):
+            yield pattern
+
+
+def _names_from_data(files: Sequence[ProjectFile]) -> Iterator[tuple[str, str]]:
+    """The names that templates may take from dbt's graph, from a catalog, or from a seed's rows."""
+    templates = [
+        (file.path, code)
+        for file in files
+        if file.kind in ("macros", *_QUERIES) and not is_installed(file.path)
+        for code in _MACRO_END.split(file.code)
+    ]
+    listing = {
+        name
+        for _, code in templates
+        if _LISTS_TABLES(code) and "return" in code
+        for name in _MACRO_NAME(code)
+    }
+    querying = ""
+    for path, code in templates:
+        has_list = _LISTS_TABLES(code) or not listing.isdisjoint(_CALLS(code))
+        if _LOOPS(code) and (has_list or _FETCHES(code)) and ANY_NAME in built_names(code):
+            querying = path
+            yield from [(path, ANY_NAME)] if has_list else ()
+    for file in files if querying else ():
+        if file.path.lower().endswith(".csv"):
+            cells = set(re.findall(r"[a-z_]\w*", file.code.partition("\n")[2].lower()))
+            yield from ((file.path, cell) for cell in sorted(cells))
+
+
+def _listed(text: str) -> list[str]:
+    """The last part of each name, if the text is only names with commas between them."""
+    names = [name.strip().rpartition(".")[2].strip('"`') for name in text.split(",")]
+    return [name for name in names if name and not re.search(r"[\s*]", name)]
 
 
 def _in_sql(text: str) -> list[str]:
@@ -90,7 +182,7 @@ def _in_sql(text: str) -> list[str]:
 def _looked_up(code: str) -> Iterator[str]:
     """The strings that may be a table's name, or a pattern of names."""
     code = _CALLED.sub("", code)
-    yield from (each for each in _PATTERNS(code) if "%" not in each)
+    yield from (name for text in _NAME_LISTS(code) for name in _listed(text))
     for call in _LOOKS_UP_MANY(code):
         arguments = code[call.end() : call.end() + 400].partition(")")[0]
         named = re.search(r"(?:table_pattern|prefix)\s*=([^,]*)", arguments)
