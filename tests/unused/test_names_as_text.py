@@ -7,6 +7,7 @@ import json
 
 import pytest
 
+from tests.oracle.deletions import listed
 from tests.unused.projects import FARM, SETTINGS, unused
 
 TABLE = {"models/old_picks.sql": "select 1 as id"}
@@ -136,6 +137,13 @@ def test_the_entry_of_an_external_table_creates_it():
     tables = "[{name: a}, {name: b, external: {location: there}}]"
     found = unused({"models/p.yml": f"sources: [{{name: lake, tables: {tables}}}]"})
     assert {each for each in found if "lake" in each} == {"source lake.a"}
+
+
+def test_a_second_entry_for_a_table_that_is_read_has_a_note():
+    again = "sources: [{name: old, tables: [{name: boxes, identifier: crates}, {name: trees}]}]"
+    notes = {each.asset: each.note for each in listed(FARM | {"models/p.yml": again})}
+    assert "only this entry" in notes["source old.boxes"]
+    assert not notes["source old.trees"]
 
 
 def test_a_macro_of_an_installed_package_may_read_a_model(project):

@@ -28,6 +28,7 @@ from lakelint.model.tables import SourceTable, Table, kept_rows_of
 from lakelint.tree.external import is_external
 
 NEEDS_REFRESH = "the table is incremental, so deleting a column needs a full refresh"
+DECLARED_TWICE = "another source that is read may be the same table, so delete only this entry"
 TESTED_WITH_OTHERS = "a test compares it with another table"
 
 
@@ -39,8 +40,8 @@ class UnusedListing:
         self.listed: dict[UnusedEntry, Finding] = {}
         self.undecided: list[Undecided] = []
         texts = list(self._plain_texts())
-        outside = OutsideReaders(self._graph, self._reads, texts)
-        spared = {table: outside.of(table) for table in self._reads.candidates()}
+        self._outside = OutsideReaders(self._graph, self._reads, texts)
+        spared = {table: self._outside.of(table) for table in self._reads.candidates()}
         unread = self._list_tables(spared)
         self._list_columns(
             {t: each for t, each in spared.items() if t not in unread and t.outlives_job}
@@ -80,6 +81,8 @@ class UnusedListing:
         is_compared = any(other not in twins for each in found for other in each.tables)
         note = TESTED_WITH_OTHERS if is_compared else ""
         kind = UnusedKind.SOURCE if isinstance(table, SourceTable) else UnusedKind.TABLE
+        if kind is UnusedKind.SOURCE and self._outside.read_sources_named_like(table):
+            note = DECLARED_TWICE
         self._add(self._entry(kind, table.label, table.at)._replace(note=note), table.at)
 
     def _list_columns(self, judged: Mapping[Table, Spared]) -> None:

@@ -109,6 +109,11 @@ class OutsideReaders:
         reason, other = (NAMED_IN_TEXT, naming[0][1].path) if naming else ("", "")
         return Spared(reason, other, has_all, columns)
 
+    def read_sources_named_like(self, table: Table) -> set[Table]:
+        """The sources that have readers, and that share a name with a table."""
+        namesakes = (each for name in self._names(table) for each in self._sources.get(name, ()))
+        return set(filter(self._reads.readers, namesakes))
+
     def _own_uses(self, table: Table) -> Iterator[OwnUses]:
         revision = self._graph.revision
         for format, path, *run in self._graph.catalog.units_by_path[table.at.path]:
@@ -152,11 +157,8 @@ class OutsideReaders:
 
         A model is often named after the source that it is built from, which is then another table.
         """
-        namesakes = (each for name in self._names(table) for each in self._sources.get(name, ()))
         graph = self._graph
-        sources = {
-            source for source in namesakes if table.outlives_job and self._reads.readers(source)
-        }
+        sources = self.read_sources_named_like(table) if table.outlives_job else set()
 
         def inputs(each: Table) -> Iterator[Table]:
             job = graph.catalog.writer[each]

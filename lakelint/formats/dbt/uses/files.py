@@ -11,6 +11,7 @@ from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
 from lakelint.tree.base import is_within
 
 SETTINGS = "settings"  # The kind of `dbt_project.yml` and `vars.yml`.
+QUERY_KINDS = ("models", "snapshots", "analyses", "functions")
 
 _COMMENT = re.compile(r"\{\#.*?\#\}", re.DOTALL)
 _TAG = re.compile(r"""\{[{%](?:"[^"]*"|'[^']*'|.)*?(?:[}%]\}|\Z)""", re.DOTALL)

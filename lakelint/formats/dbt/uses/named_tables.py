@@ -7,12 +7,13 @@ a name that a template looks up in the warehouse.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from fnmatch import fnmatchcase
 
 from lakelint.cache.revision import Revision
 from lakelint.formats.dbt.uses.built_names import ANY_NAME, built_names
 from lakelint.formats.dbt.uses.files import (
+    QUERY_KINDS,
     SETTINGS,
     ProjectFile,
     project_files,
@@ -21,6 +22,7 @@ from lakelint.formats.dbt.uses.files import (
     tags_in,
     without_comments,
 )
+from lakelint.formats.dbt.uses.listed_names import names_from_data
 from lakelint.tree.external import is_installed
 
 # The table is the last name in the brackets, before any version.
@@ -46,19 +48,6 @@ _LABELS = re.compile(
 )
 _HOLDS_SQL = re.compile(r"hook|on-run-|sql_header|external_location").search
 _VARIES = re.compile(r"\b(?:var|env_var|target|flags|enabled)\b").search
-_LISTS_TABLES = re.compile(
-    r"""(?ix) \bgraph \W{1,3} (?:get\W+)? (?:nodes|sources)\b | \blist_relations
-    | \binformation_schema\W{1,3}(?:tables|views)\b | \bshow\s+(?:tables|views)\b
-    | \b(?:pg_tables|duckdb_tables|__tables__)\b"""
-).search
-_FETCHES = re.compile(
-    r"\b(?:run_query|load_result|get_column_values|get_query_results\w+)\b"
-).search
-_LOOPS = re.compile(r"\{%[-+]?\s*for\b").search
-_MACRO_END = re.compile(r"\bendmacro\b")
-_MACRO_NAME = re.compile(r"\{%[-+]?\s*macro\s+(?:\w+?__)?(\w+)").findall
-_CALLS = re.compile(r"\b(\w+)\s*\(").findall
-_QUERIES = ("models", "snapshots", "analyses", "functions")
 _NO_READERS = ("tests", "data_tests", "unit_tests", "description", "semantic_models", "relation")
 
 
@@ -73,7 +62,7 @@ def names_outside_jobs(
     for file in files:
         names = {name.lower() for name in _names_in(file, read_in)}
         yield from ((file.path, name) for name in sorted(names))
-    yield from _names_from_data(files)
+    yield from names_from_data(files)
 
 
 def names_in_macros(revision: Revision) -> set[str]:
@@ -113,7 +102,7 @@ def _names_in(file: ProjectFile, read_in: Callable[[str], set[str]]) -> Iterator
                 yield from map(str, node.keys[2:-1])
     elif file.kind == "macros":
         yield from _in_code(file.code)
-    elif file.kind in _QUERIES:
+    elif file.kind in QUERY_KINDS:
         yield from _in_query(file.code, read_in(file.path))
 
 
@@ -139,32 +128,6 @@ def _in_query(code: str, read: set[str]) -> Iterator[str]:
     for pattern in built_names(code) - {ANY_NAME}:
         if may_vary or not any(fnmatchcase(name, pattern) for name in read):
             yield pattern
-
-
-def _names_from_data(files: Sequence[ProjectFile]) -> Iterator[tuple[str, str]]:
-    """The names that templates may take from dbt's graph, from a catalog, or from a seed's rows."""
-    templates = [
-        (file.path, code)
-        for file in files
-        if file.kind in ("macros", *_QUERIES) and not is_installed(file.path)
-        for code in _MACRO_END.split(file.code)
-    ]
-    listing = {
-        name
-        for _, code in templates
-        if _LISTS_TABLES(code) and "return" in code
-        for name in _MACRO_NAME(code)
-    }
-    querying = ""
-    for path, code in templates:
-        has_list = _LISTS_TABLES(code) or not listing.isdisjoint(_CALLS(code))
-        if _LOOPS(code) and (has_list or _FETCHES(code)) and ANY_NAME in built_names(code):
-            querying = path
-            yield from [(path, ANY_NAME)] if has_list else ()
-    for file in files if querying else ():
-        if file.path.lower().endswith(".csv"):
-            cells = set(re.findall(r"[a-z_]\w*", file.code.partition("\n")[2].lower()))
-            yield from ((file.path, cell) for cell in sorted(cells))
 
 
 def _listed(text: str) -> list[str]:
