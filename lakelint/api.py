@@ -47,6 +47,7 @@ def check(
             strict=strict,
             max_age=max_age,
             whole_record=whole_record,
+            overview=True,
         )
 
 

@@ -183,6 +183,10 @@ def compare_with_base(context: Context) -> Outcome:
         from lakelint.checks.keys import review_keys
 
         outcome.findings.extend(review_keys(context))
+    if any(change.kind is LogicKind.VALUES for change in outcome.logic):
+        from lakelint.checks.keys.key_columns import with_keys_marked
+
+        outcome = outcome._replace(logic=with_keys_marked(context, outcome.logic))
     edited = [path for path in context.changed if path.rpartition("/")[2] in REGISTRY_FILES]
     if not (registries := context.in_scope(edited)):
         return outcome

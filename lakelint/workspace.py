@@ -128,11 +128,13 @@ class Workspace:
         strict: bool = False,
         max_age: timedelta | None = None,
         whole_record: bool = False,
+        overview: bool = False,
     ) -> Result:
         """Run the named checks, or all that apply, on `paths` or on the checkout's own scope.
 
         With a base, only what the change reaches is compiled. `whole_record` compiles the rest too,
         and puts the faults that the base has among the result's `existing` findings.
+        `overview` adds what the Markdown summary tells besides findings and logic changes.
         """
         snapshot = self._current()
         checkout = snapshot.checkout if with_base else snapshot.checkout._replace(base=None)
@@ -150,7 +152,7 @@ class Workspace:
             self._cache,
             snapshot.graphs,
         )
-        return run(
+        result = run(
             checkout,
             context,
             policy,
@@ -161,6 +163,11 @@ class Workspace:
             strict=strict,
             whole_record=whole_record,
         )
+        if overview and result.logic is not None:
+            from lakelint.checks.logic.overview import with_overview
+
+            return with_overview(result, self.context(), checkout.scope)
+        return result
 
     def changes(self) -> Sequence["Change"]:
         """Every schema change since the base, before settings and waivers apply."""

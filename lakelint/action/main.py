@@ -12,7 +12,6 @@ from lakelint.action.runner import add_summary, log, note, set_outputs
 from lakelint.action.sarif_file import uploadable_sarif
 from lakelint.blame import describe_crash
 from lakelint.checks.catalogue import rule_of
-from lakelint.checks.logic.overview import with_overview
 from lakelint.errors import CannotRun
 from lakelint.findings import Severity
 from lakelint.findings.change import Verdict
@@ -87,10 +86,10 @@ def _check(
             strict=inputs.strict,
             max_age=inputs.max_age,
             whole_record=whole_record,
+            overview=True,
         )
         if has_base:
             result = result._replace(affected=workspace.affected())
-            result = with_overview(result, workspace.context(), checkout.scope)
         if page:
             _write_page(page, workspace)
     return result if inputs.new_only and inputs.max_age is None else _with_overdue(result)

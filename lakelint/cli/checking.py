@@ -97,7 +97,7 @@ def _examine(checkout: Checkout, checks: Sequence[str] | None, flags: Flags) -> 
         Workspace(checkout, use_cache=use_cache, progress=progress) as workspace,
     ):
         _latest[:] = [workspace]
-        result = workspace.check(
+        return workspace.check(
             checks,
             select=flags.select,
             ignore=flags.ignore,
@@ -105,9 +105,5 @@ def _examine(checkout: Checkout, checks: Sequence[str] | None, flags: Flags) -> 
             strict=flags.strict,
             max_age=None if flags.max_age is None else duration(flags.max_age),
             whole_record=flags.format == "sarif",
+            overview=flags.format == "markdown",
         )
-        if flags.format == "markdown":
-            from lakelint.checks.logic.overview import with_overview
-
-            result = with_overview(result, workspace.context(), checkout.scope)
-        return result

@@ -1,5 +1,6 @@
 """What a change does to the data. None of this is a finding."""
 
+from collections.abc import Mapping
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
@@ -49,7 +50,7 @@ class Storage(Enum):
 
     REBUILT = "rebuilt"
     INCREMENTAL = "incremental"  # They stay until a full refresh.
-    PINNED = "pinned"  # As INCREMENTAL, but a setting decides whether a full refresh happens.
+    PINNED = "pinned"  # As INCREMENTAL, but a setting makes the table ignore a full refresh.
     HISTORY = "history"  # They stay for good, as in a snapshot.
 
 
@@ -87,12 +88,24 @@ class Remark(NamedTuple):
     stale: Reached | None = None  # The table, if only a full refresh brings it up to date.
 
 
+class EditKind(Enum):
+    """What was edited in a file whose edit changes no data."""
+
+    LAYOUT = "comments or layout"
+    DESCRIPTIONS = "descriptions"
+    META = "`meta`"
+    TAGS = "tags"
+    OTHER = "other"
+
+
 class Overview(NamedTuple):
     """What a change does besides its schema changes and its logic changes."""
 
     changes: tuple[LogicChange, ...] = ()  # Of settings, packages, seeds and unanalysed code.
     remarks: tuple[Remark, ...] = ()
-    other_files: tuple[str, ...] = ()  # The edited files in which none of these was found.
+    other_files: Mapping[str, set[EditKind]] = {}  # Those in which none of these was found.
+    causes: Mapping[str, tuple[Rewrite, ...]] = {}  # The edited lines of a macro or a `set`.
+    renamed: frozenset[tuple[str, str]] = frozenset()  # Each table and former key of a column.
 
 
 class AffectedTable(NamedTuple):

@@ -89,6 +89,7 @@ class Definition(NamedTuple):
     unresolved: str = ""
     rows_in_file: bool = False  # The job's file holds the data itself, as a seed does.
     selector: str = ""  # How `dbt --select` names the job.
+    refuses_refresh: bool = False  # A full refresh leaves its stored rows as they are.
 
     @property
     def templates(self) -> dict[str, str]:

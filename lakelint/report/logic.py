@@ -50,6 +50,11 @@ class LogicEntry(NamedTuple):
         names = some_names([each.name for each in self.tables], MOST_NAMED)
         return f"{self.cause}, in {names}" if self.cause else names
 
+    def with_cause(self, edits: Sequence[Rewrite]) -> "LogicEntry":
+        """The entry with the edits of its macro or variable, before the lines that use it."""
+        first, *others = self.effects
+        return self._replace(effects=[first._replace(edits=(*edits, *first.edits)), *others])
+
     def sentences(self, most: int) -> list[str]:
         rest = len(self.effects) - most
         said = [effect.words for effect in self.effects[:most]]

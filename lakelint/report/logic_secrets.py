@@ -18,7 +18,8 @@ def shown_overview(overview: Overview) -> Overview:
         Remark(shown_text(asset), shown_text(words), _edits(edits), stale and _table(stale))
         for asset, words, edits, stale in overview.remarks
     )
-    return overview._replace(changes=tuple(changes), remarks=tuple(remarks))
+    causes = {cause: _edits(edits) for cause, edits in overview.causes.items()}
+    return overview._replace(changes=tuple(changes), remarks=tuple(remarks), causes=causes)
 
 
 def _table(table: Reached) -> Reached:

@@ -20,6 +20,7 @@ from lakelint.report.logic import MOST_ENTRIES, entries, seen_by_others
 from lakelint.report.logic_secrets import shown_overview
 from lakelint.report.markdown_logic import (
     entry_block,
+    file_items,
     named,
     refresh_section,
     remark_items,
@@ -68,9 +69,13 @@ class Summary:
         self._others: list[Finding] = []
         self._removals: list[Change] = []  # Those that nothing reads, and that are only notes.
         self._overview = shown_overview(result.overview or Overview())
-        self._entries = entries(result.logic or (), self._overview.changes)
+        self._entries = [
+            entry.with_cause(self._overview.causes.get(entry.cause, ()))
+            for entry in entries(result.logic or (), self._overview.changes)
+        ]
         for change in result.changes:
-            if change.finding and self._is_routine(change.finding, change):
+            is_renamed = (change.asset, (change.column or "").lower()) in self._overview.renamed
+            if change.finding and self._is_routine(change.finding, change) and not is_renamed:
                 self._removals.append(change)
         for finding in worst_first(result.findings):
             if not (behind := self._evidence.change_behind(finding)):
@@ -92,9 +97,10 @@ class Summary:
             *[f"> ⚠️ {prose(caveat)}" for caveat in self._caveats],
             *(changes if is_grave else ()),
             *(findings if is_urgent else ()),
+            self._removed(most_bytes // 32),
             *logic,
             *(() if is_grave else changes),
-            self._other_edits(most_bytes // 16),
+            self._other_edits(most_bytes // 32),
             self._waivers(most_bytes // 8),
             *(() if is_urgent else findings),
             self._facts(),
@@ -117,10 +123,12 @@ class Summary:
         elif not result.fails(self._view.fail_on):
             counts = (
                 (result.total(Severity.WARNING), "warning"),
+                (len(self._removals), "removal"),
                 (len(self._entries), "logic change"),
             )
-            if open_points := " and ".join(counted(*count) for count in counts if count[0]):
-                title += f", with {open_points} to review"
+            if points := [counted(*count) for count in counts if count[0]]:
+                listed = " and ".join(filter(None, (", ".join(points[:-1]), points[-1])))
+                title += f", with {listed} to review"
         return f"## {title}"
 
     def _facts(self) -> str:
@@ -181,6 +189,14 @@ class Summary:
         )
         return f"### Logic changes\n\n{listed.rstrip()}{rest}{seen}"
 
+    def _removed(self, room: int) -> str:
+        if not (items := list(removal_items(self._removals))):
+            return ""
+        fitting, rest = _fit(items, len(items), room, "removal")
+        listed = "\n".join(fitting)
+        caveat = "No reader is known. One that lakelint cannot see, such as a BI tool, would break."
+        return f"### Removed\n\n{listed}{rest}\n\n{caveat}"
+
     def _other_edits(self, room: int) -> str:
         result, overview = self._result, self._overview
         remarked = {remark.asset for remark in overview.remarks}
@@ -191,25 +207,22 @@ class Summary:
             if not (change.kind is ChangeKind.COLUMN_ADDED and change.asset in remarked)
         )
         items = [
-            *removal_items(self._removals),
             *remark_items(overview.remarks),
             *(f"- Compatible: {prose(message)}" for message in dict.fromkeys(compatible)),
         ]
         told = {each.span.path for each in result.changes}
         told.update(each.span.path for each in result.findings if each.severity is Severity.ERROR)
-        if files := [path.rpartition("/")[2] for path in overview.other_files if path not in told]:
-            items.append(
-                f"- Edited, with no change found to data, columns or tests: {named(files)}"
-            )
+        items += file_items(
+            {p: kinds for p, kinds in overview.other_files.items() if p not in told}
+        )
         if not items:
             return ""
         fitting, rest = _fit(items, len(items), room, "edit")
         listed = "\n".join(fitting[:MOST_UNFOLDED])
         if folded := fitting[MOST_UNFOLDED:]:
             listed += "\n\n" + _folded(counted(len(folded), "more edit"), "\n".join(folded))
-        return (
-            f"### {'Other edits' if self._entries or self._changes else 'Edits'}\n\n{listed}{rest}"
-        )
+        is_alone = not (self._entries or self._changes or self._removals)
+        return f"### {'Edits' if is_alone else 'Other edits'}\n\n{listed}{rest}"
 
     def _diagram(self) -> str:
         changes = [without_tests(change)[0] for _, change in self._changes]

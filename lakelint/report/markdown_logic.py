@@ -1,10 +1,10 @@
 """The parts of the summary about edits that fail nothing: logic, stored rows and additions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from lakelint.findings.change import Change, some_names
-from lakelint.findings.logic import Remark, Rewrite, Risk
+from lakelint.findings.logic import EditKind, Remark, Rewrite, Risk
 from lakelint.report.evidence import MOST_LISTED
 from lakelint.report.excerpts import diff_lines
 from lakelint.report.logic import MOST_NAMED, LogicEntry
@@ -38,7 +38,10 @@ def refresh_section(refresh: Refresh) -> str:
     if refresh.command:
         parts.append(code_block([refresh.command], "sh", is_whole=True))
     if refresh.pinned:
-        parts.append(f"The setting `full_refresh` overrides that flag in {named(refresh.pinned)}.")
+        parts.append(
+            "A table with `full_refresh: false` ignores `--full-refresh`, and keeps its stored "
+            f"rows until you backfill it or lift that setting: {named(refresh.pinned)}"
+        )
     if refresh.snapshots:
         parts.append(
             "A snapshot keeps its history, and may record the new values as new versions: "
@@ -71,9 +74,20 @@ def removal_items(removals: Sequence[Change]) -> Iterator[str]:
         if change.column:
             columns[change.asset].append(change.column)
     if tables := [change.asset for change in removals if not change.column]:
-        yield f"- Removed, with no known reader: {named(tables)}"
+        yield f"- {named(tables)} {'are' if len(set(tables)) > 1 else 'is'} removed"
     for table, own in columns.items():
-        yield f"- {code(table)} removes {named(own)}, with no known reader"
+        yield f"- {code(table)} removes {named(own)}"
+
+
+def file_items(files: Mapping[str, set[EditKind]]) -> Iterator[str]:
+    """An item of a list for each kind of edit that changes no data, with its files."""
+    alike: dict[str, list[str]] = defaultdict(list)
+    for path, kinds in files.items():
+        words = f"Only {' and '.join(kind.value for kind in EditKind if kind in kinds)} changed"
+        if EditKind.OTHER in kinds:
+            words = "Edited, with no change found to data, columns or tests"
+        alike[words].append(path.rpartition("/")[2])
+    return (f"- {words}: {named(names)}" for words, names in alike.items())
 
 
 def named(names: Sequence[str], most: int = MOST_LISTED) -> str:

@@ -117,3 +117,17 @@ def test_a_long_expression_is_cut_down_to_its_differences():
     lines = entries(reviewed(base, head).logic)[0].diff(1)
     assert len(lines) <= 6
     assert all(word in "".join(lines) for word in ("'v70'", "'first'", "'v150'", "'second'"))
+
+
+def test_a_table_that_both_sides_read_is_not_said_to_come_or_go():
+    through = "with c as (select id, x from @pay) select * from c"
+    direct = "select p.id, p.x from @pay p left join $a o on o.id = p.id"
+    assert "`pay` is read directly, and no longer through the CTE `c`" in said(through, direct)
+    assert not any("a read of" in words for words in said(through, direct))
+    assert "a new CTE `c` reads `pay`" in said(direct, through)
+
+
+def test_a_new_star_does_not_change_the_other_columns():
+    before = "select o.id, o.x as v from $a o"
+    after = "select o.id, o.x as v, p.* exclude (id, x) from $a o full join @pay p using (id)"
+    assert not any("`v`" in words for words in said(before, after))

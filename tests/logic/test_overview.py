@@ -1,6 +1,10 @@
 """What the summary says of stored rows, additions, settings, packages and tests."""
 
-from lakelint.checks.logic.overview import with_overview
+import subprocess
+
+import pytest
+
+from lakelint import api
 from lakelint.report import View, render
 from lakelint.workspace import Workspace
 from tests.logic.edits import checkout, replaced, shop
@@ -23,7 +27,7 @@ FILES = shop(
 
 def summary(base, head, format="markdown"):
     workspace = Workspace(checkout(base, head), use_cache=False)
-    result = with_overview(workspace.check(["breaking"]), workspace.context())
+    result = workspace.check(["breaking"], overview=True)
     return render(format, result._replace(root="."), View())
 
 
@@ -74,7 +78,94 @@ def test_a_setting_is_shown_as_written_and_masked():
 
 def test_an_edit_that_changes_nothing_is_said_to():
     text = summary(FILES, replaced(FILES, "select md5", "-- Why.\nselect md5"))
+    assert "Only comments or layout changed: `dim.sql`" in text
+    text = summary(FILES, replaced(FILES, "k, x from", "k, x as x from"))
     assert "no change found to data, columns or tests: `dim.sql`" in text
+
+
+@pytest.mark.parametrize(
+    ("entry", "words"),
+    [
+        ("description: Old} # Why.\n#", "Only comments or layout changed: `m.yml`"),
+        ("description: New", "Only descriptions changed: `m.yml`"),
+        ("description: Old, columns: [{name: x, description: X}]", "Only descriptions changed"),
+        ("description: New, meta: {owner: me}", "Only descriptions and `meta` changed"),
+        ("description: Old, config: {tags: [a]}", "`m.yml` has edited tags"),
+    ],
+)
+def test_the_kind_of_an_edit_to_properties_is_named(entry, words):
+    properties = "models:\n- {name: m, description: Old}"
+    base = shop({"m": "select 1 as x"}, **{"models/m.yml": properties})
+    text = summary(base, replaced(base, "description: Old", entry))
+    assert words in text and "no change found" not in text
+
+
+def test_stored_descriptions_are_told_once():
+    properties = "models: [{name: m, description: Old, config: {persist_docs: {relation: true}}}]"
+    base = shop({"m": "select 1 as x"}, **{"models/m.yml": properties})
+    text = summary(base, replaced(base, "Old", "New"))
+    assert "`m` has edited descriptions" in text and "m.yml" not in text
+
+
+@pytest.mark.parametrize("config", ["config(tags=['hourly'])", "config({'tags': ['hourly']})"])
+@pytest.mark.parametrize("column", ["1 as x", "{{ other.unknown() }} as x"])
+def test_edited_tags_are_shown(config, column):
+    base = shop({"m": f"{{{{ {config} }}}}\nselect {column}"})
+    text = summary(base, replaced(base, "hourly", "daily"))
+    assert "`m.sql` has edited tags" in text and "['daily']" in text
+    assert "Logic changes" not in text and "no change found" not in text
+    assert "tags" not in summary(base, replaced(base, "['hourly']", '[ "hourly" ]'))
+
+
+def test_a_setting_of_several_lines_is_no_unknown_code():
+    config = "{{ config(\nmaterialized='incremental',\n) }}\nselect {{ other.unknown() }} as x"
+    base = shop({"m": config})
+    head = replaced(base, "',\n", "',\npartition_by={\n'field': 'x',\n},\n")
+    assert "`partition_by` is added" in summary(base, head)
+    assert "can be followed" not in summary(base, head)
+    assert "can be followed" in summary(base, replaced(head, "unknown", "another"))
+
+
+def test_a_new_table_has_no_stored_rows():
+    head = replaced(FILES, "md5", "sha1") | shop({"new": INCREMENTAL + "select k from @dim"})
+    assert "1 incremental table stay as they are until a full refresh: `facts`\n" in summary(
+        FILES, head
+    )
+
+
+@pytest.mark.parametrize(
+    ("value", "is_refused"), [("false", True), ('"{{ true if false else none }}"', False)]
+)
+def test_no_command_is_given_for_tables_that_ignore_it(value, is_refused):
+    base = replaced(FILES, "profile: shop\n", f"profile: shop\nmodels:\n  +full_refresh: {value}\n")
+    text = summary(base, replaced(base, "md5", "sha1"))
+    assert ("lift that setting: `facts`" in text) == is_refused
+    assert ("dbt build" in text) != is_refused
+
+
+def test_a_column_that_stored_rows_lack_gets_advice_that_fits():
+    text = summary(FILES, replaced(FILES, "select x from", "select x, k from"))
+    assert "What to do: plan a full refresh" in text and "qualify" not in text
+
+
+def test_removals_come_first_and_a_rename_is_none():
+    base = shop({"m": "select id, x * 2 as v, x, y from $a", "gone": "select x from $a"})
+    text = summary(base, shop({"m": "select id as key, x * 3 as v, x from $a"}))
+    assert "with 2 removals and 1 logic change to review" in text
+    assert "### Removed\n\n- `gone` is removed\n- `m` removes `y`\n" in text
+    assert text.index("### Removed") < text.index("### Logic changes")
+    assert "renames `id` to `key`" in text
+
+
+@pytest.mark.parametrize(("name", "is_shown"), [("rate", True), ("api_token", False)])
+def test_an_entry_shows_the_edit_of_its_macro_or_variable(name, is_shown):
+    macro = f"{{% macro {name}() %}}\n4711\n{{% endmacro %}}"
+    for base in (
+        shop({"m": f"select {{{{ {name}() }}}} as v from $a"}, **{"macros/v.sql": macro}),
+        shop({"m": f"{{% set {name} = 4711 %}}\nselect {{{{ {name} }}}} as v from $a"}),
+    ):
+        entry = summary(base, replaced(base, "4711", "4712")).partition("Reaches")[0]
+        assert ("4712" in entry) == is_shown
 
 
 def test_only_a_removal_that_is_read_gets_a_waiver_command():
@@ -90,3 +181,34 @@ def test_a_macros_edit_is_shown_unless_it_may_be_a_secret():
         base = shop({"m": f"select {{{{ {name}() }}}} as v from $a"}, **{"macros/v.sql": macro})
         text = summary(base, replaced(base, "4711", "4712"))
         assert "Macros edited in `v.sql`" in text and ("4712" in text) == is_shown
+
+
+def test_a_column_called_tags_is_no_tag():
+    base = shop({"m": "select x from $a where (tags = 'one')"})
+    assert "edited tags" not in summary(base, replaced(base, "one", "two"))
+
+
+@pytest.mark.parametrize(
+    ("test", "is_key"),
+    [("dbt_expectations.expect_column_values_to_be_unique", True), ("not_null", False)],
+)
+def test_any_test_of_uniqueness_makes_a_key(test, is_key):
+    properties = f"models: [{{name: m, columns: [{{name: k, data_tests: [{test}]}}]}}]"
+    base = shop({"m": "select md5(id) as k from $a"}, **{"models/m.yml": properties})
+    assert ("the key `k`" in summary(base, replaced(base, "md5", "sha1"))) == is_key
+
+
+def test_the_python_api_gives_the_whole_summary(tmp_path):
+    def git(*arguments):
+        identity = ("-c", "user.name=A", "-c", "user.email=a@example.com")
+        subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True)
+
+    for path, text in FILES.items():
+        (tmp_path / path).parent.mkdir(exist_ok=True)
+        (tmp_path / path).write_text(text)
+    git("init", "-q")
+    git("add", ".")
+    git("commit", "-qm", "Base")
+    (tmp_path / "models/new.sql").write_text("select 1 as x")
+    result = api.check(tmp_path, base="HEAD", use_cache=False)
+    assert "`new` is a new table" in api.render(result, "markdown")

@@ -10,7 +10,16 @@ from lakelint.findings import Severity
 from lakelint.findings.change import Change, some_names
 from lakelint.graph.graph import Graph
 from lakelint.model.change_kinds import ChangeKind
-from lakelint.model.tables import kept_rows_of
+from lakelint.model.tables import Table, kept_rows_of
+
+
+def backfill_advice(table: Table) -> str:
+    """What to do about a column that a table's stored rows lack. Empty if it keeps no rows."""
+    if not kept_rows_of(table).on_addition:
+        return ""
+    if table.keeps_history:  # A full refresh would lose the history.
+        return "backfill the column, if the stored rows need it"
+    return "plan a full refresh or a backfill, if the stored rows need the column"
 
 
 class StoredRows:

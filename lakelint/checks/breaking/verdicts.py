@@ -13,7 +13,7 @@ from lakelint.checks.breaking.foreign_files import ForeignFiles, is_in_warehouse
 from lakelint.checks.breaking.letter_case import misspelt
 from lakelint.checks.breaking.maskings import masked_walk
 from lakelint.checks.breaking.stopped import stale_walk
-from lakelint.checks.breaking.stored_rows import StoredRows
+from lakelint.checks.breaking.stored_rows import StoredRows, backfill_advice
 from lakelint.checks.breaking.wording import MAX_NAMED, describe, names_of
 from lakelint.checks.context import Context
 from lakelint.checks.prints import open_evidence
@@ -276,6 +276,9 @@ class Judge:
 
             if advice := rename_advice(difference, self._comparison):
                 finding = finding._replace(help=f"{advice}; otherwise {finding.help}")
+        is_only_stored = change.verdict is not Verdict.BREAKING and not related
+        if is_only_stored and change.kind is ChangeKind.COLUMN_ADDED:
+            finding = finding._replace(help=backfill_advice(difference.table) or finding.help)
         return finding._replace(related=tuple(related), subject=change.hash)
 
 

@@ -7,30 +7,28 @@ from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
 from lakelint.checks.logic.differences import LogicDifference, changed_keys, differences
 from lakelint.checks.logic.edits import LogicEdits
-from lakelint.checks.logic.key_columns import is_key
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import described, reached_by
 from lakelint.checks.written import set_statements
 from lakelint.findings.logic import Effect, LogicChange, LogicKind, Risk
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
-from lakelint.graph.readers import Readers
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import place_of
 from lakelint.model.tables import DatabaseTable, IntermediateTable, Table
 
 
 def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]:
-    found = [d for d in differences(comparison, edited_only=True) if d.rows or d.values]
+    every = list(differences(comparison, edited_only=True))
+    found = [each for each in every if each.rows or each.values]
     wanted = set(reached(context, {each.after.at.path for each in found}))
-    readers = Readers(comparison.head)
     # Several projects may build one file, and it is one change in all of them.
     starts: dict[LogicChange, list[Part]] = defaultdict(list)
     for each in found:
         if each.after.at.path in wanted and is_listed(each.after, context):
-            for part, change in _changes(each, context, readers):
+            for part, change in _changes(each, context):
                 starts[change].append(part)
-    reaches = reached_by(comparison.head, list(starts.values()))
+    reaches = reached_by(comparison.head, list(starts.values()), every)
     listed = (change._replace(reaches=own) for change, own in zip(starts, reaches, strict=True))
     return sorted(listed, key=lambda change: (change.span, change.column or ""))
 
@@ -41,9 +39,7 @@ def is_listed(table: Table, context: Context) -> bool:
     return is_built and not context.options.excludes(table.at.path)
 
 
-def _changes(
-    difference: LogicDifference, context: Context, readers: Readers
-) -> Iterator[tuple[Part, LogicChange]]:
+def _changes(difference: LogicDifference, context: Context) -> Iterator[tuple[Part, LogicChange]]:
     comparison = context.comparison
     table, base, head = difference.after, comparison.base, comparison.head
     assert difference.before
@@ -65,8 +61,6 @@ def _changes(
         span = context.documents.locate(place_of(edit.at or (field.at if field else table.at)))
         if not is_rows and column and key not in had and not any(r.before for r in rewrites):
             effects = (effects[0]._replace(risk=Risk.ADDITION),)  # A star may have given it.
-        elif not is_rows and effects[0].risk is Risk.VALUES and is_key(table, key, new, readers):
-            effects = (effects[0]._replace(risk=Risk.KEY),)
         if not cause and any(r.before != r.after for r in rewrites):
             effects = tuple(map(_without_unchanged_tags, effects))
         name = None if is_rows else column.name if column else key

@@ -68,8 +68,9 @@ class JobCode:
         """The select items of these names, and those that they name in turn."""
         found, pending = [], list(dict.fromkeys(names))
         seen = set(pending)
+        stars = [s for s in self.by_column.get("*", ()) if {"replace", "rename"} & set(s.words)]
         for name in pending:
-            replacing = [star for star in self.by_column.get("*", ()) if name in star.words]
+            replacing = [star for star in stars if name.isidentifier() and name in star.words]
             for piece in (*self.by_column.get(name, ()), *replacing):
                 found.append(piece)
                 named = dict.fromkeys(word.strip('"`').lower() for word in piece.words)

@@ -1,14 +1,18 @@
 """The edited lines and settings of a file, as they are written and with secrets masked."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from lakelint.checks.written import masked_file
+from lakelint.checks.written import masked_file, set_statements
 from lakelint.findings.logic import Rewrite
 from lakelint.graph.comparison import Comparison
+from lakelint.model.jinja import JINJA_TAG
 from lakelint.sql.lexer import code_tokens
 
+MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+).*?(?:endmacro\s*[-+]?%\}|\Z)", re.DOTALL)
 _MOST_LINES = 5_000  # A longer file is not compared, since the time grows with the square.
 
 
@@ -35,8 +39,12 @@ class EditedText:
         return self._lines[path]
 
     def argument(self, path: str, name: str) -> list[Rewrite]:
-        """The edit of a keyword argument, such as `materialized='view'`, if there is one."""
-        rewrite = Rewrite(*(_argument(text, name) for text in self._texts(path)))
+        """The edit of a keyword argument, or of a dictionary's key, as in `tags=['a']`."""
+        texts = self._texts(path)
+        if path.endswith(".sql"):  # SQL itself may compare a column of that name.
+            tags = (JINJA_TAG.finditer(text) for text in texts)
+            texts = [" ".join(t[0] for t in own if not t[0].startswith("{#")) for own in tags]
+        rewrite = Rewrite(*(_argument(text, name) for text in texts))
         return [rewrite] if rewrite.before != rewrite.after else []
 
     def entries(self, path: str, name: str) -> list[Rewrite]:
@@ -45,12 +53,36 @@ class EditedText:
         found = (Rewrite(*(s if sets(s) else "" for s in line)) for line in self.lines(path))
         return [rewrite for rewrite in found if any(rewrite)]
 
+    def lines_within(self, path: str, texts: Sequence[str]) -> list[Rewrite]:
+        """The edited lines that are part of some texts, such as a macro before and after."""
+        packed = ["".join(text.split()) for text in texts]
+        return [
+            line
+            for line in self.lines(path)
+            if all(any("".join(side.split()).rstrip(",") in t for t in packed) for side in line)
+        ]
+
+    def of_macros(self, path: str) -> dict[str, list[Rewrite]]:
+        """The edited lines of each macro in a file."""
+        blocks = defaultdict(list)
+        for text in self._texts(path):
+            for block in MACRO.finditer(text):
+                blocks[block[1]].append(block[0])
+        return {
+            name: self.lines_within(path, own) for name, own in blocks.items() if len(set(own)) > 1
+        }
+
+    def of_variable(self, path: str, name: str) -> list[Rewrite]:
+        """The edited lines of the `set` statements of a template's variable."""
+        texts = [set_statements(text).get(name, "") for text in self._texts(path)]
+        return self.lines_within(path, texts)
+
     def _texts(self, path: str) -> list[str]:
         return [masked_file(graph.revision.documents[path].text) for graph in self._graphs]
 
 
 def _argument(text: str, name: str) -> str:
-    if not (found := re.search(rf"[(,]\s*({re.escape(name)})\s*=", text)):
+    if not (found := re.search(rf"""[(,{{]\s*(["']?{re.escape(name)})(?:\s*=|["']\s*:)""", text)):
         return ""
     rest, depth = text[found.start(1) :], 0
     # Jinja writes its strings and comments much as MySQL does.

@@ -57,6 +57,7 @@ class RowEffects:
         """`renamed` gives the new names of CTEs."""
         self._before, self._after = before, after
         self._old_ctes = {"", *(renamed.get(name, name) for name in before.by_cte)}
+        self._read_by_both = _inputs(before) & _inputs(after)
 
     def of(self, pairs: Sequence[PiecePair]) -> dict[_Said, list[PiecePair]]:
         """Each effect with the edits that have it, the riskiest first."""
@@ -89,18 +90,20 @@ class RowEffects:
         reads = (
             p for p in (code.by_cte[cte] if is_cte else pieces) if p.clause in ("from", "join")
         )
-        tables = listed(filter(None, (table_in(piece, code) for piece in reads)))
+        names = [name for piece in reads if (name := table_in(piece, code))]
+        tables = listed(names)
         if not is_cte:
             origin = f" from {tables}" if tables else ""
             return Risk.INPUT, f"a union {'now' if is_added else 'no longer'} adds rows{origin}"
         fate = "is added" if is_added else "is removed"
         name = f" `{cte}`" if cte.lower() in code.spelled else ""
-        if not (work := work_of(pieces, code)):
-            return Risk.INPUT, _read(
-                tables, is_added=is_added
-            ) if tables else f"the CTE{name} {fate}"
+        work = work_of(pieces, code)
+        if not work and not tables:
+            return Risk.INPUT, f"the CTE{name} {fate}"
+        if not work and self._read_by_both.isdisjoint(names):
+            return Risk.INPUT, _read(tables, is_added=is_added)
         risk = Risk.GRAIN if any(_ranking(piece, code) for piece in pieces) else Risk.INPUT
-        work = f"reads {tables}, {work}" if tables else work
+        work = ", ".join(filter(None, (tables and f"reads {tables}", work)))
         return (
             risk,
             f"a new CTE{name} {work}" if is_added else f"a CTE{name} is removed that {work}",
@@ -139,6 +142,10 @@ class RowEffects:
         setting = pair.latest.words[0] if pair.latest.words[1:2] == (":",) else ""
         if setting == "unique_key":
             return Risk.KEY, f"`unique_key` {_fate(pair)}, so stored rows are matched differently"
+        if setting == "event_time":
+            return Risk.FILTER, f"`event_time` {_fate(pair)}, so a microbatch may take other rows"
+        if setting == "partition_by":  # Only some strategies replace rows by their partition.
+            return Risk.FILTER, "`partition_by` or the strategy that replaces partitions changed"
         if setting in self._after.spelled or setting in self._before.spelled:
             return Risk.FILTER, f"`{setting}` {_fate(pair)}"
         return Risk.FILTER, f"a step that decides the rows {_fate(pair)}"
@@ -202,7 +209,11 @@ class RowEffects:
     def _input(self, pair: PiecePair) -> str:
         was, now = self._tables(pair)
         if was and now and was != now:
+            if now in self._read_by_both and was in self._before.by_cte and self._is_lone(was):
+                return f"`{now}` is read directly, and no longer through the CTE `{was}`"
             return f"now reads `{now}` instead of `{was}`"
+        if not all(pair) and (was or now) in self._read_by_both:
+            return f"`{now or was}` is read in one place {'more' if now else 'fewer'}"
         if not all(pair) and (was or now):
             return _read(f"`{now or was}`", is_added=bool(now))
         return f"an input {_fate(pair)}"
@@ -226,6 +237,10 @@ def _ranking(piece: CodePiece, code: JobCode) -> CodePiece | None:
         return piece if keeps_first or piece.column is not None else None
     items = code.by_column.get(words[-3], ()) if keeps_first and words[2:] else ()
     return next(filter(is_ranking, items), None)
+
+
+def _inputs(code: JobCode) -> set[str]:
+    return {table_in(p, code) for p in code.pieces if p.clause in ("from", "join")} - {""}
 
 
 def _read(tables: str, *, is_added: bool) -> str:

@@ -17,14 +17,16 @@ from lakelint.checks.logic.changes import cause_of, is_listed
 from lakelint.checks.logic.clause_names import listed
 from lakelint.checks.logic.code import JobCode
 from lakelint.checks.logic.differences import LogicDifference, changed_keys
-from lakelint.checks.logic.edited_text import EditedText
+from lakelint.checks.logic.edit_kinds import kinds_of_edit
+from lakelint.checks.logic.edited_text import MACRO, EditedText
 from lakelint.checks.logic.edits import LogicEdits
 from lakelint.checks.logic.effects import work_of
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import described, reached_by
-from lakelint.documents import YAML_SUFFIXES
+from lakelint.documents import YAML_SUFFIXES, Document
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import (
+    EditKind,
     Effect,
     LogicChange,
     LogicKind,
@@ -44,7 +46,7 @@ _MOST_COLUMNS = 8
 _MOST_TESTS = 4
 _NONE = Definition()
 _NEW = {Storage.REBUILT: "table", Storage.HISTORY: "snapshot"}
-_MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+)")
+_CAUSE = re.compile(r"\b(macro|set) (?:\w+\.)?(\w+)")
 _LAID_OUT_ONCE = ("partition_by", "cluster_by", "dist", "sort")  # When the table is created.
 
 
@@ -67,6 +69,10 @@ class _Survey:
         self._explained = set(self._with_logic)  # The files whose edits the summary tells of.
         self._has_cause_elsewhere = any(change.cause for change in logic)
         self._remarks: list[Remark] = []
+        self._logic = logic
+        self._described: set[str] = set()  # The tables that are said to have edited descriptions.
+        self._macro_edits: dict[str, list[Rewrite]] = defaultdict(list)
+        self._renamed: set[tuple[str, str]] = set()
         # The tables that share a cause and an effect, each with its own edits.
         self._groups: dict[tuple[str, Effect], dict[Table, tuple[Rewrite, ...]]] = defaultdict(dict)
 
@@ -78,10 +84,49 @@ class _Survey:
             path = each.after.at.path
             if path in wanted and is_listed(each.after, context):
                 self._survey(each)
-        remarks = dict.fromkeys([*self._macros(), *self._remarks, *self._tests()])
-        return Overview(tuple(self._changes()), tuple(remarks), self._other_files())
+        remarks = dict.fromkeys([*self._macros(), *self._remarks, *self._tests(), *self._tags()])
+        changes = tuple(self._changes(found))
+        return Overview(
+            changes, tuple(remarks), self._other_files(), self._causes(), frozenset(self._renamed)
+        )
 
-    def _changes(self) -> Iterator[LogicChange]:
+    def _causes(self) -> dict[str, tuple[Rewrite, ...]]:
+        """The edits behind each cause, since the line that uses a macro or a `set` is unchanged."""
+        found: dict[str, dict[Rewrite, None]] = defaultdict(dict)
+        for cause, path in dict.fromkeys((each.cause, each.span.path) for each in self._logic):
+            for kind, name in _CAUSE.findall(cause):
+                edits = self._macro_edits[name] if kind == "macro" else self._of_set(path, name)
+                found[cause].update(dict.fromkeys(edits))
+        return {cause: tuple(edits) for cause, edits in found.items()}
+
+    def _of_set(self, path: str, name: str) -> list[Rewrite]:
+        is_secret = is_secret_name(name) or self._has_secret(path)
+        return [] if is_secret else self._text.of_variable(path, name)
+
+    def _has_secret(self, path: str) -> bool:
+        return any(holds_secret(document.text) for document in self._documents(path))
+
+    def _documents(self, path: str) -> tuple[Document, Document]:
+        return self._base.revision.documents[path], self._head.revision.documents[path]
+
+    def _tags(self) -> Iterator[Remark]:
+        """Tags change no data, but schedulers choose what to run by them."""
+        for path in self._edited_files():
+            old, new = self._documents(path)
+            if not (old.text and new.text and "tags" in old.text + new.text):
+                continue
+            if path.endswith(YAML_SUFFIXES):
+                is_edited = EditKind.TAGS in kinds_of_edit(path, old, new)
+                edits = self._text.entries(path, "tags")
+            else:
+                edits = self._text.argument(path, "tags") if path.endswith(".sql") else []
+                is_edited = any(_tags_in(was) != _tags_in(now) for was, now in edits)
+            if is_edited:
+                self._explained.add(path)
+                words = "has edited tags, so a job that selects by tag may run other models"
+                yield Remark(path.rpartition("/")[2], words, tuple(edits))
+
+    def _changes(self, compared: Sequence[LogicDifference]) -> Iterator[LogicChange]:
         """One change for all that one cause does to the same tables."""
         merged: dict[tuple[str, tuple[Table, ...]], list[Effect]] = defaultdict(list)
         for (cause, effect), own in self._groups.items():
@@ -89,7 +134,7 @@ class _Survey:
             merged[cause, tuple(own)].append(effect._replace(edits=tuple(edits)))
         starts = [[Part(table, Aspect.ROWS) for table in tables] for _, tables in merged]
         for (key, effects), reaches in zip(
-            merged.items(), reached_by(self._head, starts), strict=True
+            merged.items(), reached_by(self._head, starts, compared), strict=True
         ):
             cause, tables = key
             edited = tuple(dict.fromkeys(described(self._head, table) for table in tables))
@@ -102,13 +147,13 @@ class _Survey:
         """The edited lines of macros. Where a model calls one, its own line shows no difference."""
         context = self._context
         for path in context.in_scope(sorted(p for p in self._changed if p.endswith(".sql"))):
-            old, new = (graph.revision.documents[path].text for graph in (self._base, self._head))
-            names = _MACRO.findall(new or old)
+            old, new = (document.text for document in self._documents(path))
+            names = MACRO.findall(new or old)
             if names and not context.options.excludes(path):
-                is_secret = (
-                    any(map(is_secret_name, names)) or holds_secret(old) or holds_secret(new)
-                )
+                is_secret = any(map(is_secret_name, names)) or self._has_secret(path)
                 lines = self._text.lines(path) if old and new and not is_secret else []
+                for name, edits in self._text.of_macros(path).items() if lines else ():
+                    self._macro_edits[name] += edits
                 fate = "edited" if old and new else "added" if new else "removed"
                 self._explained.add(path)
                 yield Remark("", f"Macros {fate} in `{path.rpartition('/')[2]}`", tuple(lines))
@@ -138,9 +183,15 @@ class _Survey:
         lines = (
             self._text.lines(new.path) if is_own and new.project and not new.holds_secret else []
         )
-        edits = tuple(line for line in lines if not _is_of_settings(line, settings))
+        keys = (*settings, "tags") if lines else ()
+        arguments = [edit for key in keys for edit in self._text.argument(new.path, key)]
+        edits = tuple(
+            line
+            for line in lines
+            if not (_is_of_settings(line, settings) or any(_is_of(line, a) for a in arguments))
+        )
         cause = "" if is_own else cause_of(old, new, self._comparison)
-        if settings and not (edits or cause or new.holds_secret):
+        if (settings or arguments) and not (edits or cause or new.holds_secret):
             return
         effect = Effect(Risk.UNKNOWN, "its code changed, and not all of it can be followed", edits)
         self._change(table, effect, cause)
@@ -165,6 +216,7 @@ class _Survey:
         if table.authority is Authority.LISTING and found.before.authority is Authority.DOCS:
             return
         if found.renamed:
+            self._renamed.update((table.label, former) for former in found.renamed.values())
             pairs = [f"`{former}` to `{key}`" for key, former in found.renamed.items()]
             self._remark(table, f"renames {some_names(pairs, _MOST_COLUMNS)}", needs_refresh=True)
         added = [k for k in found.columns if k in columns and k not in had and UNNAMED not in k]
@@ -185,6 +237,7 @@ class _Survey:
                 continue  # That is a logic change.
             if key == "stored descriptions":
                 self._remark(table, "has edited descriptions")
+                self._described.add(table.label)
                 continue
             fate = "is removed" if key not in after else "changed" if key in before else "is added"
             edits = self._setting_edits(table, new, key)
@@ -258,16 +311,33 @@ class _Survey:
         self._remarks.append(remark)
         self._explained.add(table.at.path)
 
-    def _other_files(self) -> tuple[str, ...]:
-        """A macro's or a project's file is left out if it may be the cause of a listed change."""
+    def _edited_files(self) -> list[str]:
         catalog, excludes = self._head.catalog, self._context.options.excludes
-        paths = self._context.in_scope(sorted(self._changed - self._explained))
-        return tuple(
+        return [
             path
-            for path in paths
+            for path in self._context.in_scope(sorted(self._changed))
             if path in catalog.units_by_path and path not in catalog.faults and not excludes(path)
+        ]
+
+    def _other_files(self) -> dict[str, set[EditKind]]:
+        """A macro's or a project's file is left out if it may be the cause of a listed change."""
+        catalog = self._head.catalog
+        found = {
+            path: kinds_of_edit(path, *self._documents(path))
+            for path in self._edited_files()
+            if path not in self._explained
             if not self._has_cause_elsewhere or any(job.tables for job in catalog.in_file(path))
-        )
+        }
+        return {
+            path: kinds
+            for path, kinds in found.items()
+            if kinds != {EditKind.DESCRIPTIONS}
+            or self._described.isdisjoint(re.findall(r"\w+", self._documents(path)[1].text))
+        }
+
+
+def _tags_in(argument: str) -> set[str]:
+    return set(re.findall(r"[\w:.-]+", argument.partition("tags")[2].lstrip("\"' =:")))
 
 
 def _is_of_settings(line: Rewrite, settings: Sequence[str]) -> bool:
@@ -275,6 +345,14 @@ def _is_of_settings(line: Rewrite, settings: Sequence[str]) -> bool:
     text = " ".join(line)
     is_bare = not re.search(r"\w", text.replace("config", ""))
     return bool(settings) and (is_bare or any(key in text for key in settings))
+
+
+def _is_of(line: Rewrite, argument: Rewrite) -> bool:
+    """Whether an edited line differs only in an argument, or is one of the argument's own lines."""
+    sides = list(zip(line, argument, strict=True))
+    old, new = (re.sub(r"[\s,]", "", text.replace(whole, "")) for text, whole in sides)
+    has_string = any(quote in "".join(line) for quote in "'\"")
+    return old == new or (has_string and all(text.rstrip(",") in whole for text, whole in sides))
 
 
 def _version(written: str) -> str:

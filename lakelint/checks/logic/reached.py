@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from lakelint.checks.logic.differences import LogicDifference
 from lakelint.checks.logic.reach import Aspect, Part, reach
 from lakelint.findings.logic import Reached, Storage
 from lakelint.graph.graph import Graph
@@ -10,12 +11,16 @@ from lakelint.model.tables import IntermediateTable, Table, kept_rows_of
 from lakelint.tree.external import is_external, on_disk
 
 
-def reached_by(graph: Graph, groups: Sequence[Sequence[Part]]) -> list[tuple[Reached, ...]]:
+def reached_by(
+    graph: Graph, groups: Sequence[Sequence[Part]], compared: Sequence[LogicDifference]
+) -> list[tuple[Reached, ...]]:
     """What each group of starts reaches, nearest first.
 
-    If a table's rows may differ, its columns are not listed as well.
+    If a table's rows may differ, its columns are not listed as well. A table that is new in
+    `compared` has no stored rows yet.
     """
     found = reach(graph, groups)
+    new = {each.after for each in compared if each.before is None}
     lists: list[dict[Reached, None]] = [{} for _ in groups]
     own: dict[Table | Job, int] = {}
     for number, group in enumerate(groups):
@@ -28,6 +33,8 @@ def reached_by(graph: Graph, groups: Sequence[Sequence[Part]]) -> list[tuple[Rea
             mask &= ~whole.starts
         if mask := mask & ~own.get(target, 0):
             entry = described(graph, target, key, label_of(via.table) if via else "")
+            if target in new:
+                entry = entry._replace(storage=Storage.REBUILT)
             entry = entries.setdefault((entry.name, entry.path, entry.column), entry)
             for number in _bits(mask):
                 lists[number][entry] = None
@@ -57,7 +64,7 @@ def _storage(table: Table, job: Job) -> Storage:
         return Storage.HISTORY
     if not kept_rows_of(table).on_addition:
         return Storage.REBUILT
-    is_pinned = job.definition and "full_refresh" in job.definition.settings
+    is_pinned = job.definition and job.definition.refuses_refresh
     return Storage.PINNED if is_pinned else Storage.INCREMENTAL
 
 

@@ -83,6 +83,7 @@ def definition_of(resource: Resource) -> Definition:
         _unresolved(resource, code, values),
         rows_in_file=resource.kind == "seeds",
         selector=as_selector(label_of(resource, resource.entry.version)),
+        refuses_refresh=resource.config.flag(resource.config["full_refresh"]) is False,
     )
 
 
