@@ -133,6 +133,14 @@ def test_a_dropped_column_is_followed_from_migration_to_dashboard():
     }
 
 
+def test_a_removed_column_is_not_traced_to_another_joined_table():
+    models = {"o": "select 1 as id, 2 as amt", "c": "select 1 as id"}
+    base = shop(models | {"t": "select amt from @o as o join @c as c on o.id = c.id"})
+    lineage = lineage_of(replaced(base, ", 2 as amt", ""), base)
+    assert [link[0] for link in links(lineage) if link.endswith(" t.amt")] == ["o"]
+    assert "amt" not in rows(lineage, "c")
+
+
 def test_a_removed_table_keeps_its_card_and_its_readers():
     head = {path: text for path, text in SHOP.items() if path != "models/paid.sql"}
     lineage = lineage_of(head, SHOP)

@@ -17,7 +17,7 @@ from lakelint.graph.readers import Readers
 from lakelint.graph.walk import follow
 from lakelint.model.jobs import Job
 from lakelint.model.tables import IntermediateTable, SourceTable, Table, preferred
-from lakelint.sql.relations import UNNAMED, Origin
+from lakelint.sql.relations import UNNAMED, Origin, Origins
 from lakelint.sql.usage import EdgeKind
 
 ANY_COLUMN = "it may read any column"
@@ -95,8 +95,18 @@ class Linker:
             if is_field and not self._may_have(table, point.key):
                 continue
             job = self._graph.catalog.writer[table]
-            for origin in origins_of(self._graph, table, (point.key,)):
+            for origin in self._likely(job, origins_of(self._graph, table, (point.key,))):
                 yield from self._link(job, origin, point, kind_of(origin).value)
+
+    def _likely(self, job: Job, origins: Origins) -> list[Origin]:
+        """A removed column's name is traced to every joined table, but only one of them had it."""
+
+        def lacks(origin: Origin) -> bool:
+            cards = self._inputs[job][origin.source]
+            return not any(key_of(origin) in card.rows or card.whole.remark for card in cards)
+
+        found = {key_of(origin) for origin in origins if not lacks(origin)}
+        return [origin for origin in origins if not (lacks(origin) and key_of(origin) in found)]
 
     def _may_have(self, table: Table, key: str) -> bool:
         schema = self._graph.schema(table)

@@ -129,13 +129,13 @@ function drawToggle({ member: { card }, rows }, view) {
  * @param {View} view
  */
 function drawRow(point, box, view) {
-  const { type, personal } = detailsOf(point);
+  const { type, personal, remark } = detailsOf(point);
   const mark = markOf(point);
   const isAside = view.point?.[1] && !box.member.rows.has(point[1]);
   const attributes = {
-    class: `row ${isAside ? "aside" : ""} ${mark}`,
+    class: `row ${isAside ? "aside" : ""} ${remark ? "unproven" : ""} ${mark}`,
     href: addressOfPoint(point),
-    title: `${nameOf(point)} ${type}`,
+    title: `${nameOf(point)} ${type}\n${remark}`.trim(),
     "aria-current": String(point) === String(view.point) ? "true" : "",
     "data-key": String(point),
   };

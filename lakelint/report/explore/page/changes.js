@@ -9,6 +9,7 @@ import { MARKS, badge } from "./words.js";
 /** @import { Effect, Entry, Point } from "./data.js" */
 
 const FIRST_ENTRIES = 30;
+const MOST_SHARED = 24; // Letters at the start of both sides of an edit.
 
 /** @type {[title: string, tone: string, marks: string[]][]} */
 const EFFECT_GROUPS = [
@@ -67,7 +68,7 @@ function entryInBrief(entry) {
     },
     el("span", "top", el("b", "name", ...wrappable(text(entry.name))), badge(entry.verdict)),
     message(entry),
-    ...editsOf(entry).slice(0, 2),
+    ...editsOf(entry, true).slice(0, 2),
     el(
       "span",
       "reach",
@@ -81,12 +82,22 @@ function message(entry) {
   return el("span", "message", ...withCode(text(entry.message)));
 }
 
-/** @param {Entry} entry */
-function editsOf(entry) {
-  return entry.edits.flatMap(([before, after]) => [
-    before > 0 && el("del", "", text(before)),
-    after > 0 && el("ins", "", text(after)),
-  ]);
+/**
+ * @param {Entry} entry
+ * @param {boolean} isBrief A brief edit has one line, which starts just before the difference.
+ */
+function editsOf(entry, isBrief = false) {
+  return entry.edits.flatMap((edit) => {
+    const [before, after] = edit.map(text);
+    const differs = before.split("").findIndex((letter, at) => letter !== after[at]);
+    const shared = differs < 0 ? before.length : differs;
+    const start = isBrief && shared > MOST_SHARED ? shared - MOST_SHARED / 2 : 0;
+    const cut = start ? "…" : "";
+    return [
+      before && el("del", "", cut, before.slice(start)),
+      after && el("ins", "", cut, after.slice(start)),
+    ];
+  });
 }
 
 /**

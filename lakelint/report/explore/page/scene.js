@@ -102,7 +102,8 @@ function tableLinks(boxes, view) {
       if (!read || isFolded || passesBy) return [];
       /** @type {(source: number, target: number) => boolean} */
       const isShown = (source, target) =>
-        read.rows.includes(source) && (target ? reader.rows.includes(target) : view.open.has(to));
+        read.rows.includes(source) &&
+        (target ? reader.rows.includes(target) : view.open.has(to) || !reader.member.side);
       const ofColumns = linksBetween(from, to, isShown);
       return ofColumns.length
         ? ofColumns
