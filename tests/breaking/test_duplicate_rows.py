@@ -90,6 +90,12 @@ def test_group_by_all_leaves_out_what_is_made_of_an_aggregate():
     assert len(warnings(query % (", size > 0 as has_any", 1), query % ("", 1))) == 1
 
 
+def test_the_unmatched_rows_of_a_full_join_share_a_hash_of_nulls():
+    base = ORDERS.replace("o.id", "md5(concat(o.id, '-')) as id")
+    assert warnings(f"{base} left join {USERS} u on u.id = o.user_id", base) == []
+    assert len(warnings(f"{base} full join {USERS} u on u.id = o.user_id", base)) == 1
+
+
 def test_a_surrogate_key_stands_for_its_columns():
     key = "{{ dbt_utils.generate_surrogate_key(['day', 'kind']) }}"
     base = f"select {key} as id, count(*) as n from {EVENTS} group by day, kind"

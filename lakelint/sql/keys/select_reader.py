@@ -111,6 +111,7 @@ class SelectReader:
             return
         # An outer join keeps rows that fail its condition, so a constant there filters nothing.
         kept = {"RIGHT": [number], "FULL": self._all}.get(join.side, ())
+        item.keeps_unmatched = bool(kept)
         for pair in equalities:
             first, second = ({n for c in side.columns() for n in c.sources} for side in pair)
             if (first and second) or (first | second).isdisjoint(kept):

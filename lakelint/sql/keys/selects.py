@@ -30,6 +30,7 @@ class FromItem:
     equalities: list[Equality] = field(default_factory=list)
     is_lateral: bool = False  # Its rows depend on the row of the tables before it.
     matches_once: bool = False  # As in an ASOF join, or an anti-join.
+    keeps_unmatched: bool = False  # As in a right join. Those rows have nulls in earlier tables.
 
 
 class StarItem(NamedTuple):
@@ -101,8 +102,16 @@ class _Proof:
         self._waiting.update(n for n, item in enumerate(parts.sources) if item.is_lateral)
         self._matched = {v for item in parts.sources for pair in item.equalities for v in pair}
         self._matched.update(value for pair in parts.equalities for value in pair)
-        for value in filter(None, map(parts.output, sorted(names))):
+        values = [value for value in map(parts.output, sorted(names)) if value]
+        for value in values:
             self._fix(value)
+        # A test of one column passes over nulls, but in a combination or a hash they repeat.
+        counts_nulls = len(values) > 1 or any(v.form is ValueForm.REVERSIBLE for v in values)
+        self._unmatched = {
+            number
+            for number, item in enumerate(parts.sources)
+            if counts_nulls and item.keeps_unmatched and not self._given[number]
+        }
 
     def closure(self) -> Closure:
         # Asking a table what else is fixed may read its SQL, so that comes last.
@@ -180,7 +189,7 @@ class _Proof:
         )
 
     def _is_one_row_of(self, number: int) -> bool:
-        if number in self._waiting:
+        if number in self._waiting or number in self._unmatched:
             return False
         return self._parts.sources[number].matches_once or self._closure_of(number).is_one_row
 
