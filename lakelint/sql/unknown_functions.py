@@ -21,6 +21,7 @@ _SYNTAX = frozenset(
     only or overlay position rollup row select some substring table trim try_cast values
     with""".split()  # noqa: SIM905
 )
+_OF_ROW_PATTERNS = ("prev", "next", "first", "last", "classifier", "match_number")
 _STAND_INS = ("computed", "array_agg")  # What lakelint's own macros call.
 _SHORTEST_NEAR_MISS = 3
 _SHORTEST_WITH_TWO_SLIPS = 9
@@ -33,6 +34,8 @@ def check_name(statement: Statement, written: str, at: Spot) -> None:
     if not (statement.rules.name and engine.lists_all_functions):
         return
     if name in _SYNTAX or has_stand_in(name) or (name in _STAND_INS and not is_written(at)):
+        return
+    if name in _OF_ROW_PATTERNS and "match_recognize" in statement.filled.text.lower():
         return
     if name.startswith(tuple(engine.settings.get("extension_prefixes", "").split())):
         return

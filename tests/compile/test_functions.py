@@ -86,3 +86,12 @@ def test_an_edited_macro_brings_an_unknown_function():
     assert found(judge(files, {"macros/m.sql": macro("greatest")})) == []
     files["macros/m.sql"] = macro("coalese")
     assert found(judge(files, {"macros/m.sql": macro("1 + coalese")})) == []
+
+
+def test_a_row_pattern_has_functions_of_its_own():
+    rows = "from {{ ref('orders') }}"
+    pattern = "order by id measures first(id) as f pattern (up+) define up as id > prev(id)"
+    matched = brought("trino", f"select 1 as a {rows} match_recognize ({pattern})")
+    assert found(matched) == []
+    plain = brought("trino", f"select prev(id) as a {rows}")
+    assert found(plain) == [("compile.unknown-function", "warning")]
