@@ -68,3 +68,9 @@ def test_each_answer_counts_while_the_target_is_not_known():
 @pytest.mark.parametrize("body", ["{{ elsewhere.name(custom) }}", "{% if %}", ""])
 def test_a_macro_that_gives_no_answer_does_not_give_the_usual_one(body):
     assert "dw.core_sales.orders" not in places(PROD, macro(body))
+
+
+@pytest.mark.parametrize("config", ["schema='sales'", "alias='sales'"])
+def test_a_macro_that_calls_dbts_own_changes_nothing(config):
+    calling = macro("{{ default__generate_schema_name(custom, node) }}")
+    assert places(PROD, calling, config) == places(PROD, config=config) != places(config=config)

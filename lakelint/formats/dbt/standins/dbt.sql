@@ -1,5 +1,8 @@
 {# dbt's own macros. Old versions of dbt_utils had most of them too. #}
 
+{% macro generate_schema_name(custom_schema_name, node) %}
+  {{- target.schema }}{{ "" if custom_schema_name is none else "_" ~ custom_schema_name | trim -}}
+{% endmacro %}
 {% macro generate_schema_name_for_env(custom_schema_name, node) %}
   {{ custom_schema_name if target.name == "prod" and custom_schema_name is not none else target.schema }}
 {% endmacro %}
