@@ -280,6 +280,8 @@ def test_the_column_of_a_time_spine_is_in_use():
     [
         configured("materialized='ephemeral', contract={'enforced': true}"),
         OUTSIDE
+        | configured("materialized='incremental', incremental_strategy='microbatch', **feeds.b()"),
+        OUTSIDE
         | {"snapshots/s.sql": "{% snapshot s %}{{ config(**feeds.s()) }}select 1{% endsnapshot %}"},
         {
             "macros/ref.sql": "{% macro ref(name) %}{% if target.name == 'ci' %}"
@@ -290,6 +292,20 @@ def test_the_column_of_a_time_spine_is_in_use():
 )
 def test_what_may_be_valid_is_no_error(edits):
     assert not rules(compiled(edited(edits)), "error")
+
+
+@pytest.mark.parametrize(
+    ("rest", "expected"),
+    [
+        ("", set()),
+        ("models: [{name: extra, config: {post_hook: *call}}]", set()),
+        ("models: [{name: extra, config: {alias: *call}}]", {"unknown-macro"}),
+    ],
+)
+def test_an_anchor_is_judged_only_where_it_is_used(rest, expected):
+    edits = model("select 1 as a", "{% macro ping() %}select 1{% endmacro %}")
+    edits["models/extra.yml"] = f"anchors: [&call '{{{{ ping() }}}}']\n{rest}"
+    assert rules(compiled(edited(edits)), "error") == expected
 
 
 def test_a_variable_with_no_value():

@@ -182,7 +182,7 @@ def _of_strategy(settings: _Settings, strategy: str) -> Iterator[Diagnostic]:
         return
     if strategy == "microbatch":
         for key in ("event_time", "begin", "batch_size"):
-            if not settings.config[key]:
+            if not (settings.config[key] or _may_be_set(settings.resource)):
                 yield settings.fault("incremental_strategy", f"a microbatch model needs `{key}`")
         yield from settings.not_among("batch_size", _BATCH_SIZES)
     elif strategy != "delete_insert" and is_slip_for(strategy, _STRATEGIES):

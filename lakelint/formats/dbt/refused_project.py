@@ -6,7 +6,7 @@ from lakelint.documents import Document
 from lakelint.documents.node import Node
 from lakelint.documents.schema import correction, did_you_mean
 from lakelint.formats.dbt.refused_values import invalid
-from lakelint.formats.dbt.yaml_templates import macros_in_values
+from lakelint.formats.dbt.yaml_templates import macros_in_settings
 from lakelint.model.diagnostics import Diagnostic
 
 _KEYS = frozenset(
@@ -22,7 +22,7 @@ _ONE_SLIP = 0.88  # As alike as `verson` and `version`. Any other key may be a n
 
 def faults_of_project(document: Document) -> Iterator[Diagnostic]:
     settings = Node.of(document)
-    yield from macros_in_values(document)
+    yield from macros_in_settings(document)
     for node in settings.members():
         if node.key in ("profile", "version") and isinstance(node.value, (list, dict)):
             yield invalid(node, f"`{node.key}` must be text")

@@ -21,7 +21,7 @@ from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.project import file_named, files_of
 from lakelint.formats.dbt.properties import BUILT_KINDS, Entry, entries_in
 from lakelint.formats.dbt.refused_values import invalid, refused_values
-from lakelint.formats.dbt.yaml_templates import macros_in_values
+from lakelint.formats.dbt.yaml_templates import macros_in_properties
 from lakelint.model.diagnostics import Code, Diagnostic, Proof
 from lakelint.model.severity import Severity
 
@@ -32,7 +32,7 @@ def faults_of_file(package: Package, path: str) -> Iterator[Diagnostic]:
     data = Node.of(package.revision.document(path).stripped)
     yield from refused_values(property_rules.PROPERTIES, data)
     yield from _declared_twice(package, data)
-    yield from macros_in_values(package.revision.document(path).stripped)
+    yield from macros_in_properties(package.revision.document(path).stripped)
     for entry in entries_in(package.revision, path):
         if entry.section in BUILT_KINDS:
             yield from _without_file(package, entry)

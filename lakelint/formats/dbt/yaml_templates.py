@@ -22,10 +22,24 @@ _IS_DEFERRED = re.compile(
     r"description|(?:data_)?tests|.*hook|on-run-.*|query-comment|vars|loaded_at_query|sql_header"
     r"|filter|where|metrics|saved_queries|unit_tests"
 ).fullmatch
+_WORKED_OUT = (
+    *("models", "seeds", "snapshots", "analyses", "sources", "exposures"),
+    *("groups", "macros", "functions", "semantic_models"),
+)
 
 
-def macros_in_values(document: Document) -> Iterator[Diagnostic]:
-    pending = [Node.of(document)] if _MAY_CALL_MACRO(document.text) else []
+def macros_in_properties(document: Document) -> Iterator[Diagnostic]:
+    """dbt does not work out what is under other keys, such as `anchors` or another tool's."""
+    data = Node.of(document)
+    return _macros_below([data[key] for key in _WORKED_OUT], document)
+
+
+def macros_in_settings(document: Document) -> Iterator[Diagnostic]:
+    return _macros_below([Node.of(document)], document)
+
+
+def _macros_below(tops: list[Node], document: Document) -> Iterator[Diagnostic]:
+    pending = list(tops) if _MAY_CALL_MACRO(document.text) else []
     seen = set()  # An anchor may repeat a value any number of times.
     for node in pending:
         if isinstance(node.value, (list, dict)) and id(node.value) not in seen:
