@@ -84,6 +84,23 @@ def test_the_message_names_the_key_and_the_cause():
     assert found.related[0].span.path == "models/m.yml"
 
 
+@pytest.mark.parametrize(
+    ("grouped", "quoted"),
+    [
+        ("md5(kind || 'x')", "md5(kind || 'x')"),
+        ("md5(kind || '{{ var('k') }}')", "md5..."),
+        ("{{ var('k') }}", "{{ var('k') }}..."),
+        (f"md5(kind || 'postgres://me:hunter2{'x' * 60}@host/db')", "md5..."),
+    ],
+)
+def test_the_message_has_no_secret_and_no_value_of_a_variable(grouped, quoted):
+    base = f"select order_id as id, count(*) as n from {EVENTS} group by order_id"
+    project = {"dbt_project.yml": "name: shop\nprofile: shop\nvars: {k: hunter2}\n"}
+    (found,) = warnings(f"{base}, {grouped}", base, more=project)
+    assert found.message.endswith(f"grouped by `{quoted}`")
+    assert "hunter2" not in found.help
+
+
 def test_group_by_all_leaves_out_what_is_made_of_an_aggregate():
     query = f"select order_id as id, count(*) as n%s from {EVENTS} where kind = %d group by all"
     assert warnings(query % (", n > 0 as has_any", 2), query % ("", 1)) == []

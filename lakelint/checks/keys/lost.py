@@ -10,8 +10,10 @@ from lakelint.checks.context import Context
 from lakelint.checks.keys.declared import declared_keys
 from lakelint.checks.keys.tables import Grains
 from lakelint.checks.rules import Problem
+from lakelint.checks.written import as_written, masked_file
+from lakelint.documents import Documents
 from lakelint.findings import Finding
-from lakelint.model.sql_text import place_of, without_stand_ins
+from lakelint.model.sql_text import Excerpt, place_of, without_stand_ins
 from lakelint.model.tables import Table
 from lakelint.sql.keys.grains import Repeater, RepeatKind
 
@@ -90,7 +92,8 @@ def _lost(base: Grains, old: Table, head: Grains, new: Table) -> Iterator[Proble
             cause = _blamed(closure.repeaters, before.repeaters)
             names = ", ".join(f"`{name}`" for name in sorted(key))
             subject = f"({names})" if len(key) > 1 else names
-            words = {"table": without_stand_ins(cause.label) or "the subquery", "sql": _sql(cause)}
+            sql = _sql(cause, head.graph.revision.documents)
+            words = {"table": without_stand_ins(cause.label) or "the subquery", "sql": sql}
             reason, advice = (text.format(**words) for text in _WORDING[cause.kind])
             message = f"{new.label} may now have several rows for one {subject}: {reason}"
             related = ((declared_at, "the key is declared here"),)
@@ -114,7 +117,12 @@ def _identity(repeater: Repeater) -> tuple[RepeatKind, str]:
     return repeater.kind, without_stand_ins(repeater.node.unalias().sql(comments=False)).lower()
 
 
-def _sql(repeater: Repeater) -> str:
-    node = repeater.node
+def _sql(repeater: Repeater, documents: Documents) -> str:
+    """The expression or its alias. Only its start, if it has a secret or what a template gave."""
+    node, at = repeater.node, repeater.at
+    shown = masked_file(documents[place_of(at).path].text).lower()
+    leaves = [node.alias] if node.alias else [each.this for each in node.walk()]
+    if any(isinstance(leaf, str) and leaf.lower() not in shown for leaf in leaves):
+        return f"{as_written(at, documents) if isinstance(at, Excerpt) else ''}..."
     text = without_stand_ins(node.alias or node.sql(comments=False, normalize_functions="lower"))
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
