@@ -8,11 +8,14 @@ from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job, Role
 from lakelint.sql.lexer import TokenKind, blanked
 
-# The parameter that the `;;` belongs to. After a `#` it may be in a comment.
-_NEXT_PARAMETER = re.compile(
-    r"(?m)^(?:[^#\n]*?[ \t{])??(?:html|sql(?:_(?:on|where|table_name|always_\w+|start|end|step"
-    r"|latitude|longitude|distinct_key|trigger\w*))?):[ \t]*(?=\s|\$\{)"
+_KEY = (
+    r"(?:html|sql(?:_(?:on|where|table_name|always_\w+|start|end|step"
+    r"|latitude|longitude|distinct_key|trigger\w*))?):(?=\s|\$\{)"
 )
+# The parameter that the `;;` belongs to. After a `#` it may be in a comment.
+_NEXT_PARAMETER = re.compile(rf"(?m)^(?:[^#\n]*?[ \t{{])??{_KEY}")
+# HTML may say "the sql: ..." in a sentence, so there the key must start a line or a block.
+_NEXT_IN_HTML = re.compile(rf"(?m)(?:\n|^[^#\n]*?\{{)[ \t]*{_KEY}")
 
 
 def unterminated_jobs(root: LookmlBlock) -> Iterator[Job]:
@@ -27,10 +30,15 @@ def unterminated_jobs(root: LookmlBlock) -> Iterator[Job]:
 def _faults(top: LookmlBlock) -> Iterator[Diagnostic]:
     for block in top.nested():
         for key, value in (*block.sql(), *(("html", each) for each in block.values("html"))):
-            code = value.text
-            if _NEXT_PARAMETER.search(code) and (
-                key == "html"
-                or _NEXT_PARAMETER.search(blanked(code, TokenKind.COMMENT, TokenKind.STRING))
-            ):
+            if _has_next_parameter(key, value.text):
                 message = f"syntax error: `{key}` does not end in `;;`, so it takes in what follows"
                 yield Diagnostic(Code.SYNTAX, value.at, message, f"{block.name.text}.{key}")
+
+
+def _has_next_parameter(key: str, code: str) -> bool:
+    if key == "html":
+        return bool(_NEXT_IN_HTML.search(code))
+    return bool(
+        _NEXT_PARAMETER.search(code)
+        and _NEXT_PARAMETER.search(blanked(code, TokenKind.COMMENT, TokenKind.STRING))
+    )

@@ -185,6 +185,11 @@ def test_sql_without_its_terminator_is_an_error(body):
     assert judge(warehouse() | view(body), view(body + " label: x")).findings == []
 
 
+def test_html_may_speak_of_sql():
+    body = "dimension: id {\n html: <p>The sql: {{ value }}, as html: <b>x</b></p> ;;\n}"
+    assert judge(warehouse(), view(body)).findings == []
+
+
 def test_a_constant_moves_no_column():
     files = view(field("@{rate} * ${TABLE}.amount"))
     files |= view("derived_table: { sql: select @{one}, amount from @{table} ;; }", "d", "")
