@@ -172,6 +172,14 @@ def _old_faults(
     return [each for each in faults if (each.rule, each.span, each.message) not in known]
 
 
+def _unread_scripts(context: Context) -> list[str]:
+    """The changed files in the kinds of JavaScript and TypeScript that no format reads."""
+    assert context.base
+    suffixes = (".ts", ".mts", ".cts", ".mjs", ".cjs")
+    changed = context.in_scope(context.base.changed(suffixes))
+    return [path for path in changed if path.lower().endswith(suffixes)]
+
+
 def compare_with_base(context: Context) -> Outcome:
     """What `breaking` finds, and what needs a format's own rules: migrations, keys and policies."""
     from lakelint.checks.migrations import review_migrations
@@ -179,6 +187,10 @@ def compare_with_base(context: Context) -> Outcome:
 
     outcome = load_check(_COMPARING)(context)
     outcome = outcome._replace(findings=[*outcome.findings, *review_migrations(context)])
+    if scripts := _unread_scripts(context):
+        from lakelint.checks.unread_cubes import unread_cubes
+
+        outcome.findings.extend(unread_cubes(context, scripts))
     if any(change.kind is LogicKind.ROWS for change in outcome.logic):
         from lakelint.checks.keys import review_keys
 

@@ -32,6 +32,13 @@ def is_script(path: str) -> bool:
     return path.lower().endswith(".js")
 
 
+def seems_to_define_cubes(code: str) -> bool:
+    """Whether JavaScript or TypeScript calls `cube` or `view` as a data model does."""
+    if "cube" not in code:
+        return False
+    return bool(_CALL(code) or _NAMED_CUBE(code) or (_CALL_BY_CODE(code) and _OWN_KEY(code)))
+
+
 @stored
 def cube_files(revision: Revision) -> list[str]:
     """Those that may. A view lists `cubes` too."""
@@ -47,9 +54,7 @@ def cube_files(revision: Revision) -> list[str]:
 def _may_hold_cubes(revision: Revision, path: str) -> bool:
     text = revision.document(path).text
     if is_script(path):
-        if "cube" not in text:
-            return False
-        return bool(_CALL(text) or _NAMED_CUBE(text) or (_CALL_BY_CODE(text) and _OWN_KEY(text)))
+        return seems_to_define_cubes(text)
     if "cubes" not in text:
         return False
     has_members = "measures" in text or "dimensions" in text

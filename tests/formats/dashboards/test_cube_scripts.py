@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lakelint.workspace import Workspace
 from tests.breaking.scenario import catalog_of, compiled, faults
 from tests.formats.dashboards.test_cube import STORES
 from tests.formats.dashboards.warehouse import removal, underlined, users, warehouse
+from tests.oracle.trials import checkout_of
 
 BROKEN, NONE = {"o.f": "broken"}, {}
 F = "dimensions: { f: { sql: `amount`, type: `number` } }"
@@ -115,6 +117,19 @@ def test_a_cube_that_is_given_no_literal_is_searched():
 def test_any_line_end_ends_a_comment(ending):
     ((path, text),) = cube(field("'1 + \\\n amount'"), before="// A cube.").items()
     assert users({path: text.replace("\n", ending)}) == BROKEN
+
+
+@pytest.mark.parametrize("path", ["model/o.ts", "model/o.mjs"])
+def test_a_changed_cube_that_is_not_read_is_reported(path):
+    def reported(before, after):
+        checkout = checkout_of(warehouse() | before, warehouse() | after)
+        found = Workspace(checkout, use_cache=False).check(["breaking"]).findings
+        return [(each.rule, each.span.path) for each in found]
+
+    (text,) = cube(before="const n: number = 1;").values()
+    assert reported({}, {path: text}) == [("change.not-compared", path)]
+    assert reported({}, {path: "const n: number = cube(2);"}) == []
+    assert reported({path: text}, {}) == reported({path: text}, {path: text}) == []
 
 
 def test_compile_finds_an_unknown_column():
