@@ -130,9 +130,8 @@ class _Compiler:
         self._input_for = input_for
         self.usage = usage
         self.written: list[Relation] = []  # What the job writes to each of its tables.
-        self.results: list[
-            tuple[Relation, bool]
-        ] = []  # Of each query, and whether it is a main one.
+        # What each query gives, and whether it is a main query.
+        self.results: list[tuple[Relation, bool]] = []
         self._sources: list[Read] = []
         self._found: list[Input] = []
         self._named: dict[str, Rows] = {}

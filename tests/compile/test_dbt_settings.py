@@ -279,6 +279,8 @@ def test_the_column_of_a_time_spine_is_in_use():
     "edits",
     [
         configured("materialized='ephemeral', contract={'enforced': true}"),
+        swap(DAYS, "name: date_day", "name: \"{{ var('day', 'date_day') }}\""),
+        swap(MODELS, "name: seller", "name: \"{{ var('role', 'seller') }}\""),
         OUTSIDE
         | configured("materialized='incremental', incremental_strategy='microbatch', **feeds.b()"),
         OUTSIDE

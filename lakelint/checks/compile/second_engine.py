@@ -26,11 +26,8 @@ _OF_THE_ENGINE = (
     *(Code.UNKNOWN_FUNCTION, Code.UNKNOWN_TYPE, Code.ARGUMENT_COUNT),
     *(Code.TYPE_MISMATCH, Code.INVALID_WINDOW),
 )
-_COUNTS = (
-    "width",
-    "names",
-    "values",
-)  # The subjects of the union mismatches that are not of types.
+# The subjects of the union mismatches that are not of types.
+_COUNTS = ("width", "names", "values")
 
 
 def excused(found: list[Diagnosed], base: Graph, edited: Collection[str]) -> list[Diagnosed]:

@@ -109,9 +109,11 @@ def _snapshots(revision: Revision, folder: str) -> list[str]:
 
 def _of_time_spine(model: Node) -> Iterator[Diagnostic]:
     named = model["time_spine"]["standard_granularity_column"]
-    if not named.text or "{" in named.text or model["versions"]:
+    if not named.text or model["versions"]:
         return
     columns = {column["name"].text: column for column in model["columns"].items()}
+    if "{" in "".join([named.text, *columns]):
+        return
     if named.text not in columns:
         found = invalid(named, f"the time spine's column `{named.text}` is not under `columns`")
         yield found._replace(suggestion=correction(named.text, columns))

@@ -142,6 +142,8 @@ def _dialects(resource: Resource) -> Dialects:
 def _contract(resource: Resource) -> list[Column] | None:
     if not resource.config.flag(resource.config["contract"]["enforced"]):
         return None
+    if any("{" in column["name"].text for column in resource.entry.columns()):
+        return None  # A template gives a name, so only the SQL says which columns there are.
     return contract_columns(resource.entry, _dialects(resource)) or None
 
 
