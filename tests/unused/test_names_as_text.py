@@ -157,3 +157,40 @@ def test_a_macro_of_an_installed_package_may_read_a_model(project):
     project.commit(FARM | TABLE | kit | {"models/idle.sql": "select 1 as id"})
     report = json.loads(project.run("unused", "--format", "json").stdout)
     assert [each["asset"] for each in report["unused"] if each["kind"] == "table"] == ["idle"]
+
+
+@pytest.mark.parametrize(
+    ("identifier", "read", "is_listed"),
+    [
+        ("var('boxes', 'cases')", "lake.cases", False),
+        ("var('boxes', 'cases')", "cases", False),
+        ("env_var('BOXES')", "lake.cases", False),
+        ("var('boxes', 'cases')", "pond.trees", True),
+    ],
+)
+def test_a_source_whose_identifier_is_a_template_may_be_spelt_out(identifier, read, is_listed):
+    table = f'{{name: boxes, identifier: "{{{{ {identifier} }}}}"}}'
+    files = {
+        "models/p.yml": f"sources: [{{name: lake, tables: [{table}]}}]",
+        "models/reader.sql": f"select id from {read}",
+    }
+    assert ("source lake.boxes" in unused(files)) == is_listed
+
+
+@pytest.mark.parametrize(
+    ("other", "left"),
+    [
+        ("id", {"picks.kilos"}),
+        ("id + kilos", set()),
+        ("{{ heavy() }}", set()),
+        ("*, id", set()),
+    ],
+)
+def test_another_adapters_version_of_a_macro_may_read_a_column(other, left):
+    files = {
+        "models/shown.sql": "select {{ key('grade') }} as id from {{ ref('picks') }}",
+        "macros/m.sql": "{% macro key(by) %}{{ adapter.dispatch('key')(by) }}{% endmacro %}"
+        "{% macro default__key(by) %}id{% endmacro %}{% macro heavy() %}kilos{% endmacro %}"
+        f"{{% macro snowflake__key(by) %}}{other}{{% endmacro %}}",
+    }
+    assert {each for each in unused(files) if each.startswith("picks.")} == left

@@ -10,17 +10,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from fnmatch import translate
 from typing import NamedTuple
 
-from lakelint.checks.unused.plain_text import PlainText, queried_names, words_in
+from lakelint.checks.unused.plain_text import PlainText, has_star, queried_names, words_in
 from lakelint.checks.unused.reads import TableReads
+from lakelint.formats.dbt.naming import stored_source
 from lakelint.formats.dbt.roots import root_folders
 from lakelint.formats.dbt.uses.files import is_published
+from lakelint.formats.dbt.uses.macro_versions import MacroVersions
 from lakelint.formats.dbt.uses.named_tables import names_outside_jobs, template_words
 from lakelint.formats.dbt.uses.own_uses import OwnUses, own_uses
 from lakelint.graph.graph import Graph
 from lakelint.graph.walk import follow
 from lakelint.model.diagnostics import FactKind
-from lakelint.model.holes import has_hole
+from lakelint.model.holes import Hole, has_hole
 from lakelint.model.jobs import Job
+from lakelint.model.names import TableName
 from lakelint.model.steps import Opaque
 from lakelint.model.tables import SourceTable, Table
 from lakelint.sql.lexer import TokenKind, blanked
@@ -33,7 +36,7 @@ IN_A_PACKAGE = "its project is a package, which others may install"
 GIVEN_TO_MACRO = "a template names it, and calls a macro that cannot be expanded"
 LOOKED_UP = "a template builds or looks up names of tables, and this one may be among them"
 BUILT_IN_TEXT = "a file that lakelint does not analyse builds names like this one"
-
+NAMED_BY_THE_RUN = "its `identifier` depends on the run, and SQL names a table in its schema"
 LIKE_A_SOURCE = "a source has its name, and may be this table"
 
 
@@ -58,9 +61,15 @@ class OutsideReaders:
                 self._texts[word].append(text)
             for pattern in sorted(text.patterns):
                 self._named[pattern][text.path] = BUILT_IN_TEXT
+        self._spelled_in: dict[str, str] = {}  # For a schema, a file that names a table in it.
         for job in reads.jobs:
             for name in self._unmatched_names(job):
                 self._named[name][job.path] = NAMED_IN_SQL
+            for read in graph.compiled(job).sources if job.project else ():
+                if read.table.space == "table" and len(read.table.parts) > 1:
+                    self._spelled_in.setdefault(read.table.parts[-2], job.path)
+        self._versions = MacroVersions(graph.revision)
+        self._elsewhere: dict[Job, tuple[set[str], bool]] = {}
         for path in sorted(
             {job.path for job in reads.jobs if job.project and _has_unknown_text(job)}
         ):
@@ -84,6 +93,9 @@ class OutsideReaders:
                     return Spared(reason, other, is_whole=True)
         if is_source and not table.sole_name:
             return Spared(OVERRIDES, path, is_whole=True)
+        stored = self._worked_out_name(table)
+        if stored and (other := self._spelled_in.get(("", *stored.parts)[-2], "")):
+            return Spared(NAMED_BY_THE_RUN, other, is_whole=True)
         if self._may_be_a_source(table):
             return Spared(LIKE_A_SOURCE, path, is_whole=True)
 
@@ -100,6 +112,11 @@ class OutsideReaders:
                 return Spared(own.why_used, path, is_whole=True)
             words.update(words_in(own.settings))
             has_all |= own.needs_all_columns
+        readers = (reader.job for reader in self._reads.readers(table))
+        for job in (self._graph.catalog.writer[table], *readers):
+            named, is_starred = self._on_other_adapters(job)
+            words.update(named)
+            has_all |= is_starred
         columns = frozenset(
             key
             for twin in self._reads.twins(table)
@@ -113,6 +130,23 @@ class OutsideReaders:
         """The sources that have readers, and that share a name with a table."""
         namesakes = (each for name in self._names(table) for each in self._sources.get(name, ()))
         return set(filter(self._reads.readers, namesakes))
+
+    def _on_other_adapters(self, job: Job) -> tuple[set[str], bool]:
+        """The words that other versions of a job's macros may write, and whether one has a star."""
+        if job not in self._elsewhere:
+            codes = self._versions.not_expanded(job.definition.macros if job.definition else ())
+            words = {word for code in codes for word in words_in(code)}
+            if codes:  # Another version may use an argument that this one ignores.
+                words |= template_words(self._graph.revision.documents[job.path].text)
+            self._elsewhere[job] = words, any(map(has_star, codes))
+        return self._elsewhere[job]
+
+    def _worked_out_name(self, table: Table) -> TableName | None:
+        """Where a source lies, if its `identifier` is a template."""
+        if not (isinstance(table, SourceTable) and table.sql_name is Hole.NAME):
+            return None
+        root, _, source, name = table.names[1].parts
+        return stored_source(self._graph.revision, root, source, name)
 
     def _own_uses(self, table: Table) -> Iterator[OwnUses]:
         revision = self._graph.revision
@@ -128,6 +162,7 @@ class OutsideReaders:
     def _names(self, table: Table) -> Sequence[str]:
         """What dbt and the warehouse call a table, without any schema."""
         names = [name.last for twin in self._reads.twins(table) for name in twin.names]
+        names += [stored.last] if (stored := self._worked_out_name(table)) else []
         return list(dict.fromkeys(filter(None, map(str.lower, [*names, _sql_name(table)]))))
 
     def _read_in(self, path: str) -> set[str]:
