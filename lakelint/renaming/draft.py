@@ -77,8 +77,9 @@ class RenameDraft:
 
     def real(self, path: str) -> str | None:
         """A file's path with links resolved; None if it is not this checkout's to edit."""
-        is_own = not is_external(path) and self.documents.tree.is_walked(path)
-        return self.documents.tree.resolve(path) if is_own else None
+        tree = self.documents.tree
+        real = tree.resolve(path) if not is_external(path) and tree.is_walked(path) else None
+        return real if real and (real == path or tree.is_walked(real)) else None
 
     def edits(self) -> dict[str, list[Edit]]:
         """Each file's edits in order. One that lies within another gives way to it."""

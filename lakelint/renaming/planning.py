@@ -9,6 +9,7 @@ from lakelint.documents import YAML_SUFFIXES
 from lakelint.documents.schema import closest, did_you_mean
 from lakelint.errors import CannotRun
 from lakelint.findings.renaming import RenamedTable, RenamePlan
+from lakelint.formats.dbt.project import file_named
 from lakelint.graph.edges import WHOLE_TABLE
 from lakelint.graph.graph import Graph
 from lakelint.graph.walk import Visit
@@ -17,6 +18,7 @@ from lakelint.model.tables import IntermediateTable, SourceTable, Table, kept_ro
 from lakelint.renaming import unread
 from lakelint.renaming.column_proof import ColumnProof
 from lakelint.renaming.columns import ColumnRename
+from lakelint.renaming.dbt_columns import resources_of
 from lakelint.renaming.draft import RenameDraft
 from lakelint.renaming.half_done import GraphBeforeRename, already_renamed
 from lakelint.renaming.spelling import IS_PLAIN, NameChange
@@ -39,13 +41,11 @@ def plan_rename(context: Context, target: str, new: str, *, through: bool) -> Re
     graph = context.graph
     successors = [t for t in _called(new, graph) if t.outlives_job] if IS_PLAIN(target) else []
     is_moved = successors and not any(each.outlives_job for each in _called(target, graph))
-    if (
-        is_moved
-        and (
-            plan := _rename_table(context, successors, NameChange(target, new), is_done=True)
-        ).edits
-    ):
-        return plan
+    if is_moved:
+        _require_gone(target, successors, graph)
+        plan = _rename_table(context, successors, NameChange(target, new), is_done=True)
+        if plan.edits:
+            return plan
     tables, path = find_table(target, graph)
     tables = _built_first(tables, graph)
     _require_ours(tables[0])
@@ -81,6 +81,14 @@ def _called(name: str, graph: Graph) -> list[Table]:
     except CannotRun:
         return []
     return [table for table in tables if not path and not isinstance(table, SourceTable)]
+
+
+def _require_gone(name: str, successors: Sequence[Table], graph: Graph) -> None:
+    """Refuses to give the readers of a disabled model or seed to another table."""
+    for resource in (each for table in successors for each in resources_of(graph, table)):
+        for kind in ("models", "seeds"):
+            if path := file_named(graph.revision, resource.package.project.folder, kind, name):
+                raise CannotRun(f"{successors[0].label} exists already, and so does {path}")
 
 
 def _built_first(tables: list[Table], graph: Graph) -> list[Table]:

@@ -16,7 +16,7 @@ from lakelint.model.jobs import Job
 from lakelint.model.steps import Read
 from lakelint.model.tables import Table
 from lakelint.renaming.dbt_columns import resources_of
-from lakelint.renaming.draft import RenameDraft, Stretch
+from lakelint.renaming.draft import NOT_OURS, RenameDraft, Stretch
 from lakelint.renaming.proof import OTHER_CONSTANTS, Trial, has_same_constants, settings_of
 from lakelint.renaming.spelling import NameChange
 from lakelint.renaming.tags import tags_in
@@ -45,6 +45,9 @@ class TableRename:
         read = [_under_old_name(table, names) for table in tables] if is_done else tables
         readers = Readers(graph, read if is_done else ())
         self._readers = [reader for table in read for reader in readers.of(table)]
+        if is_done:  # A reader that still finds a table, such as a source, is not left behind.
+            now = ((each, graph.find(each.read, each.job)) for each in self._readers)
+            self._readers = [each for each, found in now if found.doubt or not found.tables]
         # A model with an alias stays where it is in the warehouse.
         self.moves_in_warehouse = not any(each.config.text("alias") for each in self._resources)
 
@@ -109,7 +112,11 @@ class TableRename:
             self._rename(at)
 
     def _move(self, path: str, target: str) -> None:
-        if self._draft.documents.tree.kind(target):
+        tree = self._draft.documents.tree
+        folder = tree.resolve(posixpath.dirname(path))
+        if folder is None or (folder and not tree.is_walked(folder)):
+            raise CannotRun(f"cannot move {path}: {NOT_OURS}")
+        if tree.kind(posixpath.join(folder, posixpath.basename(target))):
             raise CannotRun(f"{target} exists already")
         self._draft.moves[path] = target
 

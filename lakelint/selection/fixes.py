@@ -33,6 +33,8 @@ def plan_fixes(tree: Tree, findings: Iterable[Finding]) -> Iterator[FileFix]:
         if documents[path].read_fault or not _parses(path, edited(documents[path], edits)):
             continue
         planned = rewrite(documents, path, edits)
+        if planned.path != path and not tree.is_walked(planned.path):
+            continue  # It is a link into an installed package or another checkout.
         if planned.after != planned.before and planned.path not in seen:  # Links share a file.
             seen.add(planned.path)
             yield FileFix(planned, count)

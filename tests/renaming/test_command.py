@@ -93,6 +93,53 @@ def test_the_help_of_breaking_finishes_the_job(project, change):
     assert project.run("check", "--base", "HEAD", "--fail-on", "warning").returncode == 0
 
 
+@pytest.mark.parametrize(
+    "other",
+    [
+        {"models/old.sql": "{{ config(enabled=false) }} select 1 as id"},
+        {"models/p.yml": "sources: [{name: raw, schema: marts, tables: [{name: old}]}]"},
+    ],
+)
+def test_a_disabled_model_or_a_source_is_not_taken_for_a_moved_model(project, other):
+    call = "source('raw', 'old')" if "models/p.yml" in other else "ref('old')"
+    project.commit(FILES | other | {"models/r.sql": f"select old.id from {{{{ {call} }}}}"})
+    assert project.run("rename", "old", "orders").returncode == 2
+    assert project.git("status", "--porcelain") == ""
+
+
+def test_a_moved_model_leaves_the_readers_of_a_source_of_its_name(project):
+    of_source = b"select old.id from {{ source('raw', 'old') }}"
+    project.commit(
+        FILES
+        | {
+            "models/p.yml": "sources: [{name: raw, schema: marts, tables: [{name: old}]}]",
+            "models/a.sql": of_source,
+            "models/b.sql": "select id from {{ ref('old') }}",
+        }
+    )
+    assert project.run("rename", "old", "orders").returncode == 0
+    assert contents(project)["models/a.sql"] == of_source
+    assert b"ref('orders')" in contents(project)["models/b.sql"]
+
+
+@pytest.mark.parametrize(("folder", "is_ours"), [("dbt_packages", False), ("kept", True)])
+@pytest.mark.parametrize(
+    ("link", "target", "arguments"),
+    [
+        ("x.sql", "kit/x.sql", ("rename", "orders.amt", "amount", "--partial")),
+        ("x.sql", "kit/x.sql", ("compile", "--fix")),
+        ("kit", "kit", ("rename", "x", "y")),
+    ],
+)
+def test_no_link_leads_an_edit_into_a_package(project, folder, is_ours, link, target, arguments):
+    path, sql = f"{folder}/kit/x.sql", b"select amt from marts.orders"
+    project.write(FILES | {".gitignore": "dbt_packages\n", path: sql})
+    (project.root / "models" / link).symlink_to(f"../{folder}/{target}")
+    project.commit()
+    project.run(*arguments)
+    assert (contents(project).get(path) != sql) == is_ours
+
+
 def test_a_plain_removal_gets_no_such_help(project):
     project.commit(FILES)
     project.write({"models/orders.sql": "select 1 as id\n"})
