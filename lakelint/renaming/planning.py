@@ -146,7 +146,8 @@ def _rename_column(
     labels = {each.names[0].last for each in tables}
     unread.note_foreign(context, draft, [Visit(each, (names.old_key,)) for each in tables])
     unread.note_unreadable(context, draft, old, labels)
-    unread.note_idle_templates(context, draft, old, labels, rename.sources)
+    patterns = [unread.refs_to(labels), *unread.spelled_out(tables)]
+    unread.note_idle_templates(context, draft, old, patterns, rename.sources)
     if not has_old and not draft.obstacles and len(draft.edits()) < 1 + (not has_new):
         raise CannotRun(
             lacking if has_new else f"{table.label} is not known to have a column `{old}`"
@@ -168,6 +169,8 @@ def _rename_table(
         unread.note_foreign(context, draft, [Visit(each, WHOLE_TABLE) for each in tables])
     unread.note_unreadable(context, draft, names.old, [names.old])
     moved = tables if rename.moves_in_warehouse else []
+    if not is_done:
+        unread.note_idle_templates(context, draft, names.old, unread.spelled_out(moved), ())
     return _plan(draft, names.old, names.new, _described(moved, "table"))
 
 

@@ -1,18 +1,19 @@
 """Finds the files that may use a column or a table, and that no job stands for."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import islice, pairwise
 
 from lakelint.checks.breaking.foreign_files import SELECTS_ALL, ForeignFiles
 from lakelint.checks.context import Context
 from lakelint.graph.walk import Visit
 from lakelint.model.jobs import Job
+from lakelint.model.tables import Table
 from lakelint.renaming.draft import RenameDraft
 from lakelint.sql.lexer import TokenKind, blanked
 
 CANNOT_READ = "it has the name, and cannot be read: {}"
-NOT_RUN = "it names the table and the column, in code that is disabled or that no model calls"
+NOT_RUN = "it has the name, in a macro or a disabled model that lakelint does not follow"
 
 _BLOCK = re.compile(r"\{%-?\s*macro\s+(\w+)")
 
@@ -43,16 +44,31 @@ def note_unreadable(
                 break
 
 
+def spelled_out(tables: Iterable[Table]) -> list[str]:
+    """Patterns for each table's name after its schema, or after a tag that gives a schema."""
+    places = {n.parts[-2:] for t in tables for n in t.names if n.space == "table" and n.parts[1:]}
+    return [
+        rf"""(?i:(?:\b{re.escape(schema)}|\}}\}})["`]?\.["`]?{re.escape(name)}\b)"""
+        for schema, name in sorted(places)
+    ]
+
+
+def refs_to(names: Iterable[str]) -> str:
+    return rf"""\bref\s*\(\s*['"](?:{"|".join(map(re.escape, names))})['"]"""
+
+
 def note_idle_templates(
-    context: Context, draft: RenameDraft, word: str, tables: Collection[str], jobs: Collection[Job]
+    context: Context, draft: RenameDraft, word: str, patterns: Sequence[str], jobs: Collection[Job]
 ) -> None:
-    """Notes the disabled models and the macros that have a column's name and a `ref` to its table.
+    """Notes the disabled models and the macros that have a word, and match a pattern of its table.
 
     The `jobs` have been dealt with, and so have the macros that they call.
     """
+    if not patterns:
+        return
     catalog, seen = context.graph.catalog, {job.path for job in jobs}
     called = {m.rpartition(".")[2] for job in jobs if job.definition for m in job.definition.macros}
-    calls = re.compile(rf"""\bref\s*\(\s*['"](?:{"|".join(map(re.escape, tables))})['"]""").search
+    calls = re.compile("|".join(patterns)).search
     for path, units in catalog.units_by_path.items():
         is_idle = all(unit[0] == "dbt" and not catalog.outlines[unit].writes for unit in units)
         if not (is_idle and path.endswith(".sql") and path not in seen and calls(draft.text(path))):
@@ -65,5 +81,5 @@ def note_idle_templates(
         for name, (start, end) in zip(["", *(b[1] for b in blocks)], pairwise(starts), strict=True):
             if name not in called and calls(code, start, end):
                 words = (at for at in draft.words(path, word, start, end) if code[at.start] != " ")
-                for at in islice(words, 1):
+                for at in islice((each for each in words if not draft.is_edited(each)), 1):
                     draft.block(at, NOT_RUN)

@@ -140,6 +140,17 @@ def test_no_link_leads_an_edit_into_a_package(project, folder, is_ours, link, ta
     assert (contents(project).get(path) != sql) == is_ours
 
 
+@pytest.mark.parametrize("arguments", [("orders", "sales"), ("orders.amt", "amount")])
+@pytest.mark.parametrize(
+    ("table", "status"), [("marts.orders", 1), ("{{ target.schema }}.orders", 1), ("raw.orders", 0)]
+)
+def test_a_macro_that_spells_the_table_out_is_an_obstacle(project, arguments, table, status):
+    macro = f"{{% macro purge() %}}delete from {table} where amt < 0{{% endmacro %}}"
+    project.commit(FILES | {"macros/m.sql": macro})
+    done = project.run("rename", *arguments)
+    assert (done.returncode, done.stdout.count("macros/m.sql:1:")) == (status, status)
+
+
 def test_a_plain_removal_gets_no_such_help(project):
     project.commit(FILES)
     project.write({"models/orders.sql": "select 1 as id\n"})
