@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from lakelint.checks.unused.plain_text import PlainText, has_star, queried_names, words_in
 from lakelint.checks.unused.reads import TableReads
+from lakelint.checks.unused.versions import MacroVersions
 from lakelint.formats.dbt.naming import stored_source
 from lakelint.formats.dbt.roots import root_folders
 from lakelint.formats.dbt.uses.files import is_published
-from lakelint.formats.dbt.uses.macro_versions import MacroVersions
 from lakelint.formats.dbt.uses.named_tables import names_outside_jobs, template_words
 from lakelint.formats.dbt.uses.own_uses import OwnUses, own_uses
 from lakelint.graph.graph import Graph
