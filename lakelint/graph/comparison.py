@@ -15,6 +15,8 @@ from lakelint.model.diagnostics import Code, Diagnostic, Proof
 from lakelint.model.jobs import Job
 from lakelint.model.tables import Table, access_of
 
+Diagnosed = tuple[Job, Diagnostic]
+
 
 class Comparison:
     """The jobs that a change edits or reaches, at the base (`before`) and the head (`after`).
@@ -77,7 +79,7 @@ class Comparison:
             each._replace(proof=Proof.PROVEN) if each.proven_by in facts else each for each in found
         ]
 
-    def new_diagnostics(self) -> Iterator[tuple[Job, Diagnostic]]:
+    def new_diagnostics(self) -> Iterator[Diagnosed]:
         """The head's diagnostics that the base does not have, proven or not."""
         names = {job.name for job in self.after}
         # A job that was renamed keeps its faults.

@@ -9,7 +9,6 @@ from lakelint.documents import Span
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import Effect, LogicChange, Reached, Rewrite, Risk, Storage
 from lakelint.report.excerpts import diff_lines
-from lakelint.report.logic_secrets import shown_logic
 from lakelint.report.wording import counted
 
 MOST_ENTRIES = 5
@@ -113,6 +112,8 @@ def seen_by_others(found: Sequence[LogicEntry]) -> list[tuple[str, list[str]]]:
 
 
 def _entry(changes: list[LogicChange]) -> LogicEntry:
+    from lakelint.report.logic_secrets import shown_logic
+
     changes = list(map(shown_logic, changes))
     tables = {table.name: table for change in changes for table in change.tables}
     reaches = {r.name: r for change in changes for r in change.reaches if r.name not in tables}

@@ -28,7 +28,7 @@ def test_leaving_the_documentation_of_a_removed_column_is_a_warning():
 
 @pytest.mark.parametrize(
     ("name", "rules"),
-    [("amounts", ["column-removed"]), ("weight", ["column-added", "column-removed"])],
+    [("amount_eur", ["column-removed"]), ("weight", ["column-added", "column-removed"])],
 )
 def test_a_rename_in_an_incremental_model_is_one_warning(name, rules):
     files = project(None, "models: {shop: {+materialized: incremental}}\n")

@@ -98,7 +98,8 @@ def test_with_no_profile_its_source_may_be_our_model(project, other):
 def test_another_fault_that_we_bring_is_a_warning_here(project, other):
     other.write({"dbt_project.yml": "name: finance\n", "m.txt": ""})
     other.write({"models/mesh.sql": "select id from {{ ref('shop', 'orders') }}"})
-    project.write({ORDERS: "{{ config(access='private', group='g') }}" + OURS[ORDERS]})
+    project.commit({ORDERS: "{{ config(access='public') }}" + OURS[ORDERS]})
+    project.write({ORDERS: "{{ config(access='protected') }}" + OURS[ORDERS]})
     other.write({"dependencies.yml": "projects:\n- name: shop\n"})
     (finding,) = project.report(*BREAKING)["findings"]
     assert (finding["path"], finding["severity"]) == (ORDERS, "warning")

@@ -167,6 +167,15 @@ def test_a_plan_is_made_from_unsaved_text_and_changes_nothing(project):
     assert (workspace.check().findings, project.git("status", "--porcelain")) == ([], "")
 
 
+@pytest.fixture
+def interruptible():
+    """A shell starts its background jobs with interrupts ignored."""
+    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, earlier)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("call", ["fsync", "replace", "rename"])
 @pytest.mark.parametrize("is_interrupt", [False, True])
 def test_all_files_are_written_or_none(project, monkeypatch, call, is_interrupt):

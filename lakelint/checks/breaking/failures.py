@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lakelint.checks.compile.findings import Diagnosed
-from lakelint.graph.comparison import Comparison
+from lakelint.graph.comparison import Comparison, Diagnosed
 from lakelint.graph.graph import names_table
 from lakelint.graph.walk import Hit, Visit, Walk
 from lakelint.model.change_kinds import ChangeKind

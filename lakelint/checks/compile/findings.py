@@ -12,15 +12,13 @@ from lakelint.documents import YAML_SUFFIXES, Fault
 from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Coverage, some_names
 from lakelint.graph.batches import compiled_in_batches
-from lakelint.graph.comparison import Comparison
+from lakelint.graph.comparison import Comparison, Diagnosed
 from lakelint.graph.structure import diagnostics_of
 from lakelint.model.diagnostics import NULL_FILLED, Code, Diagnostic, Proof
 from lakelint.model.jobs import Basis, Job
 from lakelint.model.sql_text import has_stand_in, is_written, place_of
 from lakelint.sql.schemas import Presence
 from lakelint.tree.external import is_external, is_installed
-
-Diagnosed = tuple[Job, Diagnostic]
 
 # Why an unproven diagnostic of each kind may be no fault after all.
 _UNLESS = {

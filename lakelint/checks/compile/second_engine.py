@@ -11,13 +11,12 @@ from collections.abc import Collection
 from itertools import islice
 from zlib import crc32
 
+from lakelint.graph.comparison import Diagnosed
 from lakelint.graph.graph import Graph
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.severity import Severity
 from lakelint.sql.clues import has_foreign_syntax
-
-Diagnosed = tuple[Job, Diagnostic]
 
 _FILES_SAMPLED = 300
 _MODELS_COMPILED = 30  # Of those in the sample that seem to have another engine's syntax.
