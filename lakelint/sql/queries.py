@@ -245,15 +245,20 @@ class Binder:
             clause.add(source.this)
             # The parser makes CTEs of pipe syntax, whose stages keep the tables' aliases.
             scope.any_qualifier = source.this.name.startswith("__tmp")
-        for join in node.args.get("joins") or []:
+        joins, match = node.args.get("joins") or [], node.args.get("match")
+        # MATCH_RECOGNIZE takes the rows of all that stands before it.
+        later = [join for join in joins if _start(join) > _start(match)] if match else []
+        for join in joins[: len(joins) - len(later)]:
             clause.join(join)
         for lateral in node.args.get("laterals") or []:
             clause.add(lateral)
-        if match := node.args.get("match"):
+        if match:
             relation = recognized(match, scope, self.expressions)
             scope.relations = []
             scope.add(match.alias, relation)
             clause.fingerprints.append(relation.rows)
+        for join in later:
+            clause.join(join)
         return clause.fingerprints
 
     def _clause(self, clause: exp.Expr, output: Relation, scope: Scope) -> str:
@@ -374,6 +379,11 @@ class Binder:
                 if is_judged and each.code is Code.UNKNOWN_COLUMN and each.subject not in taken
             ]
         return relation.with_rows(*fingerprints) if _order_matters(node) else relation
+
+
+def _start(node: exp.Expr) -> int:
+    """The offset of the first name in a clause."""
+    return min((name.meta.get("start", 0) for name in node.find_all(exp.Identifier)), default=0)
 
 
 def _is_unused_window(window: exp.Expr, select: exp.Select) -> bool:

@@ -95,3 +95,12 @@ def test_a_row_pattern_has_functions_of_its_own():
     assert found(matched) == []
     plain = brought("trino", f"select prev(id) as a {rows}")
     assert found(plain) == [("compile.unknown-function", "warning")]
+
+
+@pytest.mark.parametrize(("alias", "expected"), [("m", []), ("x", ["compile.unknown-table"])])
+def test_a_join_may_follow_a_row_pattern(alias, expected):
+    rows = "{{ ref('orders') }}"
+    pattern = "order by id all rows per match pattern (up+) define up as id > prev(id)"
+    sql = f"select o.id as a from {rows} match_recognize ({pattern}) m join {rows} o"
+    result = brought("trino", f"{sql} on {alias}.id = o.id")
+    assert [rule for rule, _ in found(result)] == expected
