@@ -109,3 +109,12 @@ def test_moving_the_models_of_several_adapters_pairs_each_with_its_own(moved):
     old = {"models/a/x/m.sql": twin("postgres", "p"), "models/a/y/m.sql": twin("trino", "t")}
     new = {f"models/{to}/m.sql": text for to, text in zip(moved, old.values(), strict=True)}
     assert judge(project() | old, dict.fromkeys(old) | new).changes == []
+
+
+@pytest.mark.parametrize(("count", "warnings"), [(4, 4), (5, 1)])
+def test_many_columns_with_one_file_to_revalidate_are_one_warning(count, warnings):
+    columns = ", ".join(f"1 as c{number}" for number in range(count))
+    files = {ORDERS: f"select 1 as id, {columns}", "adhoc/all.sql": "select * from orders"}
+    found = graded(project("select 1 as a") | files, {ORDERS: "select 1 as id"})
+    severities = ["note"] * (count - warnings) + ["warning"] * warnings
+    assert sorted(severity for _, severity in found) == severities

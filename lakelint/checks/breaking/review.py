@@ -9,6 +9,7 @@ from lakelint.checks.breaking.columns import columns_of
 from lakelint.checks.breaking.differences import Difference, compare, reordered, uncompared
 from lakelint.checks.breaking.not_compared import NotCompared
 from lakelint.checks.breaking.pairing import Pair, pair_tables
+from lakelint.checks.breaking.repeats import revalidated_once
 from lakelint.checks.breaking.stopped import newly_stopped
 from lakelint.checks.breaking.verdicts import Judge
 from lakelint.checks.compile.findings import brought_by, reached, unreadable
@@ -197,7 +198,8 @@ class _Review:
             elif not needs_a_user or (change.finding and change.finding.related):
                 changes.append(change)
         changes += filter(None, map(judge.judge_inherited, inherited))
-        return sorted(judge.stored_rows.warned_once(sorted(changes, key=_order)), key=_order)
+        changes = sorted(judge.stored_rows.warned_once(sorted(changes, key=_order)), key=_order)
+        return sorted(revalidated_once(changes), key=_order)
 
     def _is_inherited(
         self, found: Difference, known: set[tuple[Table, ChangeKind, tuple[str, ...]]]

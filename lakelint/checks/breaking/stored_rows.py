@@ -1,13 +1,11 @@
 """What a change of columns does to the tables that keep their rows between runs."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 
 from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.breaking.fillers import is_migrated_too
-from lakelint.checks.breaking.wording import MAX_NAMED
-from lakelint.findings import Severity
-from lakelint.findings.change import Change, some_names
+from lakelint.checks.breaking.repeats import warned_once
+from lakelint.findings.change import Change
 from lakelint.graph.graph import Graph
 from lakelint.model.change_kinds import ChangeKind
 from lakelint.model.tables import Table, kept_rows_of
@@ -50,17 +48,8 @@ class StoredRows:
 
     def warned_once(self, changes: Sequence[Change]) -> Iterator[Change]:
         """If many tables get the same edit, the first warning names all. The rest become notes."""
-        groups: dict[object, list[Change]] = defaultdict(list)
-        for change in changes:
-            has_consumers = change.broken or change.impacted or change.revalidate
-            can_be_grouped = change.hash in self._edits and not has_consumers
-            groups[self._edits[change.hash] if can_be_grouped else id(change)].append(change)
-        for first, *others in groups.values():
-            if others and first.finding:
-                names = some_names([each.asset for each in others], MAX_NAMED)
-                message = f"{first.finding.message}; the same goes for {names}"
-                first = first._replace(finding=first.finding._replace(message=message))
-            yield first
-            for each in others:
-                note = each.finding and each.finding._replace(severity=Severity.NOTE)
-                yield each._replace(finding=note)
+        return warned_once(changes, self._unread_edit, lambda change: change.asset)
+
+    def _unread_edit(self, change: Change) -> Hashable:
+        has_consumers = change.broken or change.impacted or change.revalidate
+        return None if has_consumers else self._edits.get(change.hash)
