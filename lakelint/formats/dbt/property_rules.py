@@ -81,7 +81,9 @@ _FRESHNESS_IN_CONFIG = keys(others=None, warn_after=_OPEN_PERIOD, error_after=_O
 _LOADED: dict[str, Any] = {
     "freshness": _FRESHNESS,
     "config": keys(others=None, freshness=_FRESHNESS_IN_CONFIG),
-    "quoting": keys("database schema identifier column project dataset catalog"),
+    "quoting": keys(
+        "database schema identifier column project dataset catalog snowflake_ignore_case"
+    ),
 }
 _SOURCE = _named(
     "loader loaded_at_field loaded_at_query overrides",

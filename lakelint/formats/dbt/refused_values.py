@@ -1,7 +1,7 @@
 """Turns what a schema of `property_rules.py` refuses into diagnostics."""
 
 from collections.abc import Iterator
-from functools import lru_cache, reduce
+from functools import lru_cache
 
 from lakelint.documents.node import Node
 from lakelint.documents.schema import JsonSchema, Violation
@@ -22,7 +22,7 @@ def refused_values(schema: JsonSchema, data: Node) -> Iterator[Diagnostic]:
     violations = schema.violations(data.value)
     mistyped = {(v.keys[:-1], v.suggestion[1]) for v in violations if v.keys and v.suggestion}
     for violation in violations:
-        node = reduce(_child, violation.keys, data)
+        node = data.below(violation.keys)
         if violation.keyword == "required" and (violation.keys, violation.expected[0]) in mistyped:
             continue
         if violation.keyword == "additionalProperties" and not violation.is_near_miss:
@@ -30,10 +30,6 @@ def refused_values(schema: JsonSchema, data: Node) -> Iterator[Diagnostic]:
             yield found._replace(severity=Severity.WARNING)
         elif not _may_be_valid(violation, node):
             yield invalid(node, violation.message)._replace(suggestion=violation.suggestion)
-
-
-def _child(node: Node, key: object) -> Node:
-    return node.items()[key] if isinstance(node.value, list) and type(key) is int else node[key]
 
 
 def _may_be_valid(violation: Violation, node: Node) -> bool:
