@@ -211,6 +211,11 @@ class Macros:
         source = standin(package, name)
         return (source, "") if source else None
 
+    def overrides(self, name: str) -> bool:
+        """Whether a project has its own version of one of dbt's macros. A stand-in is none."""
+        _, owner = self.macro(name, self.root_name) or ("", "")
+        return bool(owner)
+
     def start_of(self, package: str, name: str) -> Name | None:
         owners = (self._package, self._root.project, self._root.by_name.get(package))
         for owner in owners:
@@ -279,6 +284,8 @@ def may_have_packages(revision: Revision, folder: str) -> bool:
 def is_run_by_dbt(name: str) -> bool:
     """Whether a project's macro of this name takes the place of one that dbt calls itself."""
     name = name.partition("__")[2] or name
+    if name == "generate_schema_name":  # dbt calls it, though it has a stand-in.
+        return True
     return (name in _builtin_names() and not standin("dbt", name)) or bool(_STRATEGY(name))
 
 

@@ -47,7 +47,7 @@ def pointer_of(resource: Resource) -> str:
         return ""
     custom = config.rendered(pointer["alias"])
     package, macro = resource.package, "generate_latest_version_pointer_alias"
-    if not package.macros.macro(macro, package.root.project.name):
+    if not package.macros.overrides(macro):
         return custom or resource.name
     names = _expanded(package.macros, package.root, macro, (custom, "", ""), resource.facts("node"))
     return "" if has_hole(names[0]) else names[0]
@@ -115,12 +115,12 @@ def _macros(revision: Revision, root: str, folder: str) -> Macros:
 
 @stored
 def _own_macros(revision: Revision, root: str, folder: str) -> dict[str, str]:
-    macros, nearest = _macros(revision, root, folder), project_in(revision, root).name
+    macros = _macros(revision, root, folder)
     return {
         part: name
         for part in Placement._fields
         for prefix in ("default__", f"{macros.adapter}__", "")
-        if macros.macro(name := f"{prefix}generate_{part}_name", nearest)
+        if macros.overrides(name := f"{prefix}generate_{part}_name")
     }
 
 

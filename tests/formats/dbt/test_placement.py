@@ -74,3 +74,9 @@ def test_a_macro_that_gives_no_answer_does_not_give_the_usual_one(body):
 def test_a_macro_that_calls_dbts_own_changes_nothing(config):
     calling = macro("{{ default__generate_schema_name(custom, node) }}")
     assert places(PROD, calling, config) == places(PROD, config=config) != places(config=config)
+
+
+@pytest.mark.parametrize("prefix", ["default__", "postgres__"])
+def test_a_projects_dispatched_macro_wins_over_dbts_own(prefix):
+    own = macro("{{ custom }}").replace("generate_", f"{prefix}generate_")
+    assert places(PROD, own) == places(PROD, macro("{{ custom }}")) != places(PROD)
