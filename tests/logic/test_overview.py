@@ -1,7 +1,5 @@
 """What the summary says of stored rows, additions, settings, packages and tests."""
 
-import subprocess
-
 import pytest
 
 from lakelint import api
@@ -198,17 +196,8 @@ def test_any_test_of_uniqueness_makes_a_key(test, is_key):
     assert ("the key `k`" in summary(base, replaced(base, "md5", "sha1"))) == is_key
 
 
-def test_the_python_api_gives_the_whole_summary(tmp_path):
-    def git(*arguments):
-        identity = ("-c", "user.name=A", "-c", "user.email=a@example.com")
-        subprocess.run(["git", *identity, *arguments], cwd=tmp_path, check=True)
-
-    for path, text in FILES.items():
-        (tmp_path / path).parent.mkdir(exist_ok=True)
-        (tmp_path / path).write_text(text)
-    git("init", "-q")
-    git("add", ".")
-    git("commit", "-qm", "Base")
-    (tmp_path / "models/new.sql").write_text("select 1 as x")
-    result = api.check(tmp_path, base="HEAD", use_cache=False)
+def test_the_python_api_gives_the_whole_summary(project):
+    project.commit(FILES)
+    project.write({"models/new.sql": "select 1 as x"})
+    result = api.check(project.root, base="HEAD", use_cache=False)
     assert "`new` is a new table" in api.render(result, "markdown")
