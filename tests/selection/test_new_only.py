@@ -141,13 +141,9 @@ def test_a_finding_that_its_own_file_rewords_stays_old():
         (contract("a", EMAIL), contract("a", EMAIL.replace("email", "phone"), EMAIL)),
         [contract("a", more=f"{READS_B}primary_key: [{name}]\n") for name in "xz"],
         (contract("a", more="teir: gold\n"), contract("a", more="primry_key: [id]\n")),
-        *[
-            [
-                contract(
-                    "a", more=f"{READS_B}quality: {{row_rules: [{{name: r, sql: {name} > 0}}]}}\n"
-                )
-                for name in "xy"
-            ]
+        [
+            contract("a", more=f"{READS_B}quality: {{row_rules: [{{name: r, sql: {name} > 0}}]}}\n")
+            for name in "xy"
         ],
     ],
 )
