@@ -6,6 +6,7 @@ from lakelint.checks.context import Context
 from lakelint.documents import Documents
 from lakelint.sql.relations import SymbolKind
 from tests.breaking.scenario import catalog_of
+from tests.formats.dashboards.warehouse import underlined
 from tests.formats.dbt.projects import on
 from tests.memory_tree import MemoryTree
 
@@ -42,10 +43,6 @@ def shop(selected, macros=MACROS, **files):
     return on("duckdb", sql, macros__m_dot_sql=macros, **files) | PACKAGE
 
 
-def text_at(files, span):
-    return files[span.path].split("\n")[span.line - 1][span.column - 1 : span.end_column - 1]
-
-
 def index_of(files, path=READER):
     graph = Context(Documents(MemoryTree(files))).graph
     (job,) = [job for job in graph.catalog.jobs() if job.path == path and job.queries]
@@ -72,7 +69,7 @@ def test_a_name_knows_where_it_was_written(selected, name, path, line, text, lin
     files = shop(selected, MACROS.replace("\n", line_end))
     (reference,) = [each for each in index_of(files).references if each.name == name]
     assert reference.written_at[:2] == (path, line)
-    assert text_at(files, reference.written_at) == text
+    assert underlined(files, reference.written_at) == text
     assert (reference.at.path, reference.editable) == (READER, path == READER)
 
 
@@ -88,15 +85,15 @@ def test_a_macro_is_a_symbol_with_a_reference_at_each_call():
     files = shop("{{ net('id') }} + {{ shop.fee() }} + {{ town() }} + {{ dbt.type_int() }}")
     index = index_of(files)
     macros = {each.name: each for each in index.symbols if each.kind is SymbolKind.MACRO}
-    assert {name: text_at(files, each.defined_at) for name, each in macros.items()} == {
+    assert {name: underlined(files, each.defined_at) for name, each in macros.items()} == {
         f"shop.{name}": name for name in ("net", "fee", "town", "duckdb__town")
     }
     calls = index.references_to(macros["shop.fee"].id)
-    assert [(text_at(files, c.at)[:3], c.written_at[:2], c.editable) for c in calls] == [
+    assert [(underlined(files, c.at)[:3], c.written_at[:2], c.editable) for c in calls] == [
         ("net", ("macros/m.sql", 3), False),
         ("fee", (READER, 1), True),
     ]
-    assert {text_at(files, each.written_at) for each in calls} == {"fee"}
+    assert {underlined(files, each.written_at) for each in calls} == {"fee"}
 
 
 @pytest.mark.parametrize(
