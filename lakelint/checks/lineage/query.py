@@ -1,5 +1,6 @@
 """Puts the lineage of a checkout together: its cards, their links, and what a change does."""
 
+from lakelint.checks.breaking.impact import unread_files
 from lakelint.checks.compile.findings import coverage_of
 from lakelint.checks.context import Context
 from lakelint.checks.lineage.cards import Cards
@@ -27,7 +28,6 @@ def lineage(context: Context, compared: Result | None) -> Lineage:
     wanted.update(entry.point.card for entry in entries if entry.point)
     shown = sorted(wanted, key=lambda card: (card.label.lower(), card.whole.span or (), card.kind))
     hide_secret_names(context.graph, shown)
-    faults = dict.fromkeys(fault for found in catalog.faults.values() for fault in found)
-    unread = [(context.documents.locate(place), message) for place, message in faults]
+    unread = unread_files(context)
     coverage = coverage_of(catalog.jobs(), context)
     return Lineage(shown, links, coverage, unread, compared.base if compared else None, entries)
