@@ -98,7 +98,7 @@ class _Deploy:
     def _edits(self) -> Iterator[Problem]:
         history = self._history
         kept = (self._changed & {*self._earlier.paths} & {*history.paths}) - {*history.repeatable}
-        added = [path for path in history.paths if path in self._changed - {*self._earlier.paths}]
+        added = (self._changed & {*history.paths}) - {*self._earlier.paths}
         # Sqitch reworks a change by moving its text to another file.
         copies = {self._head.document(p).text for p in added if history.tool == tools.SQITCH}
         for path in sorted(kept - self._context.graph.catalog.faults.keys()):
