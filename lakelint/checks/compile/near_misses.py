@@ -6,6 +6,7 @@ But `table:tidse`, where the base had `table:tides`, also drops the job out of e
 
 from collections.abc import Iterator
 
+from lakelint.checks.compile.spelling import wrong_letters
 from lakelint.documents import Correction
 from lakelint.graph.comparison import Comparison
 from lakelint.model.diagnostics import Code, Diagnostic
@@ -68,10 +69,8 @@ def _slip(written: TableName, meant: TableName) -> tuple[str, str] | None:
 
 
 def _is_near(written: str, meant: str) -> bool:
-    from difflib import SequenceMatcher
-
     longest = max(len(written), len(meant))
     if longest > _LONGEST_PART:
         return False
-    shared = sum(block.size for block in SequenceMatcher(a=written, b=meant).get_matching_blocks())
-    return longest - shared <= min(_MOST_WRONG_LETTERS, longest // _LETTERS_FOR_EACH_WRONG_ONE)
+    allowed = min(_MOST_WRONG_LETTERS, longest // _LETTERS_FOR_EACH_WRONG_ONE)
+    return wrong_letters(written, meant) <= allowed

@@ -36,6 +36,14 @@ def difference(first: str, second: str) -> tuple[str, str]:
     return first[: len(first) - end], second[: len(second) - end]
 
 
+def wrong_letters(written: str, meant: str) -> int:
+    """How many letters of the longer name have no match in the other."""
+    from difflib import SequenceMatcher
+
+    blocks = SequenceMatcher(a=written, b=meant).get_matching_blocks()
+    return max(len(written), len(meant)) - sum(block.size for block in blocks)
+
+
 def _shared_start(first: str, second: str) -> int:
     differing = (n for n, (a, b) in enumerate(zip(first, second, strict=False)) if a != b)
     return next(differing, min(len(first), len(second)))
@@ -56,10 +64,7 @@ def _are_siblings(first: str, second: str) -> bool:
 
 def _has_two_slips(written: str, meant: str) -> bool:
     """Whether two letters are wrong, and no short word became another, as `_at` may `_on`."""
-    from difflib import SequenceMatcher
-
-    blocks = SequenceMatcher(a=written, b=meant).get_matching_blocks()
-    if max(len(written), len(meant)) - sum(block.size for block in blocks) > 2:
+    if wrong_letters(written, meant) > 2:
         return False
     if written.count("_") != meant.count("_"):
         return written.replace("_", "") == meant.replace("_", "")
