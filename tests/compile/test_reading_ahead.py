@@ -58,8 +58,13 @@ def test_workers_do_the_reading_and_fill_the_cache(read_here, monkeypatch, tmp_p
     assert SECRET.encode() not in (tmp_path / "cache" / store.FILE_NAME).read_bytes()
 
 
-def test_the_run_does_the_work_of_a_killed_worker(read_here, monkeypatch):
+def test_the_run_does_the_work_of_a_killed_worker(read_here, monkeypatch, tmp_path):
+    def die(*_):
+        (tmp_path / "killed").touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+
     alone = answer(use_cache=False)
     use_workers(monkeypatch)
-    monkeypatch.setattr(ahead, "_answer", lambda *_: os.kill(os.getpid(), signal.SIGKILL))
+    monkeypatch.setattr(ahead, "_answer", die)
     assert answer() == alone
+    assert (tmp_path / "killed").exists()

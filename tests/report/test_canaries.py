@@ -211,12 +211,14 @@ def test_a_run_that_cannot_start_quotes_no_secret(project, tmp_path):
     settings = {".lakelint.yaml": "dialect: postgres://me:canary1@db/shop\n"}
     project.commit(settings)
     done = project.run("check", "--base", "postgres://me:canary2@db", env=os.environ)
+    unread = project.run("check", env=os.environ)
+    assert unread.returncode == 2 and ".lakelint.yaml" in unread.stderr
     job = Job(tmp_path / "job")
     with closing(job.github):
         job.pull_request({}, settings)
         step = job.run(**{"fail-on": "postgres://me:canary3@db"})
     assert (done.returncode, step.code) == (2, 2)
-    assert_clean(done.stderr + step.log + step.summary)
+    assert_clean(done.stderr + unread.stderr + step.log + step.summary)
 
 
 OLD_OPTION = "source:\n  type: landing\n  format: csv\n{}  options:\n    header: true\n{}"

@@ -42,7 +42,7 @@ def test_the_fields_of_a_physical_dataset():
     assert users(dataset()) == FIELDS
     assert users(dataset(), "orders.store_id") == users(dataset(), "stores.city") == {}
     assert {underlined(dataset(), each.span) for each in removal(dataset()).broken} == {"amount"}
-    assert users(dataset(schema="other")) != FIELDS
+    assert users(dataset(schema="other")) == dict.fromkeys(FIELDS, "revalidate")
     assert faults(warehouse() | dataset()) == []
 
 
