@@ -58,7 +58,7 @@ def render(result: Result, view: View) -> str:
 class _Builder:
     def __init__(self, result: Result) -> None:
         self._base = result.base
-        self._is_beside = result.is_external
+        self._is_external = result.is_external
         self._shown = from_repository(result.root)
         self._artifact = cache(lambda path: om.ArtifactLocation(uri=as_uri(self._shown(path))))
 
@@ -87,7 +87,7 @@ class _Builder:
         for number, (span, message) in enumerate(finding.related[:MOST_RELATED], 1):
             note = _plain(message)
             label = re.sub(r"[\\\[\]]", r"\\\g<0>", _plain(f"{self._shown(span.path)}:{span.line}"))
-            if self._is_beside(span):  # A location has to be in the repository.
+            if self._is_external(span):  # A location has to be in the repository.
                 lines.append(f"{label}: {note}")
                 continue
             related.append(self._location(span, id=number, message=om.Message(text=note)))
