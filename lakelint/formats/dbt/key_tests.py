@@ -23,20 +23,17 @@ def tested_key(documents: Documents, test: Place) -> frozenset[str]:
 
     A test of only some rows, such as `where: is_current`, has its condition's columns in the key.
     """
-    nodes = [Node.of(documents[test.path])]
-    for key in test.keys:
-        holder = nodes[-1]
-        is_list = isinstance(holder.value, list)
-        nodes.append(holder.items()[key] if is_list and isinstance(key, int) else holder[key])
-    kind, _, given = kind_and_arguments(nodes[-1])
+    data = Node.of(documents[test.path])
+    kind, _, given = kind_and_arguments(data.below(test.keys))
     arguments = _KEY_ARGUMENTS.get(kind.rpartition(".")[2])
     if arguments is None:
         return frozenset()
-    column = nodes[-3]["name"] if test.keys[-4:-3] == ("columns",) else NOTHING
-    texts = next((given[name] for name in arguments if given.get(name)), column).texts()
+    column = data.below(test.keys[:-2]) if test.keys[-4:-3] == ("columns",) else NOTHING
+    named = (given[name] for name in arguments if given.get(name))
+    texts = next(named, column["name"]).texts()
     if not texts or any("{" in text for text in texts):
         return frozenset()
-    if column and nodes[-3]["quote"].flag:
+    if column["name"] and column["quote"].flag:
         texts = [f'"{text}"' for text in texts]
     texts += [given[name].text for name in _CONDITIONS if name in given]
     return frozenset(name.lower() for text in texts for name, _, _ in mentions(text))
