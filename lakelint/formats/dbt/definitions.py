@@ -10,7 +10,7 @@ from lakelint.documents.node import Node
 from lakelint.documents.places import whole_word
 from lakelint.formats.dbt.code_digests import digest_of_code
 from lakelint.formats.dbt.config import Config
-from lakelint.formats.dbt.installed import package_name
+from lakelint.formats.dbt.installed import LOCK_FILE, package_name, source_of
 from lakelint.formats.dbt.macros import blocks_in, is_run_by_dbt, macro_files
 from lakelint.formats.dbt.merging import HOOKS
 from lakelint.formats.dbt.package import Package
@@ -248,10 +248,10 @@ def _packages(revision: Revision, folder: str) -> dict[str, str]:
     """The version of each package that is installed from outside the repository."""
     root = root_in(revision, folder)
     entries = [entry for member in root.members for entry in member.packages]
-    if exists(revision, lock := posixpath.join(folder, "package-lock.yml")):
+    if exists(revision, lock := posixpath.join(folder, LOCK_FILE)):
         entries += Node.of(revision.document(lock).stripped)["packages"].items()
     found: dict[str, str] = {}
     for entry in entries:
-        if name := package_name(entry.first("package", "git", "private", "tarball").text):
+        if name := package_name(source_of(entry)):
             found[name] = found.get(name, "") + repr(entry.first("version", "revision").value)
     return found

@@ -11,6 +11,7 @@ from lakelint.cache.revision import Revision, exists, files_below, paths_by_name
 from lakelint.documents import Fault, Place
 from lakelint.documents.node import NOTHING
 from lakelint.documents.places import Malformed
+from lakelint.formats.dbt.installed import LOCK_FILE
 from lakelint.formats.dbt.project import Project, files_of, inside, shape_fault, text_fault
 from lakelint.formats.dbt.releases import removed_from
 from lakelint.formats.dbt.roots import Root, root_in
@@ -275,7 +276,7 @@ def may_have_packages(revision: Revision, folder: str) -> bool:
     return bool(
         root.outside_packages
         or "{" in installed
-        or exists(revision, inside(folder, "package-lock.yml"))
+        or exists(revision, inside(folder, LOCK_FILE))
         or any(shape_fault(revision.document(p), PACKAGES) for p in root.project.package_files)
         or files_below(revision, installed)
     )
