@@ -12,7 +12,12 @@ from lakelint.formats.dbt.definitions import as_selector, definition_of_test, wi
 from lakelint.formats.dbt.other_runs import ruled_out
 from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.properties import Entry
-from lakelint.formats.dbt.refused_tests import DBTS_OWN, refusals, whole_condition_on_column
+from lakelint.formats.dbt.refused_tests import (
+    DBTS_OWN,
+    OF_ANY_TEST,
+    refusals,
+    whole_condition_on_column,
+)
 from lakelint.formats.dbt.releases import needs_utils
 from lakelint.formats.dbt.templates.references import Expansion, TableCall, as_template
 from lakelint.formats.dbt.test_arguments import (
@@ -42,9 +47,7 @@ _SETTINGS = (
     "tags",
     "enabled",
 )
-# The other settings that a test may have beside its arguments.
-_CONFIGS = """alias database error_if fail_calc limit meta schema sql_header store_failures
-store_failures_as warn_if where""".split()  # noqa: SIM905
+_NOT_IN_NAME = OF_ANY_TEST - {"column_name"}  # dbt names a test by its arguments alone.
 
 
 def tests_of(package: Package, entry: Entry, subject: TableCall) -> Iterator[Job]:
@@ -94,7 +97,7 @@ class _Test:
             return self._body["name"].text
         subject, (owner, _, kind) = self._subject, self._kind.rpartition(".")
         written = self._body.mapping | self._body["arguments"].mapping
-        arguments = {str(k): v for k, v in written.items() if k not in (*_SETTINGS, *_CONFIGS)}
+        arguments = {str(k): v for k, v in written.items() if k not in _NOT_IN_NAME}
         if name := self._column["name"].text:
             arguments["column_name"] = f'"{name}"' if self._column["quote"].flag else name
         values = (Node(arguments[key], "") for key in sorted(arguments))

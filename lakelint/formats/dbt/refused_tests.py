@@ -16,7 +16,7 @@ DBTS_OWN: dict[str, tuple[tuple[str, ...], tuple[str, ...]]] = {
     "accepted_values": (("values",), ("quote",)),
     "relationships": (("to", "field"), ()),
 }
-_OF_ANY_TEST = frozenset(
+OF_ANY_TEST = frozenset(
     """alias arguments column_name config database description enabled error_if fail_calc limit meta
     name schema severity sql_header store_failures store_failures_as tags test_name warn_if
     where""".split()  # noqa: SIM905
@@ -67,8 +67,8 @@ def _wrong_arguments(node: Node, kind: str, body: Node) -> Iterator[Diagnostic]:
     needed, optional = DBTS_OWN[kind]
     given = {each.key: each for each in (*body.members(), *body["arguments"].members())}
     lacking = [name for name in needed if name not in given]
-    if unknown := [key for key in given if key not in (*_OF_ANY_TEST, *needed, *optional)]:
-        key, known = unknown[0], [*lacking, *sorted(_OF_ANY_TEST - given.keys())]
+    if unknown := [key for key in given if key not in (*OF_ANY_TEST, *needed, *optional)]:
+        key, known = unknown[0], [*lacking, *sorted(OF_ANY_TEST - given.keys())]
         message = f"the test `{kind}` takes no argument `{key}`{did_you_mean(closest(key, known))}"
         clear = correction(key, known)
         yield Diagnostic(Code.UNKNOWN_MACRO, given[key].at, message, key, suggestion=clear)
@@ -93,10 +93,8 @@ def _unfit_for_macro(node: Node, kind: str, body: Node, source: str) -> Iterator
 
     if (taken := parameters_of(source)) is None:
         return
-    given = {each.key: each for each in body.members() if each.key not in _OF_ANY_TEST}
-    given |= {
-        each.key: each for each in body["arguments"].members() if each.key not in _OF_ANY_TEST
-    }
+    given = {each.key: each for each in body.members() if each.key not in OF_ANY_TEST}
+    given |= {each.key: each for each in body["arguments"].members() if each.key not in OF_ANY_TEST}
     given |= {"model": node} | ({"column_name": node} if "columns" in node.keys else {})
     for key in (key for key in given if key not in taken):
         known = [name for name in taken if name not in given]
