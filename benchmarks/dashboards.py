@@ -6,8 +6,6 @@ verdict against a plain text search of the dashboards' files.
 Nothing is written to the repository.
 """
 
-import argparse
-import random
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -17,14 +15,10 @@ from typing import Any
 import lkml
 import yaml
 
+from benchmarks.removals import by_tier, open_removals
 from lakelint.graph.graph import Graph
 from lakelint.model.steps import Read
 from lakelint.model.tables import Table
-from lakelint.sql.schemas import Presence
-from lakelint.tree.checkout import Base
-from lakelint.tree.external import on_disk
-from lakelint.tree.opening import open_checkout
-from lakelint.workspace import Workspace
 
 Fields = dict[str, tuple[str, str]]  # By `view.field`: the last two parts of its table, its SQL.
 
@@ -87,56 +81,16 @@ def searched_users(fields: Fields, tables: set[str], column: str) -> set[str]:
     return {key for key, sql in own.items() if word.search(no_column.sub(" ", sql))}
 
 
-def without(graph: Graph, table: Table, column: str) -> dict[str, str]:
-    documents, path = graph.revision.documents, table.at.path
-    dialect = graph.catalog.writer[table].dialect.name
-    keyword = "except" if dialect in ("bigquery", "clickhouse") else "exclude"
-    edits = {path: f"select * {keyword} ({column}) from (\n{documents[path].text}\n) as edited"}
-    if table.columns_at:
-        data = yaml.safe_load(documents[table.columns_at.path].text)
-        for model in (each for each in data["models"] if each["name"] == table.label):
-            model["columns"] = [c for c in model["columns"] if c["name"].lower() != column]
-        edits[table.columns_at.path] = yaml.safe_dump(data)
-    return edits
-
-
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository")
-    parser.add_argument("--with", dest="others", action="append", default=[])
-    parser.add_argument("--removals", type=int, default=100)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    checkout = open_checkout([options.repository]).with_others(options.others)
-    unchanged = Base(checkout.head, "base", lambda suffixes: [])
-    with Workspace(checkout._replace(base=unchanged)) as workspace:
-        graph = Workspace(checkout).context().graph  # It stays as it is through the edits.
-        counts, names = matches(graph)
+    with open_removals(__doc__, 100) as removals:
+        counts, names = matches(removals.graph)
         print("views and cubes:", dict(counts), flush=True)
-        units = (unit for unit in graph.catalog.outlines if unit[0] in ("lookml", "cube"))
-        paths = [on_disk(unit[1]) for unit in units]
-        fields = searched_fields([Path(checkout.root, path) for path in paths])
-        columns = [
-            (table, key)
-            for table in names
-            if table.at.path.endswith(".sql") and graph.schema(table).others is Presence.ABSENT
-            for key, column in graph.schema(table).columns.items()
-            if column.certain and key.isidentifier()
-        ]
+        paths = removals.paths_of("lookml", "cube")
+        fields = searched_fields([removals.root / path for path in paths])
         totals = Counter[str]()
-        for table, column in random.Random(options.seed).sample(columns, options.removals):
-            edits = without(graph, table, column)
-            for path, text in edits.items():
-                workspace.edit(path, text)
-            changes = workspace.changes()
-            for path in edits:
-                workspace.revert(path)
-            own = [c for c in changes if c.asset == table.label and c.kind == "column_removed"]
-            own = [change for change in own if (change.column or "").lower() == column]
-            tiers = {
-                tier: [c for each in own for c in getattr(each, tier) if c.span.path in paths]
-                for tier in ("broken", "impacted", "revalidate")
-            }
+        for table, column, changes in removals.drawn_from(names):
+            own = [change for change in changes if change.kind == "column_removed"]
+            tiers = by_tier(own, paths)
             broken = {consumer.name.partition(" ")[2].lower() for consumer in tiers["broken"]}
             expected = searched_users(fields, names[table], column)
             totals["reported"] += bool(own)
@@ -149,7 +103,7 @@ def main() -> None:
             )
             for consumer in (*tiers["broken"], *tiers["revalidate"][:3]):
                 path, line = consumer.span[:2]
-                text = Path(checkout.root, path).read_text().split("\n")[line - 1].strip()
+                text = (removals.root / path).read_text().split("\n")[line - 1].strip()
                 print(f"    {consumer.name}: {text[:110]} {consumer.reason}")
             for label, keys in (("NOT FOUND", expected - broken), ("EXTRA", broken - expected)):
                 if keys:

@@ -6,21 +6,13 @@ against a plain text search of the exported files.
 It prints each `broken` line, and each file that the search finds and lakelint does not list.
 """
 
-import argparse
-import random
 import re
 from collections import Counter
-from pathlib import Path
 from typing import Any
 
 import yaml
 
-from benchmarks.dashboards import without
-from lakelint.sql.schemas import Presence
-from lakelint.tree.checkout import Base
-from lakelint.tree.external import on_disk
-from lakelint.tree.opening import open_checkout
-from lakelint.workspace import Workspace
+from benchmarks.removals import by_tier, open_removals
 
 Exports = dict[str, Any]  # The data of each file, by its path.
 _ONLY_SHOWN = ("column_config", "temporal_columns_lookup", "conditional_formatting")
@@ -57,40 +49,13 @@ def searched_users(exports: Exports, table: str, column: str) -> set[str]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("repository")
-    parser.add_argument("--with", dest="others", action="append", default=[])
-    parser.add_argument("--removals", type=int, default=50)
-    parser.add_argument("--seed", type=int, default=1)
-    options = parser.parse_args()
-    checkout = open_checkout([options.repository]).with_others(options.others)
-    unchanged = Base(checkout.head, "base", lambda suffixes: [])
-    with Workspace(checkout._replace(base=unchanged)) as workspace:
-        graph = Workspace(checkout).context().graph  # It stays as it is through the edits.
-        paths = [on_disk(unit[1]) for unit in graph.catalog.outlines if unit[0] == "superset"]
-        texts = {path: Path(checkout.root, path).read_text() for path in paths}
+    with open_removals(__doc__, 50) as removals:
+        texts = {path: (removals.root / path).read_text() for path in removals.paths_of("superset")}
         exports = {path: yaml.load(text, yaml.CSafeLoader) for path, text in texts.items()}
-        columns = [
-            (table, key)
-            for table in graph.catalog.tables()
-            if table.at.path.endswith(".sql") and datasets_of(exports, table.label)
-            if graph.schema(table).others is Presence.ABSENT
-            for key, column in graph.schema(table).columns.items()
-            if column.certain and key.isidentifier()
-        ]
+        tables = (t for t in removals.graph.catalog.tables() if datasets_of(exports, t.label))
         totals = Counter[str]()
-        for table, column in random.Random(options.seed).sample(columns, options.removals):
-            edits = without(graph, table, column)
-            for path, text in edits.items():
-                workspace.edit(path, text)
-            changes = [c for c in workspace.changes() if c.asset == table.label]
-            for path in edits:
-                workspace.revert(path)
-            own = [change for change in changes if (change.column or "").lower() == column]
-            tiers = {
-                tier: [c for each in own for c in getattr(each, tier) if c.span.path in texts]
-                for tier in ("broken", "impacted", "revalidate")
-            }
+        for table, column, own in removals.drawn_from(tables):
+            tiers = by_tier(own, texts)
             expected = searched_users(exports, table.label, column)
             missed = expected - {c.span.path for listed in tiers.values() for c in listed}
             extra = {c.span.path for c in tiers["broken"]} - expected
