@@ -7,8 +7,9 @@ each model's own finding by then, so they work as if nothing were folded.
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
 
+from lakelint.checks.catalogue import rule_of
 from lakelint.checks.context import Context
-from lakelint.checks.rules import REGISTRY, Problem
+from lakelint.checks.rules import Problem
 from lakelint.documents import Place
 from lakelint.findings import Finding, Related
 from lakelint.findings.change import Change
@@ -127,7 +128,7 @@ class Folder:
         problem = Problem(Place(span.path, offset=start + span.column - 1), "")
         return finding._replace(
             span=span,
-            source=REGISTRY[finding.rule].finding(problem, self._documents).source,
+            source=rule_of(finding.rule).finding(problem, self._documents).source,
             cause=Cause(
                 span, finding.cause.removed and finding.cause.removed._replace(source=None)
             ),
