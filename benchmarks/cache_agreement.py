@@ -18,10 +18,10 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.edit_every_format import Files, edited, starting_files
+from benchmarks.timing import LAKELINT
 
 Report = dict[str, Any]
 
-LAKELINT = str(Path(sys.executable).with_name("lakelint"))
 STAGED, WHOLE, HOOK = ("check", "--staged"), ("check",), ("hook", "all")
 _OF_A_CHANGE = ("change.", "compile.")
 
