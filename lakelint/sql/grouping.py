@@ -194,7 +194,7 @@ class Grouping:
 
     def _check_groups(self, group: exp.Expr) -> None:
         statement, items = self._statement, self._select.expressions
-        terms = list(_terms(group))
+        terms = list(group_terms(group))
         if group.args.get("all") or any(map(_is_all, terms)):
             self._check_group_by_all()
             return
@@ -430,9 +430,10 @@ def _unwrapped(key: exp.Expr) -> exp.Expr:
     return key
 
 
-def _terms(node: exp.Expr) -> Iterator[exp.Expr]:
+def group_terms(node: exp.Expr) -> Iterator[exp.Expr]:
+    """The terms of a GROUP BY, with those inside brackets, ROLLUP and the like."""
     for term in node.iter_expressions():
         if isinstance(term, (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)):
-            yield from _terms(term)
+            yield from group_terms(term)
         else:
             yield term

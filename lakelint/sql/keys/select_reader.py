@@ -11,6 +11,7 @@ from sqlglot import exp
 
 from lakelint.model.sql_text import COLUMNS_OF
 from lakelint.sql.contents import contents_of
+from lakelint.sql.grouping import group_terms
 from lakelint.sql.keys.grains import Grain, Repeater, RepeatKind
 from lakelint.sql.keys.selects import (
     Distinguishing,
@@ -27,7 +28,6 @@ from lakelint.sql.statement import Statement
 NoteRepeater = Callable[[RepeatKind, exp.Expr, exp.Expr], Repeater]
 
 _UNKNOWN = KeyValue(ValueForm.OPAQUE, "")
-_GROUPING_LISTS = (exp.Rollup, exp.Cube, exp.GroupingSets, exp.Tuple, exp.Paren)
 _DECIDE_ROWS = ("where", "group", "qualify", "distinct")
 
 
@@ -192,9 +192,7 @@ class SelectReader:
             # An item may also reach an aggregate through the alias of another.
             plain = (item for item in self._items if not item[1].has_opaque_part)
             return self._of_items(RepeatKind.GROUPING, [i for i in plain if _may_be_grouped(i[2])])
-        terms = group.dfs(prune=lambda n: n is not group and not isinstance(n, _GROUPING_LISTS))
-        listed = [n for n in terms if n is not group and not isinstance(n, _GROUPING_LISTS)]
-        return self._listed(RepeatKind.GROUPING, listed, self._late_values)
+        return self._listed(RepeatKind.GROUPING, group_terms(group), self._late_values)
 
     def _listed(
         self, kind: RepeatKind, nodes: Iterable[exp.Expr], reader: ValueReader
