@@ -21,12 +21,12 @@ from lakelint.sql.clues import has_foreign_syntax
 _FILES_SAMPLED = 300
 _MODELS_COMPILED = 30  # Of those in the sample that seem to have another engine's syntax.
 _PRECEDENTS = 5
-_OF_THE_ENGINE = (
+_ENGINE_CODES = (
     *(Code.UNKNOWN_FUNCTION, Code.UNKNOWN_TYPE, Code.ARGUMENT_COUNT),
     *(Code.TYPE_MISMATCH, Code.INVALID_WINDOW),
 )
 # The subjects of the union mismatches that are not of types.
-_COUNTS = ("width", "names", "values")
+_NON_TYPE_SUBJECTS = ("width", "names", "values")
 
 
 def excused(found: list[Diagnosed], base: Graph, edited: Collection[str]) -> list[Diagnosed]:
@@ -50,10 +50,10 @@ def excused(found: list[Diagnosed], base: Graph, edited: Collection[str]) -> lis
 
 
 def _is_refusal(fault: Diagnostic, engine: str) -> bool:
-    """Whether another engine may take the SQL. A syntax error that names no engine is in all."""
+    """Whether another engine may take the SQL. A syntax error that names none fails in all."""
     names_engine = fault.code is Code.SYNTAX and fault.subject.startswith(f"syntax error: {engine}")
-    is_of_types = fault.code is Code.UNION_MISMATCH and fault.subject not in _COUNTS
-    return bool(engine) and (names_engine or is_of_types or fault.code in _OF_THE_ENGINE)
+    is_of_types = fault.code is Code.UNION_MISMATCH and fault.subject not in _NON_TYPE_SUBJECTS
+    return bool(engine) and (names_engine or is_of_types or fault.code in _ENGINE_CODES)
 
 
 def _usual_refusals(job: Job, base: Graph) -> set[str]:

@@ -27,7 +27,7 @@ _FOLDS: dict[str, Callable[[str], str]] = {"postgres": str.lower, "snowflake": s
 
 class ExactPlace(NamedTuple):
     parts: tuple[str, str, str]  # The database, which is empty if not known, schema and name.
-    default_database: str  # That of a name with two parts. Empty if it is not known.
+    default_database: str  # The one that `schema.table` resolves in. Empty if it is not known.
     is_in_default_database: bool
     sets_quoting: bool
     doubt: str  # Why the parts may be others.

@@ -1,7 +1,7 @@
-"""Reads an expression for what it fixes, and for what fixes it.
+"""Reads an expression for which values it determines, and which determine it.
 
-In `select md5(a || '-' || b) as id, a + b as total`, `a` and `b` together fix both values. `id`
-also fixes `a` and `b`, since a surrogate key loses nothing, but `total` fixes neither.
+In `select md5(a || '-' || b) as id, a + b as total`, `a` and `b` together determine both values.
+`id` also determines `a` and `b`, since a surrogate key loses nothing, but `total` does not.
 """
 
 from collections.abc import Callable, Iterator, Mapping
@@ -21,18 +21,18 @@ _KEEP_THEIR_INPUTS = (
 )
 _KEEPING_NAMES = ("hash", "hashbytes", "xxhash64", "cityhash64", "to_varchar", "tostring")
 _SURROGATE_KEY = "generate_surrogate_key"  # As the stand-in for that macro names itself.
-_CUT_BY_A_CAST = (exp.DType.DATE, exp.DType.DATE32, exp.DType.TIME, exp.DType.BOOLEAN)
+_LOSSY_CAST_TYPES = (exp.DType.DATE, exp.DType.DATE32, exp.DType.TIME, exp.DType.BOOLEAN)
 _DIFFER_BY_ROW = (exp.Rand, exp.Randn, exp.Uuid)
 
 
 class ValueForm(Enum):
     COLUMN = auto()
-    DERIVED = auto()  # Its inputs fix it. With none, it is a constant.
-    REVERSIBLE = auto()  # Its inputs fix it, and it fixes them.
+    DERIVED = auto()  # Its inputs determine it. With none, it is a constant.
+    REVERSIBLE = auto()  # Its inputs determine it, and it determines them.
     FIRST_OF = auto()  # A `coalesce` of several columns.
-    ROW_NUMBER = auto()  # Its inputs are its partition. With them, it fixes the row.
-    RANK = auto()  # Its inputs are its partition. With them, it fixes `order`.
-    OPAQUE = auto()  # Only the row fixes it, as with an aggregate.
+    ROW_NUMBER = auto()  # Its inputs are its partition. With them, it determines the row.
+    RANK = auto()  # Its inputs are its partition. With them, it determines `order`.
+    OPAQUE = auto()  # Only the row determines it, as with an aggregate.
 
 
 class KeyValue(NamedTuple):
@@ -120,7 +120,7 @@ class ValueReader(NamedTuple):
 def _kept_inputs(node: exp.Expr) -> list[exp.Expr] | None:
     """The arguments that can be told from an expression's value; None for most expressions."""
     if isinstance(node, exp.Cast):
-        return None if node.to.is_type(*_CUT_BY_A_CAST) else [node.this]
+        return None if node.to.is_type(*_LOSSY_CAST_TYPES) else [node.this]
     if isinstance(node, exp.DPipe):
         return list(node.flatten())
     if isinstance(node, _KEEP_THEIR_INPUTS):
