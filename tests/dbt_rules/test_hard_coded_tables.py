@@ -149,3 +149,12 @@ def test_snapshots_and_singular_tests_are_judged_and_analyses_are_not(project):
     project.write(SHOP | {path: text.replace("SQL", PLAIN) for path, text in files.items()})
     fix(project, RULE)
     assert [REF in read(project, path) for path in files] == [True, True, False]
+
+
+@pytest.mark.parametrize("prefix", ["", "default__", "duckdb__"])
+def test_no_fix_where_a_macro_may_move_the_model_to_another_database(project, prefix):
+    macro = f"{{% macro {prefix}generate_database_name(a, b) %}}{{{{ x.y() }}}}{{% endmacro %}}"
+    sql = "select id from marts.orders\n"
+    project.write(SHOP | {"macros/names.sql": macro, MODEL: sql})
+    fix(project, RULE)
+    assert read(project, MODEL) == sql

@@ -75,7 +75,7 @@ def place_of_resource(resource: Resource) -> ExactPlace:
         doubt = "it is not enabled in every run"
     config, default = resource.config, _default_database(root)
     is_moved = config.of_place("database") or config["target_database"]
-    has_macro = resource.package.macros.overrides("generate_database_name")
+    has_macro = resource.package.macros.override_of("generate_database_name")
     # A database that the target takes from the environment is not known.
     database = first.database if default or is_moved else ""
     return ExactPlace(
@@ -110,7 +110,7 @@ def _placements(resource: Resource) -> Iterator[Placement]:
         root.adapter == "duckdb"
         and root.target.get("schema") == ""
         and not (setting(package.revision, "dbt") or is_placed_by_run(resource))
-        and not package.macros.overrides("generate_schema_name")
+        and not package.macros.override_of("generate_schema_name")
     )
     for place in placements(resource):
         if is_in_main and isinstance(place.schema, PartialName):

@@ -212,10 +212,13 @@ class Macros:
         source = standin(package, name)
         return (source, "") if source else None
 
-    def overrides(self, name: str) -> bool:
-        """Whether a project has its own version of one of dbt's macros. A stand-in is none."""
-        _, owner = self.macro(name, self.root_name) or ("", "")
-        return bool(owner)
+    def override_of(self, name: str) -> str:
+        """The project's macro that takes the place of one of dbt's; empty if it has none."""
+        for each in (name, f"{self.adapter}__{name}", f"default__{name}"):
+            _, owner = self.macro(each, self.root_name) or ("", "")
+            if owner:  # A stand-in has none.
+                return each
+        return ""
 
     def start_of(self, package: str, name: str) -> Name | None:
         owners = (self._package, self._root.project, self._root.by_name.get(package))

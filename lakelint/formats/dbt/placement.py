@@ -46,8 +46,8 @@ def pointer_of(resource: Resource) -> str:
     if not is_asked:
         return ""
     custom = config.rendered(pointer["alias"])
-    package, macro = resource.package, "generate_latest_version_pointer_alias"
-    if not package.macros.overrides(macro):
+    package = resource.package
+    if not (macro := package.macros.override_of("generate_latest_version_pointer_alias")):
         return custom or resource.name
     names = _expanded(package.macros, package.root, macro, (custom, "", ""), resource.facts("node"))
     return "" if has_hole(names[0]) else names[0]
@@ -119,8 +119,7 @@ def _own_macros(revision: Revision, root: str, folder: str) -> dict[str, str]:
     return {
         part: name
         for part in Placement._fields
-        for prefix in ("default__", f"{macros.adapter}__", "")
-        if macros.overrides(name := f"{prefix}generate_{part}_name")
+        if (name := macros.override_of(f"generate_{part}_name"))
     }
 
 

@@ -157,7 +157,7 @@ class Resource:
     def is_renamed(self) -> bool:
         """Whether a macro or the run may give it another name than `alias`."""
         package = self.package
-        has_macro = package.macros.overrides("generate_alias_name")
+        has_macro = package.macros.override_of("generate_alias_name")
         return bool(has_macro) or self.varies("alias")
 
     def varies(self, key: str) -> bool:
