@@ -1,7 +1,6 @@
 """Looks up the descriptions of a table and its columns, in the files of its format."""
 
 from collections.abc import Iterable, Iterator
-from functools import reduce
 
 from lakelint.cache.revision import Revision
 from lakelint.documents import Place
@@ -36,14 +35,9 @@ def _beside_names(revision: Revision, table: Table) -> Iterator[Description]:
     def beside(at: Place) -> str:
         if not at.keys:
             return ""
-        holder = reduce(_child, at.keys[:-1], Node.of(revision.document(at.path)))
+        holder = Node.of(revision.document(at.path)).below(at.keys[:-1])
         return holder["description"].text
 
     is_field = isinstance(table, IntermediateTable)
     yield Description(table.names[0].last.partition(".")[2] if is_field else "", beside(table.at))
     yield from (Description(column.name, beside(column.at)) for column in table.columns or ())
-
-
-def _child(node: Node, key: object) -> Node:
-    is_item = isinstance(node.value, list) and isinstance(key, int) and key < len(node.value)
-    return Node(node.value[key], node.path) if is_item else node[key]
