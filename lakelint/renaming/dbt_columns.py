@@ -69,7 +69,7 @@ class DbtColumns:
     def describe(self, resource: Resource) -> None:
         """Edits what is said of a resource whose column gets the new name."""
         for entry in resource.entries:
-            self._entry(entry, has_siblings=len(entry.part_of["versions"].items()) > 1)
+            self._entry(entry)
         package, entry = resource.package, resource.entry
         projects = (each.settings for each in (package.project, package.root.project))
         holders = (*projects, entry.node["config"], entry.part_of["config"])
@@ -89,7 +89,7 @@ class DbtColumns:
                 ):
                     self._speller.rename_text(at)
 
-    def _entry(self, entry: Entry, *, has_siblings: bool) -> None:
+    def _entry(self, entry: Entry) -> None:
         draft = self._draft
         for column in entry.columns():
             name = column["name"]
