@@ -97,7 +97,7 @@ class JobPlan:
             return BOTH_NAMES
         if self.stars.has_pin(self.job.path):
             return ""
-        reasons = [why for _, why in self.sensitivity.of_sources(self.demand.sources, self.names)]
+        reasons = list(self.sensitivity.of_sources(self.demand.sources, self.names))
         outputs = self.graph.compiled(self.job).outputs
         reasons += [
             self.sensitivity.of_output(each, self.demand.sources, self._key) for each in outputs

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 
 from lakelint.graph.compiled import Output
 from lakelint.model.jobs import Job
-from lakelint.model.sql_text import Excerpt, Spot
+from lakelint.model.sql_text import Spot
 from lakelint.renaming.draft import RenameDraft, Stretch
 from lakelint.renaming.spelling import NameChange
 from lakelint.renaming.stars import closing
@@ -47,13 +47,13 @@ class NameSensitivity:
         # Columns inside such a job had better keep their names.
         self.applies = bool(self._whole_rows) or any(_KEEPS_NAMES(q.text) for q in self._queries)
 
-    def of_sources(self, sources: Collection[int], names: NameChange) -> Iterator[tuple[Spot, str]]:
-        """The places that would see the new name of a column of some sources."""
+    def of_sources(self, sources: Collection[int], names: NameChange) -> Iterator[str]:
+        """The reasons why the job would see the new name of a column of some sources."""
         key = names.old_key
-        for origin, _, at, _, _ in self._whole_rows:
+        for origin in (use.origin for use in self._whole_rows):
             is_seen = origin.source in sources and not origin.path and key not in origin.hidden
             if is_seen and (origin.doubt != NATURAL_JOIN or self._may_be_shared(names)):
-                yield at, origin.doubt
+                yield origin.doubt
         for sql in self._queries if sources else ():
             patterns = (
                 _BY_PATTERN.finditer(self._code(sql.text)) if _BY_PATTERN.search(sql.text) else ()
@@ -61,7 +61,7 @@ class NameSensitivity:
             for found in patterns:
                 simple = _SIMPLE_PATTERN(sql.text, found.end())
                 if not simple or any(re.search(simple[1], name, re.IGNORECASE) for name in names):
-                    yield Excerpt(sql, *found.span()), BY_NAME
+                    yield BY_NAME
 
     def _may_be_shared(self, names: NameChange) -> bool:
         """Whether several tables of some join may have a column of either name."""
