@@ -231,27 +231,18 @@ class TableRename:
                 self._compare_read(read, was, trial.after.find(later, edited).tables)
             if not has_same_constants(job, edited):
                 draft.block(Place(job.path), OTHER_CONSTANTS)
-            if (
-                job.project
-                and job.tables
-                and settings_of(job) != settings_of(edited)
-                and not self._is_done
-            ):
+            if self._is_done:
+                continue
+            if job.project and job.tables and settings_of(job) != settings_of(edited):
                 draft.block(Place(job.path), OTHER_SETTINGS.format(job.name))
-            for fault in (
-                trial.new_faults(
-                    job,
-                    edited,
-                    before,
-                    lambda s: s.replace(self._names.new_key, self._names.old_key),
-                )
-                if not self._is_done
-                else ()
-            ):
+            for fault in trial.new_faults(job, edited, before, self._former):
                 trial.report(fault)
         for table in self._tables if not self._is_done else ():
             if table in successors and successors[table].label == table.label:
                 draft.block(table.at, SAME_NAME.format(table.label))
+
+    def _former(self, subject: str) -> str:
+        return subject.replace(self._names.new_key, self._names.old_key)
 
     def _compare_read(self, read: Read, was: Sequence[Table], now: Sequence[Table]) -> None:
         if (
