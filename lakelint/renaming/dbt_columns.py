@@ -15,7 +15,7 @@ from lakelint.formats.dbt.resources import Resource, resources_in
 from lakelint.graph.graph import Graph
 from lakelint.model.tables import Table
 from lakelint.renaming.declared import add_member, scalars
-from lakelint.renaming.draft import RenameDraft, Stretch
+from lakelint.renaming.draft import RenameDraft, Stretch, word_pattern
 from lakelint.renaming.spelling import NameChange, Speller
 from lakelint.sql.lexer import TokenKind, blanked
 
@@ -165,7 +165,7 @@ class DbtColumns:
     def _in_code(self, value: Node) -> list[Stretch]:
         """The places of the name in a YAML value that holds SQL, but for those in its strings."""
         code = blanked(value.text, TokenKind.COMMENT, TokenKind.STRING)
-        found = re.finditer(rf"(?i)(?<!\w){re.escape(self._key)}(?!\w)", value.text)
+        found = word_pattern(self._key).finditer(value.text)
         pairs = zip(self._draft.words_in(value, self._key), found, strict=False)
         return [
             at

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterator
 from lakelint.cache.revision import Revision
 from lakelint.documents.node import Node
 from lakelint.formats.dbt.project import file_named
-from lakelint.renaming.draft import RenameDraft, Stretch
+from lakelint.renaming.draft import RenameDraft, Stretch, word_pattern
 from lakelint.renaming.spelling import Speller
 from lakelint.sql.lexer import TokenKind, blanked
 
@@ -57,7 +57,7 @@ class UnitTestFixtures:
             code = blanked(text, TokenKind.COMMENT, TokenKind.STRING)
         else:
             code = text[: len(text) - len(text.lstrip().partition("\n")[2])].ljust(len(text))
-        found = re.finditer(rf"(?i)(?<!\w){re.escape(key)}(?!\w)", text)
+        found = word_pattern(key).finditer(text)
         for at, word in zip(places, found, strict=False):
             is_call = code[word.end() : word.end() + 1] == "(" or code[: word.start()].endswith(
                 "::"

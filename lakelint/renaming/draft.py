@@ -106,14 +106,14 @@ class RenameDraft:
 
     def words(self, path: str, word: str, start: int = 0, end: int = -1) -> Iterator[Stretch]:
         """Each place in part of a file that has a word, in any letter case."""
-        text, pattern = self.text(path), re.compile(whole_word(word).pattern, re.IGNORECASE)
+        text, pattern = self.text(path), word_pattern(word)
         for found in pattern.finditer(text, start, len(text) if end < 0 else end):
             yield Stretch(path, *found.span())
 
     def words_in(self, node: Node, word: str) -> list[Stretch]:
         """The places of a word in a YAML value. There are none if an alias stands for the value."""
         document = self.documents[node.path]
-        count = len(re.findall(whole_word(word).pattern, node.text, re.IGNORECASE))
+        count = len(word_pattern(word).findall(node.text))
         if not (count and node.keys):
             return []
         start = document.offset_of(node.keys)
@@ -174,3 +174,8 @@ class Shifts:
         start, end, text = self._edits[number]
         beyond = offset - self._new_starts[number] - len(text)
         return end + beyond if beyond >= 0 else start if end > start else None
+
+
+def word_pattern(word: str) -> re.Pattern[str]:
+    """Matches a whole word in any letter case."""
+    return re.compile(whole_word(word).pattern, re.IGNORECASE)

@@ -83,6 +83,14 @@ unit_tests:
     overrides: {vars: {a: 1}}
     given: [{input: ref('orders'), format: sql, rows: "select 'amt' as id, 2 as <amt|amount>"}]
     expect: {format: sql, rows: select 2 as amt}
+  - name: after_an_escape
+    model: lines
+    overrides: {vars: {a: 1}}
+    given:
+      - input: ref('orders')
+        format: sql
+        rows: select 'a\\namt' as id, 2 as <amt|amount>
+    expect: {format: sql, rows: select 2 as amt}
   - name: of_this
     model: orders
     overrides: {vars: {a: 1}}
