@@ -21,8 +21,9 @@ from lakelint.renaming.columns import ColumnRename
 from lakelint.renaming.dbt_columns import resources_of
 from lakelint.renaming.draft import RenameDraft
 from lakelint.renaming.half_done import GraphBeforeRename, already_renamed
-from lakelint.renaming.spelling import IS_PLAIN, NameChange
+from lakelint.renaming.spelling import NameChange
 from lakelint.renaming.tables import TableRename
+from lakelint.sql.quoting import IS_PLAIN
 from lakelint.sql.schemas import Presence
 from lakelint.tree.external import is_external
 
@@ -48,7 +49,7 @@ def plan_rename(context: Context, target: str, new: str, *, through: bool) -> Re
             return plan
     tables, path = find_table(target, graph)
     tables = _built_first(tables, graph)
-    _require_ours(tables[0])
+    require_ours(tables[0])
     if len(path) > 1:
         raise CannotRun(
             f"{target} is a member of a struct; only a column or a table can be renamed"
@@ -100,7 +101,7 @@ def _built_first(tables: list[Table], graph: Graph) -> list[Table]:
     return built or list(dict.fromkeys([*tables, *siblings]))
 
 
-def _require_ours(table: Table) -> None:
+def require_ours(table: Table) -> None:
     if isinstance(table, SourceTable):
         raise CannotRun(
             f"{table.label} is loaded by something else, so it is not ours to rename; "

@@ -5,17 +5,13 @@ import re
 from typing import NamedTuple
 
 from lakelint.documents import YAML_SUFFIXES
-from lakelint.model.jobs import Basis, Dialect
+from lakelint.model.jobs import Dialect
 from lakelint.renaming.draft import RenameDraft, Stretch
 from lakelint.renaming.tags import tag_at
-from lakelint.sql.dialects import rules_of
-from lakelint.sql.engines import engine_of
-from lakelint.sql.lexer import TokenKind, tokens
-from lakelint.sql.mentions import RESERVED
+from lakelint.sql.quoting import Quoting
 
 NO_ROOM_FOR_QUOTES = "the new name needs quotes, which cannot be written here"
 
-IS_PLAIN = re.compile(r"[^\W\d]\w*").fullmatch
 _CLOSERS = {'"': '"', "`": "`", "[": "]"}
 _QUOTES_A_NAME = re.compile(
     r"""\{\{-?\s*adapter\.quote\(\s*['"][^'"]*['"]\s*\)\s*-?\}\}"""
@@ -48,31 +44,13 @@ class NameChange(NamedTuple):
         return next((case(self.new) for case in cases if case(written) == written), self.new)
 
 
-class Speller:
+class Speller(Quoting):
     """Writes names for one engine."""
 
     def __init__(self, draft: RenameDraft, names: NameChange, dialect: Dialect) -> None:
+        super().__init__(dialect)
         self._draft = draft
         self._names = names
-        self._rules = rules_of(dialect._replace(basis=Basis.STATED))
-        # Where the engine is not known, PostgreSQL's reserved words stand for the standard's.
-        self._engine = engine_of(dialect.name or "postgres")
-        self._quote = "`" if tokens('"a"', dialect.name)[0].kind is TokenKind.STRING else '"'
-
-    def needs_quotes(self, name: str) -> bool:
-        roles = self._engine.roles_refused(name.lower())
-        return (
-            not IS_PLAIN(name) or name.lower() in RESERVED or bool({"column", "alias"} & {*roles})
-        )
-
-    def quoted(self, name: str) -> str:
-        """A name as SQL has to write it."""
-        return f"{self._quote}{self.stored(name)}{self._quote}" if self.needs_quotes(name) else name
-
-    def stored(self, name: str) -> str:
-        """The spelling that means the same in quotes as the name does without."""
-        is_folded = self._rules.upper_cases_names or self._rules.proves_case
-        return self._rules.fold(name) if is_folded else name
 
     def with_quotes(self, at: Stretch) -> Stretch:
         """A name in SQL, with any quotes or call of `adapter.quote` around it."""

@@ -121,6 +121,11 @@ def blanked(text: str, *kinds: TokenKind, dialect: str = "", placeholder: str = 
     return "".join([*parts, text[done:]])
 
 
+def double_quotes_strings(dialect: str) -> bool:
+    """Whether an engine takes "x" for a string, and so quotes a name as `x`."""
+    return _SYNTAXES.get(dialect, _UNKNOWN).double_quotes_strings
+
+
 def _scan(
     text: str, syntax: Syntax, placeholder: str, kinds: frozenset[TokenKind] = frozenset(TokenKind)
 ) -> Iterator[Token]:
