@@ -22,7 +22,7 @@ from lakelint.documents import Span
 from lakelint.sql.relations import Relation, SymbolKind
 from lakelint.sql.schemas import ValueType
 from lakelint.sql.scope import Scope
-from lakelint.sql.usage import EdgeKind, JoinEquality, Use
+from lakelint.sql.usage import BoundStar, EdgeKind, JoinEquality, Use
 
 
 class Symbol(NamedTuple):
@@ -37,6 +37,8 @@ class Symbol(NamedTuple):
     # The symbols that it is a copy of, at most trimmed, re-cased or cast; of a union, the first.
     copy_of: tuple[int, ...] = ()
     is_plain: bool = False  # It is such a copy, and is not even trimmed, re-cased or cast.
+    # Where its name is spelled, perhaps in a macro. None if a star or a template gives the name.
+    written_at: Span | None = None
 
 
 class Resolution(Enum):
@@ -91,6 +93,9 @@ class Index:
     # expression names, and those that DISTINCT, a position or the like takes without naming them.
     held: frozenset[int] = frozenset()
     merges: Sequence[tuple[int, int]] = ()  # The column of each arm, with that of its union.
+    stars: Sequence[tuple[Span, BoundStar]] = ()  # Those that the job's own files have.
+    # The symbol of each CTE and alias with its rows, once for each branch of the template.
+    relations: Sequence[tuple[int, Relation]] = ()
 
     def references_to(self, symbol: int | None) -> Sequence[Reference]:
         """The places that name a symbol. For None, the places with no known meaning."""

@@ -88,9 +88,18 @@ class _Indexer:
             for origin in each.origins
         ]
         edges = list(self._edges)
-        equalities, merges = usage.equalities, self._merges
         return Index(
-            self._symbols, references, edges, columns, uses, equalities, given, held, merges
+            self._symbols,
+            references,
+            edges,
+            columns,
+            uses,
+            usage.equalities,
+            given,
+            held,
+            self._merges,
+            [(self._locate(Word("*", s.at))[0], s) for s in usage.stars if place_of(s.at).word],
+            [(self._ids[each], each.relation) for each in self._declarations if each.relation],
         )
 
     def _of_columns(self, relation: Relation) -> dict[str, list[int]]:
@@ -285,6 +294,8 @@ class _Indexer:
                 # One call of a macro may declare a name twice.
                 identity: Hashable = (kind, name, at, editable or _offset(declaration.at))
                 symbol = self._symbol(identity, kind, name, declaration.type, at, None)
+                written_at = at if editable else self._spelled_in_macro(declaration)
+                self._symbols[symbol] = self._symbols[symbol]._replace(written_at=written_at)
             else:
                 symbol = self._symbol(source, kind, name, NO_TYPE, None, source)
             self._ids[declaration] = symbol
@@ -329,6 +340,10 @@ class _Indexer:
             self._documents[span.path].line(span.line)[span.column - 1 : span.end_column - 1]
             == text
         )
+
+    def _spelled_in_macro(self, declaration: Declaration) -> Span | None:
+        at = self._in_macro(declaration.at)
+        return at if at and self._holds(at, declaration.name) else None
 
     def _in_macro(self, spot: Spot) -> Span | None:
         """Where a macro wrote a spot; None if no macro of the tree did."""

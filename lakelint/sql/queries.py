@@ -126,6 +126,7 @@ class Binder:
                 relation = self._cte(cte, declared, scope, ctes)
                 if clause.args.get("search"):  # SEARCH and CYCLE add columns.
                     relation = relation.with_unknown(relation.everything(RECURSIVE))
+                declared.relation = relation
                 ctes[name] = Cte(relation, declared)
                 if not self._statement.is_piped:  # There the parser adds CTEs of its own.
                     self._statement.unread_ctes[name] = None

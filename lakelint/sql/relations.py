@@ -91,6 +91,7 @@ class Declaration:
     copies: Sequence["Field"] = ()  # The columns that it passes on unnamed, as a union does.
     named_after: Sequence["Field"] = ()  # The fields of `copies` that give it its name.
     source: int | None = None  # For a source, its number.
+    relation: "Relation | None" = None  # For a CTE or an alias, the rows that it names.
 
 
 class Field(NamedTuple):

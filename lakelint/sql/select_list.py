@@ -31,7 +31,7 @@ from lakelint.sql.relations import (
 )
 from lakelint.sql.scope import Scope
 from lakelint.sql.statement import Statement, Unsupported
-from lakelint.sql.usage import ANY_COLUMN, How
+from lakelint.sql.usage import ANY_COLUMN, BoundStar, How
 
 # A regular expression that Python reads as DuckDB does, and that cannot take long.
 _IS_SIMPLE = re.compile(r"[\w^$|]*(?:\.\*[\w^$|]*){0,2}").fullmatch
@@ -218,8 +218,14 @@ def _star(item: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
     if pattern := star.args.get("ilike"):
         relation = _matching(relation, pattern.name)
     if has_hole(*removed, *written):
-        return Relation(relation.remainders(), relation.everything(BY_PATTERN), ordered=False)
-    return relation.without(removed).overwritten(written)
+        relation = Relation(relation.remainders(), relation.everything(BY_PATTERN), ordered=False)
+    else:
+        relation = relation.without(removed).overwritten(written)
+    count = sum(len(each) if isinstance(each, list) else 1 for each in star.args.values() if each)
+    statement.usage.note_star(
+        BoundStar(at, relation, scope, star is not item, count, statement.has_all_clauses)
+    )
+    return relation
 
 
 def _is_member(column: exp.Expr, starred: Relation, scope: Scope) -> bool:

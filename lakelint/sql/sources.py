@@ -70,6 +70,7 @@ class FromClause:
                 self._statement.usage.establish(FactKind.ALIAS, alias.lower())
             if isinstance(name := node.args.get("alias"), exp.TableAlias) and name.this:
                 declared = self._statement.declare(SymbolKind.ALIAS, name.this)
+                declared.relation = relation
                 self._scope.declarations[alias.lower()] = declared
             # BigQuery's `project.dataset.table` in one pair of quotes goes by its last part.
             self._scope.add(alias if node.alias else alias.rpartition(".")[2], relation)

@@ -90,6 +90,17 @@ class Occurrence(NamedTuple):
     parts: Sequence[Word]  # Empty unless the name has dots.
 
 
+class BoundStar(NamedTuple):
+    """A star of a select list, on one branch of its template."""
+
+    at: Spot
+    relation: Relation  # What it gives, after its options.
+    scope: Scope
+    is_qualified: bool
+    options: int  # How many names and patterns its EXCEPT, REPLACE, RENAME and ILIKE have.
+    has_all_clauses: bool  # No unresolved template text may add a join to its query.
+
+
 def _is_checked(occurrence: Occurrence) -> bool:
     match = occurrence.meaning
     assert isinstance(match, Match)
@@ -112,6 +123,7 @@ class Usage:
         self.parsed_names: list[Iterable[Word]] = []
         # The columns that a query depends on without naming them. Only the index reads them.
         self.held: list[Field] = []
+        self.stars: list[BoundStar] = []  # Only the index reads them.
         self.filters: dict[Origin, EdgeKind] = {}  # The columns that decide the rows, and how.
         self.by_position: dict[int, Use] = {}  # By source, where the order of its columns counts.
         self.equalities: list[JoinEquality] = []
@@ -190,6 +202,10 @@ class Usage:
         """Notes that a query depends on these columns without naming them, as DISTINCT does."""
         if self._for_index:
             self.held += (field for relation in relations for field in relation.columns())
+
+    def note_star(self, star: BoundStar) -> None:
+        if self._for_index:
+            self.stars.append(star)
 
     def take_by_position(self, relation: Relation, at: Spot) -> None:
         for star in relation.stars:

@@ -21,20 +21,23 @@ def dbt_descriptions(
     def written(text: str) -> str:
         return _DOC_CALL.sub(lambda call: block_text(revision, folder, call[1]) or call[0], text)
 
-    if isinstance(table, ModelTable):
-        # A snapshot's file need not have its name.
-        stems = (table.label, splitext(basename(job.path))[0])
-        entry = next((each for stem in stems for each in describing(revision, folder, stem)), None)
-    elif job.path.endswith((".yml", ".yaml")):
-        entry = _declared(revision, job.path).get(table.at if table else job.name)
-    else:
-        entry = None
-    if entry:
+    if entry := entry_of(revision, folder, job, table):
         yield Description("", written(entry.setting("description").text))
         for column in entry.columns():
             if name := column["name"].text.strip('`"'):
                 text = written(column["description"].text)
                 yield Description(name, text, column["data_type"].text)
+
+
+def entry_of(revision: Revision, folder: str, job: Job, table: Table | None) -> Entry | None:
+    """The entry of a properties file that describes a table, or a job that has none."""
+    if isinstance(table, ModelTable):
+        # A snapshot's file need not have its name.
+        stems = (table.label, splitext(basename(job.path))[0])
+        return next((each for stem in stems for each in describing(revision, folder, stem)), None)
+    if job.path.endswith((".yml", ".yaml")):
+        return _declared(revision, job.path).get(table.at if table else job.name)
+    return None
 
 
 @per_run
