@@ -254,6 +254,19 @@ def explore(
     explore(checkout.with_others(with_ or ()), output, use_cache=not no_cache)
 
 
+@app.command("server")
+@_exits
+def server(
+    no_cache: options.NoCache = False,
+    with_: options.With = None,
+    stdio: Annotated[bool, Option("--stdio", hidden=True)] = False,  # Some editors add it.
+) -> int:
+    """Run a language server on standard input and output, for an editor."""
+    from lakelint.server.main import serve
+
+    return serve(with_ or (), use_cache=not no_cache)
+
+
 @app.command("waive")
 @_exits
 def waive(

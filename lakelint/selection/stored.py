@@ -5,12 +5,26 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from lakelint.documents import Document, Fault, Place
+from lakelint.documents import Document, Fault, Place, Span
 from lakelint.documents.schema import JsonSchema
 from lakelint.errors import CannotRun
 
 VERSION = 1
 MAX_FAULTS_SHOWN = 20
+
+
+class Unusable(CannotRun):
+    """One of these files has faults."""
+
+    def __init__(self, faults: list[tuple[Span, str]]) -> None:
+        self.faults = faults
+        lines = [
+            f"{span.path}:{span.line}:{span.column}: {' '.join(message.splitlines())}"
+            for span, message in faults[:MAX_FAULTS_SHOWN]
+        ]
+        if len(faults) > len(lines):
+            lines.append(f"and {len(faults) - len(lines)} more")
+        super().__init__("\n".join(lines))
 
 
 def read_stored(document: Document, schema: str) -> dict[str, Any]:
@@ -31,15 +45,8 @@ def read_stored(document: Document, schema: str) -> dict[str, Any]:
 
 def refuse(document: Document, faults: Iterable[Fault]) -> None:
     """Stop the run if there are any faults, with one located line for each."""
-    located = sorted((document.locate(fault.place), fault.message) for fault in faults)
-    lines = [
-        f"{span.path}:{span.line}:{span.column}: {' '.join(message.splitlines())}"
-        for span, message in located[:MAX_FAULTS_SHOWN]
-    ]
-    if len(located) > len(lines):
-        lines.append(f"and {len(located) - len(lines)} more")
-    if lines:
-        raise CannotRun("\n".join(lines))
+    if located := sorted((document.locate(fault.place), fault.message) for fault in faults):
+        raise Unusable(located)
 
 
 def _syntax_faults(document: Document) -> list[Fault]:

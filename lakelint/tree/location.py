@@ -27,7 +27,7 @@ class Location(NamedTuple):
     def common_dir(self) -> str:
         """Where the objects and the settings are, which linked worktrees share."""
         assert self.git_dir is not None
-        return _pointed_to(self.git_dir, "commondir") or self.git_dir
+        return os.path.realpath(_pointed_to(self.git_dir, "commondir") or self.git_dir)
 
     @property
     def is_shallow(self) -> bool:
