@@ -4,15 +4,18 @@
 
 The edits are those of `cache_agreement`, in every format. Each is typed without saving, or made on
 disk; now and then the texts are saved or dropped, the settings change, or there is a commit. A
-fresh run has no cache, and reads a second repository in which every text is saved.
+fresh run has no cache, and reads a second repository in which every text is saved. As in an editor,
+some edits get only a part of a question, which is stopped when the next one comes.
 """
 
 import argparse
 import gc
+import math
 import random
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from difflib import unified_diff
 from pathlib import Path
 from typing import Any
@@ -34,6 +37,10 @@ _SETTINGS = [
 ]
 
 
+class _Stopped(Exception):
+    """The answer is no longer wanted."""
+
+
 class Session:
     """A workspace on one repository, and a second repository with what its editor shows."""
 
@@ -47,11 +54,28 @@ class Session:
         for each in (self.disk, self.shown):
             each.stage(self.start)
             each.commit()
-        self.workspace = Workspace.open(str(self.disk.root), base="HEAD", use_cache=False)
+        self._steps_left = math.inf
+        self.workspace = Workspace.open(
+            str(self.disk.root), base="HEAD", use_cache=False, progress=self._progress
+        )
 
     def step(self) -> None:
+        while self.draw.random() < 0.3:
+            self._edit()
+            self._steps_left = self.draw.choice([0, 1, 2, 5, 20, math.inf])
+            with suppress(_Stopped, CannotRun):
+                self.workspace.check(with_base=self.draw.random() < 0.5)
+            self._steps_left = math.inf
+        self._edit()
+
+    def _progress(self, done: int, total: int) -> None:
+        self._steps_left -= 1
+        if self._steps_left < 0:
+            raise _Stopped
+
+    def _edit(self) -> None:
         draw, files = self.draw, self.shown.files
-        if draw.random() < 0.25:  # Otherwise the faults pile up until little can be read.
+        if draw.random() < 0.15:  # Otherwise the faults pile up until little can be read.
             files = self.start
         files = edited(files, draw)
         if draw.random() < 0.1:
@@ -65,6 +89,7 @@ class Session:
         others: dict[str, Question] = {
             "check with no base": lambda each: self._report(each.check(with_base=False)),
             "check of a file": lambda each: self._report(each.check(paths=[path], new_only=True)),
+            "whole record": lambda each: self._report(each.check(whole_record=True)),
             "affected": lambda each: each.affected(),
             "impact": lambda each: impact.render(each.impact(path), "json", str(self.disk.root)),
             "index": lambda each: [

@@ -14,13 +14,13 @@ from typing import TYPE_CHECKING, NamedTuple
 from lakelint.cache import Cache
 from lakelint.checks.context import Context, no_progress
 from lakelint.checks.graphs import Graphs
-from lakelint.documents import Documents
+from lakelint.documents import Document, Documents
 from lakelint.findings.result import Result
 from lakelint.run import checks_to_run, compare_with_base, read_policy, run
 from lakelint.selection.policy import Policy
 from lakelint.tree.base import Tree, with_folders
 from lakelint.tree.checkout import Checkout
-from lakelint.tree.external import InstalledTree, is_external, is_installed
+from lakelint.tree.external import INSTALLED, InstalledTree, is_external, is_installed
 from lakelint.tree.opening import open_checkout
 from lakelint.tree.working import WorkingTree
 
@@ -58,7 +58,9 @@ class Workspace:
     ) -> None:
         """`reopen` reads the trees again. Only `refresh` needs it."""
         self.root = checkout.root
-        self._saved: Checkout | None = checkout  # None when it is to be opened again.
+        self._saved = checkout
+        self._refreshed: set[str] = set()  # On disk, since `_saved` was opened. "" is any file.
+        self._is_git_doubted = False
         self._unsaved = dict(unsaved or {})
         self._reopen = reopen
         self._cache = Cache(checkout.root, persistent=use_cache)
@@ -113,8 +115,10 @@ class Workspace:
         Pass no paths, `()`, if only HEAD or the index moved, and None if any file may have changed.
         """
         assert self._reopen, "this workspace was given no way to reopen its trees"
-        self._saved = None
-        self._touched.update([""] if paths is None else paths)
+        named = {""} if paths is None else set(paths)
+        self._refreshed |= named
+        self._touched |= named
+        self._is_git_doubted |= not named
 
     def check(
         self,
@@ -234,11 +238,11 @@ class Workspace:
     def _current(self) -> _Snapshot:
         """If the settings or git cannot be read, this raises, and the next question tries again."""
         earlier = self._snapshot
-        if earlier and self._saved and not self._touched:
+        if self._refreshed or self._is_git_doubted:
+            self._saved = self._reopened()
+            self._refreshed, self._is_git_doubted = set(), False
+        if earlier and self._saved is earlier.saved and not self._touched:
             return earlier
-        if self._saved is None:
-            assert self._reopen
-            self._saved = self._reopen()
         saved = checkout = self._saved
         if self._unsaved:
             from lakelint.tree.unsaved import with_unsaved
@@ -247,7 +251,7 @@ class Workspace:
         installed = InstalledTree(checkout.root, checkout.base.changed if checkout.base else None)
         documents = Documents(checkout.head, checkout.external, installed)
         documents.keeps_peeked = bool(earlier or self._reopen)
-        stale = self._stale(earlier, checkout.head) if earlier else set()
+        stale = self._stale(earlier, documents) if earlier else set()
         if earlier:
             documents.update(earlier.documents)
             for path in stale:
@@ -256,35 +260,57 @@ class Workspace:
         dialect, formats = policy.options.dialect, policy.options.formats
         graphs = Graphs(documents, checkout.base, dialect, formats, self._cache, self._progress)
         self._snapshot = None  # Should taking over fail halfway, nothing of it is used.
-        if earlier and self._cache.forget_unused():
+        if earlier and self._cache.forget_unused_records():
             for path in [path for path in documents if not checkout.head.kind(path)]:
                 del documents[path]
             self._plain_files.intersection_update(documents)
         elif earlier:
             old, new = earlier.checkout.head, checkout.head
-            is_relisted = saved is not earlier.saved or any(
+            is_relisted = saved.head is not earlier.saved.head or any(
                 old.kind(path) is not new.kind(path) for path in _with_targets(self._touched, new)
             )
-            graphs.take_over(earlier.graphs, stale, is_relisted=is_relisted)
+            # Git does not hold installed packages, so nobody may have said that they changed.
+            packages = None if saved is earlier.saved else INSTALLED
+            graphs.take_over(earlier.graphs, stale, "" if is_relisted else packages)
+            self._cache.forget_unused_values(graphs.stored_keys)
         self._touched = set()
         self._snapshot = _Snapshot(saved, checkout, documents, policy, graphs)
         return self._snapshot
 
-    def _stale(self, earlier: _Snapshot, head: Tree) -> set[str]:
+    def _reopened(self) -> Checkout:
+        from lakelint.tree.saving import after_saving
+
+        assert self._reopen
+        now = self._reopen()
+        return now if self._is_git_doubted else after_saving(self._saved, now, self._refreshed)
+
+    def _stale(self, earlier: _Snapshot, documents: Documents) -> set[str]:
         """The files that were read for a snapshot, and may be different now."""
-        read, old = earlier.graphs.paths_read(), earlier.checkout.head
+        read, old, head = earlier.graphs.paths_read(), earlier.checkout.head, documents.tree
         unseen = read - self._plain_files
-        self._plain_files.update(p for p in unseen if old.resolve(p) == p and not is_external(p))
-        if self._saved is earlier.saved:
-            touched = _with_targets(self._touched, head)
-            read = {path for path in read if not is_installed(path)}  # Kept until a refresh.
+        self._plain_files.update(p for p in unseen if not is_external(p) and old.resolve(p) == p)
+        if self._saved is earlier.saved:  # Installed files are kept until a refresh.
+            unseen = {path for path in unseen if not is_installed(path)}
+        if self._saved.head is earlier.saved.head:
+            touched = read & _with_targets(self._touched, head)
         elif "" in self._touched or not isinstance(earlier.saved.head, WorkingTree):
             touched = read  # A head that comes from git changes with no file on disk.
         else:  # An unsaved path may be a symbolic link, whose old and new targets both change.
             named = _with_targets({*self._touched, *self._unsaved}, old, head)
             touched = {path for path in read if not named.isdisjoint(with_folders([path]))}
         self._plain_files -= touched
-        return read - self._plain_files
+        doubted = touched | (unseen - self._plain_files)
+        return {
+            path for path in doubted if not _is_installed_alike(path, earlier.documents, documents)
+        }
+
+
+def _is_installed_alike(path: str, before: Documents, now: Documents) -> bool:
+    """Whether a package's file is as it was. Reading it is much quicker than parsing it again."""
+    if not is_installed(path) or (old := before.get(path)) is None:
+        return False
+    new = Document(now.tree_of(path), path)
+    return (old.text, old.read_fault) == (new.text, new.read_fault)
 
 
 def _with_targets(paths: set[str], *trees: Tree) -> set[str]:

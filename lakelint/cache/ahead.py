@@ -10,7 +10,8 @@ from functools import partial
 from typing import Any
 
 from lakelint.cache.encoding import decode, encode
-from lakelint.cache.revision import Question, Revision
+from lakelint.cache.questions import Question
+from lakelint.cache.revision import Revision
 from lakelint.parallel import cores, spread
 
 # Each worker reads a project's settings and macros again, so a smaller share does not pay.

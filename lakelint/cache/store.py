@@ -1,7 +1,7 @@
 """Values by key, kept in one SQLite file. Whatever goes wrong with it only costs time."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -54,6 +54,10 @@ class Store:
                     self._values[key] = decode(stored, full_key)
         return self._values.get(key)
 
+    def peek(self, key: str) -> Any:
+        """The value if it is in memory. This does not count as a use."""
+        return self._values.get(key)
+
     def put(self, key: str, value: Any) -> None:
         self._values[key] = value
         self._used.add(key)
@@ -89,8 +93,9 @@ class Store:
         """The number of values in memory."""
         return len(self._values) + len(self._encoded)
 
-    def forget_unused(self) -> None:
-        """Drop from memory the values that nobody asked for since the last call."""
+    def forget_unused(self, in_use: Iterable[str]) -> None:
+        """Drop from memory the other values that nobody asked for since the last call."""
+        self._used.update(in_use)
         self._values = {key: value for key, value in self._values.items() if key in self._used}
         self._encoded = {key: value for key, value in self._encoded.items() if key in self._used}
         self._unsaved &= self._used

@@ -5,22 +5,30 @@ keeps those with which most parts of the name agree. That number of parts is the
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 from posixpath import commonpath
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from lakelint.cache.encoding import digest, digest_of_text
 from lakelint.cache.revision import Revision
 from lakelint.documents import Fault
 from lakelint.graph.name_index import NameIndex
-from lakelint.graph.revealed import with_later_listing
+from lakelint.graph.outlines import (
+    Outlines,
+    marks,
+    other_files,
+    own_digest,
+    words_read,
+    words_written,
+)
+from lakelint.graph.revealed import unlisted_source, with_later_listing
 from lakelint.graph.units import (
-    Outline,
+    ANY_TABLE,
     Unit,
+    files_of,
     key_of,
     offered,
-    outlines_of,
     reading_of,
     traces,
     words_for,
@@ -41,6 +49,7 @@ from lakelint.model.tables import (
     kept_rows_of,
 )
 from lakelint.model.traces import NO_TRACE, Trace
+from lakelint.tree.base import with_folders
 from lakelint.tree.external import is_external, is_installed
 
 SEVERAL_TABLES = "the name of the table that it reads fits several"
@@ -61,37 +70,79 @@ class Found(NamedTuple):
 _NOT_FOUND = Found()
 
 
+class Outdated(NamedTuple):
+    """What a catalog forgot, since some files were read differently."""
+
+    units: set[Unit]
+    jobs: set[Job]
+    written: set[str]  # The `key_of` each name that may find other tables now.
+    read: set[str]  # The words that may have other readers now.
+
+
 class Catalog:
     """Finds tables by name. A file's jobs are loaded when a question first needs them."""
 
     def __init__(self, revision: Revision, progress: Callable[[int, int], None]) -> None:
-        self._revisions: dict[Unit, Revision] = {}
-        self.outlines: dict[Unit, Outline] = {}
-        for unit, source, found in outlines_of(revision, progress):
-            self._revisions[unit] = source
-            if found:
-                self.outlines[unit] = found
+        self._store = revision.records.store
+        self.outlines = Outlines(revision, progress)
         self.head: Catalog | None = None  # For a base, the catalog that it is compared with.
         self.writer: dict[Table, Job] = {}
         self.keys: dict[Job, str] = {}  # Equal for jobs that compile alike.
         self._readings: dict[Unit, Reading] = {}
+        self._unlisted: dict[Unit, str] = {}  # Of a base's units with such a source: their keys.
         self._units: dict[Job, Unit] = {}
         self._named: dict[str, list[Table]] = {}
         self._unit_tables: dict[Unit, dict[str, list[Table]]] = {}
         self._indexes: dict[str, NameIndex[Table]] = {}
-        self._found: dict[tuple[TableName, bool], Found] = {}
+        self._found: dict[str, dict[tuple[TableName, bool], Found]] = {}  # By `key_of`.
         self._resolved: dict[tuple[object, ...], Found] = {}
+
+    def catch_up(self, progress: Callable[[int, int], None]) -> Outdated | None:
+        """Follows an update of the revision. None if a new catalog is needed."""
+        if (replaced := self.outlines.catch_up(progress)) is None:
+            return None
+        outlines = [*replaced.values(), *map(self.outlines.__getitem__, replaced)]
+        relisted = (unit for unit in self._unlisted if unit not in replaced)
+        outlines += (self.outlines[u] for u in relisted if self._read(u)[1] != self._unlisted[u])
+        # Units with one digest have the same jobs, which `share` may have loaded.
+        digests = {outline.digest for outline in outlines}
+        by_digest = self.outlines.index(own_digest)
+        units = {*replaced, *(unit for each in digests for unit in by_digest.get(each, ()))}
+        readings = [*map(self._store.peek, digests), *(self._readings.get(u) for u in units)]
+        outdated = Outdated(
+            units,
+            {job for reading in readings if reading for job in reading.jobs},
+            {ANY_TABLE, *(w for each in outlines for w in words_written(each))} if units else set(),
+            {word for each in outlines for word in words_read(each)},
+        )
+        self._forget(outdated)
+        return outdated
+
+    def _forget(self, outdated: Outdated) -> None:
+        discard(outdated.units, self._readings, self._unlisted, self._unit_tables)
+        discard(outdated.jobs, self.keys, self._units)
+        discard([table for job in outdated.jobs for table in job.tables], self.writer)
+        discard(outdated.written, self._named, self._indexes, self._found)
+        self._resolved = {}
+        vars(self).pop("faults", None)
+
+    def _read(self, unit: Unit) -> tuple[Reading, str]:
+        """A unit's reading, and the start of its jobs' keys."""
+        outlined = self.outlines[unit]
+        reading = reading_of(self.outlines.sources[unit], unit, outlined)
+        key = outlined.steps_digest
+        if self.head and self.head.outlines.get(unit) != outlined:
+            jobs = [with_later_listing(job, self.head.written_as) for job in reading.jobs]
+            if jobs != list(reading.jobs):
+                return reading._replace(jobs=jobs), digest([key, [job.tables for job in jobs]])
+        return reading, key
 
     def reading(self, unit: Unit) -> Reading:
         if unit not in self._readings:
-            outlined = self.outlines[unit]
-            reading = reading_of(self._revisions[unit], unit, outlined)
-            key = outlined.steps_digest
-            if self.head and self.head.outlines.get(unit) != outlined:
-                jobs = [with_later_listing(job, self.head.written_as) for job in reading.jobs]
-                if jobs != list(reading.jobs):
-                    reading = reading._replace(jobs=jobs)
-                    key = digest([key, [job.tables for job in jobs]])
+            reading, key = self._read(unit)
+            is_listed_later = key != self.outlines[unit].steps_digest
+            if self.head and (is_listed_later or any(map(unlisted_source, reading.jobs))):
+                self._unlisted[unit] = key
             self._readings[unit] = reading
             for index, job in enumerate(reading.jobs):
                 self.keys[job] = f"{key}.{index}"
@@ -117,15 +168,40 @@ class Catalog:
     def trace(self, job: Job, sql: Sql) -> Trace:
         """What macros wrote in one of a job's queries. This reads the job's file again."""
         unit = self._units[job]
-        if unit not in self._revisions:
+        if not (source := self.outlines.sources.get(unit)):
             return NO_TRACE
-        return traces(self._revisions[unit], *unit).get(digest_of_text(sql.text), NO_TRACE)
+        return traces(source, *unit).get(digest_of_text(sql.text), NO_TRACE)
 
     def tables(self) -> list[Table]:
         return [table for job in self.jobs() for table in job.tables]
 
     def in_file(self, path: str) -> list[Job]:
         return self.jobs(self.units_by_path.get(path, ()))
+
+    def written_in(self, paths: Collection[str]) -> list[Job]:
+        """The jobs that some files define or describe. A model's tests are read with the model."""
+        indexes = (self.units_by_path, self.outlines.index(other_files))
+        units = {unit for index in indexes for path in paths for unit in index.get(path, ())}
+        wanted, jobs = set(paths), self.jobs(self.outlines.in_order(units))
+        return [job for job in jobs if job.path in wanted or wanted & files_of(job)]
+
+    def files_in(self, scope: Collection[str]) -> list[str]:
+        """This checkout's files that have units, of some files and folders."""
+        by_path, named = self.units_by_path, set(scope)
+        if "" not in named and named.isdisjoint(self._folders):
+            units = self.outlines.in_order(by_path[path][0] for path in named if path in by_path)
+            return [unit[1] for unit in units if not is_external(unit[1])]
+        own = (path for path in by_path if not is_external(path))
+        return [path for path in own if "" in named or not named.isdisjoint(with_folders([path]))]
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        return with_folders({path.rpartition("/")[0] for path in self.units_by_path})
+
+    @property
+    def has_personal(self) -> bool:
+        """Whether a file tags a column as personal. No job is loaded to know."""
+        return "personal" in self.outlines.index(marks)
 
     @cached_property
     def units_by_path(self) -> dict[str, list[Unit]]:
@@ -137,7 +213,7 @@ class Catalog:
     @cached_property
     def faults(self) -> dict[str, Sequence[Fault]]:
         """Why each unreadable file cannot be read. The fault may be in a file that it needs."""
-        units = (unit for unit, outlined in self.outlines.items() if outlined.has_faults)
+        units = self.outlines.index(marks).get("faults", ())
         return {unit[1]: self.reading(unit).faults for unit in units}
 
     def may_read(self, names: Iterable[TableName]) -> list[Unit]:
@@ -145,10 +221,11 @@ class Catalog:
         return self.with_words(index_words(names))
 
     def with_words(self, words: Iterable[str]) -> list[Unit]:
-        return list({unit: None for word in words for unit in self._readers.get(word, ())})
+        readers = self.outlines.index(words_read)
+        return list({unit: None for word in words for unit in readers.get(word, ())})
 
     def last_parts(self) -> Iterable[str]:
-        return self._writers.keys()
+        return self.outlines.index(words_written).keys()
 
     def written_as(self, name: TableName) -> list[Table]:
         """The tables that may go by this name, however well or badly it fits."""
@@ -168,7 +245,7 @@ class Catalog:
     def _all_namesakes(self, name: TableName) -> list[Table]:
         key = key_of(name)
         if key not in self._named:
-            units = self._writers.get(key, ())
+            units = self.outlines.index(words_written).get(key, ())
             named = (table for unit in units for table in self._tables_of(unit).get(key, ()))
             self._named[key] = self.tables() if name.pattern else list(dict.fromkeys(named))
         return self._named[key]
@@ -272,10 +349,10 @@ class Catalog:
         return any(self._best(name, asked_from).tables for name in later)
 
     def _best(self, name: TableName, asked_from: str) -> Found:
-        key = (name, is_external(asked_from))
-        if key not in self._found:
-            self._found[key] = _best_of(name, self.alike(name, asked_from))
-        return self._found[key]
+        known, key = self._found.setdefault(key_of(name), {}), (name, is_external(asked_from))
+        if key not in known:
+            known[key] = _best_of(name, self.alike(name, asked_from))
+        return known[key]
 
     def _built(self, read: Read, asked_from: str) -> Found:
         """The one table that a job builds under the name of a contract, if that is certain."""
@@ -288,13 +365,11 @@ class Catalog:
                 return found
         return Found()
 
-    @cached_property
-    def _writers(self) -> dict[str, list[Unit]]:
-        return _index((unit, outlined.writes) for unit, outlined in self.outlines.items())
 
-    @cached_property
-    def _readers(self) -> dict[str, list[Unit]]:
-        return _index((unit, each.reads.split("\0")) for unit, each in self.outlines.items())
+def discard(keys: Iterable[_Item], *maps: dict[_Item, Any]) -> None:
+    for key in keys:
+        for each in maps:
+            each.pop(key, None)
 
 
 def _visible(tables: Iterable[Table], asked_from: str) -> list[Table]:

@@ -7,8 +7,10 @@ so are the jobs that read its table. Their readers follow only if their own sche
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from lakelint.graph.graph import Graph
+from lakelint.graph.outlines import own_digest
 from lakelint.graph.rivals import rivals_of
 from lakelint.graph.structure import diagnostics_of, is_of_own_function
 from lakelint.model.diagnostics import Code, Diagnostic, Proof
@@ -130,9 +132,10 @@ def _identities(fault: Diagnostic) -> list[Hashable]:
 
 def _only_in(graph: Graph, other: Graph) -> list[Job]:
     """The jobs of one graph whose files were read differently in the other."""
-    theirs = {outline.digest for outline in other.catalog.outlines.values()}
-    units = (unit for unit, each in graph.catalog.outlines.items() if each.digest not in theirs)
-    return graph.catalog.jobs(units)
+    outlines = graph.catalog.outlines
+    own, theirs = outlines.index(own_digest), other.catalog.outlines.index(own_digest)
+    units = (unit for each in filterfalse(theirs.__contains__, own) for unit in own[each])
+    return graph.catalog.jobs(outlines.in_order(units))
 
 
 def _interfaces(graph: Graph, jobs: list[Job]) -> dict[Hashable, list[Table]]:

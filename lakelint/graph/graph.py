@@ -6,16 +6,27 @@ and hands over its schema. Jobs that read one another's tables get only what tho
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING
 
 from lakelint.blame import contained
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision
-from lakelint.graph.catalog import QUALIFIED, Catalog, Found, fit, index_words, may_be_copy
+from lakelint.graph.catalog import (
+    QUALIFIED,
+    Catalog,
+    Found,
+    Outdated,
+    discard,
+    fit,
+    index_words,
+    may_be_copy,
+)
 from lakelint.graph.compiled import Compiled, Input, Output
 from lakelint.graph.name_index import NameIndex
+from lakelint.graph.outlines import own_digest
 from lakelint.graph.outputs import declared_schema
-from lakelint.graph.units import Unit, offered
+from lakelint.graph.units import Unit, key_of, offered
 from lakelint.model.doubts import Doubt
 from lakelint.model.jobs import ANY_DIALECT, OF_ITS_INPUT, Basis, Dialect, Job
 from lakelint.model.names import TableName, also_wanted, in_database
@@ -28,6 +39,7 @@ if TYPE_CHECKING:
     from lakelint.sql.index import Index
 
 _MANY_JOBS = 200  # In one unit.
+_INDEXES_KEPT = 8
 
 # What a job gets for each of its reads, with the digest of that schema.
 _Inputs = dict[tuple[object, ...], tuple[str, Input]]
@@ -61,6 +73,51 @@ class Graph:
         self._inherited: dict[Job, Dialect] = {}
         # The jobs that read one another's tables, for each job in such a cycle.
         self.cycles: dict[Job, list[Job]] = {}
+        self._stored_as: dict[Job, str] = {}
+        self._last_indexes: dict[tuple[Job, bool], Index] = {}
+        # The compiled jobs, by the `key_of` each name that they look up. Only `catch_up` needs
+        # this, and moves the jobs over to it.
+        self._askers: dict[str, set[Job]] = {}
+        self._newly_compiled: list[Job] = []
+
+    def catch_up(self, progress: Callable[[int, int], None]) -> bool:
+        """Follows an update of the revision. False if a new graph is needed."""
+        if (outdated := self.catalog.catch_up(progress)) is None:
+            return False
+        self._forget_compiled(outdated)
+        discard(outdated.jobs, self._reads, self._stored_as)
+        discard(product(outdated.units, (False, True)), self._reads_by_word)
+        discard(product(outdated.read, (False, True)), self._indexes)
+        self._merged, self._databases_read, self._last_indexes = {}, {}, {}
+        return True
+
+    def _forget_compiled(self, outdated: Outdated) -> None:
+        """Forgets the outdated jobs and all downstream. The store still has what they gave."""
+        for job in self._newly_compiled:
+            for key in self._keys_asked(job):
+                self._askers.setdefault(key, set()).add(job)
+        self._newly_compiled = []
+        pending = [*outdated.jobs, *self._take_askers(outdated.written)]
+        while pending:
+            job = pending.pop()
+            discard(job.tables, self._schema_digests)
+            if job in self._compiled:
+                discard([job], self._compiled, self._sources, self._inherited, self.cycles)
+                for key in self._keys_asked(job):
+                    self._askers.get(key, set()).discard(job)
+                pending += self._take_askers(key_of(n) for t in job.tables for n in offered(t))
+
+    def _keys_asked(self, job: Job) -> set[str]:
+        return {key_of(name) for read in self._reads[job] for name in wanted(read)}
+
+    def _take_askers(self, keys: Iterable[str]) -> list[Job]:
+        return [job for key in keys for job in self._askers.pop(key, ())]
+
+    def stored_keys(self) -> Iterator[str]:
+        """The keys of the values in the store that this graph is made of."""
+        yield from self.catalog.outlines.index(own_digest)
+        yield from self._stored_as.values()
+        yield from (self._key_of_named(job) for job in self._reads if job in self.catalog.keys)
 
     def dialect(self, job: Job) -> Dialect:
         setting = self.revision.dialect_setting
@@ -102,10 +159,17 @@ class Graph:
         return self._compile(job, inputs)
 
     def index(self, job: Job, *, with_macros: bool = True) -> "Index":
-        """A job's semantic index. It is not cached: few questions need it, and of few jobs.
+        """A job's semantic index. Only the last few are kept: few questions need one.
 
         Without macros it is quicker to make, and has neither their calls nor places inside them.
         """
+        kept, key = self._last_indexes, (job, with_macros)
+        kept[key] = kept.pop(key) if key in kept else self._index(job, with_macros)
+        if len(kept) > _INDEXES_KEPT:
+            del kept[next(iter(kept))]
+        return kept[key]
+
+    def _index(self, job: Job, with_macros: bool) -> "Index":
         from lakelint.graph.compiler import index_job
         from lakelint.sql.index import Index
 
@@ -136,7 +200,7 @@ class Graph:
         if job not in self._reads:
             reads = [step for step in job.steps if isinstance(step, Read)]
             if any(isinstance(step, Query) and step.namespace for step in job.steps):
-                key = f"tables of {self.catalog.keys[job]} {self.dialect(job).name}"
+                key = self._key_of_named(job)
                 if (named := self._store.get(key)) is None:
                     from lakelint.graph.compiler import named_in_sql
 
@@ -145,6 +209,9 @@ class Graph:
                 reads += named
             self._reads[job] = reads
         return self._reads[job]
+
+    def _key_of_named(self, job: Job) -> str:
+        return f"tables of {self.catalog.keys[job]} {self.dialect(job).name}"
 
     def may_read(self, table: Table, *, tests: bool = True) -> list[Job]:
         """The jobs that name a table, though the name may fit another one better."""
@@ -250,6 +317,7 @@ class Graph:
                     if len(cycle) > 1:
                         self.cycles.update(dict.fromkeys(cycle, cycle))
                     self._compiled.update({member: self._compile(member) for member in cycle})
+                    self._newly_compiled += cycle
 
     def _compile(self, job: Job, inputs: _Inputs | None = None) -> Compiled:
         if not job.steps:
@@ -272,6 +340,8 @@ class Graph:
             return compile_now()
         given = [(key, *found[1:]) for key, found in inputs.values()]
         key = digest([self.catalog.keys[job], dialect, given])
+        if job not in self._compiled:
+            self._stored_as[job] = key
         compiled: Compiled | None = self._store.get(key)
         if compiled is None:
             self._put(job, key, compiled := compile_now())

@@ -12,10 +12,14 @@ from lakelint.model.names import TableName
 from lakelint.model.tables import SourceTable, Table
 
 
+def unlisted_source(job: Job) -> SourceTable | None:
+    table = job.tables[0] if len(job.tables) == 1 else None
+    return table if isinstance(table, SourceTable) and table.columns is None else None
+
+
 def with_later_listing(job: Job, in_head: Callable[[TableName], list[Table]]) -> Job:
     """A copy of a base's job whose source has the head's list of columns; else the job itself."""
-    table = job.tables[0] if len(job.tables) == 1 else None
-    if not isinstance(table, SourceTable) or table.columns is not None:
+    if not (table := unlisted_source(job)):
         return job
     # Each project that installs a package has its own list for the package's sources.
     namesakes = [each for each in in_head(table.names[0]) if isinstance(each, SourceTable)]

@@ -5,7 +5,7 @@ says that it writes `revenue` and may read `orders`, so a question about other t
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache
 from importlib import import_module
@@ -17,7 +17,7 @@ from zlib import crc32
 from lakelint.blame import contained, contained_stages
 from lakelint.cache.ahead import answer_ahead
 from lakelint.cache.encoding import digest
-from lakelint.cache.revision import Revision, all_files, stored
+from lakelint.cache.revision import Revision, all_files, per_run, stored
 from lakelint.documents import Fault, Place
 from lakelint.model.jobs import Job, Reading
 from lakelint.model.names import TableName, also_offered, also_wanted
@@ -46,13 +46,18 @@ class Outline(NamedTuple):
     reads: str  # Likewise for the tables that it reads, and each word of its SQL. NUL-separated.
     has_faults: bool
     has_personal: bool  # The file tags a column as personal.
+    other_files: Sequence[str]  # Where else its jobs are written, or its columns described.
+
+
+def sources_of(revision: Revision) -> dict[Unit, Revision]:
+    """Each unit of a tree and of the checkouts beside it, with the revision that it is in."""
+    return {unit: each for each in (revision, *revision.external) for unit in list_units(each)}
 
 
 def outlines_of(
-    revision: Revision, progress: Callable[[int, int], None]
-) -> Iterator[tuple[Unit, Revision, Outline | None]]:
-    """Each unit of a tree and of the checkouts beside it, with the revision that it is in."""
-    sources = {unit: each for each in (revision, *revision.external) for unit in list_units(each)}
+    revision: Revision, sources: Mapping[Unit, Revision], progress: Callable[[int, int], None]
+) -> Iterator[tuple[Unit, Outline | None]]:
+    """The outlines of some of the units that `sources_of` gives."""
     progress(done := 0, len(sources))
     for source, group in groupby(sources, sources.__getitem__):
         units = list(group)
@@ -60,9 +65,15 @@ def outlines_of(
             answer_ahead(revision, _outline, units)
         for unit, found in zip(units, source.ask_each(_outline, units), strict=True):
             progress(done := done + 1, len(sources))
-            yield unit, source, found
+            yield unit, found
 
 
+def outdated_units(revision: Revision) -> set[Unit]:
+    """The units whose outlines an update of the revision forgot, until this set is cleared."""
+    return revision.outdated.setdefault(_outline.name, set())
+
+
+@per_run
 def list_units(revision: Revision) -> list[Unit]:
     """The units of every format. A reader that needs a project is loaded only if there is one."""
     files = all_files(revision)
@@ -105,6 +116,7 @@ def _outline(revision: Revision, *unit: str) -> Staged[Outline | None]:
         "\0".join(sorted(reads)),
         bool(reading.faults),
         _has_personal(reading),
+        sorted({path for job in reading.jobs for path in files_of(job)} - {unit[1]}),
     )
 
 
@@ -149,6 +161,12 @@ def words_for(name: TableName) -> set[str]:
 def _blurred(word: str) -> str:
     """A 20-bit hash to store for a word that may be secret. A false match only costs time."""
     return f"{_BLURRED}{crc32(word.encode(errors='surrogatepass')) >> 12:x}"
+
+
+def files_of(job: Job) -> set[str]:
+    """A job's own file, and those that describe its columns."""
+    columns = (c for table in job.tables for c in (*(table.columns or ()), *table.docs.described))
+    return {job.path, *(column.at.path for column in columns)}
 
 
 def _has_personal(reading: Reading) -> bool:

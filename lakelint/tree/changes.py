@@ -1,9 +1,8 @@
 """Which files differ between a base and a head."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from functools import cache
 
 from lakelint.errors import CannotRun
 from lakelint.tree.base import PathKind, Tree, Unreadable
@@ -43,11 +42,27 @@ class DiskChanges:
         self._repository = repository
         self._commit = commit
         self._disk = disk
-        self._differs = cache(self._compare)
+        self._suspects: dict[tuple[str, ...], dict[str, GitEntry | None]] = {}  # By suffixes.
+        self._differs: dict[str, bool] = {}
 
     def edited(self, suffixes: tuple[str, ...]) -> list[str]:
-        suspects = self._repository.maybe_changed_since(self._commit, self._disk, suffixes)
-        return sorted(path for path, old in suspects.items() if self._differs(path, old))
+        if suffixes not in self._suspects:
+            found = self._repository.maybe_changed_since(self._commit, self._disk, suffixes)
+            self._suspects[suffixes] = found
+        suspects = self._suspects[suffixes]
+        for path in suspects.keys() - self._differs.keys():
+            self._differs[path] = self._compare(path, suspects[path])
+        return sorted(filter(self._differs.__getitem__, suspects))
+
+    def note_rewritten(self, paths: Collection[str]) -> None:
+        """Git is asked again only about a file that it has not named yet."""
+        for path in paths:
+            self._differs.pop(path, None)
+            self._suspects = {
+                suffixes: suspects
+                for suffixes, suspects in self._suspects.items()
+                if path in suspects or not path.lower().endswith(suffixes)
+            }
 
     def moved_submodules(self) -> list[str]:
         """As the index has them, since their own checkouts are never opened."""

@@ -1,7 +1,7 @@
 """The head and base trees of a run."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from lakelint.errors import CannotRun
@@ -15,6 +15,15 @@ class Base(NamedTuple):
     # The paths with one of these suffixes that were added, removed or edited since the base.
     changed: Callable[[tuple[str, ...]], list[str]]
     moved_submodules: Callable[[], list[str]] = list
+    # Says that these files on disk have other contents now, so that `changed` follows.
+    note_rewritten: Callable[[Collection[str]], None] | None = None
+
+    def is_like(self, other: "Base | None") -> bool:
+        """Whether two bases have the same files. One that is compared with the disk is a commit."""
+        if other is None:
+            return False
+        are_commits = self.note_rewritten and other.note_rewritten
+        return self.tree is other.tree or bool(are_commits and self.commit == other.commit)
 
 
 class Parent(NamedTuple):

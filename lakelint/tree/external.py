@@ -14,7 +14,7 @@ from lakelint.tree.project import ProjectTree
 from lakelint.tree.working import WorkingTree
 
 _MARK = "\0"
-_INSTALLED = f"{_MARK}./"
+INSTALLED = f"{_MARK}./"  # Starts the path of each installed file.
 
 
 def is_external(path: str) -> bool:
@@ -22,18 +22,18 @@ def is_external(path: str) -> bool:
 
 
 def is_installed(path: str) -> bool:
-    return path.startswith(_INSTALLED)
+    return path.startswith(INSTALLED)
 
 
 def installed_path(path: str) -> str:
     """The name under which `InstalledTree` has a path of this checkout."""
-    return _INSTALLED + path
+    return INSTALLED + path
 
 
 def on_disk(path: str) -> str:
     """The path from this checkout's root to a file of any checkout."""
     if not is_external(path) or is_installed(path):
-        return path.removeprefix(_INSTALLED)
+        return path.removeprefix(INSTALLED)
     top, slash, rest = path[1:].partition("/")
     return top.replace(_MARK, "/") + slash + rest
 

@@ -36,7 +36,13 @@ def on_disk(repository: Repository, disk: Tree, base: str) -> Checkout:
     absent = {path: entry for path, entry in repository.left_out().items() if not disk.kind(path)}
     head = PatchedTree(disk, repository.objects.read, absent) if absent else disk
     changes = DiskChanges(repository, base, head)
-    before = Base(repository.tree(base), base, cache(changes.edited), changes.moved_submodules)
+    before = Base(
+        repository.tree(base),
+        base,
+        changes.edited,
+        changes.moved_submodules,
+        changes.note_rewritten,
+    )
     return Checkout(repository.location.root, head, ("",), before)
 
 

@@ -1,5 +1,8 @@
 """The files on disk that belong to a project, and the repository behind them."""
 
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -25,6 +28,28 @@ class ProjectTree(WorkingTree):
         self._location = location
         self._scope = scope
         self._use_git = use_git
+        self._walked: dict[tuple[str, ...], list[str]] = {}
+        self._index_stamp = _stamp_of_index(location)
+
+    def walk(self, start: str = "", suffixes: tuple[str, ...] = ("",)) -> Iterator[str]:
+        """A walk from the root is kept, since an editor asks for the same after each edit."""
+        if start:
+            return super().walk(start, suffixes)
+        if suffixes not in self._walked:
+            self._walked[suffixes] = list(super().walk(start, suffixes))
+        return iter(self._walked[suffixes])
+
+    def lists_alike(self, later: "ProjectTree", paths: Collection[str]) -> bool:
+        """Whether the same files are there and are ignored, given that only `paths` changed."""
+        if (self._location, self._index_stamp) != (later._location, later._index_stamp):
+            return False
+        return all(
+            path.rpartition("/")[0] in self._listed
+            and "/.git" not in f"/{path}"
+            and self.resolve(path) == path
+            and {self.kind(path), later.kind(path)} in ({PathKind.FILE}, {None})
+            for path in paths
+        )
 
     @cached_property
     def repository(self) -> "Repository":
@@ -71,6 +96,15 @@ class ProjectTree(WorkingTree):
         from lakelint.tree.ignore_files import IgnoreFiles, user_excludes
 
         return IgnoreFiles(self, [user_excludes()])
+
+
+def _stamp_of_index(location: Location) -> tuple[int, ...]:
+    """Git writes its index as a new file each time."""
+    if location.git_dir:
+        with suppress(OSError):
+            found = os.stat(location.index_file or os.path.join(location.git_dir, "index"))
+            return found.st_ino, found.st_size, found.st_mtime_ns
+    return ()
 
 
 class TrackedTree(ProjectTree):

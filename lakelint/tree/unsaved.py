@@ -1,6 +1,6 @@
 """Texts that are not on disk, such as an editor's buffers, laid over the head of a checkout."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from lakelint.tree.base import PathKind, Tree, with_folders
@@ -21,6 +21,11 @@ class UnsavedTree(PatchedTree):
         entry = GitEntry(PathKind.FILE, "")
         patch = {path: None if new is None else entry for path, new in self.contents.items()}
         super().__init__(saved, lambda _, path: self.contents[path] or b"", patch)
+        self._lists_alike = all(new and saved.kind(path) for path, new in patch.items())
+
+    def walk(self, start: str = "", suffixes: tuple[str, ...] = ("",)) -> Iterator[str]:
+        walk = self._under.walk if self._lists_alike else super().walk
+        return walk(start, suffixes)
 
     def is_ignored(self, path: str, kind: PathKind) -> bool:
         """Opening an ignored file in an editor does not make it part of the project."""

@@ -1,0 +1,71 @@
+"""What each answer was worked out from, kept between trees and between runs."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from lakelint.cache.questions import Key
+from lakelint.cache.store import Store
+
+# The keys that were read, their digests, the answer's own digest, and the answer if it is stored.
+Record = tuple[tuple[Key, ...], tuple[str, ...], str, Any]
+
+_VERSIONS_KEPT = 3  # Of each answer: enough for a base, a head and the index.
+_MOST_STORED_APART = 0.1  # The share of all records.
+
+
+class Records:
+    """The records of one repository.
+
+    Most runs add only a few. Those are stored apart, so that the others are not written again.
+    """
+
+    def __init__(self, store: Store, repository: str) -> None:
+        self.store = store
+        self._key = f"records {repository}"
+        self._key_of_added = f"added records {repository}"
+        self._added: dict[Key, list[Record]] = dict(store.get(self._key_of_added) or {})
+        self.by_key: dict[Key, list[Record]] = (store.get(self._key) or {}) | self._added
+        self.used: set[Key] = set()
+        self._keys: dict[Key, Key] = {}
+        self._is_changed = False
+
+    def shared(self, keys: Collection[Key]) -> tuple[Key, ...]:
+        """One object for each key. Many records read the same, which is then stored once."""
+        return tuple(map(self._keys.setdefault, keys, keys))
+
+    def add(self, key: Key, record: Record) -> None:
+        versions = [record, *self.by_key.get(key, ())][:_VERSIONS_KEPT]
+        self.by_key[key] = self._added[key] = versions
+        self._is_changed = True
+
+    def start_apart(self) -> None:
+        """In a forked worker: keep new records and values apart, and leave the cache's file."""
+        self._added = {}
+        self.store.start_apart()
+
+    @property
+    def added(self) -> dict[Key, Record]:
+        return {key: versions[0] for key, versions in self._added.items()}
+
+    def merge(self, added: Mapping[Key, Record]) -> None:
+        """Take a worker's records. Another worker may have made some of the same."""
+        for key, record in added.items():
+            if all(record[:3] != known[:3] for known in self.by_key.get(key, ())):
+                self.add(key, record)
+
+    def save(self) -> None:
+        if not self._is_changed:
+            return
+        if len(self._added) > len(self.by_key) * _MOST_STORED_APART:
+            self.store.put(self._key, self._needed(self.by_key))
+            self._added = {}
+        self.store.put(self._key_of_added, self._needed(self._added))
+        self._is_changed = False
+
+    def forget_unused(self) -> None:
+        self.by_key, self._added = self._needed(self.by_key), self._needed(self._added)
+        self.used, self._keys = set(), {}
+
+    def _needed(self, records: dict[Key, list[Record]]) -> dict[Key, list[Record]]:
+        """A graph asks about every file, so a record that it did not use is of one now gone."""
+        return {key: each for key, each in records.items() if key in self.used or not self.used}
