@@ -425,3 +425,8 @@ def test_a_models_name_that_is_built_or_is_a_value_is_listed():
     assert reasons(PLAIN | built, "orders", "sales")[0].startswith("models/r.sql")
     value = {"models/orders.sql": "select '{{ this.name }}' as origin"}
     assert "value" in reasons(PLAIN | value, "orders", "sales")[0]
+
+
+@pytest.mark.parametrize("adapter", ["bigquery", "databricks"])
+def test_a_reserved_word_gets_backticks_where_double_quotes_make_a_string(adapter):
+    check(on(adapter) | {"models/orders.sql": "select 1 as <amt|`order`>\n"}, new="order")
