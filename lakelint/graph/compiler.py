@@ -104,6 +104,11 @@ def compile_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input]) 
     return _Compiler(job, dialect, input_for, Usage()).compiled()
 
 
+def bind_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input], usage: Usage) -> None:
+    """Compiles a job only for what the binder tells `usage` on the way."""
+    _Compiler(job, dialect, input_for, usage).compiled()
+
+
 def index_job(
     job: Job,
     dialect: Dialect,

@@ -124,7 +124,7 @@ def _filling(position: _Position) -> str:
         return HOLE if after in (".", "as") else _ANY_QUERY
     if clause == "with" and after != "as":
         return _ANY_CTE if after in (",", "select") else f"{_ANY_CTE},"
-    follows_a_value = _ends_a_value(before)
+    follows_a_value = ends_a_value(before)
     if clause == "from" and follows_a_value and after in _AFTER_A_JOIN:
         return _ANY_JOIN
     if clause != "select":
@@ -136,7 +136,8 @@ def _filling(position: _Position) -> str:
     return f"{item}," if another_follows else item
 
 
-def _ends_a_value(word: str) -> bool:
+def ends_a_value(word: str) -> bool:
+    """Whether a lower-cased token may be the last of a value, so that no other can follow it."""
     return word not in _WANTS_A_VALUE and (word[-1].isalnum() or word[-1] in "_)]'\"`")
 
 

@@ -152,7 +152,7 @@ def _sources_in(revision: Revision, path: str) -> list[tuple[str, ...]]:
 
 
 @per_run
-def _stored_sources(revision: Revision, folder: str) -> dict[tuple[str, str], TableName]:
+def stored_sources(revision: Revision, folder: str) -> dict[tuple[str, str], TableName]:
     root = root_in(revision, folder)
     found: dict[tuple[str, str], TableName] = {}
     for package in (*root.members, *root.installed.values()):
@@ -167,13 +167,13 @@ def _stored_sources(revision: Revision, folder: str) -> dict[tuple[str, str], Ta
 
 @stored
 def stored_source(revision: Revision, folder: str, source: str, table: str) -> TableName | None:
-    return _stored_sources(revision, folder).get((source, table))
+    return stored_sources(revision, folder).get((source, table))
 
 
 @per_run
 def _sources_by_identifier(revision: Revision, folder: str) -> dict[str, list[_StoredSource]]:
     found = defaultdict(list)
-    for names, name in _stored_sources(revision, folder).items():
+    for names, name in stored_sources(revision, folder).items():
         found[name.last].append((names, name))
     return dict(found)
 

@@ -178,11 +178,11 @@ def files_of(revision: Revision, folder: str) -> dict[str, list[str]]:
 @stored
 def file_named(revision: Revision, folder: str, kind: str, stem: str) -> str:
     """Empty if the project has none."""
-    return _by_stem(revision, folder, kind).get(stem, "")
+    return files_by_stem(revision, folder, kind).get(stem, "")
 
 
 @per_run
-def _by_stem(revision: Revision, folder: str, kind: str) -> dict[str, str]:
+def files_by_stem(revision: Revision, folder: str, kind: str) -> dict[str, str]:
     project = project_in(revision, folder)
     return {project.stem_of(path): path for path in files_of(revision, folder).get(kind, ())}
 

@@ -82,7 +82,7 @@ NO_ENTRY = Entry("", NOTHING)
 
 @per_run
 def entries_in(revision: Revision, path: str) -> list[Entry]:
-    return list(_entries_of(Node.of(revision.document(path).stripped)))
+    return list(entries_of(Node.of(revision.document(path).stripped)))
 
 
 def describing(revision: Revision, folder: str, stem: str, kind: str = "models") -> list[Entry]:
@@ -126,7 +126,7 @@ def _files_describing(revision: Revision, folder: str, stem: str) -> list[str]:
     return _files_by_stem(revision, folder).get(stem, [])
 
 
-def _entries_of(data: Node) -> Iterator[Entry]:
+def entries_of(data: Node) -> Iterator[Entry]:
     for section in shapes.SECTIONS:
         for node in data[section].items():
             parts = node["tables" if section == "sources" else "versions"].items()

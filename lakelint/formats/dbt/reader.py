@@ -80,7 +80,7 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Staged[Readin
     if fault := project.fault or project_in(revision, root).fault:
         return Reading(faults=[fault])
 
-    package = Package(revision, root, folder, _dialect(revision, root))
+    package = Package(revision, root, folder, dialect_of(revision, root))
     reading = yield from _read_in_package(package, path)
     return without_faults(reading) if is_installed(path) else reading
 
@@ -89,7 +89,7 @@ def traces(revision: Revision, path: str, root: str, folder: str) -> Traces:
     """Reads a file again, and notes this time what its macros wrote."""
     expansions: list[Expansion] = []
     if root != _NO_ROOT:
-        package = Package(revision, root, folder, _dialect(revision, root), expansions)
+        package = Package(revision, root, folder, dialect_of(revision, root), expansions)
         finish(_read_in_package(package, path))
     return {
         digest_of_text(text): Trace(text.pieces, calls)
@@ -155,13 +155,13 @@ def _macro_file(revision: Revision, path: str, folder: str) -> Reading:
     jobs = defined_twice("macro", path, ((block.name, block.start) for block in blocks), files)
     for block in filter(may_be_operation, blocks):
         if folder in root_folders(revision) and not project_in(revision, folder).fault:
-            package = Package(revision, folder, folder, _dialect(revision, folder))
+            package = Package(revision, folder, folder, dialect_of(revision, folder))
             jobs += operation_job(package, path, block)
     return Reading(jobs, macro_faults(revision, path))
 
 
 @stored
-def _dialect(revision: Revision, folder: str) -> Dialect:
+def dialect_of(revision: Revision, folder: str) -> Dialect:
     """The dialect of a project's adapter, or else a guess."""
     root = root_in(revision, folder)
     if root.adapter in DIALECTS:

@@ -25,6 +25,11 @@ def standin(package: str, name: str) -> str:
     return _macros(package).get(name) or (_macros("dbt").get(name, "") if has_copies else "")
 
 
+def standin_names(package: str) -> list[str]:
+    """The macros of a package that have a stand-in."""
+    return list(_macros(package)) if package in PACKAGES else []
+
+
 @cache
 def _macros(package: str) -> dict[str, str]:
     """Each on one line, so that a call inside a SQL comment stays inside it."""

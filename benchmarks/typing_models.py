@@ -1,0 +1,107 @@
+"""Types real files one character at a time, and asks what an editor would after each.
+
+python -m benchmarks.typing_models CLONE --models 5 --macros 1 --properties 1
+python -m benchmarks.typing_models CLONE --files contracts/orders.yaml
+
+It counts internal errors, and exits 1 if there is any. It also counts the prefixes at which a
+reader is called broken, apart for those with and without an error in the file itself. Nothing is
+written to the CLONE, whose files must be committed.
+"""
+
+import argparse
+import os
+import random
+import time
+import traceback
+from collections import Counter
+
+from benchmarks.completion import position
+from lakelint.completion import complete
+from lakelint.model.severity import Severity
+from lakelint.tree.external import is_external
+from lakelint.workspace import Workspace
+
+
+def type_file(workspace, path, on_error=None, step=1):
+    """Counts what each prefix of a file gives. Without `on_error`, an internal error is raised."""
+    text = workspace.context().documents[path].text
+    counts = Counter()
+    for end in range(0, len(text) + 1, step):
+        workspace.edit(path, text[:end])
+        counts["prefixes"] += 1
+        try:
+            own = workspace.check(paths=[path], with_base=False).findings
+            changes = workspace.check(["breaking"]).changes
+            offered = complete(workspace.context(), path, *position(text[:end])).items
+        except Exception:
+            if on_error is None:
+                raise
+            counts["internal errors"] += 1
+            on_error(path, end)
+            continue
+        has_error = any(f.severity is Severity.ERROR and f.span.path == path for f in own)
+        state = "with an error" if has_error else "with no error"
+        readers = (reader for change in changes for reader in change.broken)
+        counts[state] += 1
+        counts[f"{state}, and broken readers"] += any(each.span.path != path for each in readers)
+        counts["with a completion"] += bool(offered)
+    workspace.revert(path)
+    return counts
+
+
+def chosen_files(workspace, options):
+    """Random dbt files of each kind. Each model has a reader."""
+    context, chance = workspace.context(), random.Random(options.seed)
+    graph = context.graph
+    paths = sorted(
+        {u[1] for u in graph.catalog.outlines if u[0] == "dbt" and not is_external(u[1])}
+    )
+    chance.shuffle(paths)
+
+    def is_read_model(path, text):
+        tables = (table for job in graph.catalog.in_file(path) for table in job.tables)
+        is_wanted = path.endswith(".sql") and ("{%" in text or not options.jinja)
+        return is_wanted and any(graph.may_read(table, tests=False) for table in tables)
+
+    for count, fits in (
+        (options.models, is_read_model),
+        (options.macros, lambda path, text: "{% macro" in text),
+        (options.properties, lambda path, text: path.endswith(".yml") and "columns:" in text),
+    ):
+        texts = ((path, context.documents[path].text) for path in paths)
+        found = (p for p, text in texts if 150 < len(text) <= options.longest and fits(p, text))
+        yield from (path for _, path in zip(range(count), found, strict=False))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("clone", metavar="CLONE")
+    parser.add_argument("--files", nargs="*", default=[], help="paths in the clone, of any format")
+    for kind in ("models", "macros", "properties"):
+        parser.add_argument(f"--{kind}", type=int, default=0, help="how many, chosen at random")
+    parser.add_argument("--jinja", action="store_true", help="only models with Jinja statements")
+    parser.add_argument("--longest", type=int, default=1500, help="in characters")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    os.environ["LAKELINT_DEBUG"] = "1"
+    seen = set()
+
+    def show(path, end):
+        trace = traceback.format_exc(limit=-4)
+        if (where := tuple(trace.splitlines()[:-1])) not in seen:
+            seen.add(where)
+            print(f"{path}, after {end} characters: {trace}", flush=True)
+
+    total = Counter({"internal errors": 0})
+    with Workspace.open(os.path.abspath(options.clone), base="HEAD") as workspace:
+        for path in [*options.files, *chosen_files(workspace, options)]:
+            counts = type_file(workspace, path, show)
+            print(f"{path}: {dict(counts)}", flush=True)
+            total.update(counts)
+    print(*(f"{n:>8,} {name}" for name, n in sorted(total.items())), sep="\n")
+    print(f"{time.process_time():.0f} s of CPU")
+    raise SystemExit(int(total["internal errors"] > 0))
+
+
+if __name__ == "__main__":
+    main()
