@@ -37,10 +37,10 @@ class Name(NamedTuple):
 
 def names_in(workspace, path):
     """A model's names, by kind. A column counts as `unlisted` if no file says that it exists."""
-    document = workspace.context().documents[path]
+    document, graph = workspace.context().documents[path], workspace.context().graph
     tags = list(JINJA_TAG.finditer(document.text))
     found = defaultdict(list)
-    for index in workspace.index(path).values():
+    for job, index in workspace.index(path).items():
         for each in index.references:
             if not (
                 each.editable and each.at.path == path and each.resolution is Resolution.RESOLVED
@@ -52,15 +52,20 @@ def names_in(workspace, path):
                 found["macro"].append(Name("macro", start, each.name))
             is_in_tag = any(tag.start() < start < tag.end() for tag in tags)
             if kind is SymbolKind.COLUMN and each.scope and not is_in_tag:
-                scopes = list(each.scope.outwards())
-                is_known = any(r.find(key) for scope in scopes for r in scope.relations)
-                is_known |= any(key in scope.aliases for scope in scopes)
+                source = index.symbols[each.symbol].source
+                is_known = source is None or key in listed_columns(graph, job, source)
                 kind = "column" if is_known else "unlisted column"
                 found["column"].append(Name(kind, start, each.name))
     for tag in (tag for tag in tags if not tag[0].startswith("{#")):
         for call in re.finditer(r"""\bref\(\s*['"](\w+)['"]\s*\)""", tag[0]):
             found["ref"].append(Name("ref", tag.start() + call.start(1), call[1]))
     return found
+
+
+def listed_columns(graph, job, source):
+    tables = graph.find(graph.compiled(job).sources[source], job).tables
+    described = {column.name.lower() for table in tables for column in table.docs.described}
+    return described.union(*(graph.schema(table).columns for table in tables))
 
 
 def position(before):

@@ -50,5 +50,9 @@ class EditorCursor(NamedTuple):
         return f"{self.text[:start]}{MARK} {self.text[end:]}"
 
 
+def opening_quote(name: str) -> str:
+    return name[0] if name.startswith(('"', "`", "[")) else ""
+
+
 def length(match: re.Match[str] | None) -> int:
     return len(match[0]) if match else 0

@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from lakelint.completion import dbt_names
-from lakelint.completion.cursor import MARK, EditorCursor, length
+from lakelint.completion.cursor import MARK, EditorCursor, length, opening_quote
 from lakelint.completion.offers import NO_OFFERS, Completion, CompletionKind, NameList, Offers
 from lakelint.completion.probing import sightings
 from lakelint.completion.scope_names import ScopeNames
@@ -29,7 +29,7 @@ def in_sql(graph: Graph, package: Package, cursor: EditorCursor) -> Offers:
         return NO_OFFERS
     start, end = name
     typed = cursor.text[start : cursor.offset]
-    opener = typed[:1] if typed.startswith(('"', "`", "[")) else ""
+    opener = opening_quote(typed)
     found = expanded(package, cursor.path, cursor.with_mark(start, end))
     if found is None or not (trimming := Trimming(found[0], dialect)).is_name_due:
         return NO_OFFERS

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Sequence
 from enum import Enum
 from typing import NamedTuple
 
-from lakelint.completion.cursor import EditorCursor
+from lakelint.completion.cursor import EditorCursor, opening_quote
 from lakelint.documents import Span
 
 # Of one long list, such as the models. An editor asks again as more is typed.
@@ -36,6 +36,7 @@ class Completions(NamedTuple):
     items: Sequence[Completion]  # The likeliest kind first.
     replaces: Span  # The word at the cursor, with any quotes of SQL. It may be empty.
     is_complete: bool = True  # False if names were left out, so typing on may give others.
+    quote: str = ""  # The quote that `replaces` starts with, if any.
 
 
 class NameList(NamedTuple):
@@ -55,7 +56,9 @@ class Offers(NamedTuple):
 
     def for_cursor(self, cursor: EditorCursor, line: int) -> Completions:
         start, end = (cursor.offset, cursor.offset) if self is NO_OFFERS else self[:2]
-        typed = cursor.text[start : cursor.offset].lstrip('"`[').lower()
+        written = cursor.text[start : cursor.offset]
+        quote = opening_quote(written)
+        typed = written.removeprefix(quote).lower()
         fits = _has_letters(typed)
         items = [item for item in self.items if fits(item.name)]
         is_complete = True
@@ -68,7 +71,8 @@ class Offers(NamedTuple):
             items += map(describe, fitting[:MOST_NAMES])
             is_complete &= len(fitting) <= MOST_NAMES
         first = cursor.line_start - 1
-        return Completions(items, Span(cursor.path, line, start - first, end - first), is_complete)
+        replaces = Span(cursor.path, line, start - first, end - first)
+        return Completions(items, replaces, is_complete, quote)
 
 
 NO_OFFERS = Offers(0, 0)
