@@ -15,7 +15,14 @@ from lakelint.documents.parsed import ParsedYaml, RepeatedKey
 from lakelint.documents.places import Fault, KeyPath, Malformed, Place, Span, whole_word
 from lakelint.documents.yaml_scalars import YAML_1_2, Scalars
 from lakelint.tree import Tree, Unreadable
-from lakelint.tree.external import ExternalTree, InstalledTree, is_installed, on_disk
+from lakelint.tree.base import is_within
+from lakelint.tree.external import (
+    ExternalTree,
+    InstalledTree,
+    installed_path,
+    is_installed,
+    on_disk,
+)
 
 Shared = TypeVar("Shared")
 
@@ -222,3 +229,13 @@ class Documents(dict[str, Document]):
 
     def locate(self, place: Place) -> Span:
         return self[place.path].locate(place)
+
+    def of_span(self, path: str) -> Document:
+        """The document for a path as a `Span` has it, which may lead into another checkout."""
+        for tree in self.external.values():
+            if is_within(path, tree.folder):
+                return self[tree.top + path[len(tree.folder) :]]
+        return self[installed_path(path) if installed_path(path) in self else path]
+
+    def text_at(self, span: Span) -> str:
+        return self.of_span(span.path).line(span.line)[span.column - 1 : span.end_column - 1]

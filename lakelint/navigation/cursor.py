@@ -39,3 +39,8 @@ def name_span(documents: Documents, place: Place, name: str) -> Span:
     pattern = re.compile(rf"(?i)(?<!\w){re.escape(name)}(?!\w|\.{re.escape(name)}\b)")
     found = pattern.search(line, start) if name else None
     return span._replace(column=found.start() + 1, end_column=found.end() + 1) if found else span
+
+
+def holds(documents: Documents, span: Span, name: str) -> bool:
+    """Whether a span has exactly a name, in any letter case."""
+    return documents.text_at(span).lower() == name.lower()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lakelint.documents import Place, Span
 from lakelint.model.jobs import Job
 from lakelint.model.tables import IntermediateTable, Table
-from lakelint.navigation.cursor import TextCursor, name_span
+from lakelint.navigation.cursor import TextCursor, holds, name_span
 from lakelint.navigation.dbt_names import NO_TABLE, DbtFile
 from lakelint.navigation.links import NameLinks
 from lakelint.navigation.subjects import JobSymbol, NameAtCursor, Subject, TableColumn, Unresolved
@@ -91,7 +91,7 @@ def _declared_by(links: NameLinks, cursor: TextCursor, table: Table) -> Iterator
     elif at := _under(links, cursor, table.at, cursor.word):
         # A group of dates gives several fields, whose names are written nowhere.
         keys = (key for key in links.graph.schema(table).columns if cursor.key in key)
-        if len(table.names) > 1 and at == links.documents.locate(table.at):
+        if len(table.names) > 1 and at.column == links.documents.locate(table.at).column:
             yield from ((at, TableColumn(table, key), True) for key in keys)
 
 
@@ -108,5 +108,4 @@ def _under(links: NameLinks, cursor: TextCursor, place: Place, name: str) -> Spa
     if place.path != cursor.path or cursor.key not in name.lower():
         return None
     span = name_span(links.documents, place, name)
-    written = cursor.document.line(span.line)[span.column - 1 : span.end_column - 1]
-    return span if cursor.is_on(span) and written.lower() == name.lower() else None
+    return span if cursor.is_on(span) and holds(links.documents, span, name) else None

@@ -8,6 +8,7 @@
 select item, which is where the name is written. `cents` has another name, so it is not linked.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
@@ -54,6 +55,11 @@ class NameLinks:
     def symbol(self, named: JobSymbol) -> Symbol:
         return self.index(named.job).symbols[named.id]
 
+    def named_after(self, column: JobSymbol) -> list[int]:
+        """As in `Symbol`, less the values that a reader makes up for a dashboard's field."""
+        symbols, own = self.index(column.job).symbols, self.symbol(column)
+        return [each for each in own.named_after if symbols[each].name.lower() == own.name.lower()]
+
     def tables_read(self, job: Job, source: int) -> Sequence[Table]:
         read = self.graph.compiled(job).sources[source]
         is_any_table = read.table.pattern and read.doubt
@@ -75,7 +81,7 @@ class NameLinks:
         if isinstance(column, JobSymbol):
             symbol = self.symbol(column)
             if symbol.source is None:
-                return [JobSymbol(column.job, each) for each in symbol.named_after]
+                return [JobSymbol(column.job, each) for each in self.named_after(column)]
             return self._read(column.job, symbol.source, symbol.name.lower())
         table, key = column
         job = self.graph.catalog.writer[table]
@@ -93,9 +99,9 @@ class NameLinks:
     def onward(self, column: JobSymbol) -> Iterator[ColumnSubject]:
         """The columns of the same job, and of its tables, that have their name from one."""
         index = self.index(column.job)
-        for edge in index.flows_to(column.id):
-            if edge.target is not None and column.id in index.symbols[edge.target].named_after:
-                yield JobSymbol(column.job, edge.target)
+        targets = (edge.target for edge in index.flows_to(column.id) if edge.target is not None)
+        made = (JobSymbol(column.job, target) for target in targets)
+        yield from (each for each in made if column.id in self.named_after(each))
         key = index.symbols[column.id].name.lower()
         for table, output in zip(column.job.tables, index.outputs, strict=False):
             if column.id in output.get(key, ()):
@@ -119,7 +125,11 @@ class NameLinks:
         if symbol.written_at or symbol.defined_at is None:
             return symbol.written_at
         in_macro = self.index_with_macros(column.job).symbols[column.id].written_at
-        return in_macro or (None if symbol.named_after else symbol.defined_at)
+        if in_macro or self.named_after(column):
+            return in_macro
+        at = symbol.defined_at  # A tag, or a group of dates: its first word stands for it.
+        word = re.match(r"\w+", self.documents.text_at(at))
+        return at._replace(end_column=at.column + word.end()) if word else at
 
     def listed_at(self, column: TableColumn) -> list[Span]:
         """The places that describe or declare a column. Its definition, if any, is the first."""

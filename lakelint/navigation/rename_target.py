@@ -40,8 +40,7 @@ def rename_target(context: Context, path: str, line: int, column: int) -> Rename
     links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
     if (named := name_at(links, cursor)) is None:
         raise CannotRun(ONLY_TABLES)
-    span = named.span
-    name = cursor.document.line(span.line)[span.column - 1 : span.end_column - 1]
+    span, name = named.span, context.documents.text_at(named.span)
     refusals = []
     for table, key in _candidates(links, named, name):
         try:

@@ -333,13 +333,10 @@ class _Indexer:
         """Whether a quote comes before a name: in its SQL, or else in its file, as in a test."""
         if isinstance(spot, Excerpt):
             return spot.sql.text.endswith(_QUOTES, 0, spot.start)
-        return self._documents[at.path].line(at.line).endswith(('"', "`"), 0, at.column - 1)
+        return self._documents.of_span(at.path).line(at.line).endswith(('"', "`"), 0, at.column - 1)
 
     def _holds(self, span: Span, text: str) -> bool:
-        return (
-            self._documents[span.path].line(span.line)[span.column - 1 : span.end_column - 1]
-            == text
-        )
+        return self._documents.text_at(span) == text
 
     def _spelled_in_macro(self, declaration: Declaration) -> Span | None:
         at = self._in_macro(declaration.at)

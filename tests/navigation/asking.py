@@ -9,7 +9,7 @@ CURSOR = "‸"
 
 SHOP = {
     "dbt_project.yml": "name: shop\nprofile: shop\nvars:\n  rate: 3\n  api_key: hunter2hunter2\n",
-    "profiles.yml": "shop: {target: dev, outputs: {dev: {type: duckdb}}}\n",
+    "profiles.yml": "shop: {target: dev, outputs: {dev: {type: duckdb, schema: main}}}\n",
     "models/sources.yml": """\
 sources:
   - name: app
@@ -54,6 +54,41 @@ passed as (select * from paid)
 select p.amount, {{ tax() }} from passed as p where number > {{ var('rate') }}
 """,
     "models/later.sql": "select amount + 1 as more from {{ ref('report') }}\n",
+}
+
+# The other formats, which go with the shop.
+OTHERS = {
+    "app/migrations/001_rides.up.sql": "create table rides (id bigint, metres integer, at date);\n",
+    "app/migrations/002_tip.up.sql": "alter table rides add column tip integer;\n",
+    "models/rides.yml": "sources: [{name: db, schema: public, tables: [{name: rides}]}]\n",
+    "models/trips.sql": "select metres / 1000 as km, tip, id from {{ source('db', 'rides') }}\n",
+    "looker/m.model.lkml": 'connection: "w"\ninclude: "*.view.lkml"\nexplore: v {}\n',
+    "looker/v.view.lkml": """\
+view: v {
+  sql_table_name: main.trips ;;
+  dimension: tip {}
+  dimension: far { sql: ${TABLE}.km > 9 ;; description: "A long way." }
+  measure: n { type: sum sql: case when ${far} and ${begun_date} > 0 then 1 end ;; }
+  dimension_group: begun { type: time timeframes: [date, week] sql: ${TABLE}.id ;; }
+}
+""",
+    "contracts/ledger.yaml": """\
+version: 1.0.0
+info: {title: The ledger, table_name: ledger, target_layer: silver}
+model:
+  fields:
+    - {name: total, type: long, description: In cents.}
+""",
+    "contracts/sums.yaml": """\
+version: 1.0.0
+info: {title: Sums, table_name: sums, target_layer: gold}
+source: {type: table, path: "table:ledger"}
+model:
+  fields: [{name: revenue, type: long}]
+transformations:
+  - phase: pre
+    sql: SELECT sum(total) AS revenue FROM source
+""",
 }
 
 

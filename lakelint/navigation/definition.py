@@ -1,0 +1,58 @@
+"""Finds where a name is defined.
+
+A column's definition is the nearest place that writes its name, however many stars lie between. If
+that is a select item with no alias, asking there again goes one step further.
+"""
+
+from collections.abc import Iterable, Iterator
+
+from lakelint.checks.context import Context
+from lakelint.documents import Place, Span
+from lakelint.graph.walk import follow
+from lakelint.model.tables import Table
+from lakelint.navigation.cursor import TextCursor, name_span
+from lakelint.navigation.finding import name_at
+from lakelint.navigation.links import NameLinks, links_of
+from lakelint.navigation.subjects import ColumnSubject, Subject, TableColumn, Unresolved
+
+
+def definition(context: Context, path: str, line: int, column: int) -> list[Span]:
+    """Empty if it is not known. A name that is defined under the cursor gives its own place."""
+    links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
+    if (named := name_at(links, cursor)) is None:
+        return []
+    found = list(_definitions(links, cursor, named.reads))
+    others = [span for span in found if not cursor.is_on(span)]
+    return list(dict.fromkeys(others or found or [named.span][: len(named.declares)]))
+
+
+def _definitions(links: NameLinks, cursor: TextCursor, subjects: list[Subject]) -> Iterator[Span]:
+    columns = [each for each in subjects if isinstance(each, ColumnSubject)]
+    yield from _of_columns(links, cursor, columns)
+    for each in subjects:
+        if isinstance(each, Table):
+            yield table_span(links, each)
+        elif not isinstance(each, ColumnSubject | Unresolved) and each.at:
+            yield links.documents.locate(each.at)
+
+
+def _of_columns(
+    links: NameLinks, cursor: TextCursor, columns: Iterable[ColumnSubject]
+) -> list[Span]:
+    found = []
+
+    def step(column: ColumnSubject) -> list[ColumnSubject]:
+        if at := links.named_at(column):
+            found.append(at)
+        return links.behind(column) if not at or cursor.is_on(at) else []
+
+    passed = list(follow(columns, step))
+    # Behind a star over an open table, only the documentation may have the name.
+    listed = (at for c in passed if isinstance(c, TableColumn) for at in links.listed_at(c))
+    return found or list(listed)[-1:]
+
+
+def table_span(links: NameLinks, table: Table) -> Span:
+    if table.at == Place(table.at.path):  # The file gives the table its name.
+        return links.documents.locate(table.at)._replace(end_column=1)
+    return name_span(links.documents, table.at, table.names[0].last)
