@@ -44,16 +44,15 @@ def name_at(links: NameLinks, cursor: TextCursor) -> NameAtCursor | None:
 def jobs_at(links: NameLinks, cursor: TextCursor, file: DbtFile | None) -> list[Job]:
     """The jobs that may have a name or a star in the cursor's file."""
     catalog = links.graph.catalog
-    jobs = catalog.in_file(cursor.path)
-    if file:  # The tests in a properties file are read with their model.
-        tables = (table for entry in file.entries_around(cursor) for table in file.tables_of(entry))
-        jobs += catalog.jobs(catalog.unit_of(catalog.writer[table]) for table in tables)
-        return [job for job in dict.fromkeys(jobs) if job.path == cursor.path]
-    # A later migration adds a column to a table of another file.
-    units = catalog.units_by_path.get(cursor.path, ())
-    folders = {unit[2:] for unit in units if unit[0] == "migrations"}
-    others = (u for u in catalog.outlines if u[0] == "migrations" and u[2:] in folders)
-    return catalog.jobs([*units, *others]) if folders else jobs
+    if not file:
+        return catalog.written_in([cursor.path])
+    # The tests in a properties file are read with their model. It may describe thousands.
+    tables = (table for entry in file.entries_around(cursor) for table in file.tables_of(entry))
+    units = [
+        *catalog.units_by_path[cursor.path],
+        *(catalog.unit_of(catalog.writer[t]) for t in tables),
+    ]
+    return [job for job in catalog.jobs(units) if job.path == cursor.path]
 
 
 def _in_index(links: NameLinks, cursor: TextCursor, job: Job) -> Iterator[_Meaning]:

@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from lakelint.blame import is_debugging
-from lakelint.server import actions, completion, syncing
+from lakelint.server import actions, completion, navigation, syncing
 from lakelint.server.connection import Connection
 from lakelint.server.project import ServerFlags
 
-_FEATURES = (syncing, actions, completion)
+_FEATURES = (syncing, actions, completion, navigation)
 
 
 def serve(others: Sequence[str], *, use_cache: bool) -> int:

@@ -44,10 +44,10 @@ def test_another_project_with_the_same_names_is_left_out():
 
 
 def test_the_sources_file_defines_a_column_that_no_entry_describes():
-    listing = "sources:\n  app.app:\n    id: text\n  app.raw:\n    id: bigint\n    cents: bigint\n    note: text\n"
+    listing = "version: 1\nsources:\n  app.app:\n    id: text\n  app.raw:\n    id: bigint\n    cents: bigint\n    note: text\n"
     files = SHOP | {".lakelint-sources.yaml": listing}
     found = ask(references, ".lakelint-sources.yaml", "‸id: bigint", files)
-    assert shown(found, files) == [".lakelint-sources.yaml:5 id", "orders.sql:1 id"]
+    assert shown(found, files) == [".lakelint-sources.yaml:6 id", "orders.sql:1 id"]
 
 
 def test_a_dashboard_in_another_checkout_is_listed(project):
