@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PATH := $(BIN):$(PATH)
 
-.PHONY: demo test lint docs bench image-test
+.PHONY: demo test lint docs bench image-test extension
 
 demo: $(VENV)/.installed
 	@$(BIN)/python examples/demo.py build/lineage.html
@@ -11,7 +11,7 @@ demo: $(VENV)/.installed
 test: $(VENV)/.installed-test
 	$(BIN)/pytest -q -rs -n auto
 
-lint: $(VENV)/.installed-lint node_modules/.installed
+lint: $(VENV)/.installed-lint node_modules/.installed editors/vscode/node_modules/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -29,9 +29,12 @@ bench: $(VENV)/.installed
 image-test: $(VENV)/.installed-test
 	$(BIN)/pytest -q tests/action/check_image.py
 
-# The checkers of the lineage page's script.
-node_modules/.installed: package.json
-	npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
+extension: editors/vscode/node_modules/.installed
+	cd editors/vscode && npm run --silent package
+
+# The checkers of the JavaScript, and what the extension is built with.
+node_modules/.installed editors/vscode/node_modules/.installed: %node_modules/.installed: %package.json
+	cd ./$* && npm install --silent --no-package-lock --no-audit --no-fund --ignore-scripts
 	@touch $@
 
 $(BIN)/python:

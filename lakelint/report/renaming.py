@@ -20,6 +20,25 @@ def render(plan: RenamePlan, format: str, root: str, *, is_written: bool, is_ask
     )
 
 
+def obstacles(plan: RenamePlan, shown: ShowPath) -> Iterator[str]:
+    return (_at(each, "cannot edit", shown) for each in plan.obstacles)
+
+
+def cautions(plan: RenamePlan, shown: ShowPath) -> Iterator[str]:
+    """What is left to see to after the rename."""
+    yield from (_at(each, "check", shown) for each in plan.unchecked)
+    for table in plan.tables:
+        if table.refresh:
+            yield f"{table.asset}: {table.refresh}"
+        if table.is_public:
+            yield f"{table.asset}: it is public, so readers outside this repository may break"
+
+
+def _at(place: Obstacle, kind: str, shown: ShowPath) -> str:
+    path, line, column, _ = place.span
+    return f"{shown(path)}:{line}:{column}: {kind}: {place.reason}"
+
+
 def _text(plan: RenamePlan, shown: ShowPath, is_written: bool, is_asked: bool) -> Iterator[str]:
     paths = sorted({*plan.edits, *plan.moves})
     for path in paths if is_written else ():
@@ -28,13 +47,8 @@ def _text(plan: RenamePlan, shown: ShowPath, is_written: bool, is_asked: bool) -
             if path in plan.moves
             else f"edited {shown(path)}"
         )
-    for kind, places in (("cannot edit", plan.obstacles), ("check", plan.unchecked)):
-        yield from (f"{shown(at.path)}:{at.line}:{at.column}: {kind}: {why}" for at, why in places)
-    for table in plan.tables:
-        if table.refresh:
-            yield f"{table.asset}: {table.refresh}"
-        if table.is_public:
-            yield f"{table.asset}: it is public, so readers outside this repository may break"
+    yield from obstacles(plan, shown)
+    yield from cautions(plan, shown)
     change = f"{plan.old} to {plan.new} in {counted(len(paths), 'file')}"
     left = f"{counted(len(plan.obstacles), 'place')} to edit by hand"
     if is_asked and not is_written:

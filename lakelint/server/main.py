@@ -6,11 +6,11 @@ import sys
 from collections.abc import Sequence
 
 from lakelint.blame import is_debugging
-from lakelint.server import actions, completion, navigation, syncing
+from lakelint.server import actions, completion, navigation, renaming, syncing
 from lakelint.server.connection import Connection
 from lakelint.server.project import ServerFlags
 
-_FEATURES = (syncing, actions, completion, navigation)
+_FEATURES = (syncing, actions, completion, navigation, renaming)
 
 
 def serve(others: Sequence[str], *, use_cache: bool) -> int:

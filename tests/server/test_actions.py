@@ -85,3 +85,15 @@ async def test_a_proven_break_has_no_suppression(editor):
     editor.type("models/orders.sql", "select id, status from {{ ref('raw_orders') }}")
     assert (await editor.settled())["models/orders.sql"]
     assert await editor.actions("models/orders.sql") == []
+
+
+async def test_a_star_is_written_out_only_where_its_columns_are_known(editor):
+    editor.type(NEW, "select '😀' as a, *\r\nfrom {{ ref('orders') }}")
+    await accept(editor, NEW, "|*", "Write out")
+    words = editor.text(NEW).replace(",", "").split()
+    assert words[4:8] == ["id", "amount", "status", "from"]
+    editor.type(NEW, "select * exclude (\n  id,\n  status\n) from {{ ref('orders') }}")
+    await accept(editor, NEW, "|*", "Write out")
+    assert editor.text(NEW).split()[:3] == ["select", "amount", "from"]
+    editor.type(NEW, "select * from elsewhere.orders_of_others")
+    assert await editor.actions(NEW, "|*") == []
