@@ -31,7 +31,7 @@ from lakelint.workspace import Workspace
 
 Question = Callable[[Workspace], Any]
 
-_SETTINGS = [
+SETTINGS = [
     *("dialect: postgres\n", "dialect: duckdb\nignore: [PII]\n", "exclude: [odcs]\n"),
     *("pii:\n  extra: [city]\n", "dbt:\n  schema: main\n", "select: ["),
 ]
@@ -79,7 +79,7 @@ class Session:
             files = self.start
         files = edited(files, draw)
         if draw.random() < 0.1:
-            files[SETTINGS_FILE] = draw.choice(_SETTINGS)
+            files[SETTINGS_FILE] = draw.choice(SETTINGS)
         (self._type if draw.random() < 0.65 else self._change_disk)(files)
         draw.choices([self._save, self._drop, self._commit, lambda: None], [2, 1, 1, 12])[0]()
 
@@ -111,13 +111,13 @@ class Session:
         return render(result._replace(root=str(self.disk.root)), "json")
 
     def _type(self, files: Files) -> None:
-        for path in _differing(files, self.shown.files):
+        for path in differing(files, self.shown.files):
             self.unsaved.add(path)
             self.workspace.edit(path, files.get(path))
         self.shown.write(files)
 
     def _change_disk(self, files: Files) -> None:
-        paths = _differing(files, self.shown.files)
+        paths = differing(files, self.shown.files)
         self.shown.write(files)
         self._save(paths)
 
@@ -146,7 +146,7 @@ class Session:
         self.workspace.refresh(())
 
 
-def _differing(one: Files, other: Files) -> set[str]:
+def differing(one: Files, other: Files) -> set[str]:
     return {path for path, _ in one.items() ^ other.items()}
 
 
