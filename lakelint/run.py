@@ -6,9 +6,11 @@ from lakelint.checks import CHECKS, load_check
 from lakelint.checks.context import Context, Outcome
 from lakelint.documents import Documents
 from lakelint.errors import CannotRun
-from lakelint.findings import Finding
+from lakelint.findings import Finding, Severity
+from lakelint.findings.change import Change
 from lakelint.findings.logic import LogicKind
 from lakelint.findings.result import Result
+from lakelint.model.change_kinds import ChangeKind
 from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
 from lakelint.selection.filtering import FindingFilter
 from lakelint.selection.fingerprints import Fingerprints, in_order
@@ -55,6 +57,7 @@ def run(
         _compare(context, comparing[0], finding_filter, strict) if comparing else Outcome([], ())
     )
     linted = _without_echoes(linted, compared)
+    compared = _without_typos(compared)
     existing: set[Finding] = set()
     if base and new_only and linted.findings:
         from lakelint.selection.new_only import find_existing
@@ -221,6 +224,25 @@ def _without_echoes(linted: Outcome, compared: Outcome) -> Outcome:
         if each.rule not in _ECHOES or (each.span.path, each.span.line) not in uses
     ]
     return linted._replace(findings=kept)
+
+
+def _without_typos(compared: Outcome) -> Outcome:
+    """`select amout` is one error. That its table then lacks `amount` is not a second."""
+    typos = [
+        each
+        for each in compared.findings
+        if each.rule == "compile.unknown-column" and each.severity is Severity.ERROR
+    ]
+    if not typos:
+        return compared
+    from lakelint.documents.schema import closest
+
+    def is_of_typo(change: Change) -> bool:
+        here = [f.about for f in typos if f.span[:2] == change.span[:2]]
+        is_removal = change.kind is ChangeKind.COLUMN_REMOVED and not change.waiver
+        return is_removal and bool(closest((change.column or "").lower(), here))
+
+    return compared._replace(changes=[each for each in compared.changes if not is_of_typo(each)])
 
 
 def _base_policy(documents: Documents, head: Policy) -> Policy:

@@ -12,12 +12,12 @@ from typing import NamedTuple
 from lakelint.completion.cursor import MARK
 from lakelint.documents import Place
 from lakelint.documents.places import Malformed
-from lakelint.formats.dbt.macros import blocks
 from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.formats.dbt.templates.syntax import parse_template
 from lakelint.model.holes import HOLE
 from lakelint.model.jinja import JINJA_STRING, JINJA_TAG
+from lakelint.model.jinja_blocks import blocks
 
 _MOST_SLIPS = 5
 _BLOCKS = ("if", "for", "set", "call", "filter", "with", "raw", "macro", "test", "snapshot")

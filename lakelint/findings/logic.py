@@ -7,6 +7,8 @@ from typing import NamedTuple
 from lakelint.documents import Span
 from lakelint.model.enums import TextEnum
 
+MOST_REMARKED_EDITS = 6  # The summary shows so many edits of a `Remark`.
+
 
 class LogicKind(TextEnum):
     """What an edit of a table's logic may change."""
@@ -103,9 +105,13 @@ class Overview(NamedTuple):
 
     changes: tuple[LogicChange, ...] = ()  # Of settings, packages, seeds and unanalysed code.
     remarks: tuple[Remark, ...] = ()
-    other_files: Mapping[str, set[EditKind]] = {}  # Those in which none of these was found.
+    other_files: Mapping[str, set[EditKind]] = {}  # Those with an edit to prose or layout.
     causes: Mapping[str, tuple[Rewrite, ...]] = {}  # The edited lines of a macro or a `set`.
-    renamed: frozenset[tuple[str, str]] = frozenset()  # Each table and former key of a column.
+    # What only seems removed, being renamed, disabled or a fault: a table, and a key or "".
+    not_removed: frozenset[tuple[str, str]] = frozenset()
+    mended: tuple[Remark, ...] = ()  # The errors of the base that are gone.
+    withdrawn: tuple[Remark, ...] = ()  # The tables that are renamed or disabled.
+    unread: tuple[str, ...] = ()  # The edited files of no format that lakelint reads.
 
 
 class AffectedTable(NamedTuple):

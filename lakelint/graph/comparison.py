@@ -71,6 +71,17 @@ class Comparison:
         namesakes = self._by_name.get(job.name, [])
         return [old for old in namesakes if old.path == job.path] or namesakes
 
+    def counterpart(self, job: Job) -> Job | None:
+        """The one of the `earlier` jobs that is most like a job. Two projects may build a file."""
+        earlier = self.earlier(job)
+        if len(earlier) > 1:
+            # A unit names its file, and then the projects in whose run it is read.
+            run = self.head.catalog.unit_of(job)[2:]
+            earlier = [
+                old for old in earlier if self.base.catalog.unit_of(old)[2:] == run
+            ] or earlier
+        return next((old for old in earlier if old.role is job.role), None)
+
     def proven(self, job: Job) -> list[Diagnostic]:
         """A job's diagnostics. Any that a fact of the base proves is marked as proven."""
         found = diagnostics_of(self.head, job)

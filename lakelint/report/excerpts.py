@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from difflib import SequenceMatcher
+from itertools import accumulate
 from textwrap import wrap
 
 from lakelint.findings.logic import Rewrite
@@ -37,17 +38,25 @@ def _abridged(rewrite: Rewrite) -> Rewrite:
     """Leaves out the long stretches that both sides of a long edit have."""
     if not all(rewrite) or rewrite.before == rewrite.after or max(map(len, rewrite)) <= 2 * WIDTH:
         return rewrite
-    old, new = (re.findall(r"[^\s,]*,\s*|[^\s,]+\s*", text) for text in rewrite)
-    shared = (n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was != now)
+    old, new = (re.findall(r"[^\s,=]*[,=]\s*|[^\s,=]+\s*", text) for text in rewrite)
+    shared = (
+        n for n, (was, now) in enumerate(zip(old, new, strict=False)) if was.strip() != now.strip()
+    )
     start = max(next(shared, min(len(old), len(new))) - 3 * CONTEXT, 0)
     old, new = old[start : start + MOST_COMPARED], new[start : start + MOST_COMPARED]
     before = after = GAP if start else ""
-    for kind, begin, end, new_begin, new_end in SequenceMatcher(
-        None, old, new, False
-    ).get_opcodes():
+    matcher = SequenceMatcher(None, [*map(str.strip, old)], [*map(str.strip, new)], False)
+    for kind, begin, end, new_begin, new_end in matcher.get_opcodes():
         was, now = old[begin:end], new[new_begin:new_end]
-        if kind == "equal" and len(was) > 2 * CONTEXT + 2:
-            lead = was[:CONTEXT] if begin or not start else []
-            was = now = [*lead, GAP if lead else "", *was[-CONTEXT:]]
+        lead, tail = _context(was), _context(was[::-1])[::-1]
+        if kind == "equal" and len(was) > len(lead) + len(tail) + 2:
+            lead = lead if begin or not start else []
+            was = now = [*lead, GAP if lead else "", *tail]
         before, after = before + "".join(was), after + "".join(now)
     return Rewrite(" ".join(before.split()), " ".join(after.split()))
+
+
+def _context(words: list[str]) -> list[str]:
+    """The first few words, and fewer if they are long."""
+    ends = accumulate(map(len, words[:CONTEXT]))
+    return words[: max(sum(end <= WIDTH * 3 // 4 for end in ends), 1)]

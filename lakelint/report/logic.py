@@ -83,7 +83,10 @@ class LogicEntry(NamedTuple):
         if len(self.tables) == 1 and stale == self.tables:
             return f"{text}; its stored rows keep the old values"
         holds = "holds" if len(stale) == 1 else "hold"
-        return f"{text}; {holders} {holds} the old values" if stale else text
+        # The edited tables are not among those that are reached.
+        edited = sum(each in self.tables for each in stale)
+        among = f" ({edited:,} of them edited)" if 0 < edited < len(stale) else ""
+        return f"{text}; {holders}{among} {holds} the old values" if stale else text
 
 
 def entries(changes: Iterable[LogicChange], others: Iterable[LogicChange] = ()) -> list[LogicEntry]:
@@ -120,8 +123,14 @@ def _entry(changes: list[LogicChange]) -> LogicEntry:
     riskiest = min(changes, key=lambda change: change.effects[0].risk)
     columns: dict[Risk, dict[str, None]] = defaultdict(dict)
     edits: dict[tuple[Risk, str], list[Rewrite]] = defaultdict(list)
+    said = [e.words for change in changes if not change.column for e in change.effects]
     for change in changes:
-        for risk, words, own in change.effects:
+        computed = _OF_COLUMNS[Risk.VALUES][0].format(f"`{change.column}`").lower()
+        for effect in change.effects:
+            risk, words, own = effect
+            if risk is Risk.VALUES and not words:  # What it does to the rows may say so already.
+                same = next((w for w in said if w.lower().startswith(computed)), "")
+                risk, words = (Risk.FILTER, same) if same else (risk, words)
             edits[risk, words] += own if change.asset == riskiest.asset else ()
             if not words:
                 columns[risk][f"`{change.column}`"] = None

@@ -14,12 +14,20 @@ def shown_overview(overview: Overview) -> Overview:
         each._replace(cause=shown_text(each.cause), reaches=tuple(map(_table, each.reaches)))
         for each in overview.changes
     )
-    remarks = (
-        Remark(shown_text(asset), shown_text(words), _edits(edits), stale and _table(stale))
-        for asset, words, edits, stale in overview.remarks
-    )
     causes = {cause: _edits(edits) for cause, edits in overview.causes.items()}
-    return overview._replace(changes=tuple(changes), remarks=tuple(remarks), causes=causes)
+    return overview._replace(
+        changes=tuple(changes),
+        remarks=tuple(map(_remark, overview.remarks)),
+        causes=causes,
+        mended=tuple(map(_remark, overview.mended)),
+        withdrawn=tuple(map(_remark, overview.withdrawn)),
+        unread=tuple(map(shown_text, overview.unread)),
+    )
+
+
+def _remark(remark: Remark) -> Remark:
+    asset, words, edits, stale = remark
+    return Remark(shown_text(asset), shown_text(words), _edits(edits), stale and _table(stale))
 
 
 def _table(table: Reached) -> Reached:

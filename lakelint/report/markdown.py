@@ -74,8 +74,8 @@ class Summary:
             for entry in entries(result.logic or (), self._overview.changes)
         ]
         for change in result.changes:
-            is_renamed = (change.asset, (change.column or "").lower()) in self._overview.renamed
-            if change.finding and self._is_routine(change.finding, change) and not is_renamed:
+            is_told = (change.asset, (change.column or "").lower()) in self._overview.not_removed
+            if change.finding and self._is_routine(change.finding, change) and not is_told:
                 self._removals.append(change)
         for finding in worst_first(result.findings):
             if not (behind := self._evidence.change_behind(finding)):
@@ -97,6 +97,7 @@ class Summary:
             *[f"> ⚠️ {prose(caveat)}" for caveat in self._caveats],
             *(changes if is_grave else ()),
             *(findings if is_urgent else ()),
+            self._mended(most_bytes // 32),
             self._removed(most_bytes // 32),
             *logic,
             *(() if is_grave else changes),
@@ -123,12 +124,14 @@ class Summary:
         elif not result.fails(self._view.fail_on):
             counts = (
                 (result.total(Severity.WARNING), "warning"),
-                (len(self._removals), "removal"),
+                (len(self._removals) + len(self._overview.withdrawn), "removal"),
                 (len(self._entries), "logic change"),
             )
             if points := [counted(*count) for count in counts if count[0]]:
                 listed = " and ".join(filter(None, (", ".join(points[:-1]), points[-1])))
                 title += f", with {listed} to review"
+            if mended := len(self._overview.mended):
+                title += f"; the change mends {counted(mended, 'error')}"
         return f"## {title}"
 
     def _facts(self) -> str:
@@ -189,8 +192,13 @@ class Summary:
         )
         return f"### Logic changes\n\n{listed.rstrip()}{rest}{seen}"
 
+    def _mended(self, room: int) -> str:
+        items = list(remark_items(self._overview.mended))
+        return f"### Mended\n\n{_listed(items, room, 'error')}" if items else ""
+
     def _removed(self, room: int) -> str:
-        if not (items := list(removal_items(self._removals))):
+        withdrawn = remark_items(self._overview.withdrawn)
+        if not (items := [*withdrawn, *removal_items(self._removals)]):
             return ""
         fitting, rest = _fit(items, len(items), room, "removal")
         listed = "\n".join(fitting)
@@ -210,19 +218,11 @@ class Summary:
             *remark_items(overview.remarks),
             *(f"- Compatible: {prose(message)}" for message in dict.fromkeys(compatible)),
         ]
-        told = {each.span.path for each in result.changes}
-        told.update(each.span.path for each in result.findings if each.severity is Severity.ERROR)
-        items += file_items(
-            {p: kinds for p, kinds in overview.other_files.items() if p not in told}
-        )
+        items += file_items(overview.other_files, overview.unread)
         if not items:
             return ""
-        fitting, rest = _fit(items, len(items), room, "edit")
-        listed = "\n".join(fitting[:MOST_UNFOLDED])
-        if folded := fitting[MOST_UNFOLDED:]:
-            listed += "\n\n" + _folded(counted(len(folded), "more edit"), "\n".join(folded))
-        is_alone = not (self._entries or self._changes or self._removals)
-        return f"### {'Edits' if is_alone else 'Other edits'}\n\n{listed}{rest}"
+        before = (self._entries, self._changes, self._removals, overview.withdrawn, overview.mended)
+        return f"### {'Other edits' if any(before) else 'Edits'}\n\n{_listed(items, room, 'edit')}"
 
     def _diagram(self) -> str:
         changes = [without_tests(change)[0] for _, change in self._changes]
@@ -295,6 +295,15 @@ def _fit(items: Iterable[str], total: int, room: int, noun: str) -> tuple[list[s
             return fitting, f"\n\n*{left_out} did not fit here.*"
         fitting.append(item)
     return fitting, ""
+
+
+def _listed(items: Sequence[str], room: int, noun: str) -> str:
+    """A list whose later items are folded."""
+    fitting, rest = _fit(items, len(items), room, noun)
+    listed = "\n".join(fitting[:MOST_UNFOLDED])
+    if folded := fitting[MOST_UNFOLDED:]:
+        listed += "\n\n" + _folded(counted(len(folded), f"more {noun}"), "\n".join(folded))
+    return listed + rest
 
 
 def _table(heads: tuple[str, ...], rows: list[str]) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
 from lakelint.findings.change import Change, some_names
-from lakelint.findings.logic import EditKind, Remark, Rewrite, Risk
+from lakelint.findings.logic import MOST_REMARKED_EDITS, EditKind, Remark, Rewrite, Risk
 from lakelint.report.evidence import MOST_LISTED
 from lakelint.report.excerpts import diff_lines
 from lakelint.report.logic import MOST_NAMED, LogicEntry
@@ -14,7 +14,8 @@ from lakelint.report.wording import counted
 
 MOST_EFFECTS = 8
 MOST_EDITS = 8
-MOST_REMARKED_EDITS = 4
+MOST_UNREAD = 6
+MOST_REMOVED = 20
 
 
 def entry_block(entry: LogicEntry, link: str) -> str:
@@ -52,13 +53,12 @@ def refresh_section(refresh: Refresh) -> str:
 
 def remark_items(remarks: Sequence[Remark]) -> Iterator[str]:
     """An item of a list for each remark, or for all that say the same of several tables."""
-    alike: dict[str, list[Remark]] = defaultdict(list)
+    alike: dict[tuple[str, tuple[Rewrite, ...]], list[Remark]] = defaultdict(list)
     for remark in remarks:
-        alike[remark.words].append(remark)
-    for words, (first, *others) in alike.items():
-        names = [each.asset for each in (first, *others) if each.asset]
-        subject = f"Each of {named(names)}" if others else named(names)
-        edits: list[Rewrite] = [*dict.fromkeys(e for each in (first, *others) for e in each.edits)]
+        alike[remark.words, remark.edits].append(remark)
+    for (words, edits), own in alike.items():
+        names = [each.asset for each in own if each.asset]
+        subject = f"Each of {named(names)}" if len(set(names)) > 1 else named(names)
         item = f"- {subject} {prose(words)}" if names else f"- {prose(words)}"
         if lines := diff_lines(edits[:MOST_REMARKED_EDITS]):
             if (rest := len(edits) - MOST_REMARKED_EDITS) > 0:
@@ -74,20 +74,23 @@ def removal_items(removals: Sequence[Change]) -> Iterator[str]:
         if change.column:
             columns[change.asset].append(change.column)
     if tables := [change.asset for change in removals if not change.column]:
-        yield f"- {named(tables)} {'are' if len(set(tables)) > 1 else 'is'} removed"
+        yield f"- {named(tables, MOST_REMOVED)} {'are' if len(set(tables)) > 1 else 'is'} removed"
     for table, own in columns.items():
-        yield f"- {code(table)} removes {named(own)}"
+        yield f"- {code(table)} removes {named(own, MOST_REMOVED)}"
 
 
-def file_items(files: Mapping[str, set[EditKind]]) -> Iterator[str]:
-    """An item of a list for each kind of edit that changes no data, with its files."""
+def file_items(files: Mapping[str, set[EditKind]], unread: Sequence[str]) -> Iterator[str]:
+    """An item of a list for each kind of edit that changes no data, and for unread files."""
     alike: dict[str, list[str]] = defaultdict(list)
     for path, kinds in files.items():
-        words = f"Only {' and '.join(kind.value for kind in EditKind if kind in kinds)} changed"
-        if EditKind.OTHER in kinds:
-            words = "Edited, with no change found to data, columns or tests"
+        harmless = [kind for kind in EditKind if kind in kinds - {EditKind.OTHER, EditKind.TAGS}]
+        words = f"{' and '.join(kind.value for kind in harmless)} changed"
+        words = f"Only {words}" if len(harmless) == len(kinds) else f"Also, {words}"
         alike[words].append(path.rpartition("/")[2])
-    return (f"- {words}: {named(names)}" for words, names in alike.items())
+    yield from (f"- {words}: {named(names)}" for words, names in alike.items())
+    if unread:
+        count = counted(len(unread), "other changed file")
+        yield f"- Not read by lakelint, so not checked: {count} ({named(unread, MOST_UNREAD)})"
 
 
 def named(names: Sequence[str], most: int = MOST_LISTED) -> str:

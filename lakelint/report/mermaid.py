@@ -40,8 +40,7 @@ def node(number: int) -> str:
 
 def blast_radius(changes: Sequence[Change]) -> str:
     """A diagram of the first changes that reach a consumer; empty if none does."""
-    reaching = [change for change in changes if any(group for _, group in consumer_groups(change))]
-    if not reaching:
+    if not (reaching := _reaching(changes)):
         return ""
     drawn = reaching[:MOST_CHANGES]
     lines = ["flowchart LR"]
@@ -55,14 +54,19 @@ def blast_radius(changes: Sequence[Change]) -> str:
 
 def has_branches(changes: Sequence[Change]) -> bool:
     """Whether routes fork and run on. Otherwise a list of the consumers says all there is."""
-    for change in changes[:MOST_CHANGES]:
+    drawn = _reaching(changes)[:MOST_CHANGES]
+    for change in drawn:
         consumers = [each for _, group in consumer_groups(change) for each in group]
-        consumers = consumers[:MOST_CONSUMERS]
+        consumers = consumers[: MOST_CONSUMERS // len(drawn)]
         nodes = {each.via: each.name for each in consumers if each.via.previous}
         parents = [_upstream(each, nodes) for each in consumers]
         if len(consumers) >= FEWEST_DRAWN and 1 < len(set(parents)) < len(parents):
             return True
     return False
+
+
+def _reaching(changes: Sequence[Change]) -> list[Change]:
+    return [change for change in changes if any(group for _, group in consumer_groups(change))]
 
 
 def _tree(change: Change, root: str, room: int) -> list[str]:

@@ -78,7 +78,7 @@ def test_an_edit_that_changes_nothing_is_said_to():
     text = summary(FILES, replaced(FILES, "select md5", "-- Why.\nselect md5"))
     assert "Only comments or layout changed: `dim.sql`" in text
     text = summary(FILES, replaced(FILES, "k, x from", "k, x as x from"))
-    assert "no change found to data, columns or tests: `dim.sql`" in text
+    assert "`dim.sql` is edited, with no change found to data, columns or tests" in text
 
 
 @pytest.mark.parametrize(
@@ -178,7 +178,7 @@ def test_a_macros_edit_is_shown_unless_it_may_be_a_secret():
         macro = f"{{% macro {name}() %}}\n4711\n{{% endmacro %}}"
         base = shop({"m": f"select {{{{ {name}() }}}} as v from $a"}, **{"macros/v.sql": macro})
         text = summary(base, replaced(base, "4711", "4712"))
-        assert "Macros edited in `v.sql`" in text and ("4712" in text) == is_shown
+        assert f"`macro {name}` is edited in `v.sql`" in text and ("4712" in text) == is_shown
 
 
 def test_a_column_called_tags_is_no_tag():

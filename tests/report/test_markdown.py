@@ -105,6 +105,14 @@ def test_a_diagram_is_drawn_only_where_routes_fork():
     assert "```mermaid" in shown("markdown", changes=[forked])
 
 
+def test_the_changes_that_decide_on_a_diagram_are_those_it_draws():
+    change = removal()
+    forked = change._replace(impacted=(*change.impacted, change.impacted[0]._replace(name="tax")))
+    unread = change._replace(broken=(), impacted=(), revalidate=())
+    assert has_branches([*[unread] * 5, forked])
+    assert not has_branches([*[chain(9)] * 5, forked])
+
+
 def test_the_diagram_is_bounded():
     diagram = blast_radius([chain(2000)] * 50)
     assert diagram.count("\n") < 45 and "1996 more" in diagram and "45 more changes" in diagram

@@ -16,9 +16,11 @@ from lakelint.checks.compile.findings import brought_by, reached, unreadable
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.logic.changes import logic_changes
 from lakelint.documents import Place
+from lakelint.documents.schema import closest
 from lakelint.findings.change import Change
 from lakelint.graph.compiled import Output
 from lakelint.model.change_kinds import REMOVALS, ChangeKind
+from lakelint.model.diagnostics import Code
 from lakelint.model.jobs import Job
 from lakelint.model.names import TableName
 from lakelint.model.tables import (
@@ -144,6 +146,7 @@ class _Review:
         found = list(compare(old, new, before, after))
         if before.dialect != after.dialect and self._is_only_guessed_anew(old, new):
             found = [each for each in found if not each.is_inferred]
+        found = self._without_mended_typos(old, found)
         removed = [each.path for each in found if each.kind is ChangeKind.COLUMN_REMOVED]
         yield from (*found, *promises.weakened(old, new, removed, after.dialect))
         yield from filter(None, [reordered(new, before, after)])
@@ -154,6 +157,16 @@ class _Review:
         missing = before.by_key.keys() - after.by_key.keys()
         if (reason := uncompared(before, after)) and (missing or new.at.path in self._changed):
             self._not_compared.note_unknown_columns(new, reason, lacks_columns=bool(missing))
+
+    def _without_mended_typos(self, old: Table, found: list[Difference]) -> list[Difference]:
+        """Where `select amout` becomes `select amount`, no table ever had the first column."""
+        added = [each.path[0] for each in found if each.kind is ChangeKind.COLUMN_ADDED]
+        typos = [
+            (ChangeKind.COLUMN_REMOVED, (each.subject,))
+            for each in self._base.compiled(self._base.catalog.writer[old]).diagnostics
+            if each.code is Code.UNKNOWN_COLUMN and each.proven and closest(each.subject, added)
+        ]
+        return [each for each in found if (each.kind, each.path) not in typos]
 
     def _is_only_guessed_anew(self, old: Table, new: Table) -> bool:
         """Whether a table's file is as it was, and its dialect is a guess on both sides.

@@ -3,7 +3,7 @@
 from lakelint.checks.breaking.catalogue import DUPLICATE_ROWS
 from lakelint.checks.context import Context
 from lakelint.checks.keys.declared import declared_keys
-from lakelint.checks.logic.differences import differences
+from lakelint.checks.logic.differences import edited_differences
 from lakelint.findings import Finding
 
 
@@ -11,7 +11,7 @@ def review_keys(context: Context) -> list[Finding]:
     """Reads the SQL only of edited tables that declare a key and whose rows' logic changed."""
     edited = [
         (each.before, each.after)
-        for each in differences(context.comparison, edited_only=True)
+        for each in edited_differences(context.comparison)
         if each.before and each.rows and context.wants(DUPLICATE_ROWS.code, each.after.at.path)
         if declared_keys(context.graph, each.after)
     ]

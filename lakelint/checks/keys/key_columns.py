@@ -5,7 +5,7 @@ from functools import cached_property
 
 from lakelint.checks.context import Context
 from lakelint.checks.keys.declared import declared_keys
-from lakelint.checks.logic.differences import differences
+from lakelint.checks.logic.differences import edited_differences
 from lakelint.checks.logic.reached import described
 from lakelint.findings.logic import LogicChange, LogicKind, Risk
 from lakelint.graph.graph import Graph
@@ -20,7 +20,7 @@ def with_keys_marked(context: Context, logic: Sequence[LogicChange]) -> list[Log
     """The logic changes, with the highest risk on those that compute a key differently."""
     graph, readers = context.graph, Readers(context.graph)
     keys: set[tuple[str, str, str | None]] = set()
-    for each in differences(context.comparison, edited_only=True):
+    for each in edited_differences(context.comparison):
         own = _KeyColumns(graph, each.after, readers)
         columns = (described(graph, each.after, key) for key in each.values if key in own)
         keys.update((column.name, column.path, column.column) for column in columns)

@@ -1,6 +1,6 @@
 """The tables to rebuild. One is left out only if its data is known to stay the same."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from lakelint.checks.compile.findings import new_faults
 from lakelint.checks.context import Context
@@ -10,6 +10,7 @@ from lakelint.checks.logic.differences import (
     differences,
     predecessor,
 )
+from lakelint.checks.logic.edited_tests import edited_tests
 from lakelint.checks.logic.edits import LogicEdits
 from lakelint.checks.logic.reach import Aspect, Part, reach
 from lakelint.checks.logic.reached import label_of
@@ -67,19 +68,6 @@ def affected(context: Context) -> Affected:
     return Affected(context.base.commit, [*tables, *alone], tuple(unread))
 
 
-def edited_tests(comparison: Comparison) -> list[Job]:
-    def identity(test: Job) -> Hashable:
-        return (
-            test.name,
-            test.project and test.project.file,
-            *(test.definition or _NONE).settings.items(),
-        )
-
-    known = {identity(job) for job in comparison.before if job.is_test and job.definition}
-    tests = (job for job in comparison.after if job.is_test and job.definition)
-    return [test for test in tests if identity(test) not in known and not is_external(test.path)]
-
-
 def _tested(graph: Graph, test: Job) -> list[Table]:
     """The table that a test reads first, if dbt builds it. Selecting that runs the test too."""
     first = next((step for step in test.steps if isinstance(step, Read)), None)
@@ -106,9 +94,12 @@ def with_edited_files(comparison: Comparison, changed: set[str]) -> Iterator[Log
     compared = set(comparison.after)
     yield from differences(comparison)
     for path in sorted(changed):
-        earlier = [table for job in base.in_file(path) for table in job.tables]
         for job in head.in_file(path):
             if job not in compared:
+                # Two projects may build the file. The job's own project comes first.
+                unit = head.unit_of(job)
+                jobs = sorted(base.in_file(path), key=lambda old: base.unit_of(old) != unit)
+                earlier = [table for old in jobs for table in old.tables]
                 yield from (
                     LogicDifference(predecessor(table, earlier), table) for table in job.tables
                 )

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
-from lakelint.checks.logic.differences import LogicDifference, changed_keys, differences
+from lakelint.checks.logic.differences import LogicDifference, changed_keys, edited_differences
 from lakelint.checks.logic.edits import LogicEdits
+from lakelint.checks.logic.parsing import is_garbled
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import described, reached_by
 from lakelint.checks.written import set_statements
@@ -19,7 +20,7 @@ from lakelint.model.tables import DatabaseTable, IntermediateTable, Table
 
 
 def logic_changes(comparison: Comparison, context: Context) -> list[LogicChange]:
-    every = list(differences(comparison, edited_only=True))
+    every = edited_differences(comparison)
     found = [each for each in every if each.rows or each.values]
     wanted = set(reached(context, {each.after.at.path for each in found}))
     # Several projects may build one file, and it is one change in all of them.
@@ -44,6 +45,8 @@ def _changes(difference: LogicDifference, context: Context) -> Iterator[tuple[Pa
     table, base, head = difference.after, comparison.base, comparison.head
     assert difference.before
     old, new = base.catalog.writer[difference.before], head.catalog.writer[table]
+    if is_garbled(base, old, head, new) or is_garbled(head, new, base, old):
+        return  # There is no logic to compare. The summary gives the edited lines.
     edits = LogicEdits(base, old, head, new)
     if not edits.is_reworded:
         return  # Only the job's inputs differ, which is listed where they are made.
@@ -61,6 +64,8 @@ def _changes(difference: LogicDifference, context: Context) -> Iterator[tuple[Pa
         span = context.documents.locate(place_of(edit.at or (field.at if field else table.at)))
         if not is_rows and column and key not in had and not any(r.before for r in rewrites):
             effects = (effects[0]._replace(risk=Risk.ADDITION),)  # A star may have given it.
+        elif difference.rows and not is_rows and (union := edits.union_behind(rewrites)):
+            effects = (union._replace(edits=tuple(rewrites)),)
         if not cause and any(r.before != r.after for r in rewrites):
             effects = tuple(map(_without_unchanged_tags, effects))
         name = None if is_rows else column.name if column else key

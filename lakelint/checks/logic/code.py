@@ -9,6 +9,7 @@ from typing import NamedTuple
 from lakelint.checks.written import as_written, masked_file
 from lakelint.graph.graph import Graph
 from lakelint.masking import is_secret_name, masked_value
+from lakelint.model.jinja import JINJA_TAG
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Excerpt, Name, Spot, Sql
 from lakelint.model.steps import Combine, Opaque, Query, Read, Transform
@@ -33,6 +34,7 @@ class CodePiece(NamedTuple):
 class JobCode:
     def __init__(self, job: Job, graph: Graph) -> None:
         self._path, self._documents = job.path, graph.revision.documents
+        self._is_showable = bool(job.project) and not job.holds_secret
         self._dialect = graph.dialect(job).name
         reads = [step for step in job.steps if isinstance(step, Read)]
         # A template's tables have made-up names in its SQL.
@@ -51,6 +53,17 @@ class JobCode:
     def template(self) -> str:
         """The job's file, without layout."""
         return "".join(self._documents[self._path].text.split())
+
+    @property
+    def showable(self) -> str:
+        """A template's whole text, masked. Empty for another kind of file, or with a secret."""
+        return masked_file(self._documents[self._path].text) if self._is_showable else ""
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The Jinja tags of the job's file, each on one line and with secrets masked."""
+        text = masked_file(self._documents[self._path].text)
+        return [" ".join(tag[0].split()) for tag in JINJA_TAG.finditer(text)]
 
     @cached_property
     def spelled(self) -> set[str]:

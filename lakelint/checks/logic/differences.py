@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from lakelint.checks.logic.renames import Renames, maskings_of
 from lakelint.graph.comparison import Comparison
@@ -22,6 +23,9 @@ class LogicDifference(NamedTuple):
     renamed: Mapping[str, str] = {}
 
 
+_EDITED: WeakKeyDictionary[Comparison, list[LogicDifference]] = WeakKeyDictionary()
+
+
 def differences(comparison: Comparison, *, edited_only: bool = False) -> Iterator[LogicDifference]:
     """A difference for each table that the comparison holds, even if nothing differs.
 
@@ -29,7 +33,10 @@ def differences(comparison: Comparison, *, edited_only: bool = False) -> Iterato
     """
     earlier: dict[Table, Table | None] = {}
     for job in comparison.after:
-        tables = [table for old in comparison.earlier(job) for table in old.tables]
+        jobs = comparison.earlier(job)
+        if job.tables and len(jobs) > 1:  # The first of equal candidates is taken.
+            jobs = [*filter(None, [comparison.counterpart(job)]), *jobs]
+        tables = [table for old in jobs for table in old.tables]
         earlier.update({table: predecessor(table, tables) for table in job.tables})
     base, head, renames = comparison.base, comparison.head, Renames(comparison, earlier)
     for new, old in earlier.items():
@@ -42,6 +49,13 @@ def differences(comparison: Comparison, *, edited_only: bool = False) -> Iterato
             if found.rows or found.values or meets_rename:
                 found = _compared(old, new, base.output(old), renames.output(new), renames.of(new))
             yield found
+
+
+def edited_differences(comparison: Comparison) -> list[LogicDifference]:
+    """The differences of the edited jobs. Several checks ask, so they are worked out once."""
+    if comparison not in _EDITED:
+        _EDITED[comparison] = list(differences(comparison, edited_only=True))
+    return _EDITED[comparison]
 
 
 def predecessor(table: Table, earlier: list[Table]) -> Table | None:

@@ -1,8 +1,7 @@
 """The edited lines and settings of a file, as they are written and with secrets masked."""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
@@ -12,30 +11,19 @@ from lakelint.graph.comparison import Comparison
 from lakelint.model.jinja import JINJA_TAG
 from lakelint.sql.lexer import code_tokens
 
-MACRO = re.compile(r"\{%[-+]?\s*macro\s+(\w+).*?(?:endmacro\s*[-+]?%\}|\Z)", re.DOTALL)
 _MOST_LINES = 5_000  # A longer file is not compared, since the time grows with the square.
 
 
 class EditedText:
-    def __init__(self, comparison: Comparison) -> None:
-        self._graphs = comparison.base, comparison.head
+    def __init__(self, comparison: Comparison, moves: Mapping[str, str]) -> None:
+        """`moves` gives the former path of each moved file."""
+        self._base, self._head = comparison.base, comparison.head
+        self._moves = moves
         self._lines: dict[str, list[Rewrite]] = {}
 
     def lines(self, path: str) -> list[Rewrite]:
-        """The lines that differ in more than layout."""
         if path not in self._lines:
-            old, new = (
-                [" ".join(line.split()) for line in text.splitlines() if line.strip()]
-                for text in self._texts(path)
-            )
-            is_short = max(len(old), len(new)) <= _MOST_LINES
-            blocks = SequenceMatcher(None, old, new).get_opcodes() if is_short else []
-            self._lines[path] = [
-                Rewrite(*pair)
-                for kind, start, end, new_start, new_end in blocks
-                if kind != "equal"
-                for pair in zip_longest(old[start:end], new[new_start:new_end], fillvalue="")
-            ]
+            self._lines[path] = edited_lines(*self._texts(path))
         return self._lines[path]
 
     def argument(self, path: str, name: str) -> list[Rewrite]:
@@ -47,12 +35,6 @@ class EditedText:
         rewrite = Rewrite(*(_argument(text, name) for text in texts))
         return [rewrite] if rewrite.before != rewrite.after else []
 
-    def entries(self, path: str, name: str) -> list[Rewrite]:
-        """The edited lines of a YAML file that set a key."""
-        sets = re.compile(rf"\+?{re.escape(name)} ?:").match
-        found = (Rewrite(*(s if sets(s) else "" for s in line)) for line in self.lines(path))
-        return [rewrite for rewrite in found if any(rewrite)]
-
     def lines_within(self, path: str, texts: Sequence[str]) -> list[Rewrite]:
         """The edited lines that are part of some texts, such as a macro before and after."""
         packed = ["".join(text.split()) for text in texts]
@@ -62,23 +44,30 @@ class EditedText:
             if all(any("".join(side.split()).rstrip(",") in t for t in packed) for side in line)
         ]
 
-    def of_macros(self, path: str) -> dict[str, list[Rewrite]]:
-        """The edited lines of each macro in a file."""
-        blocks = defaultdict(list)
-        for text in self._texts(path):
-            for block in MACRO.finditer(text):
-                blocks[block[1]].append(block[0])
-        return {
-            name: self.lines_within(path, own) for name, own in blocks.items() if len(set(own)) > 1
-        }
-
     def of_variable(self, path: str, name: str) -> list[Rewrite]:
         """The edited lines of the `set` statements of a template's variable."""
         texts = [set_statements(text).get(name, "") for text in self._texts(path)]
         return self.lines_within(path, texts)
 
     def _texts(self, path: str) -> list[str]:
-        return [masked_file(graph.revision.documents[path].text) for graph in self._graphs]
+        sides = ((self._base, self._moves.get(path, path)), (self._head, path))
+        return [masked_file(graph.revision.documents[own].text) for graph, own in sides]
+
+
+def edited_lines(before: str, after: str) -> list[Rewrite]:
+    """The lines that differ in more than layout."""
+    old, new = (
+        [" ".join(line.split()) for line in text.splitlines() if line.strip()]
+        for text in (before, after)
+    )
+    is_short = max(len(old), len(new)) <= _MOST_LINES
+    blocks = SequenceMatcher(None, old, new).get_opcodes() if is_short else []
+    return [
+        Rewrite(*pair)
+        for kind, start, end, new_start, new_end in blocks
+        if kind != "equal"
+        for pair in zip_longest(old[start:end], new[new_start:new_end], fillvalue="")
+    ]
 
 
 def _argument(text: str, name: str) -> str:

@@ -1,16 +1,20 @@
 """The expressions and clauses that an edit rewrote, for a reader of the report."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from lakelint.checks.logic.code import CodePiece, JobCode, qualified, unqualified
-from lakelint.checks.logic.effects import RowEffects, is_ranking
+from lakelint.checks.logic.edited_text import edited_lines
+from lakelint.checks.logic.effects import ARM_ADDED, ARM_REMOVED, RowEffects, is_ranking
 from lakelint.checks.logic.pairing import PiecePair, edited_pieces, renamed_ctes
 from lakelint.findings.logic import Effect, Rewrite, Risk
 from lakelint.graph.graph import Graph
 from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Spot
+
+_CALL = re.compile(r"\{\{[-\s]*[\w.]+\(")
 
 
 class LogicEdit(NamedTuple):
@@ -41,6 +45,10 @@ class LogicEdits:
 
     def of_rows(self) -> LogicEdit:
         """The edits that changed the rows, by what they do."""
+        return self._of_rows
+
+    @cached_property
+    def _of_rows(self) -> LogicEdit:
         pairs = self._row_pairs()
         found = RowEffects(*self._sides, self._renamed).of(pairs)
         effects = [Effect(risk, words, self._rewrites(own)) for (risk, words), own in found.items()]
@@ -48,7 +56,23 @@ class LogicEdits:
         if texts and all(text.startswith("{%") and text.endswith("%}") for text in texts):
             edits = tuple(edit for effect in effects for edit in effect.edits)
             effects = [Effect(Risk.INPUT, "a statement of its template changed", edits)]
+        if not pairs:
+            effects = [effect._replace(edits=self._edited_lines()) for effect in effects]
         return LogicEdit(tuple(effects), _first_place(p for own in found.values() for p in own))
+
+    def _edited_lines(self) -> tuple[Rewrite, ...]:
+        """What to show of a template where no clause or expression differs."""
+        before, after = (side.showable for side in self._sides)
+        return tuple(edited_lines(before, after)) if before and after else ()
+
+    def union_behind(self, rewrites: Sequence[Rewrite]) -> Effect | None:
+        """The added or removed arm of a union, if a column's edits may all be that arm's items."""
+        for effect in self.of_rows().effects:
+            if effect.words.startswith(ARM_ADDED) and not any(each.before for each in rewrites):
+                return effect
+            if effect.words.startswith(ARM_REMOVED) and not any(each.after for each in rewrites):
+                return effect
+        return None
 
     def _row_pairs(self) -> list[PiecePair]:
         """Looks in the clauses, then in the columns that they name, and then in any column.
@@ -77,6 +101,9 @@ class LogicEdits:
     def _rewrites(self, pairs: Sequence[PiecePair]) -> tuple[Rewrite, ...]:
         before, after = self._sides
         rewrites = [Rewrite(before.text(was), after.text(now)) for was, now in pairs]
+        rewrites = [
+            rewrite if all(rewrite) else self._with_former_tag(rewrite) for rewrite in rewrites
+        ]
         # A tag may print several pieces. An unchanged tag may now print more or fewer of them.
         paired = {text for rewrite in rewrites if all(rewrite) for text in rewrite}
         shown = (
@@ -85,6 +112,17 @@ class LogicEdits:
             if (text := rewrite.before or rewrite.after) and (all(rewrite) or text not in paired)
         )
         return tuple(dict.fromkeys(shown))
+
+    def _with_former_tag(self, rewrite: Rewrite) -> Rewrite:
+        """A call that prints more or less than it did is shown beside its other version."""
+        call = _CALL.match(text := rewrite.before or rewrite.after)
+        own, other = self._sides if rewrite.before else self._sides[::-1]
+        if not call or "".join(text.split()) in other.template:
+            return rewrite
+        calls = [t for t in other.tags if t.startswith(call[0]) and t not in own.tags]
+        if len(calls) != 1 or text not in own.tags:
+            return rewrite
+        return Rewrite(text, calls[0]) if rewrite.before else Rewrite(calls[0], text)
 
     def _both_have(self, text: str) -> bool:
         """Whether both templates have this text with its tags, whatever those tags print."""

@@ -7,6 +7,7 @@ Here "the join to `payments` is now inner (was left), so rows may be lost". This
 alone, and decides nothing: fingerprints have said already that the rows may differ.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -17,12 +18,15 @@ from lakelint.checks.logic.clause_names import (
     partition_of,
     table_in,
 )
-from lakelint.checks.logic.code import CodePiece, JobCode, unqualified
+from lakelint.checks.logic.code import CodePiece, JobCode, qualified, unqualified
 from lakelint.checks.logic.pairing import PiecePair
 from lakelint.findings.logic import Risk
 
 _Said = tuple[Risk, str]
 
+ARM_ADDED, ARM_REMOVED = "a union now adds rows", "a union no longer adds rows"
+
+_OWN_TABLE = re.compile(r"\{\{\s*this\s*\}\}")
 _RANKINGS = frozenset({"row_number", "rank", "dense_rank"})
 _FILTERS = ("where", "having", "qualify")
 _SET_OPERATIONS = ("union", "intersect", "except")
@@ -56,6 +60,7 @@ class RowEffects:
     def __init__(self, before: JobCode, after: JobCode, renamed: Mapping[str, str]) -> None:
         """`renamed` gives the new names of CTEs."""
         self._before, self._after = before, after
+        self._former = {new: old for old, new in renamed.items()}
         self._old_ctes = {"", *(renamed.get(name, name) for name in before.by_cte)}
         self._read_by_both = _inputs(before) & _inputs(after)
 
@@ -72,12 +77,19 @@ class RowEffects:
             is_of_branch = branches[cte] > 0 if is_added else branches[cte] < 0
             if not all(pair) and pair.latest.clause and (is_of_branch or self._is_lone(cte)):
                 wholes[cte, is_added].append(pair)
-            else:
+            elif not self._only_gets_alias(pair) or len(pairs) == 1:
                 found[self._effect(pair)].append(pair)
         for (cte, is_added), own in wholes.items():
             found[self._whole(cte, [pair.latest for pair in own], is_added=is_added)] += own
         ordered = sorted(found.items(), key=lambda item: item[0][0])
         return dict(ordered) or {(Risk.UNKNOWN, "its rows may differ"): []}
+
+    def _only_gets_alias(self, pair: PiecePair) -> bool:
+        """Whether a FROM only gained or lost the alias of its table."""
+        if not (pair.old and pair.new and pair.new.clause == "from"):
+            return False
+        short, long = sorted((qualified(pair.old), qualified(pair.new)), key=len)
+        return long[:-1] == short and long[-1].isidentifier()
 
     def _is_lone(self, cte: str) -> bool:
         """Whether only one side has a CTE."""
@@ -94,13 +106,17 @@ class RowEffects:
         tables = listed(names)
         if not is_cte:
             origin = f" from {tables}" if tables else ""
-            return Risk.INPUT, f"a union {'now' if is_added else 'no longer'} adds rows{origin}"
+            return Risk.INPUT, (ARM_ADDED if is_added else ARM_REMOVED) + origin
         fate = "is added" if is_added else "is removed"
         name = f" `{cte}`" if cte.lower() in code.spelled else ""
         work = work_of(pieces, code)
         if not work and not tables:
             return Risk.INPUT, f"the CTE{name} {fate}"
-        if not work and self._read_by_both.isdisjoint(names):
+        if (
+            not work
+            and self._read_by_both.isdisjoint(names)
+            and not _only_ctes(names, code, pieces)
+        ):
             return Risk.INPUT, _read(tables, is_added=is_added)
         risk = Risk.GRAIN if any(_ranking(piece, code) for piece in pieces) else Risk.INPUT
         work = ", ".join(filter(None, (tables and f"reads {tables}", work)))
@@ -204,6 +220,8 @@ class RowEffects:
         on = f" on {names}" if names else ""
         if not pair.old:
             return f"a new filter{on}{_LOST}"
+        if _OWN_TABLE.search(code.text(pair.latest)) and all(pair):
+            return f"the filter{on} that picks the rows of an incremental run changed"
         return f"the filter{on} {_fate(pair)}{'' if pair.new else _GAINED}"
 
     def _input(self, pair: PiecePair) -> str:
@@ -222,11 +240,27 @@ class RowEffects:
         if not all(pair):
             change = "a new column" if pair.new else "a removed column"
             return Risk.GRAIN, f"{change} may change which rows are grouped or count as duplicates"
-        return Risk.FILTER, "a column that filters, joins or groups rows is computed differently"
+        column = pair.latest.column or ""
+        if column not in self._after.spelled:
+            return (
+                Risk.FILTER,
+                "a column that filters, joins or groups rows is computed differently",
+            )
+        return (
+            Risk.FILTER,
+            f"`{column}` is computed differently, which may also change the rows",
+        )
 
     def _tables(self, pair: PiecePair) -> tuple[str, str]:
         old, new = pair
-        return table_in(old, self._before) if old else "", table_in(new, self._after) if new else ""
+        was, now = (
+            table_in(old, self._before) if old else "",
+            table_in(new, self._after) if new else "",
+        )
+        # The old piece has the new name of a renamed CTE.
+        if old and not was and (renamed := table_in(old, self._after)) != now:
+            was = self._former.get(renamed, "")
+        return was, now
 
 
 def _ranking(piece: CodePiece, code: JobCode) -> CodePiece | None:
@@ -241,6 +275,11 @@ def _ranking(piece: CodePiece, code: JobCode) -> CodePiece | None:
 
 def _inputs(code: JobCode) -> set[str]:
     return {table_in(p, code) for p in code.pieces if p.clause in ("from", "join")} - {""}
+
+
+def _only_ctes(names: Sequence[str], code: JobCode, pieces: Sequence[CodePiece]) -> bool:
+    """Whether a CTE reads only other CTEs. One often has the name of the table that it reads."""
+    return all(name in code.by_cte and name != pieces[0].cte for name in names)
 
 
 def _read(tables: str, *, is_added: bool) -> str:

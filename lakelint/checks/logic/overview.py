@@ -1,29 +1,25 @@
-"""What a change does besides its schema and logic changes: additions, settings, packages, tests."""
+"""What a change does besides its schema and logic changes: additions, settings, macros, tests."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
-from lakelint.checks.logic.affected import (
-    edited_tests,
-    has_edited_rows,
-    has_unseen_edit,
-    with_edited_files,
-)
-from lakelint.checks.logic.changes import cause_of, is_listed
-from lakelint.checks.logic.clause_names import listed
-from lakelint.checks.logic.code import JobCode
-from lakelint.checks.logic.differences import LogicDifference, changed_keys
-from lakelint.checks.logic.edit_kinds import kinds_of_edit
-from lakelint.checks.logic.edited_text import MACRO, EditedText
-from lakelint.checks.logic.edits import LogicEdits
-from lakelint.checks.logic.effects import work_of
+from lakelint.checks.logic.account import Account
+from lakelint.checks.logic.affected import with_edited_files
+from lakelint.checks.logic.changes import is_listed
+from lakelint.checks.logic.differences import LogicDifference
+from lakelint.checks.logic.edited_keys import as_rewrites, is_of_test
+from lakelint.checks.logic.edited_macros import macro_edits, remark_on
+from lakelint.checks.logic.edited_tests import tests_by_fate
+from lakelint.checks.logic.mended import tell_mended
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import described, reached_by
-from lakelint.documents import YAML_SUFFIXES, Document
+from lakelint.checks.logic.table_edits import TableEdits
+from lakelint.checks.logic.table_fates import TableFates
+from lakelint.findings import Severity
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import (
     EditKind,
@@ -33,21 +29,13 @@ from lakelint.findings.logic import (
     Overview,
     Remark,
     Rewrite,
-    Risk,
-    Storage,
 )
 from lakelint.findings.result import Result
-from lakelint.masking import holds_secret, is_secret_name
-from lakelint.model.jobs import Definition, Job
-from lakelint.model.tables import Authority, SourceTable, Table
-from lakelint.sql.relations import UNNAMED
+from lakelint.masking import is_secret_name
+from lakelint.model.tables import Table
 
-_MOST_COLUMNS = 8
-_MOST_TESTS = 4
-_NONE = Definition()
-_NEW = {Storage.REBUILT: "table", Storage.HISTORY: "snapshot"}
+_MOST_TESTS = 8
 _CAUSE = re.compile(r"\b(macro|set) (?:\w+\.)?(\w+)")
-_LAID_OUT_ONCE = ("partition_by", "cluster_by", "dist", "sort")  # When the table is created.
 
 
 def with_overview(result: Result, context: Context, scope: tuple[str, ...] = ("",)) -> Result:
@@ -56,38 +44,45 @@ def with_overview(result: Result, context: Context, scope: tuple[str, ...] = (""
         return result
     context = copy(context)
     context.scope = scope
-    return result._replace(overview=_Survey(context, result.logic).overview())
+    return result._replace(overview=_Survey(context, result).overview())
 
 
 class _Survey:
-    def __init__(self, context: Context, logic: Sequence[LogicChange]) -> None:
-        self._context, self._comparison = context, context.comparison
-        self._base, self._head = context.base_graph, context.graph
-        self._changed = set(context.changed)
-        self._text = EditedText(self._comparison)
-        self._with_logic = {change.span.path for change in logic}
-        self._explained = set(self._with_logic)  # The files whose edits the summary tells of.
-        self._has_cause_elsewhere = any(change.cause for change in logic)
-        self._remarks: list[Remark] = []
-        self._logic = logic
-        self._described: set[str] = set()  # The tables that are said to have edited descriptions.
-        self._macro_edits: dict[str, list[Rewrite]] = defaultdict(list)
-        self._renamed: set[tuple[str, str]] = set()
-        # The tables that share a cause and an effect, each with its own edits.
-        self._groups: dict[tuple[str, Effect], dict[Table, tuple[Rewrite, ...]]] = defaultdict(dict)
+    def __init__(self, context: Context, result: Result) -> None:
+        self._context, self._comparison, self._head = context, context.comparison, context.graph
+        self._logic = result.logic or ()
+        self._account = account = Account(context, result)
+        self._text, self._files = account.text, account.files
+        self._edits, self._fates = TableEdits(account), TableFates(account, result.changes)
+        self._macros = list(macro_edits(self._comparison, account.files.every))
+        self._with_errors = {f.span.path for f in result.findings if f.severity is Severity.ERROR}
 
     def overview(self) -> Overview:
-        context = self._context
-        found = list(with_edited_files(self._comparison, self._changed))
+        context, account = self._context, self._account
+        found = list(with_edited_files(self._comparison, set(context.changed)))
         wanted = set(reached(context, {each.after.at.path for each in found}))
+        mended = tell_mended(account)
         for each in found:
-            path = each.after.at.path
-            if path in wanted and is_listed(each.after, context):
-                self._survey(each)
-        remarks = dict.fromkeys([*self._macros(), *self._remarks, *self._tests(), *self._tags()])
-        changes = tuple(self._changes(found))
+            if each.after.at.path in wanted and is_listed(each.after, context):
+                if each.before:
+                    self._edits.tell(each)
+                else:
+                    self._fates.tell_new(each.after)
+        self._fates.tell_gone()
+        changes, causes = tuple(self._changes(found)), self._causes()
+        tags = dict(self._files.tags())
+        account.told.update(tags)
+        remarks = [*self._macro_remarks(causes), *account.remarks, *self._tests(), *tags.values()]
+        remarks += self._files.remarks(account.told, account.named, self._with_errors)
         return Overview(
-            changes, tuple(remarks), self._other_files(), self._causes(), frozenset(self._renamed)
+            changes,
+            tuple(dict.fromkeys(remarks)),
+            self._other_files(),
+            causes,
+            frozenset(account.not_removed),
+            mended,
+            tuple(dict.fromkeys(self._fates.withdrawn)),
+            self._files.unread(),
         )
 
     def _causes(self) -> dict[str, tuple[Rewrite, ...]]:
@@ -95,41 +90,19 @@ class _Survey:
         found: dict[str, dict[Rewrite, None]] = defaultdict(dict)
         for cause, path in dict.fromkeys((each.cause, each.span.path) for each in self._logic):
             for kind, name in _CAUSE.findall(cause):
-                edits = self._macro_edits[name] if kind == "macro" else self._of_set(path, name)
+                of_macro = [e for macro in self._macros if macro.name == name for e in macro.edits]
+                edits = of_macro if kind == "macro" else self._of_set(path, name)
                 found[cause].update(dict.fromkeys(edits))
         return {cause: tuple(edits) for cause, edits in found.items()}
 
     def _of_set(self, path: str, name: str) -> list[Rewrite]:
-        is_secret = is_secret_name(name) or self._has_secret(path)
+        is_secret = is_secret_name(name) or self._files.has_secret(path)
         return [] if is_secret else self._text.of_variable(path, name)
-
-    def _has_secret(self, path: str) -> bool:
-        return any(holds_secret(document.text) for document in self._documents(path))
-
-    def _documents(self, path: str) -> tuple[Document, Document]:
-        return self._base.revision.documents[path], self._head.revision.documents[path]
-
-    def _tags(self) -> Iterator[Remark]:
-        """Tags change no data, but schedulers choose what to run by them."""
-        for path in self._edited_files():
-            old, new = self._documents(path)
-            if not (old.text and new.text and "tags" in old.text + new.text):
-                continue
-            if path.endswith(YAML_SUFFIXES):
-                is_edited = EditKind.TAGS in kinds_of_edit(path, old, new)
-                edits = self._text.entries(path, "tags")
-            else:
-                edits = self._text.argument(path, "tags") if path.endswith(".sql") else []
-                is_edited = any(_tags_in(was) != _tags_in(now) for was, now in edits)
-            if is_edited:
-                self._explained.add(path)
-                words = "has edited tags, so a job that selects by tag may run other models"
-                yield Remark(path.rpartition("/")[2], words, tuple(edits))
 
     def _changes(self, compared: Sequence[LogicDifference]) -> Iterator[LogicChange]:
         """One change for all that one cause does to the same tables."""
         merged: dict[tuple[str, tuple[Table, ...]], list[Effect]] = defaultdict(list)
-        for (cause, effect), own in self._groups.items():
+        for (cause, effect), own in self._account.groups.items():
             edits = dict.fromkeys(edit for each in own.values() for edit in each)
             merged[cause, tuple(own)].append(effect._replace(edits=tuple(edits)))
         starts = [[Part(table, Aspect.ROWS) for table in tables] for _, tables in merged]
@@ -143,219 +116,44 @@ class _Survey:
                 name, span, LogicKind.ROWS, None, tuple(effects), edited, cause, reaches
             )
 
-    def _macros(self) -> Iterator[Remark]:
-        """The edited lines of macros. Where a model calls one, its own line shows no difference."""
-        context = self._context
-        for path in context.in_scope(sorted(p for p in self._changed if p.endswith(".sql"))):
-            old, new = (document.text for document in self._documents(path))
-            names = MACRO.findall(new or old)
-            if names and not context.options.excludes(path):
-                is_secret = any(map(is_secret_name, names)) or self._has_secret(path)
-                lines = self._text.lines(path) if old and new and not is_secret else []
-                for name, edits in self._text.of_macros(path).items() if lines else ():
-                    self._macro_edits[name] += edits
-                fate = "edited" if old and new else "added" if new else "removed"
-                self._explained.add(path)
-                yield Remark("", f"Macros {fate} in `{path.rpartition('/')[2]}`", tuple(lines))
-
-    def _survey(self, found: LogicDifference) -> None:
-        table = found.after
-        new = self._head.catalog.writer[table]
-        if found.before is None:
-            self._remark(table, self._novelty(table, new))
-            return
-        old = self._base.catalog.writer[found.before]
-        was, now = old.definition or _NONE, new.definition or _NONE
-        self._has_cause_elsewhere |= was.templates != now.templates
-        settings = []
-        if old is not new:
-            self._columns(found, old, new)
-            settings = self._settings(found, old, new)
-        if has_edited_rows(self._comparison, old, new, self._changed):
-            self._change(table, Effect(Risk.INPUT, "the seed's rows are edited"))
-        is_told = new.path in self._with_logic or found.columns or found.renamed
-        if not is_told and has_unseen_edit(self._comparison, old, new, self._changed):
-            self._unseen_edit(table, old, new, settings)
-
-    def _unseen_edit(self, table: Table, old: Job, new: Job, settings: Sequence[str]) -> None:
-        """Tells of an edit in code that is not wholly followed, unless it is only of `settings`."""
-        is_own = new.path in self._changed
-        lines = (
-            self._text.lines(new.path) if is_own and new.project and not new.holds_secret else []
-        )
-        keys = (*settings, "tags") if lines else ()
-        arguments = [edit for key in keys for edit in self._text.argument(new.path, key)]
-        edits = tuple(
-            line
-            for line in lines
-            if not (_is_of_settings(line, settings) or any(_is_of(line, a) for a in arguments))
-        )
-        cause = "" if is_own else cause_of(old, new, self._comparison)
-        if (settings or arguments) and not (edits or cause or new.holds_secret):
-            return
-        effect = Effect(Risk.UNKNOWN, "its code changed, and not all of it can be followed", edits)
-        self._change(table, effect, cause)
-
-    def _novelty(self, table: Table, job: Job) -> str:
-        head = self._head
-        if isinstance(table, SourceTable):
-            return "is new"
-        kind = _NEW.get(described(head, table).storage, "incremental table")
-        kind = "seed" if (job.definition or _NONE).rows_in_file else kind
-        reads = (read for read in head.compiled(job).sources if read.loads)
-        inputs = listed(t.label for r in reads for t in head.find(r, job).tables if t is not table)
-        code = JobCode(job, head)
-        work = work_of(code.pieces, code)
-        made = f", made from {inputs}" if inputs else ""
-        return f"is a new {kind}{made}{work and '; it '}{work}"
-
-    def _columns(self, found: LogicDifference, old: Job, new: Job) -> None:
-        assert found.before
-        table, had = found.after, self._base.schema(found.before).columns
-        columns = self._head.schema(table).columns
-        if table.authority is Authority.LISTING and found.before.authority is Authority.DOCS:
-            return
-        if found.renamed:
-            self._renamed.update((table.label, former) for former in found.renamed.values())
-            pairs = [f"`{former}` to `{key}`" for key, former in found.renamed.items()]
-            self._remark(table, f"renames {some_names(pairs, _MOST_COLUMNS)}", needs_refresh=True)
-        added = [k for k in found.columns if k in columns and k not in had and UNNAMED not in k]
-        if added:
-            edits = LogicEdits(self._base, old, self._head, new)
-            written = (r for key in added[:_MOST_COLUMNS] for r in edits.of_column(key).rewrites)
-            computed = (r for r in written if not r.before and not re.fullmatch(r"[\w.]+", r.after))
-            names = some_names([f"`{columns[key].name}`" for key in added], _MOST_COLUMNS)
-            self._remark(table, f"adds {names}", list(computed), needs_refresh=True)
-
-    def _settings(self, found: LogicDifference, old: Job, new: Job) -> list[str]:
-        """Tells of the changed settings and packages, and returns the names of those settings."""
-        table, was, now = found.after, old.definition or _NONE, new.definition or _NONE
-        before, after = {**was.storage, **was.settings}, {**now.storage, **now.settings}
-        keys = changed_keys(before, after)
-        for key in keys:
-            if key == "unique_key" and found.rows:
-                continue  # That is a logic change.
-            if key == "stored descriptions":
-                self._remark(table, "has edited descriptions")
-                self._described.add(table.label)
-                continue
-            fate = "is removed" if key not in after else "changed" if key in before else "is added"
-            edits = self._setting_edits(table, new, key)
-            words = f"the {key} changed" if " " in key else f"the setting `{key}` {fate}"
-            if key in was.settings or key in now.settings:
-                self._change(table, Effect(Risk.SETTING, words, tuple(edits)))
-            else:
-                needs_refresh = key in _LAID_OUT_ONCE
-                self._remark(
-                    table, f"is stored differently: {words}", edits, needs_refresh=needs_refresh
-                )
-        for package, version in now.packages.items():
-            if (former := was.packages.get(package, version)) != version:
-                words = f"its version goes from `{_version(former)}` to `{_version(version)}`"
-                self._change(table, Effect(Risk.SETTING, words), f"package {package}")
-        return keys
-
-    def _setting_edits(self, table: Table, job: Job, key: str) -> list[Rewrite]:
-        if not job.project or job.holds_secret:
-            return []
-        if job.path in self._changed and (edits := self._text.argument(job.path, key)):
-            return edits
-        self._has_cause_elsewhere = True
-        files = {job.path, job.project.file, *(each.at.path for each in table.docs.described[:1])}
-        edited = sorted(path for path in files & self._changed if path.endswith(YAML_SUFFIXES))
-        edits = list(
-            dict.fromkeys(edit for path in edited for edit in self._text.entries(path, key))
-        )
-        return edits if len(edits) == 1 else []  # Any of several may be another table's.
+    def _macro_remarks(self, causes: Mapping[str, Sequence[Rewrite]]) -> Iterator[Remark]:
+        """Each macro by name, with its callers. A logic change may have shown its lines."""
+        shown = {edit for edits in causes.values() for edit in edits}
+        differing = {table.name for change in self._logic for table in change.tables}
+        differing.update(table.label for own in self._account.groups.values() for table in own)
+        for macro in sorted(self._macros, key=lambda macro: macro.fate != "edited"):
+            if macro.fate == "moved" and self._account.moves.get(macro.paths[1]) == macro.paths[0]:
+                continue  # Its whole file has moved.
+            self._account.told.update(macro.paths)
+            remark = remark_on(macro, differing)
+            yield remark._replace(edits=()) if shown.issuperset(macro.edits) else remark
 
     def _tests(self) -> Iterator[Remark]:
-        comparison = self._comparison
-        before, after = (
-            {job.name: job for job in jobs if job.is_test and job.definition}
-            for jobs in (comparison.before, comparison.after)
-        )
-        edited = edited_tests(comparison)
-        fates = {
-            "removed": [job for name, job in before.items() if name not in after],
-            "changed": [job for job in edited if job.name in before],
-            "added": [job for job in edited if job.name not in before],
-        }
-        for fate, tests in fates.items():
+        for fate, tests in tests_by_fate(self._comparison).items():
             wanted = set(reached(self._context, {job.path for job in tests}))
             if tests := [job for job in tests if job.path in wanted]:
-                self._explained.update(job.path for job in tests)
+                self._account.told.update(job.path for job in tests)
                 names = some_names(
                     list(dict.fromkeys(f"`{job.name}`" for job in tests)), _MOST_TESTS
                 )
-                files = (j.path for j in tests if j.path.endswith(".sql") and not j.holds_secret)
-                edits = [e for path in files if fate == "changed" for e in self._text.lines(path)]
+                paths = dict.fromkeys(job.path for job in tests if not job.holds_secret)
+                edits = [e for path in paths for e in self._test_edits(path, fate)]
                 yield Remark("", f"Tests {fate}: {names}", tuple(edits))
 
-    def _change(self, table: Table, effect: Effect, cause: str = "") -> None:
-        shared = effect._replace(edits=()) if effect.risk is Risk.SETTING else effect
-        self._groups[cause, shared][table] = effect.edits
-        self._explained.add(table.at.path)
-        self._has_cause_elsewhere |= bool(cause)
-
-    def _remark(
-        self,
-        table: Table,
-        words: str,
-        edits: Sequence[Rewrite] = (),
-        *,
-        needs_refresh: bool = False,
-    ) -> None:
-        own = described(self._head, table)
-        is_stale = needs_refresh and own.storage in (Storage.INCREMENTAL, Storage.PINNED)
-        remark = Remark(own.name, words, tuple(dict.fromkeys(edits)), own if is_stale else None)
-        self._remarks.append(remark)
-        self._explained.add(table.at.path)
-
-    def _edited_files(self) -> list[str]:
-        catalog, excludes = self._head.catalog, self._context.options.excludes
-        return [
-            path
-            for path in self._context.in_scope(sorted(self._changed))
-            if path in catalog.units_by_path and path not in catalog.faults and not excludes(path)
-        ]
+    def _test_edits(self, path: str, fate: str) -> Sequence[Rewrite]:
+        """The lines of a test's own file, or the arguments and settings in a properties file."""
+        if path.endswith(".sql"):
+            return [] if fate == "removed" else self._files.lines(path)
+        edits = [edit for edit in self._files.keys(path) if is_of_test(edit)]
+        return as_rewrites(edits) if fate == "changed" else []
 
     def _other_files(self) -> dict[str, set[EditKind]]:
-        """A macro's or a project's file is left out if it may be the cause of a listed change."""
-        catalog = self._head.catalog
-        found = {
-            path: kinds_of_edit(path, *self._documents(path))
-            for path in self._edited_files()
-            if path not in self._explained
-            if not self._has_cause_elsewhere or any(job.tables for job in catalog.in_file(path))
-        }
+        """Descriptions are left out where a table is said to have edited ones."""
         return {
             path: kinds
-            for path, kinds in found.items()
-            if kinds != {EditKind.DESCRIPTIONS}
-            or self._described.isdisjoint(re.findall(r"\w+", self._documents(path)[1].text))
+            for path, kinds in self._files.harmless(self._account.told).items()
+            if kinds - {EditKind.OTHER} != {EditKind.DESCRIPTIONS}
+            or self._edits.described.isdisjoint(
+                re.findall(r"\w+", self._files.documents(path)[1].text)
+            )
         }
-
-
-def _tags_in(argument: str) -> set[str]:
-    return set(re.findall(r"[\w:.-]+", argument.partition("tags")[2].lstrip("\"' =:")))
-
-
-def _is_of_settings(line: Rewrite, settings: Sequence[str]) -> bool:
-    """Whether an edited line only gives one of these settings, or opens or closes their tag."""
-    text = " ".join(line)
-    is_bare = not re.search(r"\w", text.replace("config", ""))
-    return bool(settings) and (is_bare or any(key in text for key in settings))
-
-
-def _is_of(line: Rewrite, argument: Rewrite) -> bool:
-    """Whether an edited line differs only in an argument, or is one of the argument's own lines."""
-    sides = list(zip(line, argument, strict=True))
-    old, new = (re.sub(r"[\s,]", "", text.replace(whole, "")) for text, whole in sides)
-    has_string = any(quote in "".join(line) for quote in "'\"")
-    return old == new or (has_string and all(text.rstrip(",") in whole for text, whole in sides))
-
-
-def _version(written: str) -> str:
-    """A package's version, without the quotes and brackets of its definition."""
-    parts = dict.fromkeys(re.findall(r"[^\[\]', ]+", written.replace("None", " ")))
-    return ", ".join(parts) or "any"

@@ -38,7 +38,7 @@ def renamed_ctes(before: JobCode, after: JobCode) -> dict[str, str]:
     def likeness(was: str, now: str) -> float:
         return len(old[was] & new[now]) / min(len(old[was]), len(new[now]))
 
-    return {gone[was]: come[now] for was, now in _best_matches(gone, come, likeness).items()}
+    return {gone[was]: come[now] for was, now in best_matches(gone, come, likeness).items()}
 
 
 def edited_pieces(
@@ -50,6 +50,7 @@ def edited_pieces(
         gone, come = _lacking(old, new, key), _lacking(new, old, key)
         if gone or come:
             break
+    gone, come = gone + _replaced(old, new, gone, come), come + _replaced(new, old, come, gone)
     if len(gone) == len(come) == 1 and gone[0].clause == come[0].clause:
         return [PiecePair(gone[0], come[0])]
     kinds: dict[Hashable, tuple[list[CodePiece], list[CodePiece]]] = defaultdict(lambda: ([], []))
@@ -91,9 +92,29 @@ def _lacking(
     return found
 
 
+def _replaced(
+    pieces: Sequence[CodePiece],
+    others: Sequence[CodePiece],
+    own: Sequence[CodePiece],
+    lacking: Sequence[CodePiece],
+) -> list[CodePiece]:
+    """The pieces that only pass a column on, where the other side computes it in that CTE."""
+    wanted = Counter((piece.cte, piece.column) for piece in lacking)
+    wanted.subtract((piece.cte, piece.column) for piece in own)
+    kept = Counter((other.cte, qualified(other)) for other in others)
+    found = []
+    for piece in pieces:
+        if wanted[piece.cte, piece.column] > 0 and unqualified(piece) == (piece.column,):
+            kept[piece.cte, qualified(piece)] -= 1
+            if kept[piece.cte, qualified(piece)] < 0 and piece not in own:
+                wanted[piece.cte, piece.column] -= 1
+                found.append(piece)
+    return found
+
+
 def _paired(gone: list[CodePiece], come: list[CodePiece]) -> Iterator[PiecePair]:
     """Pairs pieces of one kind. Two joins or two filters are a pair only if they are alike."""
-    matches = _best_matches(gone, come, _likeness)
+    matches = best_matches(gone, come, _likeness)
     yield from (PiecePair(gone[was], come[now]) for was, now in sorted(matches.items()))
     taken = set(matches.values())
     old = [piece for n, piece in enumerate(gone) if n not in matches]
@@ -110,7 +131,7 @@ def _likeness(old: CodePiece, new: CodePiece) -> float:
     return 2 * len(was & now) / (len(was) + len(now) or 1)
 
 
-def _best_matches(
+def best_matches(
     old: Sequence[_Item], new: Sequence[_Item], likeness: Callable[[_Item, _Item], float]
 ) -> dict[int, int]:
     """The index in `new` of the item that is most like each of `old`, where one is alike."""

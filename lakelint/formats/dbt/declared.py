@@ -7,10 +7,10 @@ from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
 from lakelint.documents import Place
 from lakelint.documents.node import Node
 from lakelint.documents.schema import closest, correction, did_you_mean
-from lakelint.formats.dbt.macros import materializations
 from lakelint.formats.dbt.project import files_of, project_in
 from lakelint.formats.dbt.properties import properties_files
 from lakelint.model.diagnostics import Code, Diagnostic, Proof
+from lakelint.model.jinja_blocks import materializations
 
 if TYPE_CHECKING:
     from lakelint.formats.dbt.package import Package

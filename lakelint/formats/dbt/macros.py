@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cache
-from typing import Any, NamedTuple
+from typing import Any
 
 from lakelint.cache.revision import Revision, exists, files_below, paths_by_name, per_run, stored
 from lakelint.documents import Fault, Place
@@ -20,6 +20,7 @@ from lakelint.formats.dbt.standins import standin
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.masking import holds_secret
 from lakelint.model.diagnostics import Code, Diagnostic
+from lakelint.model.jinja_blocks import BLOCK_TAG, JinjaBlock, blocks, materializations
 from lakelint.model.jobs import Job, Role
 from lakelint.model.sql_text import Name
 from lakelint.tree.external import is_installed
@@ -32,45 +33,6 @@ _DBTS_OBJECTS = frozenset(
     thread_id env""".split()  # noqa: SIM905
 )
 _STRATEGY = re.compile(r"ref|source|get_incremental_\w+_sql|snapshot_\w+_strategy").fullmatch
-_TAG = re.compile(
-    r"""\{\#.*?(?:\#\}|\Z) | \{%[-+]?\s*raw\s*[-+]?%\}.*?(?:\{%[-+]?\s*endraw|\Z)
-    | \{%[-+]?\s*(?:(macro|snapshot|test)\s+(\w+) | (end)(?:macro|snapshot|test)\s*[-+]?%\})""",
-    re.DOTALL | re.VERBOSE,
-)
-_MATERIALIZATION = re.compile(
-    r"""\{\#.*?(?:\#\}|\Z)
-    | \{%[-+]?\s*materialization\s+(\w+).*?(?:\{%[-+]?\s*endmaterialization\s*[-+]?%\}|\Z)""",
-    re.DOTALL | re.VERBOSE,
-)
-
-
-class JinjaBlock(NamedTuple):
-    """A macro, generic test, snapshot or materialization, with its tags."""
-
-    name: str
-    start: int
-    text: str
-
-
-def blocks(text: str) -> Iterator[JinjaBlock]:
-    opened: list[re.Match[str]] = []
-
-    def block(first: re.Match[str], end: int) -> JinjaBlock:
-        name = f"test_{first[2]}" if first[1] == "test" else first[2]
-        return JinjaBlock(name, first.start(), text[first.start() : end])
-
-    for tag in _TAG.finditer(text):
-        if tag[1]:
-            opened.append(tag)
-        elif tag[3] and opened and (first := opened.pop()) and not opened:
-            yield block(first, tag.end())
-    for first in opened[:1]:  # Parsing it will tell what is wrong.
-        yield block(first, len(text))
-
-
-def materializations(text: str) -> list[JinjaBlock]:
-    found = _MATERIALIZATION.finditer(text) if "materialization" in text else ()
-    return [JinjaBlock(each[1], each.start(), each[0]) for each in found if each[1]]
 
 
 @per_run
@@ -135,7 +97,7 @@ def macro_faults(revision: Revision, path: str) -> list[Fault]:
 def _unread_macros(revision: Revision, folder: str) -> frozenset[str]:
     """The macros in files that cannot be read. The file's own fault is the one to report."""
     paths = (path for path in _macro_paths(revision, folder) if macro_faults(revision, path))
-    tags = (tag for path in paths for tag in _TAG.finditer(revision.document(path).text))
+    tags = (tag for path in paths for tag in BLOCK_TAG.finditer(revision.document(path).text))
     return frozenset(tag[2] for tag in tags if tag[1])
 
 

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator
 
 from lakelint.documents import Place
-from lakelint.formats.dbt.macros import JinjaBlock
 from lakelint.formats.dbt.other_runs import ruled_out
 from lakelint.formats.dbt.package import Package, query
 from lakelint.formats.dbt.templates.references import TableCall
+from lakelint.model.jinja_blocks import JinjaBlock
 from lakelint.model.jobs import Job, Role
 from lakelint.model.steps import Step
 

@@ -15,7 +15,6 @@ from lakelint.cache.revision import Revision
 from lakelint.documents import Documents, Place
 from lakelint.documents.node import Node
 from lakelint.formats.dbt.macros import (
-    JinjaBlock,
     blocks_in,
     is_run_by_dbt,
     macro_faults,
@@ -35,6 +34,7 @@ from lakelint.formats.dbt.uses.files import (
     tags_in,
     without_comments,
 )
+from lakelint.model.jinja_blocks import JinjaBlock
 from lakelint.tree.external import is_external
 
 _WORDS = re.compile(r"\w+").findall
