@@ -22,9 +22,10 @@ from typing import NamedTuple
 from benchmarks.make_dbt_project import REMOVED, write_project
 from benchmarks.make_mesh import write_mesh
 from benchmarks.make_pipelines import commit_all
-from lakelint.workspace import Workspace
+from lakelint.workspace import Workspace, shorten_pauses
 
 MODEL = "models/area_0/trips_0_0.sql"  # The rest of its area is downstream.
+READER = "models/area_0/trips_0_1.sql"
 CONTRACT = "domain0/system0/contracts/bronze/orders.yaml"
 CHANGED_FILES = 20
 OPEN_FILES = 10
@@ -85,6 +86,12 @@ def model_cases(folder: Path, model: str, column: str) -> Iterator[Case]:
 
 def generated_cases(folder: Path) -> Iterator[Case]:
     yield from model_cases(folder, MODEL, REMOVED)
+    yield Case("An unknown column", READER, _replacing("fare / seats", "fareNUMBER / seats"))
+    yield Case("A syntax error", READER, _replacing("fare / seats", "NUMBER / / seats"))
+    yield Case("An unknown ref", READER, _replacing("trips_0_0", "tripNUMBER"))
+    yield Case("An unknown macro", READER, _replacing("fare / seats", "{{ roundNUMBER() }}"))
+    yield Case("An unknown function", READER, _replacing("fare / seats", "roundNUMBER(fare)"))
+    yield Case("An open tag", READER, _replacing("fare / seats", "{{ NUMBER"))
     properties = "models/area_0/properties.yml"
     yield Case("A description", properties, _replacing("each trip", "each trip NUMBER"))
     yield Case("A comment in a macro's file", "macros/rounded.sql", _comment)
@@ -168,6 +175,7 @@ def main() -> None:
         start = _cpu_seconds()
         workspace = Workspace.open(str(folder), base="HEAD", use_cache=False)
         run_round(workspace, [cases[0].path])
+        shorten_pauses()
         print(f"Loading with no cache: {_cpu_seconds() - start:.1f} s of CPU")
         print("| Edit | Median, ms | Slowest | First | Findings |\n|---|--:|--:|--:|--:|")
         for case in cases:

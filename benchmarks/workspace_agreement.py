@@ -37,7 +37,7 @@ SETTINGS = [
 ]
 
 
-class _Stopped(Exception):
+class _Stopped(BaseException):
     """The answer is no longer wanted."""
 
 

@@ -7,6 +7,7 @@
 Paths are relative to the root. A workspace is for one thread at a time.
 """
 
+import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING, NamedTuple
@@ -32,6 +33,9 @@ if TYPE_CHECKING:
     from lakelint.findings.unused import UnusedAnswer
     from lakelint.model.jobs import Job
     from lakelint.sql.index import Index
+
+
+_ALLOCATIONS_PER_COLLECTION = 5000
 
 
 class _Snapshot(NamedTuple):
@@ -303,6 +307,16 @@ class Workspace:
         return {
             path for path in doubted if not _is_installed_alike(path, earlier.documents, documents)
         }
+
+
+def shorten_pauses() -> None:
+    """For a process that stays, once it has loaded a project.
+
+    The garbage collector then works in short steps, and passes over all that is loaded by now.
+    """
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION, 10, 10)
 
 
 def _is_installed_alike(path: str, before: Documents, now: Documents) -> bool:

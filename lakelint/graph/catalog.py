@@ -33,6 +33,7 @@ from lakelint.graph.units import (
     traces,
     words_for,
 )
+from lakelint.model.diagnostics import Code
 from lakelint.model.doubts import Doubt
 from lakelint.model.holes import has_hole
 from lakelint.model.jobs import Job, Reading
@@ -124,7 +125,8 @@ class Catalog:
         discard([table for job in outdated.jobs for table in job.tables], self.writer)
         discard(outdated.written, self._named, self._indexes, self._found)
         self._resolved = {}
-        vars(self).pop("faults", None)
+        if outdated.units:
+            discard(("faults", "read_faults"), vars(self))
 
     def _read(self, unit: Unit) -> tuple[Reading, str]:
         """A unit's reading, and the start of its jobs' keys."""
@@ -215,6 +217,11 @@ class Catalog:
         """Why each unreadable file cannot be read. The fault may be in a file that it needs."""
         units = self.outlines.index(marks).get("faults", ())
         return {unit[1]: self.reading(unit).faults for unit in units}
+
+    @cached_property
+    def read_faults(self) -> set[tuple[Code, str]]:
+        """The code and the subject of all that the readers found."""
+        return {(d.code, d.subject) for job in self.jobs() for d in job.diagnostics}
 
     def may_read(self, names: Iterable[TableName]) -> list[Unit]:
         """Every unit that reads a table of one of these names, and perhaps some that do not."""

@@ -122,10 +122,9 @@ class Comparison:
         found.sort(key=lambda each: each.proven)
         return {key: each.proven for each in found for key in _identities(each)}
 
-    @cached_property
+    @property
     def read_faults_of_base(self) -> set[tuple[Code, str]]:
-        """The code and the subject of all that the readers found at the base."""
-        return {(d.code, d.subject) for job in self.base.catalog.jobs() for d in job.diagnostics}
+        return self.base.catalog.read_faults
 
     @cached_property
     def _by_name(self) -> dict[str, list[Job]]:
