@@ -71,6 +71,13 @@ class DbtFile:
                 return NameAtCursor(span, [] if is_head else subjects, subjects if is_head else [])
         return None
 
+    def macro_around(self, cursor: TextCursor) -> str:
+        """The macro that the cursor is in, as `package.name`; empty if it is in none."""
+        is_macros = self._project.kind_of(self.path) == "macros"
+        blocks = blocks_in(self._revision, self.path) if is_macros else ()
+        around = (each for each in blocks if 0 <= cursor.offset - each.start < len(each.text))
+        return next((f"{self._project.name}.{each.name}" for each in around), "")
+
     def places_of(self, subject: Subject, word: str) -> Iterator[Span]:
         """The calls and the generic tests in this file that mean a subject, and have a word."""
         for call in calls_in(self._documents[self.path]):

@@ -1,6 +1,7 @@
 """Finds what the name under a cursor means."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from lakelint.documents import Place, Span
 from lakelint.model.jobs import Job
@@ -9,16 +10,20 @@ from lakelint.navigation.cursor import TextCursor, holds, name_span
 from lakelint.navigation.dbt_names import NO_TABLE, DbtFile
 from lakelint.navigation.links import NameLinks
 from lakelint.navigation.subjects import JobSymbol, NameAtCursor, Subject, TableColumn, Unresolved
-from lakelint.sql.index import Reference, Resolution
+from lakelint.sql.index import Index, Reference, Resolution
 from lakelint.sql.relations import SymbolKind
 
 NO_MEANING = "nothing in scope has this name, or several things do"
+_FEW_CALLERS = 3
 
 # A span under the cursor, with a subject, and whether the span declares that subject.
 _Meaning = tuple[Span, Subject, bool]
 
 
-def name_at(links: NameLinks, cursor: TextCursor) -> NameAtCursor | None:
+def name_at(
+    links: NameLinks, cursor: TextCursor, callers: int | None = _FEW_CALLERS
+) -> NameAtCursor | None:
+    """A name in a macro has a meaning in each model that calls it. `callers` limits how many."""
     if not cursor.word:
         return None
     file = DbtFile.at(links.graph, cursor.path)
@@ -32,6 +37,9 @@ def name_at(links: NameLinks, cursor: TextCursor) -> NameAtCursor | None:
     meanings = [each for job in jobs for each in _in_index(links, cursor, job)]
     meanings += (each for table in tables for each in _declared_by(links, cursor, table))
     meanings = meanings or [each for job in jobs for each in _tables_read(links, cursor, job)]
+    if file and not meanings and (macro := file.macro_around(cursor)):
+        calling = islice(_callers(links, macro), callers)
+        meanings = [each for job in calling for each in _in_macro(links, cursor, job)]
     # A name may be understood on only some branches of a template.
     meanings = [each for each in meanings if not isinstance(each[1], Unresolved)] or meanings
     if not meanings:
@@ -60,6 +68,24 @@ def _in_index(links: NameLinks, cursor: TextCursor, job: Job) -> Iterator[_Meani
     for each in index.references:
         if cursor.is_on(each.at) and _is_spelled(cursor, each):
             yield from ((each.at, subject, False) for subject in _meant_by(links, job, each))
+    yield from _declared_in(index, cursor, job)
+
+
+def _callers(links: NameLinks, macro: str) -> Iterator[Job]:
+    catalog = links.graph.catalog
+    jobs = (job for unit in catalog.outlines for job in catalog.reading(unit).jobs)
+    return (job for job in jobs if job.tables and job.definition and macro in job.definition.macros)
+
+
+def _in_macro(links: NameLinks, cursor: TextCursor, job: Job) -> Iterator[_Meaning]:
+    index = links.index_with_macros(job)
+    for each in index.references:
+        if cursor.is_on(each.written_at) and each.scope and cursor.key == each.name.lower():
+            yield from ((each.written_at, meant, False) for meant in _meant_by(links, job, each))
+    yield from _declared_in(index, cursor, job)
+
+
+def _declared_in(index: Index, cursor: TextCursor, job: Job) -> Iterator[_Meaning]:
     for symbol in index.symbols:
         if symbol.written_at and cursor.is_on(symbol.written_at):
             yield symbol.written_at, JobSymbol(job, symbol.id), True

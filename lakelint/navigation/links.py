@@ -33,7 +33,7 @@ _INDEXES_KEPT = 64
 
 def links_of(context: Context) -> "NameLinks":
     """The questions between two edits share one, so a second hover binds no SQL."""
-    kept = context.documents.shared(_by_graph)
+    kept = context.documents.shared(_by_graph)  # Each edit gives new documents.
     if context.graph not in kept:
         kept[context.graph] = NameLinks(context.graph)
     return kept[context.graph]

@@ -32,7 +32,7 @@ _Stop = tuple[ColumnSubject, bool]
 
 def references(context: Context, path: str, line: int, column: int) -> list[Span]:
     links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
-    if (named := name_at(links, cursor)) is None:
+    if (named := name_at(links, cursor, callers=None)) is None:
         return []
     found = set(_of_columns(links, [s for s in named.subjects if isinstance(s, ColumnSubject)]))
     for subject in named.subjects:

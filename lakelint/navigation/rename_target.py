@@ -38,7 +38,7 @@ class RenameTarget(NamedTuple):
 def rename_target(context: Context, path: str, line: int, column: int) -> RenameTarget:
     """Raises `CannotRun` with the reason, if there is nothing that can be renamed."""
     links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
-    if (named := name_at(links, cursor)) is None:
+    if (named := name_at(links, cursor, callers=0)) is None:
         raise CannotRun(ONLY_TABLES)
     span, name = named.span, context.documents.text_at(named.span)
     refusals = []

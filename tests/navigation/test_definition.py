@@ -30,6 +30,8 @@ CASES = [
     ("models/models.yml", "‸dollars", []),
     ("macros/m.sql", "{{ ‸twice", ["m.sql:1 twice"]),
     ("macros/m.sql", "‸var(", ["dbt_project.yml:4 rate"]),
+    ("macros/m.sql", "'‸amount'", ["report.sql:2 amount"]),  # In the model that calls it.
+    ("macros/m.sql", "as ‸tax", ["m.sql:2 tax"]),
     ("app/migrations/002_tip.up.sql", "‸tip", ["002_tip.up.sql:1 tip"]),
     ("models/trips.sql", "‸metres", ["001_rides.up.sql:1 metres"]),
     ("models/trips.sql", "‸tip", ["002_tip.up.sql:1 tip"]),

@@ -36,6 +36,15 @@ def test_every_place_is_listed_and_no_other(path, marked, expected):
     assert ", ".join(shown(ask(references, path, marked, FILES), FILES)) == expected
 
 
+def test_a_column_that_a_macro_names_is_followed_from_every_caller():
+    files = dict(SHOP)
+    for n in range(5):
+        files[f"models/a{n}.sql"] = "select {{ tax() }} from {{ ref('orders') }}"
+        files[f"models/b{n}.sql"] = f"select tax + 1 as n from {{{{ ref('a{n}') }}}}"
+    found = shown(ask(references, "macros/m.sql", "as ‸tax", files), files)
+    assert found == ["m.sql:2 tax", *(f"b{n}.sql:1 tax" for n in range(5))]
+
+
 def test_another_project_with_the_same_names_is_left_out():
     files = {f"{folder}/{path}": text for folder in "ab" for path, text in SHOP.items()}
     for marked in ("p.‸amount", "‸recent", "‸tax", "‸rate"):

@@ -38,6 +38,7 @@ def test_the_target_is_one_that_rename_takes(path, marked, name, target):
         ("models/orders.sql", "‸select", "only a table or a table's column"),
         ("models/report.sql", "with ‸paid", "only a table or a table's column"),
         ("models/report.sql", "‸tax()", "only a table or a table's column"),
+        ("macros/m.sql", "as ‸tax", "only a table or a table's column"),
         ("models/report.sql", "as ‸number", "`number` is no column of a table"),
     ],
 )
