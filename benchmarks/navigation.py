@@ -4,7 +4,8 @@ python -m benchmarks.navigation CLONE ...     real dbt projects, whose files are
 python -m benchmarks.navigation --models 1000   a hover beside an edit, on a generated project
 
 The names to ask about are found without the index: a column by sqlglot's parse of a model with its
-tags blanked, and a call by a pattern. It exits 1 after any internal error.
+tags blanked, and a call by a pattern. It exits 1 after any internal error, or if
+writing out a star changes a model.
 """
 
 import argparse
@@ -25,6 +26,7 @@ from sqlglot import exp
 from benchmarks.make_dbt_project import write_project
 from lakelint.errors import CannotRun
 from lakelint.model.jinja import JINJA_TAG
+from lakelint.navigation.column_hover import NOT_LISTED
 from lakelint.navigation.definition import definition
 from lakelint.navigation.hover import hover
 from lakelint.navigation.references import references
@@ -34,10 +36,12 @@ from lakelint.report.hover import hover_markdown
 from lakelint.workspace import Workspace
 
 COLUMN, TABLE, MACRO = "column", "ref or source", "macro call"
+UNLISTED = "none, as no file lists the column"
 GENERATED_MODEL = "models/area_0/trips_0_0.sql"
 
 _TABLE = re.compile(r"""\b(?:ref\(|source\(\s*['"]\w+['"]\s*,)\s*['"](\w+)['"]\s*\)""")
 _CALL = re.compile(r"(?:\{\{-?|=|\bdo)\s*(?:\w+\.)?(\w+)\(")
+_STAR = re.compile(r"(?i)(?:\bselect\s+|,\s*|\w\.)(\*)")
 _MACRO = re.compile(r"\{%-?\s*macro\s+(\w+)")
 
 
@@ -128,6 +132,9 @@ class Trial:
         self.note(kind, "definition", found, place)
         self.counts[kind, "definition elsewhere"] += bool(others)
         if not found:
+            parts = getattr(self.ask(hover, *place), "parts", ())
+            is_unlisted = any(getattr(part, "doubt", "") == NOT_LISTED for part in parts)
+            self.counts[kind, UNLISTED] += is_unlisted
             return
         documents, first = self.workspace.context().documents, found[0]
         is_file = first.column == first.end_column
@@ -160,6 +167,35 @@ class Trial:
             if half_typed:
                 self.workspace.revert(path)
 
+    def stars(self, count):
+        """Writes out a star, which must change no column, no column's logic and no fault."""
+        stars = [(p, s.start(1)) for p, text in self.texts.items() for s in _STAR.finditer(text)]
+        stars = [star for star in stars if star[0].endswith(".sql")]
+        for path, offset in self.random.sample(stars, min(len(stars), count)):
+            place = path, *line_and_column(self.texts[path], offset)
+            self.counts["stars"] += 1
+            if not (edit := self.ask(expand_star, *place)):
+                continue
+            document, before = self.workspace.context().documents[path], self.compiled(path)
+            start = document.line_start(edit.span.line) + edit.span.column - 1
+            end = document.line_start(edit.end_line) + edit.span.end_column - 1
+            self.workspace.edit(path, document.text[:start] + edit.text + document.text[end:])
+            self.counts["written out"] += 1
+            if self.compiled(path) != before:
+                self.counts["of those changed the model"] += 1
+                print(f"changed by writing out the star: {':'.join(map(str, place))}")
+            self.workspace.revert(path)
+
+    def compiled(self, path):
+        graph = self.workspace.context().graph
+        jobs = [graph.compiled(job) for job in graph.catalog.in_file(path)]
+        return [{(each.code, each.subject) for each in job.diagnostics} for job in jobs], [
+            (key, column.type, output.fingerprint(key), output.schema.others)
+            for job in jobs
+            for output in job.outputs
+            for key, column in output.schema.columns.items()
+        ]
+
     def report(self):
         counts = self.counts
         for kind in (COLUMN, TABLE, MACRO):
@@ -167,14 +203,18 @@ class Trial:
             shares = [
                 f"{question} {counts[kind, question] / max(whole, 1):.1%}"
                 for question, whole in [
-                    *((each, asked) for each in ("hover", "definition", "definition elsewhere")),
+                    *(
+                        (each, asked)
+                        for each in ("hover", "definition", "definition elsewhere", UNLISTED)
+                    ),
                     *((each, defined) for each in ("holds the name", "leads back")),
                 ]
             ]
             print(f"  {kind}, {asked} asked: {', '.join(shares)}")
         for label, times in self.times.items():
             print(f"  {label}: {_spread(times)}")
-        labels = ("other places", "half-typed places", "internal errors")
+        labels = ["stars", "written out", "of those changed the model"]
+        labels += ["other places", "half-typed places", "internal errors"]
         print("  " + ", ".join(f"{counts[label]} {label}" for label in labels), flush=True)
 
 
@@ -228,11 +268,12 @@ def main():
         print(clone, flush=True)
         trial = Trial(clone, options.seed, verbose=options.verbose)
         trial.names(options.places)
+        trial.stars(options.places // 5)
         trial.anywhere(options.places, half_typed=False)
         trial.anywhere(options.places, half_typed=True)
         trial.report()
         trial.workspace.save()
-        errors += trial.counts["internal errors"]
+        errors += trial.counts["internal errors"] + trial.counts["of those changed the model"]
     raise SystemExit(bool(errors))
 
 

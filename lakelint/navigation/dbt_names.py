@@ -136,10 +136,11 @@ class DbtFile:
 
     def entry_at(self, cursor: TextCursor) -> NameAtCursor | None:
         """A table, a column, a generic test or a variable that a YAML file names."""
-        for span, subjects in self._named_in_yaml(cursor):
-            if subjects and cursor.is_on(span):
-                return NameAtCursor(span, subjects, [])
-        return None
+        found = [
+            (at, s) for at, each in self._named_in_yaml(cursor) if cursor.is_on(at) for s in each
+        ]
+        subjects = list(dict.fromkeys(subject for _, subject in found))
+        return NameAtCursor(found[0][0], subjects, []) if found else None
 
     def _named_in_yaml(self, cursor: TextCursor) -> Iterator[tuple[Span, list[Subject]]]:
         documents = self._documents
@@ -164,6 +165,8 @@ class DbtFile:
 
     def entries_around(self, cursor: TextCursor) -> list[Entry]:
         """The entry that the cursor is in. A model has one for each version, the latest first."""
+        if self._entries() and cursor.document.is_shared(cursor.offset):
+            return self._entries()  # Any of them may have an alias for the text there.
         starts = [
             (cursor.document.offset_of((each.part_of if each.version else each.node).keys), each)
             for each in self._entries()

@@ -20,6 +20,7 @@ from lakelint.navigation.subjects import (
     ColumnSubject,
     JobSymbol,
     MacroName,
+    Subject,
     TableColumn,
     VariableName,
 )
@@ -39,7 +40,7 @@ def references(context: Context, path: str, line: int, column: int) -> list[Span
         if isinstance(subject, Table):
             found.update(_of_table(links, subject))
         elif isinstance(subject, MacroName | VariableName):
-            found.update(_in_templates(links, subject))
+            found.update(_of_template_name(links, subject))
     return sorted(found)
 
 
@@ -88,18 +89,14 @@ def _of_symbol(links: NameLinks, symbol: JobSymbol) -> Iterator[Span]:
 
 
 def _of_table(links: NameLinks, table: Table) -> Iterator[Span]:
-    graph, name = links.graph, table.names[0].last
+    name = table.names[0].last
     yield table_span(links, table)
-    if entry := entry_for(graph, table):
+    if entry := entry_for(links.graph, table):
         yield name_span(links.documents, table_name(entry).at, name)
-    readers = [each for each in links.walker.readers.of(table) if not each.read.table.pattern]
-    calls: dict[str, list[Span]] = {}
-    for job, source, read, _, _ in readers:
-        if (path := read.at.path) not in calls:
-            file = DbtFile.at(graph, path)
-            calls[path] = list(file.places_of(table, name)) if file else []
-            yield from calls[path]
-        if job.project and read.written and calls[path]:
+    yield from (calls := list(_in_templates(links, table, name)))
+    calling = {span.path for span in calls}
+    for job, source, read, _, _ in links.walker.readers.of(table):
+        if read.table.pattern or (job.project and read.written and read.at.path in calling):
             continue
         yield from (in_sql := list(_in_sql(links, job, source)) if read.node != "this" else [])
         at = name_span(links.documents, read.at, read.table.last)
@@ -116,12 +113,17 @@ def _in_sql(links: NameLinks, job: Job, source: int) -> Iterator[Span]:
         yield from (each.at for s in symbols for each in index.references_to(s.id))
 
 
-def _in_templates(links: NameLinks, subject: MacroName | VariableName) -> Iterator[Span]:
+def _of_template_name(links: NameLinks, subject: MacroName | VariableName) -> Iterator[Span]:
     word = subject.name
     if isinstance(subject, MacroName):  # `duckdb__cents` is called as `cents`.
         word = subject.at.word.rpartition("__")[2].removeprefix("test_")
     if subject.at:
         yield links.documents.locate(subject.at)
+    yield from _in_templates(links, subject, word)
+
+
+def _in_templates(links: NameLinks, subject: Subject, word: str) -> Iterator[Span]:
+    """The calls that mean a subject, also in macros and disabled files, which have no job."""
     for unit in links.graph.catalog.outlines:
         is_template = unit[0] == "dbt" and not unit[1].lower().endswith(".csv")
         if is_template and not is_external(unit[1]) and word in links.documents.peek(unit[1]).text:

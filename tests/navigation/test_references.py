@@ -45,6 +45,25 @@ def test_a_column_that_a_macro_names_is_followed_from_every_caller():
     assert found == ["m.sql:2 tax", *(f"b{n}.sql:1 tax" for n in range(5))]
 
 
+def test_a_ref_in_a_macro_or_a_disabled_model_is_listed():
+    files = SHOP | {
+        "macros/r.sql": "{% macro idle() %}{{ ref('later') }}{% endmacro %}",
+        "models/off.sql": "{{ config(enabled=false) }} select 1 from {{ ref(\n'later') }}",
+    }
+    found = shown(ask(references, "macros/r.sql", "‸later", files), files)
+    assert found == ["r.sql:1 later", "later.sql:1", "off.sql:2 later"]
+
+
+def test_an_anchored_column_is_that_of_every_table_with_its_alias():
+    listed = "x: [&v {name: v}]\nsources: [{name: s, tables: [{name: a, columns: [*v]}, {name: b, columns: [*v]}, {name: c}]}]"
+    files = SHOP | {"models/s.yml": listed}
+    files |= {
+        f"models/{t}.sql": f"select v + 1 as n from {{{{ source('s', '{t}') }}}}" for t in "abc"
+    }
+    found = shown(ask(references, "models/s.yml", "name: ‸v", files), files)
+    assert found == ["a.sql:1 v", "b.sql:1 v", "s.yml:1 v"]
+
+
 def test_another_project_with_the_same_names_is_left_out():
     files = {f"{folder}/{path}": text for folder in "ab" for path, text in SHOP.items()}
     for marked in ("p.‸amount", "‸recent", "‸tax", "‸rate"):
