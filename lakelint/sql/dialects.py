@@ -324,7 +324,7 @@ _RULES = {
             select=_LAST,
             group=_TERM_LAST,
             having=Aliases().having._replace(sees_plain_columns=False),
-            qualify=AliasReading(sees_plain_columns=False),
+            qualify=_LAST._replace(sees_plain_columns=False),
             order=_LAST._replace(term=Sight.FIRST),
             anywhere=False,
         ),

@@ -8,6 +8,7 @@ from lakelint.workspace import Workspace
 from tests.oracle.duplicates import key_trials
 from tests.oracle.trials import checkout_of
 
+RULE = "change.duplicate-rows"
 SOURCES = """sources:
 - name: app
   tables:
@@ -23,7 +24,7 @@ USERS, EVENTS, PRICES = (f"{{{{ source('app', '{t}') }}}}" for t in ("users", "e
 FAN_OUT = f"{ORDERS}\njoin {EVENTS} e on e.order_id = o.id"
 
 
-def warnings(head, base=ORDERS, properties=TESTED, dialect="snowflake", more=None):
+def warnings(head, base=ORDERS, properties=TESTED, dialect="snowflake", more=None, rule=RULE):
     files = {
         "dbt_project.yml": "name: shop\nprofile: shop\n",
         "profiles.yml": f"shop: {{outputs: {{prod: {{type: {dialect}, schema: s}}}}}}",
@@ -35,7 +36,7 @@ def warnings(head, base=ORDERS, properties=TESTED, dialect="snowflake", more=Non
     }
     checkout = checkout_of(files | {"models/m.sql": base}, files | {"models/m.sql": head})
     found = Workspace(checkout, use_cache=False).check(["breaking"]).findings
-    return [each for each in found if each.rule == "change.duplicate-rows"]
+    return [each for each in found if each.rule == rule]
 
 
 @pytest.mark.parametrize(
@@ -165,3 +166,27 @@ def test_the_warning_agrees_with_duckdb():
     assert 5 < sum(trial.breaks_own_key for trial in found) < 18
     wrong = [trial.edit for trial in found if trial.is_warned != trial.breaks_own_key]
     assert len(wrong) <= 2, "\n".join(wrong)
+
+
+@pytest.mark.parametrize(
+    "version", ["o.at between e.valid_from and e.valid_to", "e._is_current", "e.valid_to is null"]
+)
+def test_a_join_to_one_version_of_a_row_is_not_warned_of(version):
+    assert warnings(f"{FAN_OUT} and {version}") == []
+    assert len(warnings(f"{ORDERS} join {EVENTS} e on {version}")) == 1
+
+
+def test_a_test_that_passes_over_counted_repeats_is_not_warned_of():
+    tested = TESTED.replace("[unique]", "[{unique: {config: {where: not is_odd}}}]")
+    base = ORDERS.replace("o.id", "o.id, %s > 1 as is_odd")
+    head = f"{base} join {EVENTS} e on e.order_id = o.id"
+    counted = "count(*) over (partition by o.id)"
+    assert warnings(head % counted, base % counted, tested) == []
+    assert len(warnings(head % "o.size", base % "o.size", tested)) == 1
+
+
+def test_an_internal_error_is_reported(monkeypatch):
+    monkeypatch.delenv("LAKELINT_DEBUG")
+    monkeypatch.setattr("lakelint.checks.keys.lost._blamed", None)
+    (found,) = warnings(FAN_OUT, rule="file.unreadable")
+    assert (found.span.path, found.message[:14]) == ("models/m.sql", "internal error")

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from functools import partial
 
-from lakelint.blame import contained
 from lakelint.checks.breaking.catalogue import DUPLICATE_ROWS
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
 from lakelint.checks.keys.declared import declared_keys
 from lakelint.checks.keys.tables import Grains
-from lakelint.checks.rules import Problem
+from lakelint.checks.rules import Problem, check_contained
 from lakelint.checks.written import as_written, masked_file
 from lakelint.documents import Documents
 from lakelint.findings import Finding
@@ -57,24 +56,21 @@ def lost_keys(context: Context, edited: Sequence[tuple[Table, Table]]) -> list[F
     """`edited` has each table at the base and at the head."""
     base, head = Grains(context.base_graph), Grains(context.graph)
     wanted = set(reached(context, {new.at.path for _, new in edited}))
-    problems = {
-        problem.at: problem
+    findings = {
+        finding.span: finding
         for old, new in edited
         if new.at.path in wanted
-        for problem in contained(new.at.path, partial(_problems, base, old, head, new), _none)
+        for finding in check_contained(new.at.path, partial(_findings, base, old, head, new))
     }
-    return [DUPLICATE_ROWS.finding(problem, context.documents) for problem in problems.values()]
+    return list(findings.values())
 
 
-def _none(reason: str) -> list[Problem]:
-    return []
-
-
-def _problems(base: Grains, old: Table, head: Grains, new: Table) -> list[Problem]:
+def _findings(base: Grains, old: Table, head: Grains, new: Table) -> list[Finding]:
     try:
-        return list(_lost(base, old, head, new))
-    except RecursionError:  # The proof is longer than the stack allows.
+        problems = list(_lost(base, old, head, new))
+    except RecursionError:  # The proof is longer than the stack allows, so there is none.
         return []
+    return [DUPLICATE_ROWS.finding(each, head.graph.revision.documents) for each in problems]
 
 
 def _lost(base: Grains, old: Table, head: Grains, new: Table) -> Iterator[Problem]:
@@ -85,10 +81,10 @@ def _lost(base: Grains, old: Table, head: Grains, new: Table) -> Iterator[Proble
         former = frozenset(_former_name(name, base, old, head, new) for name in key)
         if not all((*map(before.grain.may_have, former), *map(after.grain.may_have, key))):
             continue
-        closure = after.grain.given(key)
+        closure = after.grain.of_key(key)
         if closure.is_one_row or not (closure.is_understood and closure.repeaters):
             continue
-        if before.grain.given(former).is_one_row:
+        if before.grain.of_key(former).is_one_row:
             cause = _blamed(closure.repeaters, before.repeaters)
             names = ", ".join(f"`{name}`" for name in sorted(key))
             subject = f"({names})" if len(key) > 1 else names

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from functools import cached_property, partial
 
 from lakelint.checks.keys.declared import declared_keys
@@ -9,10 +10,18 @@ from lakelint.graph.graph import Graph
 from lakelint.model.jobs import Job
 from lakelint.model.steps import Query, Read, Step
 from lakelint.model.tables import Table, schema_givers
-from lakelint.sql.keys.grains import ONE_ROW, Closure, Grain, LiteralRows
+from lakelint.sql.keys.facts import NOT_NULL, NULL, TRUE, Facts
+from lakelint.sql.keys.grains import ONE_ROW, Closure, Grain, LiteralRows, Tags
 from lakelint.sql.keys.query_reader import QueryReader
 from lakelint.sql.schemas import Presence
 from lakelint.sql.statement import TableParts
+
+# The columns that pick one version in a table that keeps history, by what a condition says of them.
+_PICKS_A_VERSION = {
+    NOT_NULL: re.compile(r"(valid|effective)_(from|start|date_start)"),
+    NULL: re.compile(r"(valid|effective)_(to|end|date_end|until)"),
+    TRUE: re.compile(r"is_(current|latest)"),
+}
 
 
 class Grains:
@@ -65,18 +74,22 @@ class _Stored(Grain):
         names = list(dict.fromkeys([*schema.columns, *of_keys]))
         super().__init__(names, is_open=is_open, label=self._table.label)
 
-    def constant(self, name: str) -> str | None:
-        return self._built.constant(name) if self._built else None
+    def tags(self, name: str) -> Tags:
+        return self._built.tags(name) if self._built else {}
 
-    def _closure(self, names: frozenset[str]) -> Closure:
+    def is_filled(self, name: str) -> bool:
+        return frozenset([name]) in self._keys or bool(self._built and self._built.is_filled(name))
+
+    def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
         if any(key <= names for key in self._keys):
             return ONE_ROW
+        is_plain = not _picks_a_version(names, facts)
         if (self._keys and not names) or self._built is None:
-            return Closure(False, names.__contains__)
-        closure = self._built.given(names)
+            return Closure(False, names.__contains__, is_understood=is_plain)
+        closure = self._built.given(names, facts)
         if any(all(map(closure.fixes, key)) for key in self._keys):
             return ONE_ROW
-        is_understood = closure.is_understood or bool(self._keys)
+        is_understood = is_plain and (closure.is_understood or bool(self._keys))
         return closure._replace(repeaters=(), is_understood=is_understood)
 
     @cached_property
@@ -90,6 +103,16 @@ class _Stored(Grain):
             return None
         query = self._grains.query_of(table)
         return query.grain if query else Grain()
+
+
+def _picks_a_version(names: frozenset[str], facts: Facts) -> bool:
+    """Whether rows are matched by some column and by their time, which is meant to leave one."""
+    picking = {
+        name
+        for name, fact in facts
+        if fact in _PICKS_A_VERSION and _PICKS_A_VERSION[fact].search(name)
+    }
+    return bool(picking and names - picking - {name for name, fact in facts if fact != NOT_NULL})
 
 
 def _rows_in(text: str, table: Table) -> Grain:

@@ -6,5 +6,8 @@ A value is *fixed* if all the rows in question agree on it. To prove that `id` i
 it as fixed. If it is a key of `orders`, that fixes `o.customer_id`, and so `c.id`. If that is a key
 of `customers`, one row of each table is left, and so one row of the result.
 
+Nulls count as equal here. The proof assumes that a cast, a hash or a concatenation loses nothing,
+and that a column which is declared unique has no nulls.
+
 Only the warning about duplicate rows loads this package, and the cache keeps nothing of it.
 """

@@ -3,7 +3,7 @@
 The grain of `select id, sum(amount) as total from orders group by id`, given `id`, has one row.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum, auto
 from itertools import combinations
 from typing import NamedTuple
@@ -11,8 +11,12 @@ from typing import NamedTuple
 from sqlglot import exp
 
 from lakelint.model.sql_text import Spot
+from lakelint.sql.keys.facts import NOT_NULL, Fact, Facts
 
 _MOST_QUESTIONS = 300  # To one relation. Only a query that is made to be slow asks more.
+
+# The literal that a column is, or those in a surrogate key, each by its place in the expression.
+Tags = Mapping[tuple[str | int, ...], Fact]
 
 
 class RepeatKind(Enum):
@@ -56,24 +60,33 @@ class Grain:
         self.names = names
         self.is_open = is_open  # It may have more columns than `names`.
         self.label = label
-        self._closures: dict[frozenset[str], Closure] = {}
+        self._closures: dict[tuple[frozenset[str], Facts], Closure] = {}
 
-    def given(self, names: frozenset[str]) -> Closure:
-        if names not in self._closures:
+    def of_key(self, key: frozenset[str]) -> Closure:
+        """A test of one column passes over nulls, but in a combination they repeat."""
+        return self.given(key, frozenset((name, NOT_NULL) for name in key if len(key) == 1))
+
+    def given(self, names: frozenset[str], facts: Facts) -> Closure:
+        """Of the rows in which `facts` hold, and which agree on `names`, if only in being null."""
+        if (question := (names, facts)) not in self._closures:
             # This also answers a relation that reads itself.
-            self._closures[names] = Grain._closure(self, names)
+            self._closures[question] = Grain._closure(self, names, facts)
             if len(self._closures) < _MOST_QUESTIONS:
-                self._closures[names] = self._closure(names)
-        return self._closures[names]
+                self._closures[question] = self._closure(names, facts)
+        return self._closures[question]
 
-    def constant(self, name: str) -> str | None:
-        """The literal that a column holds in every row, if there is one."""
-        return None
+    def tags(self, name: str) -> Tags:
+        """The literals that a column holds in every row."""
+        return {}
+
+    def is_filled(self, name: str) -> bool:
+        """Whether a column is taken to have no nulls, as one that is declared unique is."""
+        return False
 
     def may_have(self, name: str) -> bool:
         return self.is_open or name in self.names
 
-    def _closure(self, names: frozenset[str]) -> Closure:
+    def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
         return Closure(False, names.__contains__, is_understood=False)
 
 
@@ -84,7 +97,7 @@ class Elements(Grain):
         super().__init__(names)
         self._positions = positions
 
-    def _closure(self, names: frozenset[str]) -> Closure:
+    def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
         return Closure(not names.isdisjoint(self._positions), names.__contains__)
 
 
@@ -95,7 +108,7 @@ class LiteralRows(Grain):
         super().__init__(names, is_open=False)
         self._rows = rows
 
-    def _closure(self, names: frozenset[str]) -> Closure:
+    def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
         chosen = [n for n, name in enumerate(self.names) if name in names]
         keys = {tuple(row[n] for n in chosen if n < len(row)) for row in self._rows}
         return Closure(len(keys) == len(self._rows), names.__contains__)
@@ -110,11 +123,15 @@ class Renamed(Grain):
         rest = inner.names[len(names) :]
         super().__init__([*names, *rest], is_open=inner.is_open, label=inner.label)
 
-    def constant(self, name: str) -> str | None:
-        return self._inner.constant(self._own.get(name, name))
+    def tags(self, name: str) -> Tags:
+        return self._inner.tags(self._own.get(name, name))
 
-    def _closure(self, names: frozenset[str]) -> Closure:
-        inner = self._inner.given(frozenset(self._own.get(name, name) for name in names))
+    def is_filled(self, name: str) -> bool:
+        return self._inner.is_filled(self._own.get(name, name))
+
+    def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
+        own = frozenset((self._own.get(name, name), fact) for name, fact in facts)
+        inner = self._inner.given(frozenset(self._own.get(name, name) for name in names), own)
         return inner._replace(columns=lambda name: inner.fixes(self._own.get(name, name)))
 
 
@@ -126,10 +143,10 @@ class Stacked(Grain):
         super().__init__(names, is_open=any(arm.is_open for arm in arms))
         self._arms, self._unions, self._is_all = arms, unions, is_all
 
-    def _closure(self, names: frozenset[str]) -> Closure:
+    def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
         if not (self._is_all or self.is_open) and names.issuperset(self.names):
             return ONE_ROW
-        closures = [arm.given(names) for arm in self._arms]
+        closures = [arm.given(names, facts) for arm in self._arms]
         repeaters = [each for closure in closures for each in closure.repeaters]
         is_understood = all(closure.is_understood for closure in closures)
         if overlapping := self._overlapping(names):
@@ -143,10 +160,13 @@ class Stacked(Grain):
 
     def _overlapping(self, names: frozenset[str]) -> list[Repeater]:
         """The unions whose arm no constant among `names` tells from each earlier arm."""
-        tags = [[arm.constant(name) for name in names] for arm in self._arms]
+        tags = [
+            {(name, path): tag for name in names for path, tag in arm.tags(name).items()}
+            for arm in self._arms
+        ]
         later = {
             second
             for (_, ours), (second, theirs) in combinations(enumerate(tags), 2)
-            if not any(a and b and a != b for a, b in zip(ours, theirs, strict=True))
+            if all(theirs.get(place, tag) == tag for place, tag in ours.items())
         }
         return [self._unions[number - 1] for number in sorted(later)]

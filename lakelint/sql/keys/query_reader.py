@@ -6,6 +6,7 @@ In `with a as (select id from t) select id from a, unnest(tags)`, the FROM has t
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping
+from functools import partial
 
 from sqlglot import exp
 from sqlglot.tokenizer_core import TokenType
@@ -25,8 +26,8 @@ from lakelint.sql.keys.grains import (
     RepeatKind,
     Stacked,
 )
+from lakelint.sql.keys.parts import FromItem
 from lakelint.sql.keys.select_reader import SelectReader
-from lakelint.sql.keys.selects import FromItem
 from lakelint.sql.sources import table_parts
 from lakelint.sql.statement import Statement, TableParts
 from lakelint.sql.usage import Usage
@@ -99,12 +100,17 @@ class QueryReader:
         first = select.args.get("from_")
         tables: list[tuple[exp.Expr, exp.Join | None]] = [(first.this, None)] if first else []
         tables += [(lateral, None) for lateral in select.args.get("laterals") or ()]
-        tables += [(join.this, join) for join in select.args.get("joins") or ()]
+        joins = select.args.get("joins") or ()
+        filtering = [join for join in joins if join.kind in ("SEMI", "ANTI")]
+        if any(join.side == "RIGHT" for join in filtering):
+            return Grain()
+        tables += [(join.this, join) for join in joins if join not in filtering]
         sources: list[tuple[FromItem, exp.Join | None]] = []
         for node, join in tables:
             aliases = outer.union(item.alias for item, _ in sources)
             sources.append((self._from_item(node, join, ctes, aliases), join))
-        return SelectReader(select, sources, self._statement, self._note, outer).grain()
+        table = partial(self._table, ctes=ctes)
+        return SelectReader(select, sources, self._statement, self._note, outer, table).grain()
 
     def _from_item(
         self, node: exp.Expr, join: exp.Join | None, ctes: _Ctes, earlier: frozenset[str]
@@ -118,6 +124,7 @@ class QueryReader:
         else:
             grain = _renamed(self._query(inner, ctes, earlier), node)
             alias = alias or inner.alias.lower()
+            is_lateral |= _reads_any(inner, earlier)
             kind = RepeatKind.JOIN if join else RepeatKind.TABLE
         repeater = self._note(kind, join or node, node)._replace(label=grain.label or alias)
         if is_named and not grain.label:
@@ -151,6 +158,13 @@ def _is_member(table: exp.Expr, aliases: frozenset[str]) -> bool:
     return isinstance(table, exp.Table) and table.db.lower() in aliases - {""} and not table.catalog
 
 
+def _reads_any(query: exp.Expr, aliases: frozenset[str]) -> bool:
+    """Whether a subquery names one of the tables before it, as DuckDB allows without LATERAL."""
+    others = aliases - {"", *(each.name.lower() for each in query.find_all(exp.TableAlias))}
+    others -= {each.alias_or_name.lower() for each in query.find_all(exp.Table)}
+    return any(each.table.lower() in others for each in query.find_all(exp.Column))
+
+
 def _differ(inner: exp.Union, outer: exp.Union) -> bool:
     return inner.args.get("distinct") != outer.args.get("distinct") or bool(inner.ctes)
 
@@ -167,4 +181,6 @@ def _elements(node: exp.Expr) -> Grain:
     offset = node.args.get("offset")
     counters = [offset.name.lower()] if isinstance(offset, exp.Expr) else []
     counters += names[:1] if node.find(exp.Posexplode) else []
-    return Elements([*names, *counters], [*counters, *_POSITIONS])
+    is_unnest = node.find(exp.Unnest) is not None  # Its first name is that of the element.
+    positions = [each for each in _POSITIONS if not (is_unnest and each in names[:1])]
+    return Elements([*names, *counters], [*counters, *positions])

@@ -11,23 +11,21 @@ from sqlglot import exp
 
 from lakelint.model.sql_text import COLUMNS_OF
 from lakelint.sql.contents import contents_of
+from lakelint.sql.dialects import Sight
 from lakelint.sql.grouping import group_terms
+from lakelint.sql.keys.conditions import predicates
+from lakelint.sql.keys.facts import NULL, ONE, fact_of, rules_out_null
 from lakelint.sql.keys.grains import Grain, Repeater, RepeatKind
-from lakelint.sql.keys.selects import (
-    Distinguishing,
-    Equality,
-    FromItem,
-    Selected,
-    SelectParts,
-    StarItem,
-)
-from lakelint.sql.keys.values import CONSTANT, KeyValue, ValueForm, ValueReader, equal_pairs, is_one
+from lakelint.sql.keys.joins import read_join
+from lakelint.sql.keys.parts import Distinguishing, FromItem, SelectParts, StarItem
+from lakelint.sql.keys.selects import Selected
+from lakelint.sql.keys.values import CONSTANT, KeyValue, ValueForm, ValueReader
 from lakelint.sql.statement import Statement
 
 # Notes a part of the query. The second node is the one to point at.
 NoteRepeater = Callable[[RepeatKind, exp.Expr, exp.Expr], Repeater]
 
-_UNKNOWN = KeyValue(ValueForm.OPAQUE, "")
+_GROUPING_SETS = (exp.Rollup, exp.Cube, exp.GroupingSets)
 _DECIDE_ROWS = ("where", "group", "qualify", "distinct")
 
 
@@ -39,6 +37,7 @@ class SelectReader:
         statement: Statement,
         note: NoteRepeater,
         outer: frozenset[str],
+        table: Callable[[exp.Table], Grain],
     ) -> None:
         """`outer` has the aliases of the query around a lateral one."""
         self._select, self._statement, self._note, self._outer = select, statement, note, outer
@@ -47,31 +46,42 @@ class SelectReader:
         self._all = range(len(sources))
         self._numbers = {item.alias: n for n, (item, _) in enumerate(sources)}
         self._items: list[tuple[str, KeyValue, exp.Expr]] = []  # The result's known columns.
+        self._names: set[str] = set()
         windows = {each.name.lower(): each for each in select.args.get("windows") or ()}
-        self._values = ValueReader(statement, self._column, frozenset(self._numbers), windows)
-        # GROUP BY and the clauses after it look at the select list's aliases first.
-        self._late_values = self._values._replace(column=partial(self._column, is_late=True))
+        self._values = ValueReader(
+            statement, self._column, table, frozenset(self._numbers), windows
+        )
 
     def grain(self) -> Grain:
         select, parts = self._select, self._parts
         for number, join in enumerate(self._joins):
             if join:
-                self._join(number, join)
+                read_join(parts, number, join, self._values)
+        # A comma binds less tightly than a join, so a right join after it keeps other rows.
+        commas = [n for n, join in enumerate(self._joins) if join and _is_comma(join)]
+        parts.adds_nulls = any(item.keeps_own for n in commas for item in parts.sources[n:])
         for item in select.expressions:
             self._item(item)
         if where := select.args.get("where"):
             self._filter(where.this)
         parts.groups = self._groups()
-        for clause in filter(None, map(select.args.get, ("having", "qualify"))):
-            parts.equalities += self._equalities(clause.this, self._late_values)
-            self._note_partitions(clause.this, self._late_values)
+        for key in ("having", "qualify"):
+            if clause := select.args.get(key):
+                parts.predicates += predicates(clause.this, self._values_in(key))
+                self._note_partitions(clause.this, self._values_in(key))
         self._distinct_and_limit()
         deciding = filter(None, (*map(select.args.get, _DECIDE_ROWS), *self._joins))
         if any(map(self._statement.has_holes, deciding)) or select.args.get("connect"):
             parts.is_understood = False
         return Selected(parts, [name for name, _, _ in self._items])
 
-    def _column(self, node: exp.Column, *, is_late: bool = False) -> KeyValue:
+    def _values_in(self, clause: str) -> ValueReader:
+        """After WHERE an alias hides a column, unless the engine is known to prefer the column."""
+        reading = self._statement.rules.aliases.of(clause)
+        hides = not reading.is_exact or reading.term is Sight.FIRST
+        return self._values._replace(column=partial(self._column, hides=hides))
+
+    def _column(self, node: exp.Column, *, hides: bool = False) -> KeyValue:
         parts, names = self._parts, [part.name.lower() for part in node.parts]
         start = next((n for n, name in enumerate(names[:-1]) if name in self._numbers), None)
         if start is not None:
@@ -82,56 +92,17 @@ class SelectReader:
         else:
             name, *members = names
             is_certain = any(name in item.grain.names for item in parts.sources)
-            alias = parts.outputs.get(name) if is_late or not is_certain else None
-            found = alias or parts.column(name, self._all) or _UNKNOWN
+            alias = parts.outputs.get(name) if hides or not is_certain else None
+            found = alias or parts.column(name, self._all) or KeyValue(ValueForm.OPAQUE, name)
         return KeyValue(ValueForm.DERIVED, ".".join(members), (found,)) if members else found
 
-    def _equalities(self, condition: exp.Expr | None, reader: ValueReader) -> list[Equality]:
-        pairs = equal_pairs(condition)
-        return [(reader.value(a), reader.value(b) if b else CONSTANT) for a, b in pairs]
-
-    def _join(self, number: int, join: exp.Join) -> None:
-        parts, condition = self._parts, join.args.get("on")
-        item, earlier = parts.sources[number], range(number)
-        equalities = self._equalities(condition, self._values)
-        shared = [each.name.lower() for each in join.args.get("using") or ()]
-        if join.method == "NATURAL":
-            shared = [n for n in item.grain.names if parts.column(n, earlier)]
-            parts.is_understood &= not item.grain.is_open
-        for name in shared:
-            own = KeyValue(ValueForm.COLUMN, name, sources=(number,))
-            equalities.append((parts.column(name, earlier) or _UNKNOWN, own))
-        item.matches_once = join.method == "ASOF" or join.kind in ("SEMI", "ANTI", "ANY")
-        if join.side == "LEFT" or item.matches_once:
-            named = map(self._column, condition.find_all(exp.Column) if condition else ())
-            values = (*named, *(value for pair in equalities for value in pair))
-            columns = (column for value in values for column in value.columns())
-            item.decided_by = [column for column in columns if max(column.sources) < number]
-            item.equalities = equalities
-            return
-        # An outer join keeps rows that fail its condition, so a constant there filters nothing.
-        kept = {"RIGHT": [number], "FULL": self._all}.get(join.side, ())
-        item.keeps_unmatched = bool(kept)
-        for pair in equalities:
-            first, second = ({n for c in side.columns() for n in c.sources} for side in pair)
-            if (first and second) or (first | second).isdisjoint(kept):
-                parts.equalities.append(pair)
-
     def _filter(self, condition: exp.Expr) -> None:
-        parts = self._parts
-        for left, right in equal_pairs(condition):
-            value = self._values.value(left)
-            item = parts.sources[value.sources[0]] if value.sources else None
-            test = left.parent
-            is_null = isinstance(test, exp.Is) and isinstance(test.expression, exp.Null)
-            if is_null and item and item.decided_by is not None:  # It holds with no match too.
-                item.matches_once |= any(value in pair for pair in item.equalities)
-                item.equalities.append((value, CONSTANT))
-                continue
-            other = self._values.value(right) if right else CONSTANT
-            parts.equalities.append((value, other))
-            if isinstance(right, exp.Literal):
-                parts.literals[value] = other.text
+        self._parts.predicates += (found := predicates(condition, self._values))
+        nulls = {each.value for each in found if each.fact == NULL}
+        for number, item in enumerate(self._parts.sources):
+            filled = {each.value for each in item.predicates if rules_out_null(each.fact)}
+            is_anti_join = any(value.sources == (number,) for value in nulls & filled)
+            item.never_matches = is_anti_join and not item.keeps_own
 
     def _item(self, item: exp.Expr) -> None:
         if item.is_star and isinstance(item, (exp.Star, exp.Column)):
@@ -140,7 +111,7 @@ class SelectReader:
             _, alias, prefix, suffix, *options = item.expressions
             is_plain = all(isinstance(each, exp.Literal) for each in options)
             self._parts.is_understood &= is_plain and not (prefix.name or suffix.name)
-            self._add_star(alias.name, {each.name.lower() for each in options}, item)
+            self._add_star(alias.name, {each.name.lower() for each in options}, item, {})
         else:
             contents = contents_of(item, self._statement)
             is_any = contents.picks_columns or (not item.alias and self._statement.has_holes(item))
@@ -151,7 +122,13 @@ class SelectReader:
             self._note_partitions(item, self._values)
 
     def _output(self, name: str, node: exp.Expr) -> None:
-        name, value = name.lower() or f"#{len(self._items)}", self._values.value(node)
+        self._add_item(name.lower(), self._values.value(node), node)
+
+    def _add_item(self, name: str, value: KeyValue, node: exp.Expr) -> None:
+        """A name that is there twice means its first column."""
+        if not name or name in self._names:
+            name = f"#{len(self._items)}"
+        self._names.add(name)
         self._parts.outputs[name] = value
         self._items.append((name, value, node))
 
@@ -160,22 +137,28 @@ class SelectReader:
         left_out = {each.name.lower() for each in star.args.get("except_") or ()}
         renamed = star.args.get("rename") or ()
         left_out.update(each.this.name.lower() for each in renamed)
-        self._add_star(item.text("table"), left_out, item)
-        for each in star.args.get("replace") or ():
-            self._parts.outputs[each.alias.lower()] = self._values.value(each)
+        replaced = {e.alias.lower(): self._values.value(e) for e in star.args.get("replace") or ()}
+        self._add_star(item.text("table"), left_out, item, replaced)
+        self._parts.outputs.update(replaced)
         for each in renamed:
             self._output(each.alias, each)
 
-    def _add_star(self, alias: str, left_out: set[str], node: exp.Expr) -> None:
+    def _add_star(
+        self, alias: str, left_out: set[str], node: exp.Expr, replaced: dict[str, KeyValue]
+    ) -> None:
         parts, number = self._parts, self._numbers.get(alias.lower())
         if alias and number is None:  # The members of a struct.
             parts.is_understood = False
             return
         sources = self._all if number is None else [number]
         parts.stars.append(StarItem(sources, frozenset(left_out)))
-        names = {name: None for n in sources for name in parts.sources[n].grain.names}
-        for name in (name for name in names if name not in left_out):
-            self._items.append((name, parts.column(name, sources) or _UNKNOWN, node))
+        merged, listed = parts.merged if number is None else {}, set()
+        named = [(n, name) for n in sources for name in parts.sources[n].grain.names]
+        for n, name in named:
+            if name not in left_out and not (name in merged and name in listed):
+                listed.add(name)
+                own = KeyValue(ValueForm.COLUMN, name, sources=(n,))
+                self._add_item(name, replaced.get(name) or merged.get(name, own), node)
 
     def _note_partitions(self, node: exp.Expr, reader: ValueReader) -> None:
         for window in (each.node for each in contents_of(node, self._statement).windows):
@@ -190,9 +173,10 @@ class SelectReader:
             return [] if any(each.aggregates for each in items) else None
         if group.args.get("all") and not group.expressions:
             # An item may also reach an aggregate through the alias of another.
-            plain = (item for item in self._items if not item[1].has_opaque_part)
+            plain = (item for item in self._items if not item[1].has_part(ValueForm.OPAQUE))
             return self._of_items(RepeatKind.GROUPING, [i for i in plain if _may_be_grouped(i[2])])
-        return self._listed(RepeatKind.GROUPING, group_terms(group), self._late_values)
+        self._parts.adds_nulls |= bool(group.find(*_GROUPING_SETS) or group.args.get("totals"))
+        return self._listed(RepeatKind.GROUPING, group_terms(group), self._values_in("group"))
 
     def _listed(
         self, kind: RepeatKind, nodes: Iterable[exp.Expr], reader: ValueReader
@@ -207,7 +191,7 @@ class SelectReader:
                 found.append((value, self._note(kind, item, node)))
             else:
                 self._parts.is_understood = False
-                found.append((_UNKNOWN, self._note(kind, node, node)))
+                found.append((KeyValue(ValueForm.OPAQUE, node.name), self._note(kind, node, node)))
         return found
 
     def _of_items(
@@ -225,13 +209,19 @@ class SelectReader:
         limit = self._select.args.get("limit")
         count = limit and (limit.args.get("expression") or limit.args.get("count"))
         listed = distinct and distinct.args.get("on") and distinct.args["on"].expressions
-        if limit and is_one(count):
+        options = limit and limit.args.get("limit_options")
+        is_exact = not (options and any(map(options.args.get, ("percent", "with_ties"))))
+        if limit and is_exact and fact_of(count) == ONE:
             listed = limit.expressions or listed  # ClickHouse's `limit 1 by a`.
             parts.is_one_row = not limit.expressions
         if listed:
-            parts.distinct = self._listed(RepeatKind.DISTINCT, listed, self._late_values)
+            parts.distinct = self._listed(RepeatKind.DISTINCT, listed, self._values_in("distinct"))
         elif distinct:
             parts.distinct = self._of_items(RepeatKind.DISTINCT, self._items)
+
+
+def _is_comma(join: exp.Join) -> bool:
+    return not any(map(join.args.get, ("on", "using", "side", "kind", "method")))
 
 
 def _may_be_grouped(item: exp.Expr) -> bool:

@@ -4,13 +4,15 @@ In `select md5(a || '-' || b) as id, a + b as total`, `a` and `b` together deter
 `id` also determines `a` and `b`, since a surrogate key loses nothing, but `total` does not.
 """
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
 from sqlglot import exp
 
 from lakelint.sql.contents import called, contents_of
+from lakelint.sql.keys.facts import NO_FACT, NULL, ONE, TRUE, Fact, fact_of
+from lakelint.sql.keys.grains import Grain
 from lakelint.sql.statement import Statement
 
 # Hashes can collide, and `a || b` can too, but a key that is built this way is meant not to.
@@ -23,14 +25,22 @@ _KEEPING_NAMES = ("hash", "hashbytes", "xxhash64", "cityhash64", "to_varchar", "
 _SURROGATE_KEY = "generate_surrogate_key"  # As the stand-in for that macro names itself.
 _LOSSY_CAST_TYPES = (exp.DType.DATE, exp.DType.DATE32, exp.DType.TIME, exp.DType.BOOLEAN)
 _DIFFER_BY_ROW = (exp.Rand, exp.Randn, exp.Uuid)
+_PASS_ON_NULL = ("cast", "neg", "md5")
+_NEED_AN_ORDER = (exp.Lag, exp.Lead, exp.Ntile)  # With none, they take the rows as they come.
+_PICK_A_VALUE = (exp.FirstValue, exp.LastValue, exp.NthValue)
+FIRST_FILLED = "coalesce"
 
 
 class ValueForm(Enum):
     COLUMN = auto()
+    LITERAL = auto()  # Its text is the fact of being equal to it.
     DERIVED = auto()  # Its inputs determine it. With none, it is a constant.
     REVERSIBLE = auto()  # Its inputs determine it, and it determines them.
     FIRST_OF = auto()  # A `coalesce` of several columns.
+    FLAG = auto()  # Where it has the fact in its text, its input is 1.
     ROW_NUMBER = auto()  # Its inputs are its partition. With them, it determines the row.
+    OF_PARTITION = auto()  # Its inputs are its partition, which determines it.
+    COUNT = auto()  # The same, and it counts the partition's rows.
     RANK = auto()  # Its inputs are its partition. With them, it determines `order`.
     OPAQUE = auto()  # Only the row determines it, as with an aggregate.
 
@@ -51,16 +61,44 @@ class KeyValue(NamedTuple):
             yield from each.columns()
 
     @property
-    def has_opaque_part(self) -> bool:
-        return self.form is ValueForm.OPAQUE or any(each.has_opaque_part for each in self.inputs)
+    def tables(self) -> set[int]:
+        return {number for column in self.columns() for number in column.sources}
+
+    @property
+    def literal(self) -> Fact:
+        return self.text if self.form is ValueForm.LITERAL else NO_FACT
+
+    @property
+    def is_constant(self) -> bool:
+        """True only of what is made of literals."""
+        is_computed = self.form in (ValueForm.LITERAL, ValueForm.DERIVED, ValueForm.REVERSIBLE)
+        return is_computed and all(each.is_constant for each in self.inputs)
+
+    @property
+    def passes_on_null(self) -> bool:
+        return self.form is ValueForm.REVERSIBLE and self.text in _PASS_ON_NULL
+
+    def has_part(self, form: ValueForm) -> bool:
+        return self.form is form or any(each.has_part(form) for each in self.inputs)
 
 
 CONSTANT = KeyValue(ValueForm.DERIVED, "")
 
 
+def first_of(values: Iterable[KeyValue]) -> KeyValue:
+    """A `coalesce`. Its default is taken not to be in the data."""
+    inputs = tuple(
+        each for v in values for each in (v.inputs if v.form is ValueForm.FIRST_OF else [v])
+    )
+    is_reversible = all(each.is_constant for each in inputs[1:])
+    form = ValueForm.REVERSIBLE if is_reversible else ValueForm.FIRST_OF
+    return KeyValue(form, FIRST_FILLED, inputs)
+
+
 class ValueReader(NamedTuple):
     statement: Statement
     column: Callable[[exp.Column], KeyValue]
+    table: Callable[[exp.Table], Grain]
     aliases: frozenset[str]  # Of the FROM's tables, which a subquery may name.
     windows: Mapping[str, exp.Window]  # Those of the WINDOW clause.
 
@@ -72,9 +110,15 @@ class ValueReader(NamedTuple):
         if isinstance(node, exp.Window):
             return self._window(node)
         if isinstance(node, exp.Coalesce):
-            inputs = tuple(map(self.value, (node.this, *node.expressions)))
-            has_one = sum(any(each.columns()) for each in inputs) < 2
-            return KeyValue(ValueForm.REVERSIBLE if has_one else ValueForm.FIRST_OF, "or", inputs)
+            return first_of(map(self.value, (node.this, *node.expressions)))
+        if literal := fact_of(node):
+            return KeyValue(ValueForm.LITERAL, literal)
+        if flag := _flag(node):
+            position, fact = flag
+            # The order only tells two flags apart.
+            return KeyValue(
+                ValueForm.FLAG, fact, (self.value(position),), order=(self._derived(node),)
+            )
         if (kept := _kept_inputs(node)) is not None:
             return KeyValue(ValueForm.REVERSIBLE, node.key, tuple(map(self.value, kept)))
         return self._derived(node)
@@ -89,16 +133,29 @@ class ValueReader(NamedTuple):
     def _window(self, window: exp.Window) -> KeyValue:
         call, order = called(window), self._clause(window, "order")
         partition = tuple(map(self.value, self.partition(window)))
+        ordered = tuple(map(self.value, order.expressions)) if order else ()
         if isinstance(call, exp.RowNumber):
-            return KeyValue(ValueForm.ROW_NUMBER, _shape(window), partition)
+            return KeyValue(ValueForm.ROW_NUMBER, _shape(window), partition, order=ordered)
         if order and isinstance(call, (exp.Rank, exp.DenseRank)):
-            ordered = tuple(map(self.value, order.expressions))
             return KeyValue(ValueForm.RANK, _shape(window), partition, order=ordered)
-        frame = self._clause(window, "spec")
-        is_whole = frame and str(frame.args.get("end")).lower() == "unbounded"
-        if is_whole or isinstance(call, exp.FirstValue) or not (order or frame):
-            return KeyValue(ValueForm.DERIVED, window.sql(), partition)
+        if self._is_same_in_partition(window):
+            form = ValueForm.COUNT if isinstance(call, exp.Count) else ValueForm.OF_PARTITION
+            return KeyValue(form, window.sql(), partition)
         return KeyValue(ValueForm.OPAQUE, window.sql())
+
+    def _is_same_in_partition(self, window: exp.Window) -> bool:
+        call, frame = called(window), self._clause(window, "spec")
+        if isinstance(call, _NEED_AN_ORDER) or (frame and frame.args.get("exclude")):
+            return False
+        if frame:
+            start, end = (frame.text(side).lower() == "unbounded" for side in ("start", "end"))
+        else:
+            is_snowflake = self.statement.rules.name == "snowflake"  # Its default frame differs.
+            start = True
+            end = not self._clause(window, "order")
+            end = end or (is_snowflake and isinstance(call, _PICK_A_VALUE))
+        is_first = isinstance(call, exp.FirstValue) and not window.find(exp.IgnoreNulls, exp.Filter)
+        return start and (end or is_first)
 
     def _derived(self, node: exp.Expr) -> KeyValue:
         contents = contents_of(node, self.statement)
@@ -113,8 +170,20 @@ class ValueReader(NamedTuple):
         return KeyValue(form, _shape(node), tuple(inputs))
 
     def _correlated(self, query: exp.Expr) -> list[exp.Column]:
-        outer = self.aliases - {each.alias_or_name.lower() for each in query.find_all(exp.Table)}
-        return [each for each in query.find_all(exp.Column) if each.table.lower() in outer]
+        """The columns of a subquery that belong to the query around it."""
+        tables = list(query.find_all(exp.Table))
+        outer = self.aliases - {each.alias_or_name.lower() for each in tables}
+
+        def is_outer(column: exp.Column) -> bool:
+            if column.table:
+                return column.table.lower() in outer
+            name = column.name.lower()
+            aliases = (each.alias.lower() for each in query.find_all(exp.Alias))
+            if name in aliases or query.find(exp.Unnest, exp.Lateral, exp.Values, exp.With):
+                return False
+            return not any(self.table(each).may_have(name) for each in tables)
+
+        return list(filter(is_outer, query.find_all(exp.Column)))
 
 
 def _kept_inputs(node: exp.Expr) -> list[exp.Expr] | None:
@@ -128,16 +197,21 @@ def _kept_inputs(node: exp.Expr) -> list[exp.Expr] | None:
     if isinstance(node, exp.Anonymous):
         is_surrogate = node.expressions and node.expressions[0].name == _SURROGATE_KEY
         return node.expressions if is_surrogate or node.name.lower() in _KEEPING_NAMES else None
-    # A flag such as `if(position = 1, true, false)` is there to pick the first row.
+    return None
+
+
+def _flag(node: exp.Expr) -> tuple[exp.Expr, Fact] | None:
+    """Reads `if(position = 1, 'y', 'n')`, which is there to pick the first row."""
+    fact, other = TRUE, NULL
     if isinstance(node, exp.Case) and len(node.args["ifs"]) == 1 and not node.this:
-        node = node.args["ifs"][0]
-    if isinstance(node, exp.If) and isinstance(node.args["true"], (exp.Literal, exp.Boolean)):
+        node, otherwise = node.args["ifs"][0], node.args.get("default")
+    else:
+        otherwise = node.args.get("false")
+    if isinstance(node, exp.If):
+        fact, other = fact_of(node.args.get("true")), fact_of(otherwise or exp.Null())
         node = node.this.unnest()
-    return [node.this] if isinstance(node, exp.EQ) and is_one(node.expression) else None
-
-
-def is_one(node: exp.Expr | None) -> bool:
-    return isinstance(node, exp.Literal) and node.name == "1"
+    is_flag = fact and other and fact != other and isinstance(node, exp.EQ)
+    return (node.this, fact) if is_flag and fact_of(node.expression) == ONE else None
 
 
 def _shape(node: exp.Expr) -> str:
@@ -147,45 +221,3 @@ def _shape(node: exp.Expr) -> str:
         plain = [v for v in each.args.values() if v and not isinstance(v, (exp.Expr, list))]
         parts.append(f"{each.key}{plain}")
     return " ".join(parts)
-
-
-def equal_pairs(condition: exp.Expr | None) -> Iterator[tuple[exp.Expr, exp.Expr | None]]:
-    """The expressions that are equal wherever a condition holds. None stands for a constant."""
-    condition = condition and condition.unnest()
-    if isinstance(condition, exp.And):
-        for part in condition.flatten():
-            yield from equal_pairs(part)
-    elif isinstance(condition, (exp.EQ, exp.NullSafeEQ)):
-        sides = condition.this, condition.expression
-        if all(isinstance(side, exp.Tuple) for side in sides):
-            yield from zip(sides[0].expressions, sides[1].expressions, strict=False)
-        elif not isinstance(sides[1], (exp.Any, exp.All)):
-            yield sides
-    elif isinstance(condition, exp.In) and len(condition.expressions) == 1:
-        yield condition.this, condition.expressions[0]
-    elif isinstance(condition, exp.Or):
-        yield from _equal_or_null(condition)
-    elif isinstance(condition, exp.Not) and isinstance(condition.this, exp.Column):
-        yield condition.this, None
-    elif isinstance(condition, exp.Column):
-        yield condition, None
-    elif condition and _leaves_one_value(condition):
-        yield condition.this, None
-
-
-def _equal_or_null(condition: exp.Or) -> Iterator[tuple[exp.Expr, exp.Expr | None]]:
-    """Reads `a = b or (a is null and b is null)`."""
-    equality, nulls = condition.this.unnest(), condition.expression.unnest()
-    is_both = isinstance(nulls, exp.And) and all(isinstance(n, exp.Is) for n in nulls.flatten())
-    if isinstance(equality, exp.EQ) and is_both:
-        yield equality.this, equality.expression
-
-
-def _leaves_one_value(condition: exp.Expr) -> bool:
-    """True of `a is null`, and of `position <= 1`, since positions start at 1."""
-    limit = condition.args.get("expression")
-    if isinstance(condition, exp.LT):
-        return isinstance(limit, exp.Literal) and limit.name == "2"
-    if isinstance(condition, exp.Is):
-        return not condition.args.get("negate")
-    return isinstance(condition, exp.LTE) and is_one(limit)
