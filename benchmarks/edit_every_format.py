@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from tests.contracts.test_rules import RULES, example
+from tests.formats.dashboards import test_superset as superset
 from tests.formats.duckle import pipelines as duckle
 from tests.formats.odcs.contracts import odcs, prop, table
 from tests.prints.faults import FAULTS, files_with
@@ -21,6 +22,13 @@ cubes:
     dimensions:
       - {name: paid, sql: paid, type: number}
 """
+_COLUMNS = [{"column_name": "status"}, {"column_name": "doubled", "expression": "amount * 2"}]
+_BOARD = """\
+dashboard_title: Board
+uuid: e1
+position:
+  CHART-1: {type: CHART, meta: {uuid: c1}}
+"""
 _PERSON = [prop("id", "integer", required=True), prop("email", "string", classification="pii")]
 _COPY = prop("contact", "string", transformSourceObjects=["people"], transformLogic="email")
 _MORE = {
@@ -30,6 +38,9 @@ _MORE = {
     "dbt/models/people.yml": "models:\n  - name: people\n    access: public\n",
     "dbt/macros/tidy.sql": "{% macro tidy(name) %}\nlower({{ name }})\n{% endmacro %}\n",
     "cube/model/revenue.yml": _CUBE,
+    **superset.dataset(table_name="stg_orders", schema="main", columns=_COLUMNS),
+    **superset.chart({"groupby": ["status"], "metrics": ["total"], "x_axis": "doubled"}),
+    "bi/dashboards/board.yaml": _BOARD,
     "odcs/people.odcs.yaml": odcs(table("people", *_PERSON), version="1.0.0"),
     "odcs/mailing.odcs.yaml": odcs(table("mailing", _COPY), id="mailing", version="1.0.0"),
     "duckle/pipelines/load.json": duckle.load(duckle.write("orders", duckle.COLUMNS)),
@@ -54,6 +65,10 @@ _REWRITES = [
     (r"required: true", "required: false"),
     (r"type: string\}", "type: string, required: true}"),
     (r"primary_key: .*", "primary_key: [status]"),
+    (r"SUM\(amount\)", "SUM(nope)"),
+    (r"sql: null", "sql: select * from main.revenue"),
+    (r"metric_name: total", "metric_name: sum"),
+    (r"dataset_uuid: d1", "dataset_uuid: d2"),
     (r",\n", ",,\n"),
     (r"\n\Z", "  # lakelint: ignore[PII-002] Reviewed.\n"),
     (r"\A", "\n\n"),

@@ -37,8 +37,8 @@ def write_together(contents: Mapping[str, bytes], moves: Mapping[str, str]) -> N
             for path, content in contents.items():
                 new = drafts.enter_context(_draft(path, content, os.stat(path)))
                 staged.append((path, new, drafts.enter_context(_backup(path))))
-                if interrupts:
-                    return
+                if interrupts:  # The signal may not end the process, as in a container's first one.
+                    raise CannotRun("interrupted; no file was changed")
             for path, new, old in staged:
                 os.replace(new, path)
                 undo.callback(os.replace, old, path)

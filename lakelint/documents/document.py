@@ -216,7 +216,8 @@ class Documents(dict[str, Document]):
 
     def peek(self, path: str) -> Document:
         """A document that is looked at once. Keeping it would keep every file of a large run."""
-        return self[path] if self.keeps_peeked or path in self else Document(self.tree, path)
+        is_kept = self.keeps_peeked or path in self
+        return self[path] if is_kept else Document(self.tree_of(path), path)
 
     def tree_of(self, path: str) -> Tree:
         if self.installed and is_installed(path):

@@ -80,7 +80,7 @@ def _json(plan: RenamePlan, shown: ShowPath, is_written: bool) -> str:
         }
         for t in plan.tables
     ]
-    answer = {"old": plan.old, "new": plan.new, "written": is_written, "files": files}
+    answer = {"version": 1, "old": plan.old, "new": plan.new, "written": is_written, "files": files}
     places = {
         "not_edited": [*map(place, plan.obstacles)],
         "to_check": [*map(place, plan.unchecked)],

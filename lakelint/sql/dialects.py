@@ -167,7 +167,6 @@ class Rules(NamedTuple):
     joins_need_conditions: bool = False
     arms_need_brackets: bool = False  # In a union, to have ORDER BY, LIMIT or WITH.
     union_needs_quantifier: bool = False  # ALL or DISTINCT.
-    nests_comments: bool = False
     digits_start_names: bool = True
     needs_qualified_tables: bool = False
     upper_cases_names: bool = False  # A name that is not quoted is folded to capitals.
@@ -352,7 +351,6 @@ _RULES = {
         joins_need_conditions=True,
         arms_need_brackets=True,
         digits_start_names=False,
-        nests_comments=True,
         calls_methods=True,
         lateral_subqueries=True,
         lifts_aggregates=True,
@@ -380,7 +378,6 @@ _RULES = {
         proves_case=True,
         keys_are_inputs=True,
         ungrouped=Ungrouped.DEPENDENT,
-        nests_comments=True,
         lifts_aggregates=True,
         allows_empty_select=True,
     ),

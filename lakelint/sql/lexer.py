@@ -96,6 +96,10 @@ def tokens(text: str, dialect: str = "", placeholder: str = "") -> list[Token]:
     return min(readings, key=_slips) if len(readings) > 1 else readings[0]
 
 
+def nests_comments(dialect: str) -> bool:
+    return _SYNTAXES.get(dialect, _UNKNOWN).nests_comments
+
+
 def code_tokens(text: str, dialect: str = "", placeholder: str = "") -> list[Token]:
     """The tokens that are not comments."""
     return [

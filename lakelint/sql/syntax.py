@@ -48,7 +48,7 @@ def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> M
     if not parsed.tokens:
         return _without_tokens(text, parsed)
     # Another dialect may parse it only because its comments do not nest.
-    is_foreign = rules.nests_comments and parsed.dialect != rules.name
+    is_foreign = lexer.nests_comments(rules.name) and parsed.dialect != rules.name
     if is_foreign and "/*" in text and not parse_as(text, rules.name).tokens:
         return _never_closed(text, rules.name)
     if parsed.reason not in ("", Doubt.CANNOT_PARSE):

@@ -189,3 +189,11 @@ def test_the_command_says_what_it_cannot_do(project):
     assert "cannot write" in project.run("explore", "--output", "models").stderr
     done = project.run("explore", "--output", "x.html")
     assert done.returncode == 0 and "could not be read" in done.stderr
+
+
+def test_an_internal_error_in_finding_expressions_is_shown(monkeypatch):
+    files = shop({"m": "select x * 2 as v from $a"})
+    assert not rows(lineage_of(files), "m")[""].remark
+    monkeypatch.delenv("LAKELINT_DEBUG")
+    monkeypatch.setattr("lakelint.checks.lineage.code.parts_of", None)
+    assert "not checked: internal error" in rows(lineage_of(files), "m")[""].remark

@@ -151,6 +151,14 @@ def test_upstream_shows_each_expression_as_it_is_written(project):
     assert project.run("impact", "report.total", "--sql").returncode == 2
 
 
+@pytest.mark.parametrize("item", ["x * 2 as {{ k }}", "{{ k }} * 2 as {{ k }}_v"])
+def test_the_expression_of_a_column_that_a_loop_makes(project, item):
+    sql = f"{{% set ks = ['y', 'z'] %}}select\n{{% for k in ks %}}\n{item},\n{{% endfor %}}1 as n"
+    project.write(shop({"m": f"{sql} from $a"}))
+    shown = project.run("impact", "m.z_v" if "_v" in item else "m.z", "--upstream", "--sql").stdout
+    assert [line.strip() for line in shown.splitlines() if " | " in line] == [f"3 | {item}"]
+
+
 @pytest.mark.parametrize("format", ["text", "json", "mermaid"])
 @pytest.mark.parametrize(
     "sql",

@@ -56,6 +56,7 @@ def test_nothing_is_written_past_an_obstacle_but_with_partial(project):
     assert (done.returncode, project.git("status", "--porcelain")) == (1, "")
     assert done.stdout.startswith("export.py:1:13: cannot edit: ")
     report = project.report("rename", "orders.amt", "amount", "--partial")
+    assert report["version"] == 1
     assert report["written"] and [each["path"] for each in report["not_edited"]] == ["export.py"]
     assert b"amount as amt" in contents(project)["models/big.sql"]
     assert project.run("rename", "orders.amt", "amount", "--partial").returncode == 1
@@ -197,3 +198,15 @@ def test_all_files_are_written_or_none(project, monkeypatch, call, is_interrupt)
         writing.write_together({path[name]: b"new" for name in "abc"}, moves)
     is_too_late = is_interrupt and call != "fsync"
     assert contents(project) == (dict.fromkeys("cde", b"new") if is_too_late else before)
+
+
+def test_a_signal_that_does_not_end_the_process_is_still_a_failure(project, monkeypatch):
+    project.write({"a": "old"})
+    monkeypatch.setattr(os, "fsync", lambda _: signal.raise_signal(signal.SIGTERM))
+    earlier = signal.signal(signal.SIGTERM, lambda *_: None)
+    try:
+        with pytest.raises(CannotRun, match="no file was changed"):
+            writing.write_together({str(project.root / "a"): b"new"}, {})
+    finally:
+        signal.signal(signal.SIGTERM, earlier)
+    assert (project.root / "a").read_text() == "old"

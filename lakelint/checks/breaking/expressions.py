@@ -12,7 +12,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lakelint.checks.written import as_written
-from lakelint.documents import Span
+from lakelint.documents import Place, Span
 from lakelint.findings.change import Expression
 from lakelint.graph.graph import Graph
 from lakelint.masking import is_secret_name, masked_value
@@ -54,6 +54,7 @@ class ColumnExpressions:
         self._dialect = graph.dialect(job).name
         self.index = graph.index(job)
         self._by_line: dict[tuple[str, int], list[Item]] = defaultdict(list)
+        self._by_name: dict[tuple[str, int, int, str], Item] = {}
         self._locate = self._documents.locate
         steps = (step for step in job.steps if isinstance(step, Transform))
         self.items = [item for sql in job.queries for item in self._select_items(sql)]
@@ -103,6 +104,8 @@ class ColumnExpressions:
         """The item that declares a symbol. One call of a macro may write several."""
         if symbol.kind is not SymbolKind.COLUMN or not (at := symbol.defined_at):
             return None
+        if item := self._by_name.get((at.path, at.line, at.column, symbol.name.lower())):
+            return item
         around = [
             item
             for item in self._by_line.get((at.path, at.line), ())
@@ -120,10 +123,21 @@ class ColumnExpressions:
             key, _, start, end = part
             if key is not None:
                 tokens = list(_WORD_OR_SIGN.finditer(sql.text, start, end))
-                first, last = (self._locate(sql.place_of(*tokens[n].span())) for n in (0, -1))
+                first, last = (self._written_at(sql, *tokens[n].span()) for n in (0, -1))
                 begins, ends = (first.line, first.column), (last.line, last.end_column)
                 code = (Excerpt(sql, start, end),)
-                yield Item(key, first.path, begins, ends, code, is_plain_item(part))
+                item = Item(key, first.path, begins, ends, code, is_plain_item(part))
+                if sql.piece_at(tokens[-1].start()).tag >= 0 and not item.is_plain:
+                    # A symbol whose name a tag printed is defined where that value is written.
+                    name = self._locate(sql.place_of(*tokens[-1].span()))
+                    self._by_name[name.path, name.line, name.column, key] = item
+                yield item
+
+    def _written_at(self, sql: Sql, start: int, end: int) -> Span:
+        """Where a token stands in its item. A loop's variable has its value from elsewhere."""
+        piece, place = sql.piece_at(start), sql.place_of(start, end)
+        is_earlier = not piece.written and 0 <= piece.offset < piece.tag
+        return self._locate(Place(place.path, offset=piece.tag) if is_earlier else place)
 
     def _assigned(self, assign: Assign) -> Item:
         at, key = self._locate(assign.name.at), assign.name.text.lower()

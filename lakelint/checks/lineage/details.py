@@ -1,7 +1,7 @@
 """Fills in the rows of cards: descriptions, tests, personal-data tags and expressions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from lakelint.blame import contained
@@ -107,11 +107,17 @@ def _promises(table: Table) -> Iterator[tuple[str, str]]:
             )
 
 
-def _code_of(graph: Graph, job: Job) -> list[ByKey]:
-    return contained(job.path, lambda: expressions_of(graph, job), lambda reason: [])
+def _code_of(graph: Graph, job: Job) -> list[ByKey] | str:
+    """The expressions, or the reason why they could not be found."""
+    work: Callable[[], list[ByKey] | str] = partial(expressions_of, graph, job)
+    return contained(job.path, work, lambda reason: reason)
 
 
-def _add_code(graph: Graph, cards: Cards, job: Job, expressions: list[ByKey]) -> None:
+def _add_code(graph: Graph, cards: Cards, job: Job, expressions: list[ByKey] | str) -> None:
+    if isinstance(expressions, str):
+        for card in cards.of_job(job):
+            card.whole.remark = f"Its expressions were not checked: {expressions}"
+        return
     unread = (Code.NOT_ANALYSED, Code.SYNTAX)
     if any(each.code in unread and each.proven for each in graph.compiled(job).diagnostics):
         for card in cards.of_job(job):

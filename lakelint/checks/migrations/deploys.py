@@ -31,8 +31,8 @@ def review_deploys(context: Context) -> list[Finding]:
         found
         for root, history in histories(revision).items()
         if history.tool != tools.DUMP and options_of(revision, root).get("loaded") is not False
-        if not changed.isdisjoint((*history.paths, *(p for pair in history.missing for p in pair)))
-        for found in _problems(context, root, min(changed))
+        if (own := changed & {*history.paths, *(p for pair in history.missing for p in pair)})
+        for found in _problems(context, root, min(own))
     ]
     return [rule.finding(problem, context.documents) for rule, problem in dict.fromkeys(problems)]
 

@@ -53,13 +53,12 @@ class Package:
     def on(self, root: Root) -> "Package":
         """The same package on one of the root's other targets."""
         other = copy(self)
-        other.root, other.macros = (
-            root,
-            Macros(self.revision, root, self.project, self.macros.traced),
-        )
+        other.root = root
         if root.adapter != self.root.adapter:
             is_known = root.adapter in DIALECTS
             other.dialect = Dialect(DIALECTS[root.adapter], Basis.STATED) if is_known else Dialect()
+        traced, dialect = self.macros.traced, other.dialect.name
+        other.macros = Macros(self.revision, root, self.project, traced, dialect)
         other.faults = []
         return other
 

@@ -25,6 +25,15 @@ def test_dispatch_follows_the_guessed_dialect(own, default, expected):
     assert len(faults(project(sql, macros__m_dot_sql=macros))) == expected
 
 
+@pytest.mark.parametrize(("reading", "expected"), [("default", 0), ("bigquery", 1)])
+def test_the_model_of_a_unit_test_follows_the_guessed_dialect_too(reading, expected):
+    bodies = {"default": "t", "bigquery": "t", reading: "{{ ref('orders') }}"}
+    macros = "".join(f"{{% macro {a}__rows() %}}{b}{{% endmacro %}}\n" for a, b in bodies.items())
+    sql = "select safe_cast(id as int64) as k from {{ adapter.dispatch('rows')() }}"
+    tested = "unit_tests: [{name: u, model: reader, given: [], expect: {rows: []}}]"
+    assert len(faults(project(sql, macros__m_dot_sql=macros) | {TESTS: tested})) == expected
+
+
 @pytest.mark.parametrize(
     "sql",
     [

@@ -210,3 +210,12 @@ def test_the_hook_sees_a_new_plan_and_a_refusal_through_a_warm_cache(project):
     project.git("add", "-A")
     done = project.run("hook", "breaking")
     assert (done.returncode, "the view v uses it" in done.stdout) == (1, True)
+
+
+def test_an_internal_error_is_put_on_a_migration(monkeypatch):
+    monkeypatch.delenv("LAKELINT_DEBUG")
+    monkeypatch.setattr("lakelint.checks.migrations.deploys._Deploy", None)
+    base, added = {"db/V1__a.sql": TABLE}, {"a.sql": "select 1", "db/V2__b.sql": VIEW}
+    changed = Base(MemoryTree(base), "base", lambda ends: [p for p in added if p.endswith(ends)])
+    context = Context(Documents(MemoryTree(base | added)), base=changed)
+    assert [each.span.path for each in compare_with_base(context).findings] == ["db/V2__b.sql"]

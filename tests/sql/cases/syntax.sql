@@ -124,6 +124,11 @@
 --          ^^ compile.syntax
 
 -- on: databricks
+   select n from {{ ref('things') }} /* a /* b */
+--                                   ^ compile.syntax
+
+   select n from {{ ref('things') }} /* a /* b */ */
+
    select 1 as 30_days
 
 -- on: trino
