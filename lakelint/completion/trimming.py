@@ -27,6 +27,7 @@ from lakelint.model.jobs import Dialect
 from lakelint.sql.binding import parsed_in
 from lakelint.sql.holes import ends_a_value, fill_holes
 from lakelint.sql.lexer import TokenKind
+from lakelint.sql.parse import MAX_DEPTH
 
 _MOST_SLIPS = 6
 _ANY_TABLE = "lakelint_any"
@@ -100,6 +101,8 @@ class Trimming:
 
     def parsable(self) -> str:
         """SQL that parses, and gives the cursor the same scope; empty if none is found."""
+        if len(self._around) > MAX_DEPTH:
+            return ""
         ends = [n for n in self._level(0, len(self._words)) if self._words[n] == ";"]
         start = max((n + 1 for n in ends if n < self._cursor), default=0)
         end = min((n for n in ends if n > self._cursor), default=len(self._words))

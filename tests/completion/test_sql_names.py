@@ -67,7 +67,9 @@ COLUMNS = {
     "select | from C where {{ f(1 2) }} {% endif %} {% for %}": CUSTOMERS,
     "with a as (select from where), b as (select city from C) select | from a, b": "city",
     "select c.| from (select + from) x join C c on": CUSTOMERS,
+    "select " + "(select " * 2000 + "| from C": "",
     # Templates.
+    "{{ config(a={'b': {'c': 1}}, d=2) }} with a as (select 1) select | from C": CUSTOMERS,
     "{{ config(enabled=false) }} select | from C": CUSTOMERS,
     "select 1 {% if var('has_fees') %}, | {% endif %} from C": CUSTOMERS,
     "select 1 {% if true %}, 2 {% else %}, | {% endif %} from C": CUSTOMERS,

@@ -1,5 +1,6 @@
 """A quick run of `benchmarks.typing_models`. The tests raise every internal error."""
 
+import random
 import shutil
 from pathlib import Path
 
@@ -9,6 +10,11 @@ from benchmarks.typing_models import type_file
 from lakelint.workspace import Workspace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+JUMBLED = """with a as ( select id , {{ dollars( 'cents' ) }} as d from O o ) , b as ( from C )
+select * exclude ( id ) , ( select max ( d ) from a ) {% if is_incremental() %} , 1 {% endif %}
+from a join b using ( id ) left join ( select 1 ) x on true , O where d in ( 1 , 2 )
+union all select 1 from {{ this }} group by 1 order by 1"""
+SLIPS = [*JUMBLED.split(), *"[ ] { ; ' \" . :: {# {% for set else window values lateral".split()]  # noqa: SIM905
 
 
 @pytest.mark.parametrize(
@@ -28,3 +34,15 @@ def test_every_prefix_gets_an_answer(project, example, path, step):
     counts = type_file(workspace, path, step=step)
     assert counts["with an error"] > 0 < counts["with no error"]
     assert workspace.check(["breaking"]).changes == []
+
+
+def test_any_cursor_in_any_jumble_gets_an_answer(editor):
+    chance = random.Random(1)
+    for _ in range(200):
+        words = JUMBLED.split()
+        for _ in range(chance.randrange(6)):
+            start = chance.randrange(len(words) + 1)
+            words[start : start + chance.randrange(4)] = chance.sample(SLIPS, chance.randrange(3))
+        words.insert(chance.randrange(len(words) + 1), chance.choice(["|", "o.|", "c|", '"|']))
+        found = editor.complete(" ".join(words))
+        assert not any("lakelint" in item.text + item.owner for item in found.items), words
