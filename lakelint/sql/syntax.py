@@ -154,13 +154,23 @@ class _Scan:
             self._clauses[-1] = kind
             if is_repeated and not self._has_pipes:
                 return "the query has a second `where`"
-        if (kind, after) == (T.SELECT, T.FROM) and not self._rules.allows_empty_select:
+        if (
+            kind is T.SELECT
+            and self._selects_nothing(index)
+            and not self._rules.allows_empty_select
+        ):
             return "the select list is empty"
         if kind is T.SELECT and after is T.COMMA:
             return "the select list starts with a comma"
         if kind in _NEEDS_MORE and after in _NEVER_STARTS_A_VALUE and not self._is_exempt(index):
             return f"`{token.text.lower()}` has nothing after it"
         return ""
+
+    def _selects_nothing(self, index: int) -> bool:
+        """After other words, a last `select` may be a column's name, as Spark allows."""
+        before, after = self._kinds[index - 1], self._kinds[index + 1]
+        is_last = after in (None, T.SEMICOLON) and before in (None, T.R_PAREN, T.UNION, T.ALL)
+        return is_last or after is T.FROM
 
     def _alias(self, index: int) -> str:
         if self._kinds[index + 1] in (T.COMMA, T.R_PAREN, None):

@@ -3,6 +3,14 @@
 -- on: duckdb
 -- judged by duckdb
 
+   select
+-- ^^^^^^ compile.syntax
+
+   with a as (select 1 as n) select
+--                           ^^^^^^ compile.syntax
+
+   with a as (select 1 as n) select n as select from a
+
    select n from {{ ref('things') }} /* a /* b */
 --                                   ^ compile.syntax
 
