@@ -3,9 +3,10 @@
 python -m benchmarks.typing_models CLONE --models 5 --macros 1 --properties 1
 python -m benchmarks.typing_models CLONE --files contracts/orders.yaml
 
-It counts internal errors, and exits 1 if there is any. It also counts the prefixes at which a
-reader is called broken, apart for those with and without an error in the file itself. Nothing is
-written to the CLONE, whose files must be committed.
+It counts internal errors, and exits 1 if there is any. Apart for the prefixes with and without an
+error in the file itself, it counts those at which `breaking` calls a reader broken, and those at
+which the server marks another file with an error. Nothing is written to the CLONE, whose files must
+be committed.
 """
 
 import argparse
@@ -15,37 +16,55 @@ import time
 import traceback
 from collections import Counter
 
+from lsprotocol.types import DiagnosticSeverity
+from pygls.workspace import PositionCodec
+
 from benchmarks.completion import position
+from lakelint.checks.catalogue import family
+from lakelint.checks.context import no_progress
 from lakelint.completion import complete
 from lakelint.model.severity import Severity
+from lakelint.server.diagnostics import diagnose, diagnostics_of
+from lakelint.server.project import Buffer, OpenProject, ServerFlags
 from lakelint.tree.external import is_external
-from lakelint.workspace import Workspace
+from lakelint.tree.location import locate
 
 
-def type_file(workspace, path, on_error=None, step=1):
+def open_project(folder):
+    location, _ = locate([os.path.abspath(folder)])
+    return OpenProject(location, ServerFlags(), PositionCodec(), no_progress)
+
+
+def type_file(project, path, on_error=None, step=1):
     """Counts what each prefix of a file gives. Without `on_error`, an internal error is raised."""
-    text = workspace.context().documents[path].text
+    text, uri = project.document(path).text, project.uri(path)
     counts = Counter()
     for end in range(0, len(text) + 1, step):
-        workspace.edit(path, text[:end])
+        project.edit(path, Buffer(uri, end, text[:end]))
         counts["prefixes"] += 1
         try:
-            own = workspace.check(paths=[path], with_base=False).findings
-            changes = workspace.check(["breaking"]).changes
-            offered = complete(workspace.context(), path, *position(text[:end])).items
+            diagnosis = diagnose(project)  # The file's own check, and `breaking` against HEAD.
+            shown = diagnostics_of(project, diagnosis)
+            offered = complete(project.workspace.context(), path, *position(text[:end])).items
         except Exception:
             if on_error is None:
                 raise
             counts["internal errors"] += 1
             on_error(path, end)
             continue
-        has_error = any(f.severity is Severity.ERROR and f.span.path == path for f in own)
-        state = "with an error" if has_error else "with no error"
-        readers = (reader for change in changes for reader in change.broken)
+        own = (f for f in diagnosis.findings if f.span.path == path and family(f.rule) != "change")
+        state = "an error" if any(f.severity is Severity.ERROR for f in own) else "no error"
+        readers = (reader for change in diagnosis.changes for reader in change.broken)
+        marked = [
+            other
+            for other, found in shown.items()
+            if other != uri and any(each.severity == DiagnosticSeverity.Error for each in found)
+        ]
         counts[state] += 1
-        counts[f"{state}, and broken readers"] += any(each.span.path != path for each in readers)
-        counts["with a completion"] += bool(offered)
-    workspace.revert(path)
+        counts[f"{state}, readers broken"] += any(each.span.path != path for each in readers)
+        counts[f"{state}, other files marked"] += bool(marked)
+        counts["completed"] += bool(offered)
+    project.close(path)
     return counts
 
 
@@ -93,9 +112,10 @@ def main():
             print(f"{path}, after {end} characters: {trace}", flush=True)
 
     total = Counter({"internal errors": 0})
-    with Workspace.open(os.path.abspath(options.clone), base="HEAD") as workspace:
+    project = open_project(options.clone)
+    with project.workspace as workspace:
         for path in [*options.files, *chosen_files(workspace, options)]:
-            counts = type_file(workspace, path, show)
+            counts = type_file(project, path, show)
             print(f"{path}: {dict(counts)}", flush=True)
             total.update(counts)
     print(*(f"{n:>8,} {name}" for name, n in sorted(total.items())), sep="\n")

@@ -27,8 +27,7 @@ def complete(context: Context, path: str, line: int, column: int) -> Completions
     cursor = EditorCursor.at(context.documents[path], line, column)
     if package.project.kind_of(path) == "properties" or path == package.project.path:
         offers = in_properties(graph, package, cursor)
-    elif (tag := open_tag(cursor.before)) is not None:
-        offers = in_jinja(package, cursor, tag)
     elif ".sql" in path.rpartition("/")[2].lower():
-        offers = in_sql(graph, package, cursor)
+        tag = open_tag(cursor.before)
+        offers = in_sql(graph, package, cursor) if tag is None else in_jinja(package, cursor, tag)
     return offers.for_cursor(cursor, line)

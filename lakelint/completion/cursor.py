@@ -8,7 +8,7 @@ from lakelint.documents import Document
 MARK = "lakelint_cursor"  # The name that stands in for the word at the cursor.
 
 _WORD = re.compile(r"[\w$]*").match
-_REST_OF_LINE = re.compile(r"[^\r\n]*").match
+_REST_OF_LINE = re.compile(r"[^\n]*?(?=\r?\n|\Z)").match
 
 
 class EditorCursor(NamedTuple):

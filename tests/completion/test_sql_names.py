@@ -200,6 +200,7 @@ def test_a_long_list_is_cut_and_says_so(editor):
     ("text", "replaced"),
     [
         ("select c.ci|ty from C c", (1, 10, 14)),
+        ("select\rci| from C", (1, 8, 10)),
         ("select |from C", (1, 8, 8)),
         ("select '😀',\r\n  '😀', ci|\r\nfrom C", (2, 8, 10)),
         ("select 1 from {{ ref('ord|ers') }}", (1, 23, 29)),

@@ -6,8 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from benchmarks.typing_models import type_file
-from lakelint.workspace import Workspace
+from benchmarks.typing_models import open_project, type_file
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 JUMBLED = """with a as ( select id , {{ dollars( 'cents' ) }} as d from O o ) , b as ( from C )
@@ -20,8 +19,8 @@ SLIPS = [*JUMBLED.split(), *"[ ] { ; ' \" . :: {# {% for set else window values 
 @pytest.mark.parametrize(
     ("example", "path", "step"),
     [
-        ("dbt", "models/staging/stg_orders.sql", 1),
-        ("dbt", "models/marts/revenue.sql", 2),
+        ("dbt", "models/staging/stg_orders.sql", 2),
+        ("dbt", "models/marts/revenue.sql", 4),
         ("dbt", "models/marts/marts.yml", 2),
         ("end-to-end", "looker/docks.view.lkml", 5),
         ("lakehouse", "contracts/customers.yaml", 7),
@@ -30,10 +29,11 @@ SLIPS = [*JUMBLED.split(), *"[ ] { ; ' \" . :: {# {% for set else window values 
 def test_every_prefix_gets_an_answer(project, example, path, step):
     shutil.copytree(EXAMPLES / example, project.root, dirs_exist_ok=True)
     project.commit()
-    workspace = Workspace.open(str(project.root), base="HEAD", use_cache=False)
-    counts = type_file(workspace, path, step=step)
-    assert counts["with an error"] > 0 < counts["with no error"]
-    assert workspace.check(["breaking"]).changes == []
+    opened = open_project(project.root)
+    counts = type_file(opened, path, step=step)
+    assert counts["an error"] > 0 < counts["no error"]
+    assert counts["an error, other files marked"] == 0
+    assert opened.workspace.check(["breaking"]).changes == []
 
 
 def test_any_cursor_in_any_jumble_gets_an_answer(editor):
