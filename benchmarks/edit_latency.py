@@ -29,6 +29,7 @@ READER = "models/area_0/trips_0_1.sql"
 CONTRACT = "domain0/system0/contracts/bronze/orders.yaml"
 CHANGED_FILES = 20
 OPEN_FILES = 10
+MOST_SECONDS = 20  # Of one case, once it has two edits.
 
 Edit = Callable[[str, int], str]  # From a file's text and the number of the keystroke.
 
@@ -55,12 +56,12 @@ def _replacing(old: str, new: str) -> Edit:
 
 
 def _selecting(column: str, item: str) -> Edit:
-    """Rewrites the last `value as column,` or `column,` of a model."""
+    """Rewrites the last `value as column` or `column` that ends an item or a line."""
 
     def edit(text: str, number: int) -> str:
-        *_, found = re.finditer(rf"((?:[\w.]+(?= as ))?)(?: as )?\b{column},", text)
+        *_, found = re.finditer(rf"((?:[\w.]+(?= as ))?)(?: as )?\b{column}(?=,|\n)", text)
         written = item.format(value=found[1] or column, column=column, number=number)
-        return f"{text[: found.start()]}{written},{text[found.end() :]}"
+        return f"{text[: found.start()]}{written}{text[found.end() :]}"
 
     return edit
 
@@ -146,6 +147,8 @@ def time_case(workspace: Workspace, case: Case, edits: int) -> str:
                 workspace.refresh([case.path])
             findings = run_round(workspace, [case.path, *case.also_open])
             times.append((_cpu_seconds() - start) * 1000)
+            if number > 1 and sum(times[1:]) > MOST_SECONDS * 1000:
+                break
     first, *later = times
     figures = (f"{each:.1f}" for each in (statistics.median(later), max(later), first))
     return f"| {case.name} | {' | '.join(figures)} | {findings} |"
