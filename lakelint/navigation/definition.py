@@ -12,13 +12,13 @@ from lakelint.graph.walk import follow
 from lakelint.model.tables import Table
 from lakelint.navigation.cursor import TextCursor, name_span
 from lakelint.navigation.finding import name_at
-from lakelint.navigation.links import NameLinks, links_of
+from lakelint.navigation.links import NameLinks
 from lakelint.navigation.subjects import ColumnSubject, Subject, TableColumn, Unresolved
 
 
 def definition(context: Context, path: str, line: int, column: int) -> list[Span]:
     """Empty if it is not known. A name that is defined under the cursor gives its own place."""
-    links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
+    links, cursor = NameLinks(context), TextCursor(context.documents[path], line, column)
     if (named := name_at(links, cursor)) is None:
         return []
     found = list(_definitions(links, cursor, named.reads))

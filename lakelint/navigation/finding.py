@@ -38,8 +38,10 @@ def name_at(
     meanings += (each for table in tables for each in _declared_by(links, cursor, table))
     meanings = meanings or [each for job in jobs for each in _tables_read(links, cursor, job)]
     if file and not meanings and (macro := file.macro_around(cursor)):
-        calling = islice(_callers(links, macro), callers)
-        meanings = [each for job in calling for each in _in_macro(links, cursor, job)]
+        for number, job in enumerate(islice(_callers(links, macro), callers)):
+            if number == _FEW_CALLERS and not meanings:  # It is likely a keyword.
+                break
+            meanings += _in_macro(links, cursor, job)
     # A name may be understood on only some branches of a template.
     meanings = [each for each in meanings if not isinstance(each[1], Unresolved)] or meanings
     if not meanings:

@@ -19,7 +19,7 @@ from lakelint.model.tables import Table, schema_givers
 from lakelint.navigation.column_hover import column_hover
 from lakelint.navigation.cursor import TextCursor
 from lakelint.navigation.finding import name_at
-from lakelint.navigation.links import NameLinks, links_of
+from lakelint.navigation.links import NameLinks
 from lakelint.navigation.stars import stars_at
 from lakelint.navigation.subjects import (
     JobSymbol,
@@ -39,7 +39,7 @@ _SIGNATURE = re.compile(
 
 
 def hover(context: Context, path: str, line: int, column: int) -> Hover | None:
-    links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
+    links, cursor = NameLinks(context), TextCursor(context.documents[path], line, column)
     if stars := stars_at(links, cursor):
         return Hover(stars[0][1], [_of_relations("*", [star.relation for _, _, star in stars])])
     if (named := name_at(links, cursor)) is None:

@@ -9,8 +9,8 @@ select item, which is where the name is written. `cents` has another name, so it
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, partial
 
 from lakelint.checks.context import Context
 from lakelint.documents import Documents, Span
@@ -28,29 +28,22 @@ from lakelint.sql.index import Index, Symbol
 from lakelint.sql.relations import SymbolKind
 from lakelint.sql.schemas import Presence
 
-_INDEXES_KEPT = 64
 
-
-def links_of(context: Context) -> "NameLinks":
-    """The questions between two edits share one, so a second hover binds no SQL."""
-    kept = context.documents.shared(_by_graph)  # Each edit gives new documents.
-    if context.graph not in kept:
-        kept[context.graph] = NameLinks(context.graph)
-    return kept[context.graph]
-
-
-def _by_graph(documents: Documents) -> dict[Graph, "NameLinks"]:
-    return {}
+def _walkers(documents: Documents) -> Callable[[Graph], Walker]:
+    """Each edit gives new documents, so the questions between two edits share a walker."""
+    return cache(Walker)
 
 
 class NameLinks:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
-        self.documents = graph.revision.documents
-        self.walker = Walker(graph)
+    """For one question. It keeps every index that the question needs."""
+
+    def __init__(self, context: Context) -> None:
+        self.graph = graph = context.graph
+        self.documents = context.documents
+        self.walker = context.documents.shared(_walkers)(graph)
         # Places in macros are seldom needed, and cost a second expansion of the template.
-        self.index = lru_cache(_INDEXES_KEPT)(lambda job: graph.index(job, with_macros=False))
-        self.index_with_macros = lru_cache(_INDEXES_KEPT)(graph.index)
+        self.index = cache(partial(graph.index, with_macros=False))
+        self.index_with_macros = cache(graph.index)
 
     def symbol(self, named: JobSymbol) -> Symbol:
         return self.index(named.job).symbols[named.id]

@@ -15,7 +15,7 @@ from lakelint.navigation.cursor import TextCursor, holds, name_span
 from lakelint.navigation.dbt_names import DbtFile, entry_for, table_name
 from lakelint.navigation.definition import table_span
 from lakelint.navigation.finding import name_at
-from lakelint.navigation.links import NameLinks, links_of
+from lakelint.navigation.links import NameLinks
 from lakelint.navigation.subjects import (
     ColumnSubject,
     JobSymbol,
@@ -32,7 +32,7 @@ _Stop = tuple[ColumnSubject, bool]
 
 
 def references(context: Context, path: str, line: int, column: int) -> list[Span]:
-    links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
+    links, cursor = NameLinks(context), TextCursor(context.documents[path], line, column)
     if (named := name_at(links, cursor, callers=None)) is None:
         return []
     found = set(_of_columns(links, [s for s in named.subjects if isinstance(s, ColumnSubject)]))
@@ -65,17 +65,11 @@ def _of_columns(links: NameLinks, starts: list[ColumnSubject]) -> Iterator[Span]
         columns = links.onward(column)
         yield from ((c, is_taken) for c in columns if isinstance(c, JobSymbol) or not is_taken)
 
-    # One job's symbols are followed to the end before the next job is bound.
-    stops = follow(((each, False) for each in firsts), onward, waits=_is_of_table)
-    for column, _ in stops:
+    for column, _ in follow(((each, False) for each in firsts), onward):
         if isinstance(column, TableColumn):
             yield from links.listed_at(column)
         else:
             yield from _of_symbol(links, column)
-
-
-def _is_of_table(stop: _Stop) -> bool:
-    return isinstance(stop[0], TableColumn)
 
 
 def _of_symbol(links: NameLinks, symbol: JobSymbol) -> Iterator[Span]:

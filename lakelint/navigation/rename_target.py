@@ -14,7 +14,7 @@ from lakelint.graph.walk import follow
 from lakelint.model.tables import IntermediateTable, Table
 from lakelint.navigation.cursor import TextCursor
 from lakelint.navigation.finding import name_at
-from lakelint.navigation.links import NameLinks, links_of
+from lakelint.navigation.links import NameLinks
 from lakelint.navigation.subjects import (
     ColumnSubject,
     JobSymbol,
@@ -37,7 +37,7 @@ class RenameTarget(NamedTuple):
 
 def rename_target(context: Context, path: str, line: int, column: int) -> RenameTarget:
     """Raises `CannotRun` with the reason, if there is nothing that can be renamed."""
-    links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
+    links, cursor = NameLinks(context), TextCursor(context.documents[path], line, column)
     if (named := name_at(links, cursor, callers=0)) is None:
         raise CannotRun(ONLY_TABLES)
     span, name = named.span, context.documents.text_at(named.span)

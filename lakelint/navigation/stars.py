@@ -17,7 +17,7 @@ from lakelint.model.steps import Query
 from lakelint.navigation.cursor import TextCursor
 from lakelint.navigation.dbt_names import DbtFile
 from lakelint.navigation.finding import jobs_at
-from lakelint.navigation.links import NameLinks, links_of
+from lakelint.navigation.links import NameLinks
 from lakelint.navigation.star_text import StarText, star_text
 from lakelint.sql.columns import BUILT_IN
 from lakelint.sql.dialects import Sight, rules_of
@@ -48,7 +48,7 @@ def stars_at(links: NameLinks, cursor: TextCursor) -> list[tuple[Job, Span, Boun
 
 
 def expand_star(context: Context, path: str, line: int, column: int) -> StarExpansion | None:
-    links, cursor = links_of(context), TextCursor(context.documents[path], line, column)
+    links, cursor = NameLinks(context), TextCursor(context.documents[path], line, column)
     found = {
         _expansion(cursor.document, span, star, links.graph.dialect_used(job))
         if _is_proven(job, star)
