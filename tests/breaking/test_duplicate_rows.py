@@ -190,3 +190,16 @@ def test_an_internal_error_is_reported(monkeypatch):
     monkeypatch.setattr("lakelint.checks.keys.lost._blamed", None)
     (found,) = warnings(FAN_OUT, rule="file.unreadable")
     assert (found.span.path, found.message[:14]) == ("models/m.sql", "internal error")
+
+
+def test_an_edit_to_a_model_with_no_key_is_judged_by_the_keys_downstream():
+    more = {
+        "models/middle.sql": "select * from {{ ref('m') }}",
+        "models/top.sql": "select id from {{ ref('middle') }}",
+    }
+    tested = TESTED.replace("name: m,", "name: top,")
+    (found,) = warnings(FAN_OUT, properties=tested, more=more)
+    assert (found.span.path, found.span.line) == ("models/m.sql", 2)
+    assert found.message.startswith("top may now have several rows for one `id`: the join to")
+    more["models/middle.sql"] = "select distinct id from {{ ref('m') }}"
+    assert warnings(FAN_OUT, properties=tested, more=more) == []

@@ -197,3 +197,12 @@ def test_an_internal_error_in_finding_expressions_is_shown(monkeypatch):
     monkeypatch.delenv("LAKELINT_DEBUG")
     monkeypatch.setattr("lakelint.checks.lineage.code.parts_of", None)
     assert "not checked: internal error" in rows(lineage_of(files), "m")[""].remark
+
+
+def test_a_model_with_a_secret_hides_that_name_and_not_those_of_its_macros():
+    files = shop(
+        {"m": "select {{ listed() }} from $a where password = \"hunter2\" or token = 'x9s3cret'"},
+        **{"macros/m.sql": "{% macro listed() %}colour{% endmacro %}"},
+    )
+    names = {row.name for card in lineage_of(files).cards for row in card.rows.values()}
+    assert {"colour", "***"} <= names and "hunter2" not in names

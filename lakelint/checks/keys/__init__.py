@@ -2,18 +2,18 @@
 
 from lakelint.checks.breaking.catalogue import DUPLICATE_ROWS
 from lakelint.checks.context import Context
-from lakelint.checks.keys.declared import declared_keys
+from lakelint.checks.keys.edits import edit_of
 from lakelint.checks.logic.differences import edited_differences
 from lakelint.findings import Finding
 
 
 def review_keys(context: Context) -> list[Finding]:
-    """Reads the SQL only of edited tables that declare a key and whose rows' logic changed."""
+    """Reads SQL only for edited tables whose rows' logic changed, and only if a key is at stake."""
     edited = [
-        (each.before, each.after)
+        edit
         for each in edited_differences(context.comparison)
         if each.before and each.rows and context.wants(DUPLICATE_ROWS.code, each.after.at.path)
-        if declared_keys(context.graph, each.after)
+        if (edit := edit_of(context, each.before, each.after)).keyed
     ]
     if not edited:
         return []

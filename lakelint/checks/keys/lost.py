@@ -7,6 +7,7 @@ from lakelint.checks.breaking.catalogue import DUPLICATE_ROWS
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
 from lakelint.checks.keys.declared import declared_keys
+from lakelint.checks.keys.edits import Edit
 from lakelint.checks.keys.tables import Grains
 from lakelint.checks.rules import Problem, check_contained
 from lakelint.checks.written import as_written, masked_file
@@ -52,40 +53,42 @@ _WORDING = {
 }
 
 
-def lost_keys(context: Context, edited: Sequence[tuple[Table, Table]]) -> list[Finding]:
-    """`edited` has each table at the base and at the head."""
-    base, head = Grains(context.base_graph), Grains(context.graph)
-    wanted = set(reached(context, {new.at.path for _, new in edited}))
+def lost_keys(context: Context, edits: Sequence[Edit]) -> list[Finding]:
+    base = Grains(context.base_graph)
+    head = Grains(context.graph, {table for edit in edits for table in edit.keyless})
+    wanted = set(reached(context, {edit.after.at.path for edit in edits}))
     findings = {
         finding.span: finding
-        for old, new in edited
-        if new.at.path in wanted
-        for finding in check_contained(new.at.path, partial(_findings, base, old, head, new))
+        for edit in edits
+        if edit.after.at.path in wanted
+        for finding in check_contained(edit.after.at.path, partial(_findings, base, head, edit))
     }
     return list(findings.values())
 
 
-def _findings(base: Grains, old: Table, head: Grains, new: Table) -> list[Finding]:
+def _findings(base: Grains, head: Grains, edit: Edit) -> list[Finding]:
     try:
-        problems = list(_lost(base, old, head, new))
+        problems = [each for pair in edit.keyed[::-1] for each in _lost(base, head, edit, *pair)]
     except RecursionError:  # The proof is longer than the stack allows, so there is none.
         return []
     return [DUPLICATE_ROWS.finding(each, head.graph.revision.documents) for each in problems]
 
 
-def _lost(base: Grains, old: Table, head: Grains, new: Table) -> Iterator[Problem]:
+def _lost(base: Grains, head: Grains, edit: Edit, old: Table, new: Table) -> Iterator[Problem]:
     before, after = base.query_of(old), head.query_of(new)
-    if not (before and after):
+    edited = before if old is edit.before else base.query_of(edit.before)
+    if not (before and after and edited):
         return
     for key, declared_at in declared_keys(head.graph, new).items():
         former = frozenset(_former_name(name, base, old, head, new) for name in key)
         if not all((*map(before.grain.may_have, former), *map(after.grain.may_have, key))):
             continue
         closure = after.grain.of_key(key)
-        if closure.is_one_row or not (closure.is_understood and closure.repeaters):
+        causes = [c for c in closure.repeaters if place_of(c.at).path == edit.after.at.path]
+        if closure.is_one_row or not (closure.is_understood and causes):
             continue
         if before.grain.of_key(former).is_one_row:
-            cause = _blamed(closure.repeaters, before.repeaters)
+            cause = _blamed(causes, edited.repeaters)
             names = ", ".join(f"`{name}`" for name in sorted(key))
             subject = f"({names})" if len(key) > 1 else names
             sql = _sql(cause, head.graph.revision.documents)

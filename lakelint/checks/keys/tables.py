@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections.abc import Collection
 from functools import cached_property, partial
 
 from lakelint.checks.keys.declared import declared_keys
@@ -25,8 +26,9 @@ _PICKS_A_VERSION = {
 
 
 class Grains:
-    def __init__(self, graph: Graph) -> None:
-        self.graph = graph
+    def __init__(self, graph: Graph, blamable: Collection[Table] = ()) -> None:
+        """A reader is told what repeats the rows only of the `blamable` tables."""
+        self.graph, self.blamable = graph, blamable
         self._stored: dict[tuple[Table, ...], Grain] = {}
 
     def query_of(self, table: Table) -> QueryReader | None:
@@ -90,7 +92,8 @@ class _Stored(Grain):
         if any(all(map(closure.fixes, key)) for key in self._keys):
             return ONE_ROW
         is_understood = is_plain and (closure.is_understood or bool(self._keys))
-        return closure._replace(repeaters=(), is_understood=is_understood)
+        repeaters = closure.repeaters if self._table in self._grains.blamable else ()
+        return closure._replace(repeaters=repeaters, is_understood=is_understood)
 
     @cached_property
     def _built(self) -> Grain | None:

@@ -1,5 +1,6 @@
 """Fills in the rows of cards: descriptions, tests, personal-data tags and expressions."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -25,6 +26,7 @@ from lakelint.sql.usage import EdgeKind
 
 NOT_ANALYSED = "Its lineage is not fully known, since some of its code could not be analysed."
 TAGGED = "Tagged as personal"
+_WORDS = re.compile(r"\w+").findall
 
 
 def add_details(context: Context, cards: Cards) -> None:
@@ -138,9 +140,21 @@ def hide_secret_names(graph: Graph, cards: Sequence[Card]) -> None:
             key, tables = key_of(origin), graph.find(compiled.sources[origin.source], job).tables
             if key not in shown and not any(key in graph.schema(each).columns for each in tables):
                 hidden.add(key)
+    hidden -= _written_openly(graph, cards, hidden)
     for card in cards:
         for key in hidden.intersection(card.rows):
             card.rows[key].name = "***"
+
+
+def _written_openly(graph: Graph, cards: Sequence[Card], keys: set[str]) -> set[str]:
+    """Those that are documented, or that some SQL file shows unmasked, as a macro's columns are."""
+    left = keys - {key for card in cards for key, row in card.rows.items() if row.description}
+    documents = graph.revision.documents
+    for path in documents.tree.walk("", (".sql",)) if left else ():
+        text = documents.peek(path).text
+        if not left.isdisjoint(_WORDS(text.lower())):
+            left.difference_update(_WORDS(masked_line(text).lower()))
+    return keys - left
 
 
 def spread_personal(cards: Cards, links: Sequence[Link]) -> None:

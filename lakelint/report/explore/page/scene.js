@@ -13,6 +13,7 @@ import { MARKS, kindWord } from "./words.js";
 export const HEAD_HEIGHT = 46;
 export const ROW_HEIGHT = 24;
 const LETTER_WIDTH = 7;
+const LABEL_LETTER_WIDTH = 8.4; // A label is bold, and some systems' letters are wide.
 const NARROWEST = 160;
 const WIDEST = 250;
 const LINE_HEIGHT = 16; // A long label takes a second line.
@@ -79,9 +80,10 @@ function boxOf(member, picked, view) {
   const letters = rows.map((row) => nameOf([card, row]).length + (markOf([card, row]) ? 13 : 5));
   const mark = rows.some((row) => markOf([card, row])) ? markOf([card, 0]) : cardMark(card);
   letters.push((mark ? MARKS[mark][0] : kindWord(card)).length + (hasToggle ? 12 : 0));
-  const longest = letters.reduce((a, b) => Math.max(a, b), index.labels[card].length);
-  const width = Math.min(WIDEST, Math.max(NARROWEST, longest * LETTER_WIDTH + 30));
-  const isWrapped = index.labels[card].length * LETTER_WIDTH + 30 > WIDEST;
+  const label = Math.ceil(index.labels[card].length * LABEL_LETTER_WIDTH);
+  const longest = letters.reduce((most, count) => Math.max(most, count * LETTER_WIDTH), label);
+  const width = Math.min(WIDEST, Math.max(NARROWEST, longest + 30));
+  const isWrapped = label + 30 > WIDEST;
   const head = HEAD_HEIGHT + (isWrapped ? LINE_HEIGHT : 0);
   const height = head + ROW_HEIGHT * rows.length + (rows.length ? 4 : 0);
   return { member, rows, hasToggle, mark, head, x: 0, y: 0, width, height };
