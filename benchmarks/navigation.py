@@ -3,8 +3,8 @@
 python -m benchmarks.navigation CLONE ...     real dbt projects, whose files are not changed
 python -m benchmarks.navigation --models 1000   a hover beside an edit, on a generated project
 
-The names to ask about are found without the index: a column by sqlglot's parse of a model with its
-tags blanked, and a call by a pattern. It exits 1 after any internal error, or if
+The names to ask about are found without the index: a column by sqlglot's parse of an enabled model,
+with its tags blanked, and a call by a pattern. It exits 1 after any internal error, or if
 writing out a star changes a model.
 """
 

@@ -7,7 +7,7 @@ from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.descriptions import entry_of
 from lakelint.formats.dbt.macros import blocks_in, macro_files
 from lakelint.formats.dbt.naming import Naming
-from lakelint.formats.dbt.project import Project, project_in
+from lakelint.formats.dbt.project import Project, file_named, project_in
 from lakelint.formats.dbt.properties import BUILT_KINDS, Entry, entries_in
 from lakelint.formats.dbt.roots import root_folders, root_in
 from lakelint.formats.dbt.sources_file import sources_path
@@ -30,6 +30,7 @@ from lakelint.navigation.subjects import (
 )
 
 NO_TABLE = "no file here defines this table"
+NOT_BUILT = "its file is disabled, or cannot be read"
 NO_MACRO = "the macro is dbt's own, or its package is not installed"
 
 
@@ -90,7 +91,7 @@ class DbtFile:
         if call.kind in TABLE_CALLS:
             names = tuple(filter(None, (call.qualifier, call.name)))
             called = TableCall(call.kind, names, call.version)
-            return [*self._tables(called)] or [Unresolved(str(called), NO_TABLE)]
+            return [*self._tables(called)] or [self._unbuilt(called)]
         if call.kind == "var":
             declared = self._root.variable(call.name, self._project)
             return [VariableName(call.name, None if declared is NOTHING else declared.at)]
@@ -115,6 +116,15 @@ class DbtFile:
         reads = self._naming.reads(call, call.kind, Place(self.path), "", None)
         found = (table for read in reads for table in self._graph.catalog.find(read, self.path)[0])
         return list(dict.fromkeys(found))
+
+    def _unbuilt(self, call: TableCall) -> Unresolved:
+        *package, name = call.names
+        projects = self._root.by_name.values() if call.kind == "ref" else ()
+        for owner in (each for each in projects if package in ([], [each.name])):
+            for kind in BUILT_KINDS:
+                if path := file_named(self._revision, owner.folder, kind, name):
+                    return Unresolved(name, NOT_BUILT, Place(path))
+        return Unresolved(str(call), NO_TABLE)
 
     def _macros(self, package: str, name: str) -> list[Subject]:
         owners = (

@@ -13,7 +13,7 @@ from lakelint.model.tables import Table
 from lakelint.navigation.cursor import TextCursor, name_span
 from lakelint.navigation.finding import name_at
 from lakelint.navigation.links import NameLinks
-from lakelint.navigation.subjects import ColumnSubject, Subject, TableColumn, Unresolved
+from lakelint.navigation.subjects import ColumnSubject, Subject, TableColumn
 
 
 def definition(context: Context, path: str, line: int, column: int) -> list[Span]:
@@ -32,8 +32,8 @@ def _definitions(links: NameLinks, cursor: TextCursor, subjects: list[Subject]) 
     for each in subjects:
         if isinstance(each, Table):
             yield table_span(links, each)
-        elif not isinstance(each, ColumnSubject | Unresolved) and each.at:
-            yield links.documents.locate(each.at)
+        elif not isinstance(each, ColumnSubject) and each.at:
+            yield place_span(links, each.at)
 
 
 def _of_columns(
@@ -53,6 +53,10 @@ def _of_columns(
 
 
 def table_span(links: NameLinks, table: Table) -> Span:
-    if table.at == Place(table.at.path):  # The file gives the table its name.
-        return links.documents.locate(table.at)._replace(end_column=1)
-    return name_span(links.documents, table.at, table.names[0].last)
+    return place_span(links, table.at, table.names[0].last)
+
+
+def place_span(links: NameLinks, place: Place, name: str = "") -> Span:
+    """Where a name is at a place. If a file's own name defines it, the empty start of that file."""
+    span = name_span(links.documents, place, name)
+    return span._replace(column=1, end_column=1) if place == Place(place.path) else span

@@ -54,7 +54,7 @@ def hover(context: Context, path: str, line: int, column: int) -> Hover | None:
 
 def _part(links: NameLinks, named: NameAtCursor, subject: Subject) -> HoverPart:
     if isinstance(subject, Unresolved):
-        return UnknownHover(*subject)
+        return UnknownHover(subject.name, subject.reason)
     if isinstance(subject, MacroName):
         signature = _SIGNATURE(subject.source)
         return MacroHover(subject.name, signature and " ".join(signature[1].split()))

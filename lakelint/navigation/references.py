@@ -13,7 +13,7 @@ from lakelint.model.jobs import Job
 from lakelint.model.tables import Table
 from lakelint.navigation.cursor import TextCursor, holds, name_span
 from lakelint.navigation.dbt_names import DbtFile, entry_for, table_name
-from lakelint.navigation.definition import table_span
+from lakelint.navigation.definition import place_span, table_span
 from lakelint.navigation.finding import name_at
 from lakelint.navigation.links import NameLinks
 from lakelint.navigation.subjects import (
@@ -22,6 +22,7 @@ from lakelint.navigation.subjects import (
     MacroName,
     Subject,
     TableColumn,
+    Unresolved,
     VariableName,
 )
 from lakelint.sql.relations import SymbolKind
@@ -39,7 +40,7 @@ def references(context: Context, path: str, line: int, column: int) -> list[Span
     for subject in named.subjects:
         if isinstance(subject, Table):
             found.update(_of_table(links, subject))
-        elif isinstance(subject, MacroName | VariableName):
+        elif not isinstance(subject, ColumnSubject):
             found.update(_of_template_name(links, subject))
     return sorted(found)
 
@@ -107,13 +108,16 @@ def _in_sql(links: NameLinks, job: Job, source: int) -> Iterator[Span]:
         yield from (each.at for s in symbols for each in index.references_to(s.id))
 
 
-def _of_template_name(links: NameLinks, subject: MacroName | VariableName) -> Iterator[Span]:
+def _of_template_name(
+    links: NameLinks, subject: MacroName | VariableName | Unresolved
+) -> Iterator[Span]:
     word = subject.name
     if isinstance(subject, MacroName):  # `duckdb__cents` is called as `cents`.
         word = subject.at.word.rpartition("__")[2].removeprefix("test_")
     if subject.at:
-        yield links.documents.locate(subject.at)
-    yield from _in_templates(links, subject, word)
+        yield place_span(links, subject.at)
+    if subject.at or isinstance(subject, VariableName):
+        yield from _in_templates(links, subject, word)
 
 
 def _in_templates(links: NameLinks, subject: Subject, word: str) -> Iterator[Span]:

@@ -37,6 +37,7 @@ class Unresolved(NamedTuple):
 
     name: str
     reason: str
+    at: Place | None = None  # The file of a model that builds no table.
 
 
 ColumnSubject = JobSymbol | TableColumn

@@ -99,6 +99,13 @@ def test_templates_and_half_typed_text(sql, expected):
     assert shown(ask(definition, "models/a.sql", sql, files), files) == expected
 
 
+def test_a_ref_to_a_disabled_model_leads_to_its_file():
+    files = SHOP | {"models/recent.sql": "{{ config(enabled=false) }} select 1 as recent"}
+    assert shown(ask(definition, "models/report.sql", "‸recent", files), files) == ["recent.sql:1"]
+    found = ask(references, "models/report.sql", "‸recent", files)
+    assert shown(found, files) == ["recent.sql:1", "report.sql:2 recent"]
+
+
 def test_a_dispatch_and_the_macros_that_it_may_call_find_each_other():
     files = SHOP | {
         "macros/d.sql": "{% macro cut() %}{{ adapter.dispatch('cut')() }}{% endmacro %}\n"
