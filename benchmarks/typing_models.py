@@ -10,6 +10,7 @@ be committed.
 """
 
 import argparse
+import math
 import os
 import random
 import time
@@ -35,11 +36,16 @@ def open_project(folder):
     return OpenProject(location, ServerFlags(), PositionCodec(), no_progress)
 
 
-def type_file(project, path, on_error=None, step=1):
+def type_file(project, path, on_error=None, step=1, seconds=math.inf):
     """Counts what each prefix of a file gives. Without `on_error`, an internal error is raised."""
     text, uri = project.document(path).text, project.uri(path)
-    counts = Counter()
+    counts, last = Counter(), math.inf
     for end in range(0, len(text) + 1, step):
+        if time.process_time() > last:
+            counts["files left unfinished"] = 1
+            break
+        if end == step:  # The first answer may load the project.
+            last = time.process_time() + seconds
         project.edit(path, Buffer(uri, end, text[:end]))
         counts["prefixes"] += 1
         try:
@@ -100,6 +106,7 @@ def main():
         parser.add_argument(f"--{kind}", type=int, default=0, help="how many, chosen at random")
     parser.add_argument("--jinja", action="store_true", help="only models with Jinja statements")
     parser.add_argument("--longest", type=int, default=1500, help="in characters")
+    parser.add_argument("--seconds", type=float, default=math.inf, help="of CPU, for one file")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     os.environ["LAKELINT_DEBUG"] = "1"
@@ -115,7 +122,7 @@ def main():
     project = open_project(options.clone)
     with project.workspace as workspace:
         for path in [*options.files, *chosen_files(workspace, options)]:
-            counts = type_file(project, path, show)
+            counts = type_file(project, path, show, seconds=options.seconds)
             print(f"{path}: {dict(counts)}", flush=True)
             total.update(counts)
     print(*(f"{n:>8,} {name}" for name, n in sorted(total.items())), sep="\n")
