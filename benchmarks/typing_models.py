@@ -24,6 +24,7 @@ from benchmarks.completion import position
 from lakelint.checks.catalogue import family
 from lakelint.checks.context import no_progress
 from lakelint.completion import complete
+from lakelint.errors import CannotRun
 from lakelint.model.severity import Severity
 from lakelint.server.diagnostics import diagnose, diagnostics_of
 from lakelint.server.project import Buffer, OpenProject, ServerFlags
@@ -52,8 +53,8 @@ def type_file(project, path, on_error=None, step=1, seconds=math.inf):
             diagnosis = diagnose(project)  # The file's own check, and `breaking` against HEAD.
             shown = diagnostics_of(project, diagnosis)
             offered = complete(project.workspace.context(), path, *position(text[:end])).items
-        except Exception:
-            if on_error is None:
+        except Exception as error:
+            if on_error is None or isinstance(error, CannotRun):  # Such as a partial clone.
                 raise
             counts["internal errors"] += 1
             on_error(path, end)
