@@ -8,7 +8,7 @@ from lakelint.formats.dbt.descriptions import entry_of
 from lakelint.formats.dbt.macros import blocks_in, macro_files
 from lakelint.formats.dbt.naming import Naming
 from lakelint.formats.dbt.project import Project, file_named, project_in
-from lakelint.formats.dbt.properties import BUILT_KINDS, Entry, entries_in
+from lakelint.formats.dbt.properties import BUILT_KINDS, Entry, entries_in, properties_files
 from lakelint.formats.dbt.roots import root_folders, root_in
 from lakelint.formats.dbt.sources_file import sources_path
 from lakelint.formats.dbt.standins import standin
@@ -30,7 +30,7 @@ from lakelint.navigation.subjects import (
 )
 
 NO_TABLE = "no file here defines this table"
-NOT_BUILT = "its file is disabled, or cannot be read"
+NOT_BUILT = "it is disabled, or its file cannot be read"
 NO_MACRO = "the macro is dbt's own, or its package is not installed"
 
 
@@ -60,9 +60,10 @@ class DbtFile:
         self._naming = Naming(graph.revision, self._root, self._project)
 
     @classmethod
-    def at(cls, graph: Graph, path: str) -> "DbtFile | None":
-        units = (unit for unit in graph.catalog.units_by_path.get(path, ()) if unit[0] == "dbt")
-        return next((cls(graph, unit) for unit in units), None)
+    def runs(cls, graph: Graph, path: str) -> list["DbtFile"]:
+        """A package's file is part of the run of each project that installs it."""
+        units = graph.catalog.units_by_path.get(path, ())
+        return [cls(graph, unit) for unit in units if unit[0] == "dbt"]
 
     def call_at(self, cursor: TextCursor) -> NameAtCursor | None:
         for call in calls_in(cursor.document):
@@ -118,13 +119,24 @@ class DbtFile:
         return list(dict.fromkeys(found))
 
     def _unbuilt(self, call: TableCall) -> Unresolved:
-        *package, name = call.names
-        projects = self._root.by_name.values() if call.kind == "ref" else ()
-        for owner in (each for each in projects if package in ([], [each.name])):
-            for kind in BUILT_KINDS:
-                if path := file_named(self._revision, owner.folder, kind, name):
-                    return Unresolved(name, NOT_BUILT, Place(path))
+        """A table that has no job. It may still have a file, or an entry."""
+        for at in self._source_entries(call) if call.kind == "source" else self._files(call):
+            return Unresolved(call.names[-1], NOT_BUILT, at)
         return Unresolved(str(call), NO_TABLE)
+
+    def _files(self, call: TableCall) -> Iterator[Place]:
+        *package, name = call.names
+        for owner in (each for each in self._root.members if package in ([], [each.name])):
+            paths = (file_named(self._revision, owner.folder, kind, name) for kind in BUILT_KINDS)
+            yield from map(Place, filter(None, paths))
+
+    def _source_entries(self, call: TableCall) -> Iterator[Place]:
+        for owner in self._root.members:
+            for path in properties_files(self._revision, owner.folder):
+                is_named = call.names[-1] in self._documents.peek(path).text
+                for entry in entries_in(self._revision, path) if is_named else ():
+                    if _call_for(entry, owner) == call:
+                        yield entry.node["name"].at
 
     def _macros(self, package: str, name: str) -> list[Subject]:
         owners = (
@@ -161,7 +173,9 @@ class DbtFile:
         for entry in self.entries_around(cursor):
             tables = self.tables_of(entry)
             name = table_name(entry)
-            yield name_span(documents, name.at, name.text), [*tables]
+            span, call = name_span(documents, name.at, name.text), _call_for(entry, self._project)
+            if call and cursor.is_on(span):
+                yield span, [*tables] or [self._unbuilt(call)]
             for column in entry.columns() if entry.section != "unit_tests" else ():
                 if cursor.key in (key := column_name(column).lower()):
                     span = name_span(documents, column["name"].at, key)
@@ -186,12 +200,8 @@ class DbtFile:
         return sorted(found, key=lambda entry: bool(entry.version) and not entry.is_latest)
 
     def tables_of(self, entry: Entry) -> list[Table]:
-        if entry.section == "sources":
-            return self._tables(TableCall("source", (entry.part_of["name"].text, entry.name)))
-        if entry.section not in (*BUILT_KINDS, "unit_tests"):
-            return []
-        names = (self._project.name, table_name(entry).text)
-        return self._tables(TableCall("ref", names, entry.version))
+        call = _call_for(entry, self._project)
+        return self._tables(call) if call else []
 
     def listed_tables(self, cursor: TextCursor) -> list[Table]:
         """In the sources file, the table whose columns the cursor is among."""
@@ -209,6 +219,15 @@ class DbtFile:
             if word in name:
                 at = (test["test_name"] or test).at
                 yield name_span(self._documents, at, name), self._macros(package, f"test_{name}")
+
+
+def _call_for(entry: Entry, project: Project) -> TableCall | None:
+    """The call that means an entry's table; None if it has no table."""
+    if entry.section == "sources":
+        return TableCall("source", (entry.part_of["name"].text, entry.name))
+    names = (project.name, table_name(entry).text)
+    has_table = entry.section in (*BUILT_KINDS, "unit_tests")
+    return TableCall("ref", names, entry.version) if has_table else None
 
 
 def table_name(entry: Entry) -> Node:

@@ -13,7 +13,7 @@ from lakelint.model.tables import Table
 from lakelint.navigation.cursor import TextCursor, name_span
 from lakelint.navigation.finding import name_at
 from lakelint.navigation.links import NameLinks
-from lakelint.navigation.subjects import ColumnSubject, Subject, TableColumn
+from lakelint.navigation.subjects import ColumnSubject, Subject, TableColumn, Unresolved
 
 
 def definition(context: Context, path: str, line: int, column: int) -> list[Span]:
@@ -33,7 +33,7 @@ def _definitions(links: NameLinks, cursor: TextCursor, subjects: list[Subject]) 
         if isinstance(each, Table):
             yield table_span(links, each)
         elif not isinstance(each, ColumnSubject) and each.at:
-            yield place_span(links, each.at)
+            yield place_span(links, each.at, each.name if isinstance(each, Unresolved) else "")
 
 
 def _of_columns(

@@ -26,23 +26,10 @@ def name_at(
     """A name in a macro has a meaning in each model that calls it. `callers` limits how many."""
     if not cursor.word:
         return None
-    file = DbtFile.at(links.graph, cursor.path)
-    if file and (found := file.call_at(cursor) or file.entry_at(cursor)):
-        return found
-    jobs = jobs_at(links, cursor, file)
-    if len(jobs) > 1:  # A view may have thousands of fields.
-        jobs = [job for job in jobs if cursor.key in repr((job.steps, job.tables)).lower()]
-    tables = [table for job in jobs for table in job.tables]
-    tables += file.listed_tables(cursor) if file else ()
-    meanings = [each for job in jobs for each in _in_index(links, cursor, job)]
-    meanings += (each for table in tables for each in _declared_by(links, cursor, table))
-    meanings = meanings or [each for job in jobs for each in _tables_read(links, cursor, job)]
-    if file and not meanings and (macro := file.macro_around(cursor)):
-        for number, job in enumerate(islice(_callers(links, macro), callers)):
-            if number == _FEW_CALLERS and not meanings:  # It is likely a keyword.
-                break
-            meanings += _in_macro(links, cursor, job)
-    # A name may be understood on only some branches of a template.
+    runs = DbtFile.runs(links.graph, cursor.path)
+    meanings = [each for run in runs for each in _in_dbt_file(cursor, run)]
+    meanings = meanings or _in_jobs(links, cursor, runs, callers)
+    # A name may be understood in only some runs, or on some branches of a template.
     meanings = [each for each in meanings if not isinstance(each[1], Unresolved)] or meanings
     if not meanings:
         return None
@@ -51,13 +38,39 @@ def name_at(
     return NameAtCursor(meanings[0][0], list(reads), list(declares))
 
 
-def jobs_at(links: NameLinks, cursor: TextCursor, file: DbtFile | None) -> list[Job]:
+def _in_dbt_file(cursor: TextCursor, file: DbtFile) -> Iterator[_Meaning]:
+    if found := file.call_at(cursor) or file.entry_at(cursor):
+        yield from ((found.span, each, each in found.declares) for each in found.subjects)
+
+
+def _in_jobs(
+    links: NameLinks, cursor: TextCursor, runs: list[DbtFile], callers: int | None
+) -> list[_Meaning]:
+    jobs = jobs_at(links, cursor, runs)
+    if len(jobs) > 1:  # A view may have thousands of fields.
+        jobs = [job for job in jobs if cursor.key in repr((job.steps, job.tables)).lower()]
+    tables = [table for job in jobs for table in job.tables]
+    tables += (table for run in runs for table in run.listed_tables(cursor))
+    meanings = [each for job in jobs for each in _in_index(links, cursor, job)]
+    meanings += (each for table in tables for each in _declared_by(links, cursor, table))
+    meanings = meanings or [each for job in jobs for each in _tables_read(links, cursor, job)]
+    if runs and not meanings and (macro := runs[0].macro_around(cursor)):
+        for number, job in enumerate(islice(_callers(links, macro), callers)):
+            if number == _FEW_CALLERS and not meanings:  # It is likely a keyword.
+                break
+            meanings += _in_macro(links, cursor, job)
+    return meanings
+
+
+def jobs_at(links: NameLinks, cursor: TextCursor, runs: list[DbtFile]) -> list[Job]:
     """The jobs that may have a name or a star in the cursor's file."""
     catalog = links.graph.catalog
-    if not file:
+    if not runs:
         return catalog.written_in([cursor.path])
     # The tests in a properties file are read with their model. It may describe thousands.
-    tables = (table for entry in file.entries_around(cursor) for table in file.tables_of(entry))
+    tables = (
+        t for run in runs for entry in run.entries_around(cursor) for t in run.tables_of(entry)
+    )
     units = [
         *catalog.units_by_path[cursor.path],
         *(catalog.unit_of(catalog.writer[t]) for t in tables),

@@ -120,9 +120,10 @@ class NameLinks:
         in_macro = self.index_with_macros(column.job).symbols[column.id].written_at
         if in_macro or self.named_after(column):
             return in_macro
-        at = symbol.defined_at  # A tag, or a group of dates: its first word stands for it.
-        word = re.match(r"\w+", self.documents.text_at(at))
-        return at._replace(end_column=at.column + word.end()) if word else at
+        at = symbol.defined_at  # A tag, a pivot or a group of dates: its first word stands for it.
+        if not (word := re.search(r"\w+", self.documents.text_at(at))):
+            return at
+        return at._replace(column=at.column + word.start(), end_column=at.column + word.end())
 
     def listed_at(self, column: TableColumn) -> list[Span]:
         """The places that describe or declare a column. Its definition, if any, is the first."""

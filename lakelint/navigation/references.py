@@ -115,7 +115,7 @@ def _of_template_name(
     if isinstance(subject, MacroName):  # `duckdb__cents` is called as `cents`.
         word = subject.at.word.rpartition("__")[2].removeprefix("test_")
     if subject.at:
-        yield place_span(links, subject.at)
+        yield place_span(links, subject.at, word if isinstance(subject, Unresolved) else "")
     if subject.at or isinstance(subject, VariableName):
         yield from _in_templates(links, subject, word)
 

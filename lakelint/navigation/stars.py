@@ -42,7 +42,7 @@ def stars_at(links: NameLinks, cursor: TextCursor) -> list[tuple[Job, Span, Boun
     """The star under a cursor, once for each time that it is bound."""
     if not cursor.is_at_star:
         return []
-    jobs = jobs_at(links, cursor, DbtFile.at(links.graph, cursor.path))
+    jobs = jobs_at(links, cursor, DbtFile.runs(links.graph, cursor.path))
     stars = ((job, *each) for job in jobs if job.queries for each in links.index(job).stars)
     return [(job, span, star) for job, span, star in stars if cursor.is_on(span)]
 

@@ -37,7 +37,7 @@ class Unresolved(NamedTuple):
 
     name: str
     reason: str
-    at: Place | None = None  # The file of a model that builds no table.
+    at: Place | None = None  # The file or the entry of a table that is disabled.
 
 
 ColumnSubject = JobSymbol | TableColumn

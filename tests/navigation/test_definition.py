@@ -84,6 +84,7 @@ def test_crlf_a_byte_order_mark_and_capitals_change_nothing():
         ("select {{ twice('‸fee') }} from {{ ref('fees') }}", ["fees.csv:1 fee"]),
         ("select ‸id + 1 from (select * from {{ ref('orders') }} union all by name select 1 as id)", ["a.sql:1 id", "orders.sql:1 id"]),
         ("select 1 from {{ ref('orders') }} join {{ ref('recent') }} using (‸id)", ["orders.sql:1 id"]),
+        ("select ‸low + 1 from {{ ref('fees') }}\npivot (sum(fee) for order_id in ('low', 'top'))", ["a.sql:2 sum"]),  # The pivot makes it.
         ("select 1 from {{ source('app', '‸app') }}", ["sources.yml:8 app"]),
         ("select 1 from {{ ref('shop', '‸orders') }}", ["orders.sql:1"]),
         ("select 1 from {{ ref('‸orders' ~ '_old') }}", []),

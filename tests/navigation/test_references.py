@@ -64,6 +64,29 @@ def test_an_anchored_column_is_that_of_every_table_with_its_alias():
     assert found == ["a.sql:1 v", "b.sql:1 v", "s.yml:1 v"]
 
 
+def test_a_disabled_source_and_its_calls_find_each_other():
+    files = SHOP | {
+        "models/s.yml": "sources: [{name: s, config: {enabled: false}, tables: [{name: t}]}]",
+        "models/a.sql": "select 1 as n from {{ source('s', 't') }}",
+    }
+    for path, marked in (("models/s.yml", "name: ‸t}"), ("models/a.sql", "'‸t'")):
+        assert shown(ask(references, path, marked, files), files) == ["a.sql:1 t", "s.yml:1 t"]
+
+
+def test_a_packages_entry_is_followed_into_each_project_that_installs_it():
+    files = {
+        "kit/dbt_project.yml": "name: kit",
+        "kit/models/base.sql": "select 1 as v",
+        "kit/models/base.yml": "models: [{name: base, columns: [{name: v}]}]",
+    }
+    for name in "ab":
+        files[f"{name}/dbt_project.yml"] = f"name: {name}\nprofile: {name}"
+        files[f"{name}/packages.yml"] = "packages: [{local: ../kit}]"
+        files[f"{name}/models/{name}.sql"] = "select v + 1 as n from {{ ref('base') }}"
+    found = shown(ask(references, "kit/models/base.yml", "name: ‸v", files), files)
+    assert found == ["a.sql:1 v", "b.sql:1 v", "base.sql:1 v", "base.yml:1 v"]
+
+
 def test_another_project_with_the_same_names_is_left_out():
     files = {f"{folder}/{path}": text for folder in "ab" for path, text in SHOP.items()}
     for marked in ("p.‸amount", "‸recent", "‸tax", "‸rate"):
