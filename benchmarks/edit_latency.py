@@ -16,6 +16,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -30,6 +31,8 @@ CONTRACT = "domain0/system0/contracts/bronze/orders.yaml"
 CHANGED_FILES = 20
 OPEN_FILES = 10
 MOST_SECONDS = 20  # Of one case, once it has two edits.
+
+_KEYSTROKES = count()  # No text comes twice, since the cache would have its answers.
 
 Edit = Callable[[str, int], str]  # From a file's text and the number of the keystroke.
 
@@ -138,7 +141,7 @@ def time_case(workspace: Workspace, case: Case, edits: int) -> str:
             other.write_text(f"-- Changed.\n{other.read_text()}")
         workspace.refresh(case.also_changed)
         for number in range(edits + 1):
-            edited = case.edit(text, number)
+            edited = case.edit(text, next(_KEYSTROKES))
             if case.is_saved:
                 file.write_text(edited)
             start = _cpu_seconds()
