@@ -17,7 +17,8 @@ from benchmarks.make_pipelines import git, write_workspace
 from benchmarks.make_print import write_print
 from benchmarks.timing import LAKELINT, Command, Timing, apart, median, once, side_by_side
 
-HEADING = ["Input", "Run", "CPU (wall), memory", "Beside", "CPU (wall), memory", "CPU ratio"]
+_TIMING = "CPU (wall), memory"
+HEADING = ["Input", "Run", _TIMING, "Beside", _TIMING, "CPU ratio", "Wall ratio"]
 COPIES = 15
 MODELS = 1000
 COMMITS = 7
@@ -144,6 +145,14 @@ def contracts(write: Write, folder: Path) -> Rows:
     yield _row("`contracts`, warm", warm, "`lakelogic lint`", slow)
 
 
+def one_folder(write: Write, folder: Path) -> Rows:
+    """The peer reads only that folder. lakelint also looks for its tables in all the others."""
+    apart(write, folder)
+    named = min(path.name for path in folder.iterdir() if path.is_dir())
+    slow, cold = side_by_side(_lint(named, folder))
+    yield _row(f"`contracts {named}`, cold", cold, f"`lakelogic lint {named}`", slow)
+
+
 def one_contract(write: Write, folder: Path) -> Rows:
     """What a contract costs depends on its SQL, so this takes the largest of each layer."""
     apart(write, folder)
@@ -171,7 +180,7 @@ def pipelines(write: Write, folder: Path) -> Rows:
 
 def start_up(folder: Path) -> Rows:
     (timing,) = side_by_side([Command([LAKELINT, "--version"], folder.parent)])
-    yield ["`--version`", str(timing), "", "", ""]
+    yield ["`--version`", str(timing), "", "", "", ""]
 
 
 def _lint(path: str, folder: Path) -> tuple[Command, Command]:
@@ -187,7 +196,8 @@ def _warm(command: Command) -> Command:
 
 
 def _row(run: str, ours: Timing, peer: str, theirs: Timing) -> list[str]:
-    return [run, str(ours), peer, str(theirs), f"{theirs.cpu / ours.cpu:.1f}x"]
+    ratios = (theirs.cpu / ours.cpu, theirs.wall / ours.wall)
+    return [run, str(ours), peer, str(theirs), *(f"{ratio:.1f}x" for ratio in ratios)]
 
 
 def _copy(source: Path, folder: Path, copies: int = 1) -> None:
@@ -199,6 +209,7 @@ def _meshes(name: str, one: Write, many: Write) -> Cases:
     return {
         name: partial(contracts, one),
         f"{COPIES} times {name}": partial(contracts, many),
+        f"One folder of {COPIES} times {name}": partial(one_folder, many),
         f"One contract of {name}": partial(one_contract, one),
     }
 
