@@ -14,6 +14,7 @@ from lakelint.findings.change import Coverage, some_names
 from lakelint.graph.batches import compiled_in_batches
 from lakelint.graph.comparison import Comparison, Diagnosed
 from lakelint.graph.structure import diagnostics_of
+from lakelint.graph.units import files_of
 from lakelint.model.diagnostics import NULL_FILLED, Code, Diagnostic, Proof
 from lakelint.model.jobs import Basis, Job
 from lakelint.model.sql_text import has_stand_in, is_written, place_of
@@ -42,19 +43,19 @@ _MOST_NAMED = 20
 
 def jobs_in_scope(context: Context) -> list[Job]:
     catalog = context.graph.catalog
-    paths = context.in_scope(catalog.units_by_path)
+    paths = catalog.files_in(context.scope)
     # A model's tests are read with it, though they are written in a properties file.
-    has_yaml = any(path.lower().endswith(YAML_SUFFIXES) for path in paths)
-    jobs = catalog.jobs() if has_yaml else [job for path in paths for job in catalog.in_file(path)]
-    wanted = set(paths)
-    return [job for job in jobs if job.path in wanted or _is_described_in(job, wanted)]
+    if any(path.lower().endswith(YAML_SUFFIXES) for path in paths):
+        return catalog.written_in(paths)
+    wanted, jobs = set(paths), (job for path in paths for job in catalog.in_file(path))
+    return [job for job in jobs if job.path in wanted or wanted & files_of(job)]
 
 
 def in_tree(context: Context, without: Iterable[Diagnosed] = ()) -> Outcome:
     left_out = {(job, each.code, each.subject, each.between) for job, each in without}
     graph, jobs = context.graph, jobs_in_scope(context)
     catalog = graph.catalog
-    paths = context.in_scope(catalog.units_by_path)
+    paths = catalog.files_in(context.scope)
     found = []
     for done, job in enumerate(compiled_in_batches(graph, jobs)):
         context.progress(done, len(jobs))
@@ -311,8 +312,3 @@ def coverage_of(jobs: Iterable[Job], context: Context) -> Coverage:
         sum(checked for _, checked in reads.values()),
         tuple(sorted(packages)),
     )
-
-
-def _is_described_in(job: Job, paths: Collection[str]) -> bool:
-    columns = (c for table in job.tables for c in (*(table.columns or ()), *table.docs.described))
-    return any(column.at.path in paths for column in columns)

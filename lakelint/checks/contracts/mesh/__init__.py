@@ -92,12 +92,13 @@ class Mesh:
 
     @cached_property
     def _has_tags(self) -> bool:
+        if self.context.graphs.has_head and not self._has_personal:
+            return False
         return self._may_tag() and self._has_personal
 
-    @cached_property
+    @property
     def _has_personal(self) -> bool:
-        """Whether the graph has a personal column. No job is loaded or compiled to know."""
-        return any(each.has_personal for each in self.context.graph.catalog.outlines.values())
+        return self.context.graph.catalog.has_personal
 
     def _may_tag(self) -> bool:
         """Whether any file has a word that a tag needs. If none does, no graph has to be built."""
