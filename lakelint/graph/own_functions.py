@@ -29,14 +29,24 @@ def created_functions(revision: Revision) -> list[str]:
     names: set[str] = set()
     is_templated = False
     for path in paths:
-        folder, file_name = posixpath.split(path.lower())
-        if "functions" in folder.split("/"):  # dbt creates a function for each file there.
-            names.add(file_name.partition(".")[0])
-        for created in _CREATES.finditer(revision.document(path).text.lower()):
-            name = _LAST_WORD.search(created[1] or created[2])
-            names.update([name[0]] if name else [])
-            is_templated |= "}}" in (created[1] or "").rpartition(".")[2]
+        own, has_template = _created_in(revision, path)
+        names.update(own)
+        is_templated |= has_template
     if is_templated:  # A macro is given the name, most likely as a string.
         for path in paths:
             names.update(_QUOTED_WORD.findall(revision.document(path).text.lower()))
     return sorted(names)
+
+
+@stored
+def _created_in(revision: Revision, path: str) -> tuple[list[str], bool]:
+    """The names in one file, and whether a template gives one."""
+    folder, file_name = posixpath.split(path.lower())
+    # dbt creates a function for each file there.
+    names = [file_name.partition(".")[0]] if "functions" in folder.split("/") else []
+    is_templated = False
+    for created in _CREATES.finditer(revision.document(path).text.lower()):
+        name = _LAST_WORD.search(created[1] or created[2])
+        names += [name[0]] if name else []
+        is_templated |= "}}" in (created[1] or "").rpartition(".")[2]
+    return names, is_templated

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from lakelint.cache.revision import Revision, stored
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt.config import Config, asks_a_variable
 from lakelint.formats.dbt.declared import missing
@@ -179,7 +180,7 @@ def _exposure(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
             path = file_named(
                 package.revision, package.project.folder, "models", reference.names[-1]
             )
-            is_empty = path and is_blank(package.revision.document(path))
+            is_empty = path and _is_blank(package.revision, path)
             severity = None if is_empty else _severity(config)
             steps += package.naming.reads(reference, node.label, node.at, node.label, severity)
             steps.append(Opaque(node.label, node.at, "", [node.label], EXPOSED))
@@ -188,6 +189,12 @@ def _exposure(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
                 package.expand(f"{{{{ {node.text} }}}}", node.at), node.at
             )
     yield _job(package, "exposure", entry, config, steps, faults)
+
+
+@stored
+def _is_blank(revision: Revision, path: str) -> bool:
+    """Stored, so that an edit of a model does not read its exposures again."""
+    return is_blank(revision.document(path))
 
 
 def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:

@@ -81,13 +81,17 @@ class Tags:
 
     def is_shown(self, table: Table, key: str) -> bool:
         """Whether a column is exposed: its table is not internal, or a dashboard reads it."""
-        return not table.internal or any(
-            self._shows(reader.job, reader.source, key) for reader in self._readers.of(table)
-        )
+        if not table.internal:
+            return True
+        # Finding the readers compiles them all.
+        has_view = any(map(_is_view, self.graph.may_read(table, tests=False)))
+        readers = self._readers.of(table) if has_view else ()
+        return any(_is_view(r.job) and self._reads(r.job, r.source, key) for r in readers)
 
-    def _shows(self, job: Job, source: int, key: str) -> bool:
+    def _reads(self, job: Job, source: int, key: str) -> bool:
         origins = (use.origin for use in self.graph.compiled(job).uses)
-        is_read = any(o.source == source and o.path[:1] in ((), (key,)) for o in origins)
-        return is_read and (
-            job.is_dashboard or any(isinstance(table, IntermediateTable) for table in job.tables)
-        )
+        return any(o.source == source and o.path[:1] in ((), (key,)) for o in origins)
+
+
+def _is_view(job: Job) -> bool:
+    return job.is_dashboard or any(isinstance(table, IntermediateTable) for table in job.tables)
