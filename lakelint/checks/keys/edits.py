@@ -12,17 +12,17 @@ from lakelint.model.tables import Table
 _MOST_TABLES = 12  # Each one's SQL is read at both revisions, and a hook must stay quick.
 
 
-class Edit(NamedTuple):
+class KeyedEdit(NamedTuple):
     before: Table
     after: Table
     keyed: Sequence[tuple[Table, Table]]  # Each at the base and at the head.
     keyless: Sequence[Table] = ()  # The tables between the edit and those.
 
 
-def edit_of(context: Context, before: Table, after: Table) -> Edit:
+def edit_of(context: Context, before: Table, after: Table) -> KeyedEdit:
     graph = context.graph
     if declared_keys(graph, after):
-        return Edit(before, after, [(before, after)])
+        return KeyedEdit(before, after, [(before, after)])
 
     def readers(table: Table) -> Iterator[Table]:
         """Those that the change left alone, and so the base has too."""
@@ -33,4 +33,4 @@ def edit_of(context: Context, before: Table, after: Table) -> Edit:
 
     near = list(islice(follow([after], readers), _MOST_TABLES))
     keyless = [table for table in near if not declared_keys(graph, table)]
-    return Edit(before, after, [(each, each) for each in near if each not in keyless], keyless)
+    return KeyedEdit(before, after, [(each, each) for each in near if each not in keyless], keyless)

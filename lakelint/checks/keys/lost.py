@@ -7,7 +7,7 @@ from lakelint.checks.breaking.catalogue import DUPLICATE_ROWS
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
 from lakelint.checks.keys.declared import declared_keys
-from lakelint.checks.keys.edits import Edit
+from lakelint.checks.keys.edits import KeyedEdit
 from lakelint.checks.keys.tables import Grains
 from lakelint.checks.rules import Problem, check_contained
 from lakelint.checks.written import as_written, masked_file
@@ -53,7 +53,7 @@ _WORDING = {
 }
 
 
-def lost_keys(context: Context, edits: Sequence[Edit]) -> list[Finding]:
+def lost_keys(context: Context, edits: Sequence[KeyedEdit]) -> list[Finding]:
     base = Grains(context.base_graph)
     head = Grains(context.graph, {table for edit in edits for table in edit.keyless})
     wanted = set(reached(context, {edit.after.at.path for edit in edits}))
@@ -66,7 +66,7 @@ def lost_keys(context: Context, edits: Sequence[Edit]) -> list[Finding]:
     return list(findings.values())
 
 
-def _findings(base: Grains, head: Grains, edit: Edit) -> list[Finding]:
+def _findings(base: Grains, head: Grains, edit: KeyedEdit) -> list[Finding]:
     try:
         problems = [each for pair in edit.keyed[::-1] for each in _lost(base, head, edit, *pair)]
     except RecursionError:  # The proof is longer than the stack allows, so there is none.
@@ -74,7 +74,7 @@ def _findings(base: Grains, head: Grains, edit: Edit) -> list[Finding]:
     return [DUPLICATE_ROWS.finding(each, head.graph.revision.documents) for each in problems]
 
 
-def _lost(base: Grains, head: Grains, edit: Edit, old: Table, new: Table) -> Iterator[Problem]:
+def _lost(base: Grains, head: Grains, edit: KeyedEdit, old: Table, new: Table) -> Iterator[Problem]:
     before, after = base.query_of(old), head.query_of(new)
     edited = before if old is edit.before else base.query_of(edit.before)
     if not (before and after and edited):

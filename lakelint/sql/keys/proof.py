@@ -17,7 +17,7 @@ from lakelint.sql.keys.parts import Distinguishing, SelectParts
 from lakelint.sql.keys.values import KeyValue, ValueForm, first_of
 
 
-class Proof:
+class RowProof:
     """Starts from some fixed columns of the result, and fixes values until no more follow."""
 
     def __init__(self, parts: SelectParts, names: frozenset[str], facts: Facts) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lakelint.sql.keys.facts import Facts
 from lakelint.sql.keys.grains import ONE_ROW, Closure, Grain, Tags
 from lakelint.sql.keys.parts import SelectParts
-from lakelint.sql.keys.proof import Proof
+from lakelint.sql.keys.proof import RowProof
 from lakelint.sql.keys.values import FIRST_FILLED, KeyValue, ValueForm
 
 
@@ -44,4 +44,4 @@ class Selected(Grain):
         }
 
     def _closure(self, names: frozenset[str], facts: Facts) -> Closure:
-        return ONE_ROW if self._parts.is_one_row else Proof(self._parts, names, facts).closure()
+        return ONE_ROW if self._parts.is_one_row else RowProof(self._parts, names, facts).closure()
