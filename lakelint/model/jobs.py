@@ -77,6 +77,14 @@ class Stopped(NamedTuple):
     is_certain: bool = True  # False if something outside the repository may still run it.
 
 
+class PackageUse(NamedTuple):
+    """A package from outside the tree, as one job meets it."""
+
+    version: str  # As it is written.
+    release: str  # A digest of all that decides what is installed.
+    code: str  # Changes with the package's code that the job runs. Empty if it runs none.
+
+
 class Definition(NamedTuple):
     """What decides a job's tables besides its steps. Each mapping gives a digest for a name."""
 
@@ -84,7 +92,7 @@ class Definition(NamedTuple):
     storage: Mapping[str, str] = {}  # These change only how the data is stored.
     macros: Mapping[str, str] = {}  # Those that its steps are made from, as `package.name`.
     variables: Mapping[str, str] = {}  # Those that its steps are made from.
-    packages: Mapping[str, str] = {}  # The versions of the external packages that the job may use.
+    packages: Mapping[str, PackageUse] = {}  # The external packages that the job may use.
     # A digest of the job's code, less comments and layout, if the steps show only part of it.
     unresolved: str = ""
     rows_in_file: bool = False  # The job's file holds the data itself, as a seed does.

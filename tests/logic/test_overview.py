@@ -56,7 +56,7 @@ def test_added_models_columns_and_tests_are_named():
 
 
 def test_a_package_upgrade_names_what_it_reaches():
-    models = {"m": "select {{ dbt_utils.safe_divide('x', 'y') }} as v from $a"}
+    models = {"m": "select {{ dbt_utils.slugify('x') }} as v from $a"}
     models |= {"reader": "select v from @m", "other": "select x from $a"}
     packages = "packages: [{package: dbt-labs/dbt_utils, version: 1.1.1}]"
     base = shop(models, **{"packages.yml": packages})

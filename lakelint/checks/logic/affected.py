@@ -10,10 +10,11 @@ from lakelint.checks.logic.differences import (
     differences,
     predecessor,
 )
-from lakelint.checks.logic.edited_tests import edited_tests
+from lakelint.checks.logic.edited_tests import edited_tests, upgraded_tests
 from lakelint.checks.logic.edits import LogicEdits
 from lakelint.checks.logic.reach import Aspect, Part, reach
 from lakelint.checks.logic.reached import label_of
+from lakelint.checks.logic.upgrades import upgraded_packages
 from lakelint.errors import CannotRun
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import Affected, AffectedTable
@@ -52,7 +53,7 @@ def affected(context: Context) -> Affected:
         if isinstance(part.table, Table) and found.via:
             reasons.setdefault(part.table, f"it reads {_described(found.via)}")
     alone = []  # The tests that no selected table brings with it.
-    for test in edited_tests(comparison):
+    for test in (*edited_tests(comparison), *upgraded_tests(comparison)):
         if tested := _tested(graph, test):
             for table in tested:
                 reasons.setdefault(table, f"the {_called(test)} is new or changed")
@@ -137,7 +138,7 @@ def _reasons(
         yield f"its {_some(settings)} changed", rows
     if settings := changed_keys(was.storage, now.storage):
         yield f"its {_some(settings)} changed", []
-    if packages := [p for p, v in now.packages.items() if was.packages.get(p, v) != v]:
+    if packages := upgraded_packages(old, new, head):
         yield f"the version of {_some(packages)} changed", rows
     if _inputs(base, old) != _inputs(head, new):
         yield "it reads another table", rows

@@ -13,6 +13,7 @@ from lakelint.checks.logic.edits import LogicEdits
 from lakelint.checks.logic.parsing import is_garbled
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import reached_by
+from lakelint.checks.logic.upgrades import upgraded_packages
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import (
     Effect,
@@ -155,10 +156,11 @@ class TableEdits:
                 self._account.remark(
                     table, f"is stored differently: {words}", edits, needs_refresh=needs_refresh
                 )
-        for package, version in now.packages.items():
-            if (former := was.packages.get(package, version)) != version:
-                words = f"its version goes from `{_version(former)}` to `{_version(version)}`"
-                self._account.change(table, Effect(Risk.SETTING, words), f"package {package}")
+        for package in upgraded_packages(old, new, self._head):
+            former, version = (_version(each.packages[package].version) for each in (was, now))
+            words = f"its version goes from `{former}` to `{version}`"
+            words = "it comes from another place" if former == version else words
+            self._account.change(table, Effect(Risk.SETTING, words), f"package {package}")
         return keys
 
     def _setting_edits(self, table: Table, job: Job, key: str) -> list[Rewrite]:

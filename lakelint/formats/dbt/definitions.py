@@ -1,26 +1,26 @@
 """What decides a dbt table's data besides its SQL: settings, hooks, macros and packages."""
 
-import posixpath
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from lakelint.cache.encoding import digest_of_text
-from lakelint.cache.revision import Revision, exists, per_run, stored
+from lakelint.cache.revision import Revision, stored
 from lakelint.documents.node import Node
-from lakelint.documents.places import whole_word
+from lakelint.formats.dbt.code_behind import CodeBehind, code_behind, digest_of_all
 from lakelint.formats.dbt.code_digests import digest_of_code
 from lakelint.formats.dbt.config import Config
-from lakelint.formats.dbt.installed import LOCK_FILE, package_name, source_of
-from lakelint.formats.dbt.macros import blocks_in, is_run_by_dbt, macro_files
+from lakelint.formats.dbt.macros import is_run_by_dbt, macro_files
 from lakelint.formats.dbt.merging import HOOKS
 from lakelint.formats.dbt.package import Package
+from lakelint.formats.dbt.package_uses import DBTS_MATERIALIZATIONS, package_uses
+from lakelint.formats.dbt.package_versions import calls_in, package_versions
 from lakelint.formats.dbt.profiles import target_digest
 from lakelint.formats.dbt.project import files_of
 from lakelint.formats.dbt.properties import Entry
+from lakelint.formats.dbt.refused_tests import DBTS_OWN
 from lakelint.formats.dbt.resources import Resource
-from lakelint.formats.dbt.roots import root_in, supplies_models
+from lakelint.formats.dbt.roots import root_in
 from lakelint.formats.dbt.tables import label_of
-from lakelint.masking import holds_secret
 from lakelint.model.holes import has_hole
 from lakelint.model.jobs import Definition
 
@@ -34,9 +34,7 @@ _STORAGE = frozenset(
     snowflake_warehouse sort transient""".split()  # noqa: SIM905
 )
 _REBUILT_WHOLE = ("table", "view")
-_DBTS_OWN = (*_REBUILT_WHOLE, "incremental", "ephemeral", "snapshot", "seed", "materialized_view")
 _ONLY_REPORTS = re.compile(r"usage_stats|color|log_|printer|parse|debug|quiet|write_json").search
-_WORD = re.compile(r"\w+")
 _READS_PROPERTIES = re.compile(r"\b(?:graph|model|config)\s*[.\[]").search
 _MATERIALIZATION = re.compile(
     r"\{%[-+]?\s*materialization\s+(\w+).*?(?:endmaterialization|\Z)", re.DOTALL
@@ -57,29 +55,27 @@ def definition_of(resource: Resource) -> Definition:
         holders = (*resource.entry.columns(), resource.entry.node)
         promised = (each[key].value for each in holders for key in ("constraints", "data_type"))
         storage["constraints"] = digest_of_text(repr(list(filter(None, promised))))
-    settings = _settings(package, values)
-    settings |= {"project-wide code": _project_code(revision, root)}
+    settings, calls = _settings(package, values)
+    around, own = _project_code(revision, root), _materialization(revision, root, materialized)
+    settings["project-wide code"] = around.digest
     settings["profile"] = target_digest(revision, root)
     storage["on-run-end"] = _closing_code(revision, root)
     if any(resource.config["persist_docs"].mapping.values()):
         storage["stored descriptions"] = _descriptions(resource)
-    if own := _materialization(revision, root, materialized):
-        settings["materialization macro"] = own
+    if own.digest:
+        settings["materialization macro"] = own.digest
     if resource.entry.version:
         storage["latest version"] = str(resource.entry.is_latest)
 
-    adapter, packages = package.root.adapter, _packages(revision, root)
+    adapter = package.root.adapter
+    calls.update(around.calls, own.calls, _calls_of(resource))
     code = " ".join([resource.code, *expansion.used_texts])
     return Definition(
         settings,
         storage,
         {name: digest_of_code(text, adapter) for name, text in expansion.macros.items()},
         {name: digest_of_code(text, adapter) for name, text in expansion.variables.items()},
-        {
-            name: version
-            for name, version in packages.items()
-            if supplies_models(name) or (name in code and whole_word(name).search(code))
-        },
+        package_uses(revision, root, calls),
         _unresolved(resource, code, values),
         rows_in_file=resource.kind == "seeds",
         selector=as_selector(label_of(resource, resource.entry.version)),
@@ -87,19 +83,55 @@ def definition_of(resource: Resource) -> Definition:
     )
 
 
+def _calls_of(resource: Resource) -> set[str]:
+    """The calls into packages that a resource's template makes, or the macros that it uses."""
+    revision, root = resource.package.revision, resource.package.root.folder
+    expansion = resource.expansion
+    calls = calls_in(
+        " ".join([resource.code, *expansion.used_texts]), package_versions(revision, root)
+    )
+    if expansion.has_other_columns or not expansion.queries:  # Not all of it was expanded.
+        calls.update(code_behind(revision, root, resource.code).calls)
+    return calls
+
+
 def definition_of_test(
-    package: Package, written: object, config: Config, selector: str = "", macro: str = ""
+    package: Package,
+    written: object,
+    config: Config,
+    selector: str = "",
+    kind: str = "",
+    calls: Iterable[str] = (),
 ) -> Definition:
-    """`written` is the test's own text or data. `selector` finds it where no model does."""
-    settings = _settings(package, config.values() | {"test": [written]})
-    if macro:
-        settings["macro"] = _code_behind(package.revision, package.root.folder, macro)
-    return Definition(settings, selector=selector)
+    """`written` is the test's own text or data. `selector` finds it where no model does.
+
+    `kind` is the name of a generic test, and `calls` are those that a singular one makes.
+    """
+    revision, root = package.revision, package.root.folder
+    settings, made = _settings(package, config.values() | {"test": [written]})
+    if kind:
+        settings["macro"], calls = _generic_test(revision, root, kind)
+    packages = package_uses(revision, root, [*made, *calls])
+    return Definition(settings, packages=packages, selector=selector)
 
 
 def definition_of_singular_test(resource: Resource) -> Definition:
-    code = _digest_with_macros(resource)
-    return definition_of_test(resource.package, code, resource.config, as_selector(resource.name))
+    code, selector = _digest_with_macros(resource), as_selector(resource.name)
+    return definition_of_test(
+        resource.package, code, resource.config, selector, calls=_calls_of(resource)
+    )
+
+
+@stored
+def _generic_test(revision: Revision, folder: str, kind: str) -> CodeBehind:
+    owner, _, name = kind.rpartition(".")
+    digest, calls = code_behind(revision, folder, f"test_{name}")
+    versions, members = package_versions(revision, folder), root_in(revision, folder).members
+    is_own = any(f"test_{name}" in macro_files(revision, each.folder) for each in members)
+    # With no package before its name, dbt looks for a test in all of them.
+    is_anywhere = not (owner or is_own or name in DBTS_OWN)
+    named = [f"{each}.{name}" for each in versions] if is_anywhere else calls_in(kind, versions)
+    return CodeBehind(digest, (*calls, *sorted(named)))
 
 
 def without_labels(test: object) -> object:
@@ -125,18 +157,26 @@ def source_definition(package: Package, entry: Entry, config: Config) -> Definit
         places = (node["meta"], node["config"]["meta"])
         for each in filter(None, (meta["external_location"] for meta in places)):
             values.setdefault("external_location", []).append(each.value)
-    return Definition(_settings(package, values))
+    return Definition(_settings(package, values)[0])
 
 
-def _settings(package: Package, values: Mapping[str, list[object]]) -> dict[str, str]:
-    found = {}
+def _settings(
+    package: Package, values: Mapping[str, list[object]]
+) -> tuple[dict[str, str], set[str]]:
+    """A digest of each setting, and the calls into packages that they make."""
+    revision, root = package.revision, package.root.folder
+    found: dict[str, str] = {}
+    calls: set[str] = set()
     for key, value in values.items():
         if value and key not in _DESCRIPTIVE:
             text = repr(value)
             found[key] = digest_of_text(text)
-            if key in HOOKS or "{{" in text or "{%" in text:
-                found[key] += _code_behind(package.revision, package.root.folder, text)
-    return found
+            # A snapshot's strategy may be `package.name`.
+            if key in (*HOOKS, "strategy") or "{{" in text or "{%" in text:
+                behind = code_behind(revision, root, text)
+                found[key] += behind.digest
+                calls.update(behind.calls)
+    return found, calls
 
 
 def _unresolved(resource: Resource, code: str, values: Mapping[str, object]) -> str:
@@ -146,11 +186,12 @@ def _unresolved(resource: Resource, code: str, values: Mapping[str, object]) -> 
     texts = [*expansion.queries, *expansion.incremental_queries, str(values)]
     is_whole = expansion.is_exact and not has_hole(*texts)
     is_whole &= not (expansion.has_branches or expansion.doubts or expansion.side_queries)
-    if resource.kind == "seeds" or (is_whole and texts[1:] and resource.materialized in _DBTS_OWN):
+    is_whole &= bool(texts[1:]) and resource.materialized in DBTS_MATERIALIZATIONS
+    if resource.kind == "seeds" or is_whole:
         return ""
     parts = [_digest_with_macros(resource)]
     if expansion.has_other_columns:  # The branches that were not taken may call any macro.
-        parts.append(_code_behind(package.revision, package.root.folder, resource.code))
+        parts.append(code_behind(package.revision, package.root.folder, resource.code).digest)
     if _READS_PROPERTIES(code):
         parts += [repr(resource.config.values()), *_without_prose(resource.entry.node)]
     return digest_of_text(" ".join(parts))
@@ -171,68 +212,34 @@ def _digest_with_macros(resource: Resource) -> str:
     """Of a resource's code, and of the macros and variables that it uses."""
     adapter = resource.package.root.adapter
     own = digest_of_code(resource.code, adapter, is_test=resource.kind == "tests")
-    return own + _digest_of_all(resource.expansion.used_texts, adapter)
-
-
-def _digest_of_all(texts: list[str], adapter: str) -> str:
-    return digest_of_text(" ".join(digest_of_code(text, adapter) for text in texts))
-
-
-def _code_behind(revision: Revision, folder: str, text: str) -> str:
-    """A digest of every macro and variable that some text names, at any depth."""
-    # The cache keeps a question's arguments.
-    ask = _digest_behind.function if holds_secret(text.replace("\\'", "'")) else _digest_behind
-    return ask(revision, folder, text)
-
-
-@per_run
-def _macros_called(revision: Revision, folder: str) -> dict[str, list[tuple[str, str]]]:
-    """The file and the full name of each macro that a word may call in a root's run."""
-    macros: dict[str, list[tuple[str, str]]] = {}
-    for member in root_in(revision, folder).members:
-        for name, paths in macro_files(revision, member.folder).items():
-            for called in {name, name.partition("__")[2]}:
-                macros.setdefault(called, []).extend((path, name) for path in paths)
-    return macros
+    return own + digest_of_all(resource.expansion.used_texts, adapter)
 
 
 @stored
-def _digest_behind(revision: Revision, folder: str, text: str) -> str:
-    root, macros = root_in(revision, folder), _macros_called(revision, folder)
-    pending, seen = [text], set()
-    for code in pending:
-        for word in dict.fromkeys(_WORD.findall(code.replace("\\n", " "))):
-            if word not in seen:
-                seen.add(word)
-                values = (root.variable(word, member).value for member in root.members)
-                pending += [repr(value) for value in values if value is not None]
-                for path, name in macros.get(word, ()):
-                    pending += [b.text for b in blocks_in(revision, path) if b.name == name]
-    return _digest_of_all(pending, root.adapter)
-
-
-@stored
-def _project_code(revision: Revision, folder: str) -> str:
+def _project_code(revision: Revision, folder: str) -> CodeBehind:
     """What runs before or around every model, though no model names it."""
     project = root_in(revision, folder).project
-    texts = [repr(project.settings[key].value) for key in ("on-run-start", "quoting", "dispatch")]
+    texts = [repr(project.settings[key].value) for key in ("on-run-start", "quoting")]
     flags = project.settings["flags"].members()
     texts += sorted(f"{flag.key} {flag.value}" for flag in flags if not _ONLY_REPORTS(flag.key))
     texts += sorted(filter(is_run_by_dbt, macro_files(revision, folder)))
     texts += [revision.document(p).text for p in files_of(revision, folder).get("functions", ())]
-    return _code_behind(revision, folder, " ".join(texts))
+    digest, calls = code_behind(revision, folder, " ".join(texts))
+    # A search order names packages, but calls none.
+    dispatch = code_behind(revision, folder, repr(project.settings["dispatch"].value))
+    return CodeBehind(digest + dispatch.digest, calls)
 
 
 @stored
 def _closing_code(revision: Revision, folder: str) -> str:
     """What runs after the models. dbt skips it where nothing is selected."""
     hooks = root_in(revision, folder).project.settings["on-run-end"]
-    return _code_behind(revision, folder, repr(hooks.value))
+    return code_behind(revision, folder, repr(hooks.value)).digest
 
 
 @stored
-def _materialization(revision: Revision, folder: str, name: str) -> str:
-    """Empty unless the repository defines it."""
+def _materialization(revision: Revision, folder: str, name: str) -> CodeBehind:
+    """Its digest is empty unless the repository defines it."""
     texts = [
         block[0]
         for member in root_in(revision, folder).members
@@ -240,18 +247,8 @@ def _materialization(revision: Revision, folder: str, name: str) -> str:
         for block in _MATERIALIZATION.finditer(revision.document(path).text)
         if block[1] == name
     ]
-    return _code_behind(revision, folder, " ".join(texts)) if texts else ""
-
-
-@stored
-def _packages(revision: Revision, folder: str) -> dict[str, str]:
-    """The version of each package that is installed from outside the repository."""
-    root = root_in(revision, folder)
-    entries = [entry for member in root.members for entry in member.packages]
-    if exists(revision, lock := posixpath.join(folder, LOCK_FILE)):
-        entries += Node.of(revision.document(lock).stripped)["packages"].items()
-    found: dict[str, str] = {}
-    for entry in entries:
-        if name := package_name(source_of(entry)):
-            found[name] = found.get(name, "") + repr(entry.first("version", "revision").value)
-    return found
+    if texts:
+        return code_behind(revision, folder, " ".join(texts))
+    # Any package may give one that dbt lacks.
+    is_dbts = name in DBTS_MATERIALIZATIONS
+    return CodeBehind("", () if is_dbts else tuple(package_versions(revision, folder)))

@@ -164,8 +164,8 @@ class _Test:
         source = (
             f"source:{as_selector('.'.join(subject.names))}" if subject.kind == "source" else ""
         )
-        macro = f"test_{self._kind.rpartition('.')[2]}"
-        return definition_of_test(self._package, [subject[:3], given], inherited, source, macro)
+        written = [subject[:3], given]
+        return definition_of_test(self._package, written, inherited, source, self._kind)
 
     def _own_body(self) -> Expansion | None:
         """What the test runs, if the repository defines it."""

@@ -45,6 +45,14 @@ def package_name(source: str) -> str:
 
 @stored
 def installed_packages(revision: Revision, folder: str) -> dict[str, str]:
+    """`packages_on_disk`, unless the head asks for other packages than the base."""
+    paths = [posixpath.join(folder, n) for n in (LOCK_FILE, "packages.yml", "dependencies.yml")]
+    on_disk = packages_on_disk(revision, folder)
+    return {} if on_disk and any(is_changed(revision, each) for each in paths) else on_disk
+
+
+@stored
+def packages_on_disk(revision: Revision, folder: str) -> dict[str, str]:
     """The folder of each locked package, by `package_name`; empty for one that is not read."""
     project = project_in(revision, folder)
     target = project.install_folder
@@ -87,22 +95,19 @@ def _faultless(step: Step) -> Step:
 
 
 def _locked(revision: Revision, project: Project) -> list[Node]:
-    """The entries of the lock file on disk; none unless they hold for both head and base."""
+    """The entries of the lock file on disk; none unless they hold for this revision."""
     path = posixpath.join(project.folder, LOCK_FILE)
-    listings = (posixpath.join(project.folder, n) for n in ("packages.yml", "dependencies.yml"))
-    if any(is_changed(revision, each) for each in (path, *listings)):
-        return []
     on_disk = revision.document(installed_path(path))
     # Some projects ignore the lock file too.
     if on_disk.fault or (exists(revision, path) and revision.document(path).data != on_disk.data):
         return []
     entries = Node.of(on_disk)["packages"].items()
     wanted = filter(source_of, project.packages)
-    is_current = all(any(_allows(each, entry) for entry in entries) for each in wanted)
+    is_current = all(any(allows(each, entry) for entry in entries) for each in wanted)
     return entries if is_current else []
 
 
-def _allows(wanted: Node, locked: Node) -> bool:
+def allows(wanted: Node, locked: Node) -> bool:
     """Whether an entry of the lock file is one that an entry of `packages.yml` asks for."""
     source, revision = source_of(wanted), wanted["revision"].text
     if source != source_of(locked) or wanted["subdirectory"].text != locked["subdirectory"].text:

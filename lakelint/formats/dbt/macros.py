@@ -255,11 +255,11 @@ def is_run_by_dbt(name: str) -> bool:
     return (name in _builtin_names() and not standin("dbt", name)) or bool(_STRATEGY(name))
 
 
-def _packaged(name: str) -> str:
+def packaged_text(name: str) -> str:
     with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
         return file.read()
 
 
 @cache
 def _builtin_names() -> frozenset[str]:
-    return frozenset(_packaged("builtin_macros.txt").partition("\n")[2].split())
+    return frozenset(packaged_text("builtin_macros.txt").partition("\n")[2].split())
