@@ -80,6 +80,11 @@ def run(
 
         linted.findings.extend(finding_filter.keep(unclaimed(context, unread)))
 
+    if context.graphs.lacking:
+        from lakelint.checks.lacking_files import lacking_files
+
+        linted.findings.extend(finding_filter.keep(lacking_files(context)))
+
     found = [*linted.findings, *compared.findings]
     suppressed = finding_filter.suppressed
     if whole_record and comparing:

@@ -10,7 +10,7 @@ Paths are relative to the root. A workspace is for one thread at a time.
 import gc
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import timedelta
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from lakelint.cache import Cache
 from lakelint.checks.context import Context, no_progress
@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from lakelint.model.jobs import Job
     from lakelint.sql.index import Index
 
+
+Answer = TypeVar("Answer")
 
 _ALLOCATIONS_PER_COLLECTION = 5000
 
@@ -179,25 +181,25 @@ class Workspace:
 
     def changes(self) -> Sequence["Change"]:
         """Every schema change since the base, before settings and waivers apply."""
-        return compare_with_base(self.context()).changes
+        return self._whole(compare_with_base(self.context()).changes)
 
     def affected(self) -> "Affected":
         """The tables to rebuild and retest since the base."""
         from lakelint.checks.logic.affected import affected
 
-        return affected(self.context())
+        return self._whole(affected(self.context()))
 
     def impact(self, target: str, *, tests: bool = True) -> "Impact":
         """Who reads a table or a column, however far downstream."""
         from lakelint.checks.breaking.impact import impact
 
-        return impact(self.context(), target, tests=tests)
+        return self._whole(impact(self.context(), target, tests=tests))
 
     def upstream(self, target: str, *, sql: bool = False) -> "Upstream":
         """What a table or a column is made from; with `sql`, by which expressions."""
         from lakelint.checks.breaking.impact import sources
 
-        return sources(self.context(), target, sql=sql)
+        return self._whole(sources(self.context(), target, sql=sql))
 
     def rename(self, target: str, new: str, *, through: bool = False) -> "RenamePlan":
         """The edits that give a column or a table a new name, proven in memory. Nothing is written.
@@ -206,7 +208,7 @@ class Workspace:
         """
         from lakelint.renaming.planning import plan_rename
 
-        return plan_rename(self.context(), target, new, through=through)
+        return self._whole(plan_rename(self.context(), target, new, through=through))
 
     def unused(self) -> "UnusedAnswer":
         """What nothing reads, in the checkout's own scope."""
@@ -214,14 +216,14 @@ class Workspace:
 
         snapshot, context = self._current(), self.context()
         context.scope = snapshot.checkout.scope
-        return unused(context, snapshot.policy, self.root)
+        return self._whole(unused(context, snapshot.policy, self.root))
 
     def lineage(self) -> "Lineage":
         """Every table and column with their links, and with a base, what the change does."""
         from lakelint.checks.lineage.query import lineage
 
         compared = self.check(["breaking"]) if self._current().checkout.base else None
-        return lineage(self.context(), compared)
+        return self._whole(lineage(self.context(), compared))
 
     def index(self, path: str) -> dict["Job", "Index"]:
         """The semantic index of each job that is read from a file."""
@@ -238,6 +240,12 @@ class Workspace:
             cache=self._cache,
             graphs=snapshot.graphs,
         )
+
+    def _whole(self, answer: Answer) -> Answer:
+        """Only a check can warn of a file that a partial clone lacks. Other questions stop."""
+        for error in self._current().graphs.lacking.values():
+            raise error
+        return answer
 
     def _current(self) -> _Snapshot:
         """If the settings or git cannot be read, this raises, and the next question tries again."""

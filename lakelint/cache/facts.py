@@ -33,6 +33,12 @@ def exists(revision: "Revision", path: str) -> bool:
 
 
 @fact
+def is_lacking(revision: "Revision", path: str) -> bool:
+    """A file keeps its git id when it is downloaded at last, so its readers depend on this too."""
+    return revision.documents.peek(path).lacking is not None
+
+
+@fact
 def is_changed(revision: "Revision", path: str) -> bool:
     """Whether head and base differ in a file, which decides what is installed for them."""
     installed = revision.documents.installed

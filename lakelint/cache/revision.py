@@ -17,6 +17,7 @@ from lakelint.cache.facts import (
     files_below,
     folders_in,
     is_changed,
+    is_lacking,
     setting,
     start_of,
 )
@@ -223,6 +224,9 @@ class Revision:
     def _record(self, key: Key, answer: Any, read: dict[Key, str]) -> None:
         question = question_named(key[0])
         self._answers[key] = answer
+        for path in [*self.tree.lacking, *(self._twin[0].tree.lacking if self._twin else ())]:
+            if ("file", path) in read:
+                read[is_lacking.name, path] = self._digest((is_lacking.name, path))
         inputs = self.records.shared(read), tuple(read.values())
         own = digest(answer if question.is_stored or question.is_fact else inputs)
         record = (*inputs, own, answer if question.is_stored else None)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from lakelint.cache import Cache
 from lakelint.documents import Documents
+from lakelint.errors import CannotRun
 from lakelint.registry import READ_SUFFIXES
 from lakelint.tree.checkout import Base
 from lakelint.tree.external import INSTALLED
@@ -70,6 +71,13 @@ class Graphs:
         from lakelint.graph.comparison import Comparison
 
         return Comparison(self.base, self.head)
+
+    @property
+    def lacking(self) -> dict[str, CannotRun]:
+        """The files that were asked for so far, and that a partial clone does not have."""
+        of_base = self._base.tree.lacking if self._base else {}
+        kept = {path: each.lacking for path, each in self._documents.items() if each.lacking}
+        return {**of_base, **kept, **self._documents.tree.lacking}
 
     @property
     def has_head(self) -> bool:

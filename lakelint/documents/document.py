@@ -23,6 +23,7 @@ from lakelint.tree.external import (
     is_installed,
     on_disk,
 )
+from lakelint.tree.objects import MissingObject
 
 Shared = TypeVar("Shared")
 
@@ -49,6 +50,7 @@ class Document:
         self.place = Place(path)
         self.text = ""
         self.read_fault: Fault | None = None
+        self.lacking: MissingObject | None = None  # If a partial clone never downloaded it.
         self._scalars = scalars
         self._with_starts = expect_findings
         self._is_stripped = False
@@ -59,6 +61,12 @@ class Document:
             self.text = content.decode(self.encoding)
         except Unreadable as error:
             self.read_fault = Fault(self.place, f"cannot read the file: {error}")
+        except MissingObject as error:
+            # Most such files hold no data. The workspace decides whether it can do without.
+            if isinstance(tree, ExternalTree) or not path.lower().endswith(DOCUMENT_SUFFIXES):
+                raise
+            self.lacking = tree.lacking[path] = error
+            self.read_fault = Fault(self.place, str(error))
         except UnicodeDecodeError as error:
             # The rest of the text still tells whose file this is.
             self.text = content.decode(self.encoding, "replace")

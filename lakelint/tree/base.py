@@ -4,6 +4,9 @@ import posixpath
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum
+from functools import cached_property
+
+from lakelint.errors import CannotRun
 
 MAX_FILE_BYTES = 64 * 2**20
 MAX_LINK_HOPS = 40
@@ -22,6 +25,11 @@ class Unreadable(Exception):
 
 class Tree(ABC):
     """A read-only set of files. It stays usable in a forked worker."""
+
+    @cached_property
+    def lacking(self) -> dict[str, CannotRun]:
+        """The files of a partial clone that were asked for in vain. Their readers note them."""
+        return {}
 
     @abstractmethod
     def entries(self, folder: str) -> Mapping[str, PathKind]:

@@ -71,8 +71,8 @@ class ContractFinder:
 
     def _unopened(self, document: Document, registry: Registry) -> Fault | None:
         """A file that does not open may be a contract, unless it is a stray link."""
-        if document.text or not document.read_fault:
-            return None
+        if document.text or not document.read_fault or document.lacking:
+            return None  # The run itself tells of a file that a partial clone lacks.
         is_link = self.documents.tree.kind(document.path) is PathKind.LINK
         return None if is_link and not registry.paths else document.read_fault
 
