@@ -134,7 +134,7 @@ def correction(word: str, choices: Iterable[str]) -> Correction | None:
     return Correction(word, matches[0][1])
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=256)  # Each entry may hold the names of all tables.
 def _nearest(word: str, choices: tuple[str, ...]) -> list[tuple[float, str]]:
     """The two choices that are most like a word, each with its likeness, the closer first."""
     from difflib import SequenceMatcher, get_close_matches

@@ -20,7 +20,7 @@ _QUICK_FIX = types.CodeActionKind.QuickFix
 def register(server: Connection) -> None:
     @server.at_caret(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([_QUICK_FIX]))
     def code_actions(caret: Caret, params: types.CodeActionParams) -> list[types.CodeAction]:
-        if params.context.only and _QUICK_FIX not in params.context.only:
+        if {_QUICK_FIX, ""}.isdisjoint(params.context.only or [""]):  # "" is every kind.
             return []
         diagnosis = server.session.diagnosis(caret.project)
         last, _ = caret.project.positions(caret.path).line_and_column(params.range.end)

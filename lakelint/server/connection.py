@@ -40,6 +40,7 @@ class Connection(LanguageServer):
         super().__init__("lakelint", __version__, text_document_sync_kind=full)
         self._flags = flags
         self._edits_sent = self._edits_taken = 0
+        self._requests: set[Future[Any]] = set()  # Not answered yet.
         self._asked_to_watch = False
         self.was_shut_down = False
 
@@ -109,7 +110,10 @@ class Connection(LanguageServer):
                 self.log_failure(error)
                 raise JsonRpcInternalError(shown_text(describe_crash(error))) from None
 
-        return await asyncio.wrap_future(self._worker.submit(answer))
+        future = self._worker.submit(answer)
+        self._requests.add(future)
+        future.add_done_callback(self._requests.discard)
+        return await asyncio.wrap_future(future)
 
     # What follows may be called from any thread.
 
@@ -134,6 +138,9 @@ class Connection(LanguageServer):
 
     def has_newer_edit(self) -> bool:
         return self._edits_sent > self._edits_taken
+
+    def has_request(self) -> bool:
+        return bool(self._requests)
 
     def _log_if_failed(self, future: Future[Any]) -> None:
         if error := future.exception():

@@ -1,7 +1,7 @@
 """All that the server knows: the projects, and what it has published. Only the worker uses it."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import nullcontext
 from typing import NamedTuple, Protocol
 
@@ -24,6 +24,7 @@ from lakelint.server.project import Buffer, OpenProject, ServerFlags
 from lakelint.server.watching import Watcher, is_in_git
 from lakelint.tree.base import is_within
 from lakelint.tree.location import Location, find_repository, locate, real_path
+from lakelint.workspace import shorten_pauses
 
 
 class Editor(Protocol):
@@ -39,6 +40,8 @@ class Editor(Protocol):
 
     def has_newer_edit(self) -> bool: ...
 
+    def has_request(self) -> bool: ...
+
 
 class Caret(NamedTuple):
     """A place in an open file. The line and the column are as in a `Span`."""
@@ -47,6 +50,10 @@ class Caret(NamedTuple):
     path: str
     line: int
     column: int
+
+
+class _GivesWay(BaseException):
+    """Stops a check. No handler of errors catches it, and what was compiled so far is kept."""
 
 
 class _Followed:
@@ -72,6 +79,7 @@ class Session:
         self._followed: dict[Location, _Followed] = {}
         self._open: dict[str, tuple[_Followed, str]] = {}  # The project and the path, by URI.
         self._chores: list[Callable[[], None]] = []
+        self._stops_if: Sequence[Callable[[], bool]] = ()  # For the check that is running.
 
     def add_folder(self, uri: str) -> None:
         """Start loading a folder's repository. Any other folder waits for a file to be opened."""
@@ -132,17 +140,20 @@ class Session:
         return Caret(project, path, *project.positions(path).line_and_column(position))
 
     def diagnosis(self, project: OpenProject) -> Diagnosis:
-        """That of the present texts, which is published by the time this returns."""
+        """That of the present texts, which is published by the time this returns.
+
+        It is empty if those texts were edited in the meantime.
+        """
         followed = self._followed[project.location]
         if followed.diagnosis is None:
-            self._diagnose(followed, may_drop=False)
+            self._diagnose(followed)
         return followed.diagnosis or Diagnosis()
 
     def catch_up(self) -> bool:
         """Do one piece of waiting work. False if there was none."""
         try:
             if outdated := next((f for f in self._followed.values() if f.diagnosis is None), None):
-                self._diagnose(outdated)
+                self._diagnose(outdated, self._editor.has_request)
             elif self._chores:
                 self._chores.pop()()
             else:
@@ -158,32 +169,43 @@ class Session:
     def _follow(self, location: Location, as_shown: str) -> _Followed:
         """`as_shown` is a file or a folder of the project, as the editor spells it."""
         if location not in self._followed:
-            project = OpenProject(location, self._flags, self._codec, self._bar.report)
+            project = OpenProject(location, self._flags, self._codec, self._progress)
             project.shown_root = _spelled_like(as_shown, location.root)
             editor = self._editor
             watcher = Watcher(location, project.start, editor.files_changed, editor.cannot_watch)
             self._followed[location] = _Followed(project, watcher)
         return self._followed[location]
 
-    def _diagnose(self, followed: _Followed, *, may_drop: bool = True) -> None:
+    def _progress(self, done: int, total: int) -> None:
+        self._bar.report(done, total)
+        if any(test() for test in self._stops_if):
+            raise _GivesWay
+
+    def _diagnose(self, followed: _Followed, *stops_if: Callable[[], bool]) -> None:
+        """A newer edit stops it too, unless the project is still loading."""
         project, title = followed.project, f"Loading {os.path.basename(followed.project.start)}"
         followed.diagnosis = Diagnosis()
         # A folder is loaded before any file is open, and an open file needs more of it.
         is_loading, followed.is_loaded = not followed.is_loaded, bool(project.buffers)
+        if is_loading:
+            self._chores += [project.save_cache, shorten_pauses]
+        self._stops_if = () if is_loading else (self._editor.has_newer_edit, *stops_if)
         try:
             with self._bar.shown(title) if is_loading else nullcontext():
                 followed.diagnosis = diagnose(project)
-            if may_drop and self._editor.has_newer_edit():
-                followed.diagnosis = None
-                return
+            if self._editor.has_newer_edit():
+                raise _GivesWay
             found = diagnostics_of(project, followed.diagnosis)
+        except _GivesWay:
+            followed.diagnosis = None
+            return
         except CannotRun as error:
             found = diagnostics_of_failure(project, error, str(error))
         except BaseException as error:  # A panic in a compiled dependency is no `Exception`.
             self._editor.log_failure(error)
             found = diagnostics_of_failure(project, error, describe_crash(error))
-        if is_loading:
-            self._chores.append(project.save_cache)
+        finally:
+            self._stops_if = ()
         self._publish(followed, found)
 
     def _publish(self, followed: _Followed, found: Diagnostics) -> None:

@@ -124,6 +124,33 @@ async def test_a_burst_of_edits_is_not_checked_one_by_one(editor):
     assert len(versions) < 150
 
 
+async def test_a_long_check_gives_way_to_an_edit_and_to_a_request(shop, tmp_path):
+    program = f"""
+import pathlib
+from lakelint.cli import main
+from lakelint.workspace import Workspace
+
+def check(self, *args, check=Workspace.check, **options):
+    context = self.context()
+    while "endless" in context.documents["models/revenue.sql"].text:
+        pathlib.Path({str(tmp_path / "started")!r}).touch()
+        context.progress(0, 1)
+    return check(self, *args, **options)
+
+Workspace.check = check
+main()
+"""
+    async with editing(shop.root, [sys.executable, "-c", program, "server"]) as editor:
+        editor.open(REVENUE)
+        await editor.settled()
+        editor.type(REVENUE, f"{SHOP[REVENUE]}-- endless")
+        await editor.until((tmp_path / "started").exists)
+        params = types.DefinitionParams(**editor.at(REVENUE, "am|ount"))
+        assert await asyncio.wait_for(editor.client.text_document_definition_async(params), 60)
+        editor.type(REVENUE, TYPO)
+        await editor.until(lambda: editor.shown() == {REVENUE: FOUND})
+
+
 async def test_progress_is_shown_while_a_project_loads(editor):
     def kinds():
         return [[step.kind for step in bar] for bar in editor.client.progress_reports.values()]
