@@ -14,11 +14,12 @@ Answer = TypeVar("Answer")
 MAX_WORKERS = 8
 
 _task: Callable[[int], Any] | None = None  # Set in a worker.
+CORES_IN_USE: set[object] = set()  # The teams that are at work.
 
 
 def cores() -> int:
     """How many processes can work at once. Forking is safe only on Linux, and without threads."""
-    if sys.platform != "linux" or _task or threading.active_count() > 1:
+    if sys.platform != "linux" or _task or CORES_IN_USE or threading.active_count() > 1:
         return 1
     return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
 

@@ -1,47 +1,103 @@
-"""Fills the cache on several cores, ahead of a run that has thousands of files to read.
+"""Fills the cache on the other cores, ahead of a run that has much to work out.
 
-Each worker answers a share of the questions, and hands back only what it would have stored. The
-run then goes on as a warm one, and checks those records like any other, so its answer is the same.
+Forks do some of the batches, and hand over only what they would have stored. This process then
+does those batches as a warm run would, checking each record as usual, so its answer is the same.
 """
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, TypeVar
 
 from lakelint.cache.encoding import decode, encode
-from lakelint.cache.questions import Question
-from lakelint.cache.revision import Revision
-from lakelint.parallel import cores, spread
+from lakelint.cache.records import Records
+from lakelint.parallel import cores
+from lakelint.stages import BATCH_SIZE
 
-# Each worker reads a project's settings and macros again, so a smaller share does not pay.
-LEAST_PER_WORKER = 750
+if TYPE_CHECKING:
+    from lakelint.team import Team
 
+Batch = TypeVar("Batch", bound=Sequence[object])
 
-def answer_ahead(
-    revision: Revision, question: Question[Any], arguments: Sequence[tuple[str, ...]]
-) -> None:
-    """Record the answers for the arguments that the cache has never seen, if there are many."""
-    records = revision.records
-    unseen = [each for each in arguments if (question.name, *each) not in records.by_key]
-    workers = min(cores(), len(unseen) // LEAST_PER_WORKER)
-    if workers < 2:
-        return
-    shares = [unseen[start::workers] for start in range(workers)]
-    # If workers cannot start or one fails, the run does the work, and meets any error itself.
-    with suppress(Exception):
-        for added, values in spread(
-            partial(_answer, revision, question), shares, least_per_worker=1
-        ):
-            records.merge(decode(added))
-            records.store.merge(values)
+LEAST_PER_PROCESS = 100  # New values for the store. Fewer do not pay for a fork.
+_SECONDS_BETWEEN_EXCHANGES = 0.02
+_RECORDS = ""  # The name of a parcel of records. Any other is the key of a value.
 
 
-def _answer(
-    revision: Revision, question: Question[Any], arguments: Sequence[tuple[str, ...]]
-) -> tuple[bytes, dict[str, bytes]]:
-    """In a worker: the new records, and the new values of the store."""
-    records = revision.records
-    records.start_apart()
-    list(revision.ask_each(question, arguments))
-    return encode(records.added), records.store.encoded()
+def worked_through(
+    records: Records, work: Callable[[Batch], object], batches: Sequence[Batch]
+) -> Iterator[Batch]:
+    """Each batch in order, once this process has done its `work`.
+
+    `work` must keep what it finds in the cache, and cost little the second time. Forks start once
+    the batches so far show that the cache lacks much, so a small or warm run starts none.
+    """
+    store, done, left = records.store, 0, sum(map(len, batches))
+    earlier = store.puts
+    for number, batch in enumerate(batches):
+        expected = (store.puts - earlier) * left // max(done, BATCH_SIZE)
+        size = min(expected // LEAST_PER_PROCESS, len(batches) - number)
+        if size > 1 and cores() > 1:
+            yield from _with_forks(records, work, batches[number:], min(size, cores()))
+            return
+        work(batch)
+        yield batch
+        done, left = done + len(batch), left - len(batch)
+
+
+def _with_forks(
+    records: Records, work: Callable[[Batch], object], batches: Sequence[Batch], size: int
+) -> Iterator[Batch]:
+    from lakelint.team import Team
+
+    team = Team(size, len(batches))
+    exchange = _Exchange(records, team)
+
+    def work_in_fork(number: int) -> None:
+        work(batches[number])
+        exchange.send()
+
+    try:
+        team.start(work_in_fork)
+        for number, batch in enumerate(batches):
+            for other in team.before(number):
+                exchange.receive()
+                with suppress(Exception):  # It is raised again when its turn comes.
+                    work(batches[other])
+            exchange.receive()
+            work(batch)
+            exchange.send()
+            yield batch
+    finally:
+        team.stop()
+        records.store.on_miss = None
+
+
+class _Exchange:
+    """Passes new values among all of a team, so few are made twice, and records to its leader."""
+
+    def __init__(self, records: Records, team: "Team") -> None:
+        self._records, self._store, self._team = records, records.store, team
+        self._due = 0.0
+        self._store.prepare_to_fork(self._now_and_then)
+        records.take_latest()
+
+    def send(self) -> None:
+        parcels = self._store.take_latest()
+        if (added := self._records.take_latest()) and not self._team.is_leader:
+            parcels[_RECORDS] = encode(added)
+        sent = self._team.send(parcels)
+        sent.pop(_RECORDS, None)
+        self._store.merge(sent)  # So saving need not encode them again.
+
+    def receive(self) -> None:
+        for parcels in self._team.receive():
+            if (added := parcels.pop(_RECORDS, None)) and self._team.is_leader:
+                self._records.merge(decode(added()))
+            self._store.merge(parcels)
+
+    def _now_and_then(self) -> None:
+        if time.monotonic() >= self._due:
+            self.send()
+            self.receive()
+            self._due = time.monotonic() + _SECONDS_BETWEEN_EXCHANGES

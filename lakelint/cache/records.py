@@ -27,6 +27,7 @@ class Records:
         self.by_key: dict[Key, list[Record]] = (store.get(self._key) or {}) | self._added
         self.used: set[Key] = set()
         self._keys: dict[Key, Key] = {}
+        self._latest: dict[Key, Record] = {}
         self._is_changed = False
 
     def shared(self, keys: Collection[Key]) -> tuple[Key, ...]:
@@ -36,16 +37,13 @@ class Records:
     def add(self, key: Key, record: Record) -> None:
         versions = [record, *self.by_key.get(key, ())][:_VERSIONS_KEPT]
         self.by_key[key] = self._added[key] = versions
+        self._latest[key] = record
         self._is_changed = True
 
-    def start_apart(self) -> None:
-        """In a forked worker: keep new records and values apart, and leave the cache's file."""
-        self._added = {}
-        self.store.start_apart()
-
-    @property
-    def added(self) -> dict[Key, Record]:
-        return {key: versions[0] for key, versions in self._added.items()}
+    def take_latest(self) -> dict[Key, Record]:
+        """The records that were added since the last call."""
+        latest, self._latest = self._latest, {}
+        return latest
 
     def merge(self, added: Mapping[Key, Record]) -> None:
         """Take a worker's records. Another worker may have made some of the same."""
@@ -64,7 +62,7 @@ class Records:
 
     def forget_unused(self) -> None:
         self.by_key, self._added = self._needed(self.by_key), self._needed(self._added)
-        self.used, self._keys = set(), {}
+        self.used, self._keys, self._latest = set(), {}, {}
 
     def _needed(self, records: dict[Key, list[Record]]) -> dict[Key, list[Record]]:
         """A graph asks about every file, so a record that it did not use is of one now gone."""

@@ -1,9 +1,10 @@
 """Values by key, kept in one SQLite file. Whatever goes wrong with it only costs time."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 from lakelint.cache.encoding import decode, encode
@@ -33,7 +34,11 @@ class Store:
     def __init__(self, folder: str | None = None) -> None:
         self._path = folder and os.path.join(folder, FILE_NAME)
         self._values: dict[str, Any] = {}
-        self._encoded: dict[str, bytes] = {}  # From workers. Most are stored and never decoded.
+        # What reads each value that a team has encoded. Most are stored and never decoded.
+        self._encoded: dict[str, Callable[[], bytes]] = {}
+        self._latest: set[str] = set()  # The keys that a team has yet to be sent.
+        self.on_miss: Callable[[], None] | None = None  # While a team works, it may have more.
+        self.puts = 0
         self._used: set[str] = set()
         self._unsaved: set[str] = set()
         self._withheld: set[str] = set()
@@ -43,9 +48,11 @@ class Store:
     def get(self, key: str) -> Any:
         """None if there is no such value."""
         self._used.add(key)
+        if self.on_miss and key not in self._values and key not in self._encoded:
+            self.on_miss()
         if key not in self._values and key in self._encoded:
             with self._failure_tolerated():
-                self._values[key] = decode(self._encoded[key], self._full_key(key))
+                self._values[key] = decode(self._encoded[key](), self._full_key(key))
         if key not in self._values and self._has_entries and self._connection:
             full_key = self._full_key(key)
             with self._failure_tolerated():
@@ -62,6 +69,10 @@ class Store:
         self._values[key] = value
         self._used.add(key)
         self._unsaved.add(key)
+        self._encoded.pop(key, None)
+        self.puts += 1
+        if self.on_miss:
+            self._latest.add(key)
 
     def add(self, key: str, value: Any) -> None:
         """For a key that is the value's digest. The first object stays, so equal ones are one."""
@@ -73,17 +84,19 @@ class Store:
         """Keep the value of this key in memory only, since it holds a secret."""
         self._withheld.add(key)
 
-    def start_apart(self) -> None:
-        """In a forked worker, which must not use its parent's connection."""
-        self._unsaved = set()
-        self._has_entries = False
+    def prepare_to_fork(self, on_miss: Callable[[], None]) -> None:
+        """Each process must make a connection of its own."""
+        self._disconnect()
+        vars(self).pop("_has_entries", None)
+        self.on_miss, self._latest = on_miss, set()
 
-    def encoded(self) -> dict[str, bytes]:
-        """What `save` would write, for the parent of a worker to `merge`."""
-        return self._as_bytes(self._unsaved)
+    def take_latest(self) -> dict[str, bytes]:
+        """What `save` would write of the values put since the last call, for others to `merge`."""
+        latest, self._latest = self._latest, set()
+        return dict(self._as_bytes(latest))
 
-    def merge(self, encoded: Mapping[str, bytes]) -> None:
-        """Take a worker's values. Their keys are their digests, as for `add`."""
+    def merge(self, encoded: Mapping[str, Callable[[], bytes]]) -> None:
+        """Take a team's values. Their keys are their digests, as for `add`."""
         self._encoded |= encoded
         self._unsaved.update(encoded)
         self._used.update(encoded)
@@ -112,14 +125,16 @@ class Store:
         self._unsaved, self._is_damaged = set(), False
         vars(self).pop("_has_entries", None)
 
-    def _as_bytes(self, keys: set[str]) -> dict[str, bytes]:
-        return {
-            key: self._encoded.get(key) or encode(self._values[key], self._full_key(key))
-            for key in keys - self._withheld
-        }
+    def _as_bytes(self, keys: set[str]) -> Iterator[tuple[str, bytes]]:
+        for key in keys - self._withheld:
+            read = self._encoded.get(key)
+            yield key, read() if read else encode(self._values[key], self._full_key(key))
 
     def _write(self, keys: set[str]) -> None:
-        rows = [(self._full_key(key), value) for key, value in self._as_bytes(keys).items()]
+        # Encoding comes first, since the file is locked while rows are written.
+        fresh = dict(self._as_bytes(keys - self._encoded.keys()))
+        pairs = chain(fresh.items(), self._as_bytes(keys & self._encoded.keys()))
+        rows = ((self._full_key(key), value) for key, value in pairs)
         with self._failure_tolerated(), self._connect() as connection:
             _make_room(connection)
             connection.executemany("replace into entries values (?, ?)", rows)

@@ -96,7 +96,7 @@ class Graphs:
             return os.urandom(12).hex()
         revision = self._head_revision
         if "head" not in vars(self):
-            for _ in outlines_of(revision, sources_of(revision), self._progress):
+            for _ in outlines_of(sources_of(revision), self._progress):
                 pass
         return revision.digest_of_inputs()
 

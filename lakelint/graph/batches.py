@@ -5,8 +5,10 @@ tests are.
 """
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from operator import attrgetter
 
+from lakelint.cache.ahead import worked_through
 from lakelint.graph.graph import Graph
 from lakelint.model.jobs import Job
 from lakelint.stages import BATCH_SIZE
@@ -17,12 +19,16 @@ _MOST_CHARACTERS = 50_000
 
 def compiled_in_batches(graph: Graph, jobs: Iterable[Job]) -> Iterator[Job]:
     """The jobs in their order, each once it is compiled. A database's jobs are not compiled."""
-    for batch in _batches(jobs):
-        needed = sorted((job for job in batch if not job.database), key=attrgetter("is_test"))
-        for stage in (graph.reads, graph.compiled):
-            for job in needed:
-                stage(job)
+    compile_all = partial(_compile_all, graph)
+    for batch in worked_through(graph.revision.records, compile_all, list(_batches(jobs))):
         yield from batch
+
+
+def _compile_all(graph: Graph, batch: list[Job]) -> None:
+    needed = sorted((job for job in batch if not job.database), key=attrgetter("is_test"))
+    for stage in (graph.reads, graph.compiled):
+        for job in needed:
+            stage(job)
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:

@@ -7,6 +7,7 @@ and hands over its schema. Jobs that read one another's tables get only what tho
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import product
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from lakelint.blame import contained
@@ -315,6 +316,7 @@ class Graph:
                     while cycle[-1] is not job:
                         cycle.append(waiting.pop())
                     if len(cycle) > 1:
+                        cycle.sort(key=attrgetter("path", "name"))  # Wherever the search began.
                         self.cycles.update(dict.fromkeys(cycle, cycle))
                     self._compiled.update({member: self._compile(member) for member in cycle})
                     self._newly_compiled += cycle

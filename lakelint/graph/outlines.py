@@ -39,7 +39,7 @@ class Outlines(dict[Unit, Outline]):
         self._listed = list_units(revision)
         self.sources = sources_of(revision)
         self._indexes: dict[Words, dict[str, list[Unit]]] = {}
-        found = outlines_of(revision, self.sources, progress)
+        found = outlines_of(self.sources, progress)
         super().__init__({unit: outline for unit, outline in found if outline})
         outdated_units(revision).clear()
 
@@ -67,7 +67,7 @@ class Outlines(dict[Unit, Outline]):
             return None
         self._listed, outdated = listed, outdated_units(revision)
         sources = dict.fromkeys(sorted(self.sources.keys() & outdated), revision)
-        found = dict(outlines_of(revision, sources, progress))
+        found = dict(outlines_of(sources, progress))
         if any(bool(new) != (unit in self) for unit, new in found.items()):
             return None
         outdated.clear()

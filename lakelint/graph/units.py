@@ -7,7 +7,7 @@ says that it writes `revenue` and may read `orders`, so a question about other t
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
-from functools import cache
+from functools import cache, partial
 from importlib import import_module
 from itertools import groupby
 from operator import attrgetter
@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from lakelint.blame import contained, contained_stages
-from lakelint.cache.ahead import answer_ahead
+from lakelint.cache.ahead import worked_through
 from lakelint.cache.encoding import digest
 from lakelint.cache.revision import Revision, all_files, per_run, stored
 from lakelint.documents import Fault, Place
@@ -25,7 +25,7 @@ from lakelint.model.steps import Query, Read
 from lakelint.model.tables import Table
 from lakelint.model.traces import Traces
 from lakelint.registry import FORMATS
-from lakelint.stages import Staged, finish
+from lakelint.stages import BATCH_SIZE, Staged, finish
 
 ANY_TABLE = "*"
 
@@ -55,17 +55,22 @@ def sources_of(revision: Revision) -> dict[Unit, Revision]:
 
 
 def outlines_of(
-    revision: Revision, sources: Mapping[Unit, Revision], progress: Callable[[int, int], None]
+    sources: Mapping[Unit, Revision], progress: Callable[[int, int], None]
 ) -> Iterator[tuple[Unit, Outline | None]]:
     """The outlines of some of the units that `sources_of` gives."""
     progress(done := 0, len(sources))
     for source, group in groupby(sources, sources.__getitem__):
         units = list(group)
-        if source is revision:
-            answer_ahead(revision, _outline, units)
-        for unit, found in zip(units, source.ask_each(_outline, units), strict=True):
-            progress(done := done + 1, len(sources))
-            yield unit, found
+        batches = [units[start : start + BATCH_SIZE] for start in range(0, len(units), BATCH_SIZE)]
+        outline_all = partial(_outline_all, source)
+        for batch in worked_through(source.records, outline_all, batches):
+            for unit, found in zip(batch, outline_all(batch), strict=True):
+                progress(done := done + 1, len(sources))
+                yield unit, found
+
+
+def _outline_all(revision: Revision, units: Sequence[Unit]) -> list[Outline | None]:
+    return list(revision.ask_each(_outline, units))
 
 
 def outdated_units(revision: Revision) -> set[Unit]:
