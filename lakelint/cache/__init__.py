@@ -66,7 +66,7 @@ class Cache:
         return True
 
     def _record_count(self) -> int:
-        return sum(len(each.by_key) for each in self._records.values())
+        return sum(each.count for each in self._records.values())
 
 
 def _has_grown(before: int, now: int) -> bool:

@@ -86,16 +86,16 @@ def encode(value: Any, key: str = "") -> bytes:
 
 
 def decode(stored: bytes, key: str = "") -> Any:
-    data, checksum = stored[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
+    data, checksum = memoryview(stored)[:-_CHECKSUM_BYTES], stored[-_CHECKSUM_BYTES:]
     if checksum != _checksum(data, key):
         raise Damaged
     try:
-        return _RecordUnpickler(io.BytesIO(data)).load()
+        return _RecordUnpickler(io.BytesIO(stored)).load()  # It stops before the checksum.
     except (pickle.UnpicklingError, AttributeError, EOFError, KeyError, TypeError) as error:
         raise Damaged from error
 
 
-def _checksum(data: bytes, key: str) -> bytes:
+def _checksum(data: bytes | memoryview, key: str) -> bytes:
     """It covers the key, since a damaged index may lead to another key's value."""
     of_key = zlib.crc32(key.encode(errors="surrogatepass"))
     return zlib.crc32(data, of_key).to_bytes(_CHECKSUM_BYTES, "big")

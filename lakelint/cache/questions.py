@@ -38,6 +38,11 @@ def question_named(name: str) -> Question[Any]:
     return _QUESTIONS[name]
 
 
+def is_of_tree(key: Key) -> bool:
+    """Whether a key is that of a file or a fact. Their modules are always loaded."""
+    return key[0] == "file" or (key[0] in _QUESTIONS and _QUESTIONS[key[0]].is_fact)
+
+
 def stored(function: Callable[..., Answer]) -> Question[Answer]:
     """A question whose answer is plain data. If that stays the same, so do those that read it."""
     return Question(function, is_stored=True, is_fact=False)

@@ -1,13 +1,10 @@
 """What each answer was worked out from, kept between trees and between runs."""
 
 from collections.abc import Collection, Mapping
-from typing import Any
 
+from lakelint.cache.packed import Packed, Record, pack
 from lakelint.cache.questions import Key
 from lakelint.cache.store import Store
-
-# The keys that were read, their digests, the answer's own digest, and the answer if it is stored.
-Record = tuple[tuple[Key, ...], tuple[str, ...], str, Any]
 
 _VERSIONS_KEPT = 3  # Of each answer: enough for a base, a head and the index.
 _MOST_STORED_APART = 0.1  # The share of all records.
@@ -16,7 +13,7 @@ _MOST_STORED_APART = 0.1  # The share of all records.
 class Records:
     """The records of one repository.
 
-    Most runs add only a few. Those are stored apart, so that the others are not written again.
+    Most runs add only a few. Those are stored apart, so that the others are not packed again.
     """
 
     def __init__(self, store: Store, repository: str) -> None:
@@ -24,11 +21,17 @@ class Records:
         self._key = f"records {repository}"
         self._key_of_added = f"added records {repository}"
         self._added: dict[Key, list[Record]] = dict(store.get(self._key_of_added) or {})
-        self.by_key: dict[Key, list[Record]] = (store.get(self._key) or {}) | self._added
+        self.packed = Packed(store.get(self._key))
+        self.by_key = dict(self._added)  # Those that are not in `packed`.
         self.used: set[Key] = set()
+        self.used_packed: set[int] = set()  # What these read counts as used too.
         self._keys: dict[Key, Key] = {}
         self._latest: dict[Key, Record] = {}
         self._is_changed = False
+
+    @property
+    def count(self) -> int:
+        return len(self.by_key) + self.packed.record_count
 
     def shared(self, keys: Collection[Key]) -> tuple[Key, ...]:
         """One object for each key. Many records read the same, which is then stored once."""
@@ -52,17 +55,25 @@ class Records:
                 self.add(key, record)
 
     def save(self) -> None:
-        if not self._is_changed:
+        if not (self._is_changed and self.store.is_persistent):
             return
-        if len(self._added) > len(self.by_key) * _MOST_STORED_APART:
-            self.store.put(self._key, self._needed(self.by_key))
+        if len(self._added) > self.count * _MOST_STORED_APART:
+            self.store.put(self._key, pack(self._all_needed()))
             self._added = {}
-        self.store.put(self._key_of_added, self._needed(self._added))
+        self.store.put(self._key_of_added, dict(self._added))
         self._is_changed = False
 
     def forget_unused(self) -> None:
         self.by_key, self._added = self._needed(self.by_key), self._needed(self._added)
-        self.used, self._keys, self._latest = set(), {}, {}
+        self.used, self.used_packed, self._keys, self._latest = set(), set(), {}, {}
+
+    def _all_needed(self) -> dict[Key, list[Record]]:
+        self.used.update(self.packed.keys_behind(self.used_packed))
+        records = dict(self.by_key)
+        for key, record in self.packed.records():
+            if len(newer := records.get(key, ())) < _VERSIONS_KEPT:
+                records[key] = [*newer, record]
+        return self._needed(records)
 
     def _needed(self, records: dict[Key, list[Record]]) -> dict[Key, list[Record]]:
         """A graph asks about every file, so a record that it did not use is of one now gone."""

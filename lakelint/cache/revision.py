@@ -6,6 +6,8 @@ and other answer that it read is the same. A reader imports all that it needs fr
 
 from collections import deque
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
+from itertools import filterfalse
 from typing import Any
 
 from lakelint.blame import contained
@@ -21,16 +23,18 @@ from lakelint.cache.facts import (
     setting,
     start_of,
 )
+from lakelint.cache.packed import Record
 from lakelint.cache.questions import (
     Answer,
     Key,
     Question,
+    is_of_tree,
     paths_by_name,
     per_run,
     question_named,
     stored,
 )
-from lakelint.cache.records import Record, Records
+from lakelint.cache.records import Records
 from lakelint.documents import Document, Documents
 from lakelint.registry import READ_SUFFIXES
 from lakelint.stages import BATCH_SIZE, Staged, finish_all
@@ -86,6 +90,10 @@ class Revision:
         # The arguments for which an update forgot an answer of `ask_each`. Its caller clears them.
         self.outdated: dict[str, set[tuple[str, ...]]] = {}
         self._paths: set[str] = set()  # The files whose content was read.
+        # The packed records in use whose own inputs are not yet among those above. See `_unfold`.
+        self._folded: dict[Key, int] = {}
+        self._unasked: set[Key] = set()  # Looked at only because a packed record had read them.
+        self._is_updated = False
 
     def other(self, tree: Tree, changed: Collection[str]) -> "Revision":
         """A tree that has this one's files, but for the changed ones. It reads only those."""
@@ -104,6 +112,9 @@ class Revision:
 
         Files may also have come or gone, if their paths start with `relisted`.
         """
+        self._unfold()
+        if not self._is_updated:  # From now on each record is checked by itself.
+            self._holding, self._is_updated = bytearray(self.records.packed.size), True
         self.documents, self.tree = documents, documents.tree
         self._paths.difference_update(stale)
         files = [(kind, path) for path in stale for kind in ("file", start_of.name)]
@@ -145,7 +156,18 @@ class Revision:
             self._facts[key[0]].remove(key)
         return changed
 
+    def _unfold(self) -> None:
+        """Take each packed record behind those in use, as if it had been asked for."""
+        packed = self.records.packed
+        while self._folded:
+            key, number = self._folded.popitem()
+            self._inputs[key] = tuple([packed.name(each)[0] for each in packed.inputs[number]])
+            for read, each in zip(self._inputs[key], packed.inputs[number], strict=True):
+                if read not in self._digests:
+                    self._take(read, each)
+
     def _link_readers(self) -> None:
+        self._unfold()
         for key, inputs in self._inputs.items():
             for read in inputs:
                 self._readers.setdefault(read, set()).add(key)
@@ -212,7 +234,10 @@ class Revision:
     def digest_of_inputs(self) -> str:
         """Of every file, listing and answer that was read so far, in other checkouts too."""
         external = [each.digest_of_inputs() for each in self.external]
-        return digest([sorted(self._digests.items()), self.dialect_setting, external])
+        self._unfold()
+        unasked = self._unasked.difference(self._read, self._readers, *self._inputs.values())
+        read = [each for each in self._digests.items() if each[0] not in unasked]
+        return digest([sorted(read), self.dialect_setting, external])
 
     def _digest(self, key: Key) -> str:
         if key[0] == "file":
@@ -240,11 +265,15 @@ class Revision:
 
     def _use(self, key: Key, record: Record) -> None:
         self.records.used.add(key)
+        self._folded.pop(key, None)
         self._inputs[key] = record[0]
         self._digests[key] = record[2]
 
     def _reuse(self, key: Key) -> bool:
         """Takes a question's digest, and any stored answer, from a record that still holds."""
+        return self._reuse_added(key) or self._reuse_packed(key)
+
+    def _reuse_added(self, key: Key) -> bool:
         known = self._digests
         for record in self.records.by_key.get(key, ()):
             # In the order in which they were read, so each is asked only if it still makes sense.
@@ -257,6 +286,42 @@ class Revision:
                 self._use(key, record)
                 return True
         return False
+
+    def _reuse_packed(self, key: Key) -> bool:
+        packed = self.records.packed
+        for number in packed.numbers(key):
+            holding = self._holding
+            doubted = () if holding[number] else packed.inputs[number]
+            if all(map(self._is_current, filterfalse(holding.__getitem__, doubted))):
+                self._take(key, number)
+                return True
+        return False
+
+    @cached_property
+    def _holding(self) -> bytearray:
+        """For each packed entry, whether its digest is known to be the current one."""
+
+        def digest_now(key: Key) -> str:
+            if not is_of_tree(key):
+                return ""
+            if key not in self._digests:
+                self._unasked.add(key)
+            return self._digest_if_possible(key)
+
+        return self.records.packed.holding(digest_now)
+
+    def _is_current(self, number: int) -> bool:
+        key, expected = self.records.packed.name(number)
+        is_current = (self._digests.get(key) or self._digest_unless_failing(key)) == expected
+        self._holding[number] = is_current and not self._is_updated
+        return is_current
+
+    def _take(self, key: Key, number: int) -> None:
+        self._digests[key], is_stored, answer = self.records.packed.outcome(number)
+        if is_stored:
+            self._answers[key] = answer
+        self._folded[key] = number
+        self.records.used_packed.add(number)
 
     def _digest_unless_failing(self, key: Key) -> str:
         """After an internal error no record fits, so the reader meets the error and reports it."""

@@ -45,6 +45,10 @@ class Store:
         self._connection: Connection | None = None
         self._is_damaged = False
 
+    @property
+    def is_persistent(self) -> bool:
+        return bool(self._path)
+
     def get(self, key: str) -> Any:
         """None if there is no such value."""
         self._used.add(key)

@@ -17,7 +17,7 @@ from zlib import crc32
 from lakelint.blame import contained, contained_stages
 from lakelint.cache.ahead import worked_through
 from lakelint.cache.encoding import digest
-from lakelint.cache.revision import Revision, all_files, per_run, stored
+from lakelint.cache.revision import Revision, all_files, stored
 from lakelint.documents import Fault, Place
 from lakelint.model.jobs import Job, Reading
 from lakelint.model.names import TableName, also_offered, also_wanted
@@ -78,7 +78,7 @@ def outdated_units(revision: Revision) -> set[Unit]:
     return revision.outdated.setdefault(_outline.name, set())
 
 
-@per_run
+@stored
 def list_units(revision: Revision) -> list[Unit]:
     """The units of every format. A reader that needs a project is loaded only if there is one."""
     files = all_files(revision)
