@@ -13,6 +13,8 @@ from importlib import import_module
 from operator import attrgetter
 from typing import Any
 
+from lakelint.blame import is_debugging
+
 # The modules whose classes only hold data.
 _RECORD_MODULES = frozenset(
     f"lakelint.{module}"
@@ -20,6 +22,8 @@ _RECORD_MODULES = frozenset(
         "checks.contracts.judged",
         "documents.places",
         "findings.finding",
+        "formats.dbt.code_behind",
+        "formats.dbt.package_versions",
         "formats.migrations.tools",
         "graph.compiled",
         "graph.units",
@@ -105,6 +109,8 @@ class _Reducers(dict[type, Callable[[Any], Any]]):
     """Writes a record as a call of its class, which takes half as long as pickle's own way."""
 
     def __missing__(self, kind: type) -> Callable[[Any], Any]:
+        if is_debugging() and kind.__module__.startswith("lakelint."):
+            _maker(kind.__module__, kind.__qualname__)  # Or later runs would only be slow.
         if issubclass(kind, tuple):
             self[kind] = lambda record: (kind, (record[:],))
         elif issubclass(kind, Enum):

@@ -13,7 +13,7 @@ from functools import cached_property
 from itertools import accumulate, chain, count, islice
 from typing import Any
 
-from lakelint.cache.encoding import decode, encode
+from lakelint.cache.encoding import Damaged, decode, encode
 from lakelint.cache.questions import Key, question_named
 
 # The keys that were read, their digests, the answer's own digest, and the answer if it is stored.
@@ -82,12 +82,16 @@ class _Section:
 
     @cached_property
     def answers(self) -> list[Any]:
-        return list(decode(self._answers))
+        """Empty if they cannot be decoded. The question is then asked again."""
+        try:
+            return list(decode(self._answers))
+        except Damaged:
+            return []
 
     @cached_property
     def numbers(self) -> dict[Key, tuple[int, ...]]:
         found: dict[Key, tuple[int, ...]] = {}
-        for number, key in enumerate(self.names[0], self.first):
+        for number, key in enumerate(self.names[0] if self.answers else (), self.first):
             found[key] = (*found[key], number) if key in found else (number,)
         return found
 
@@ -116,7 +120,9 @@ class Packed:
         """A record's digest, whether its answer is stored, and that answer."""
         section = self._sections[bisect_right(self._firsts, number) - 1]
         at = number - section.first
-        return section.names[1][at], section.is_stored, section.answers[at]
+        if section.is_stored and section.answers:
+            return section.names[1][at], True, section.answers[at]
+        return section.names[1][at], False, None
 
     def holding(self, digest_now: Callable[[Key], str]) -> bytearray:
         """For each entry, whether every file and fact behind it has the digest that it had."""

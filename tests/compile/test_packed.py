@@ -1,15 +1,18 @@
 """Packed records give the answers of a fresh run, and only what a change reaches is checked."""
 
+import pickle
 import random
 
 import pytest
 
+from lakelint.cache import encoding
 from lakelint.cache import records as records_module
 from lakelint.cache.packed import Packed
 from lakelint.cache.records import Records
 from lakelint.cache.revision import Revision, exists, per_run, stored
 from lakelint.cache.store import Store
 from lakelint.documents import Documents
+from lakelint.tree.objects import EntryEdit
 from lakelint.tree.working import WorkingTree
 
 ASKED = []
@@ -32,6 +35,12 @@ def expanded(revision, name):
     ASKED.append(("expanded", name))
     below = [expanded(revision, each) for each in included(revision, name)]
     return f"{words_of(revision, name)[:1]}({','.join(below)})"
+
+
+@stored
+def no_record(revision):
+    ASKED.append("no_record")
+    return EntryEdit(None, None)
 
 
 @pytest.fixture
@@ -89,6 +98,18 @@ def test_packing_again_keeps_what_is_behind_an_answer_and_drops_the_rest(files, 
     packed = opened(files).records.packed
     assert packed.numbers((words_of.name, "f3"))
     assert not packed.numbers((words_of.name, "f2"))
+
+
+def test_an_answer_that_cannot_be_decoded_is_an_error_only_when_debugging(files, monkeypatch):
+    monkeypatch.setattr(encoding._RecordPickler, "dispatch_table", encoding._Reducers())
+    with pytest.raises(pickle.UnpicklingError, match="EntryEdit is not a record"):
+        encoding.encode(EntryEdit(None, None))
+    monkeypatch.delenv("LAKELINT_DEBUG")
+    for _ in range(2):
+        ASKED.clear()
+        revision = opened(files)
+        assert (no_record(revision), ASKED) == (EntryEdit(None, None), ["no_record"])
+        save(revision)
 
 
 @pytest.mark.parametrize("seed", range(12))
