@@ -11,7 +11,7 @@ import pytest
 from examples.demo import EDITS
 from tests.manual import ROOT, blocks
 
-PAGES = {path: path.read_text("utf-8") for path in [ROOT / "README.md", *ROOT.glob("docs/*.md")]}
+PAGES = {path: path.read_text("utf-8") for path in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]}
 README = PAGES[ROOT / "README.md"]
 WITHOUT_AMOUNT = ("", "models/staging/stg_orders.sql", ("    amount_cents / 100 as amount,\n", ""))
 RESCALED = ("", "models/staging/stg_orders.sql", ("/ 100", "/ 1000"))
@@ -26,10 +26,10 @@ MISTYPED = ("", "models/marts/revenue.sql", EDITS[2][2])
         ("README.md", 2, "dbt", [RESCALED]),
         ("docs/logic.md", 0, "dbt", [RESCALED]),
         ("docs/logic.md", 1, "dbt", [RESCALED]),
-        ("docs/breaking.md", 0, "lakehouse", []),
-        ("docs/breaking.md", 1, "lakehouse", []),
+        ("docs/lineage.md", 0, "lakehouse", []),
+        ("docs/lineage.md", 1, "lakehouse", []),
         ("docs/dbt.md", 0, "dbt", []),
-        ("docs/unused.md", 0, "dbt", []),
+        ("docs/refactoring.md", 0, "dbt", []),
         ("docs/prints.md", 0, "lakehouse", EDITS[3:]),
         ("docs/compile.md", 0, "dbt", [MISTYPED]),
     ],
@@ -92,7 +92,7 @@ def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
                 headings = re.findall(r"^#+ (.*)", PAGES[target].lower(), re.M)
                 slugs = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
                 assert anchor in slugs, (page.name, anchor)
-        assert page.name == "README.md" or f"(docs/{page.name})" in README
+        assert page.parent == ROOT or f"(docs/{page.name})" in README
 
 
 def test_the_example_rule_works(project):

@@ -201,7 +201,7 @@ def test_a_wildcard_has_the_columns_of_all_its_tables():
 
 @pytest.mark.skipif(not shutil.which("actionlint"), reason="actionlint is not on the PATH")
 def test_actionlint_passes_the_scheduled_workflow():
-    workflow = blocks("docs/sources.md", "yaml")[1]
+    (workflow,) = (each for each in blocks("docs/dbt.md", "yaml") if "\njobs:" in each)
     subprocess.run(["actionlint", "-"], input=workflow, text=True, check=True)
 
 

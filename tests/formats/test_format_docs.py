@@ -11,12 +11,12 @@ DOCS = Path(__file__).parents[2] / "docs"
 
 
 def rows(heading):
-    section = (DOCS / "types.md").read_text().split(f"## {heading}\n")[1].split("\n## ")[0]
+    section = (DOCS / "breaking.md").read_text().split(f"## {heading}\n")[1].split("\n#")[0]
     lines = [line for line in section.splitlines() if line.startswith("| `")]
     return [[cell.strip().replace("`", "") for cell in line.split("|")[1:4]] for line in lines]
 
 
-@pytest.mark.parametrize(("before", "after", "change"), rows("Changes"))
+@pytest.mark.parametrize(("before", "after", "change"), rows("Type changes"))
 def test_type_changes(before, after, change):
     assert ([found.kind for found in compare_types(before, after)] or ["none"]) == [change]
 
@@ -45,7 +45,7 @@ def test_the_duckle_example(project):
 
 
 def test_the_odcs_example(project):
-    files, (contracts, breaking) = example("odcs.md")
+    files, (contracts, breaking) = example("contracts.md")
     ((path, text),) = files.items()
     project.commit(files)
     report = project.report(*contracts)
