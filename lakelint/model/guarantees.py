@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from datetime import datetime, timezone
+from functools import lru_cache
 from math import isfinite
 from typing import NamedTuple
 
@@ -103,6 +104,7 @@ def tagged(at: Place, column: str, *, personal: bool) -> Guarantee:
     return Guarantee(AT_LEAST, at, column, SENSITIVITY, text, limit=1 + personal)
 
 
+@lru_cache(maxsize=1024)
 def measure(written: str) -> tuple[float, str] | None:
     """Reads a limit as a number and its unit. Durations and instants are in seconds."""
     text = written.lower()

@@ -9,12 +9,13 @@ from lakelint.sql.lexer import code_tokens
 ENGINE = "duckdb"
 VARIABLE = r"\$\{[^{}]*\}"  # Duckle fills it in before the SQL runs.
 
-_READER = re.compile(
+_READERS = (
     r"read_(?:parquet|csv|json|ndjson|xlsx|avro)(?:_auto)?|(?:parquet|delta|iceberg)_scan|st_read"
-).fullmatch
-_DATA_FILE = re.compile(
-    r"""(['"]).+\.(?:parquet|[ct]sv|json|jsonl|ndjson|xlsx|avro)(?:\.gz|\.zst)?\1"""
-).fullmatch
+)
+_SUFFIXES = r"\.(?:parquet|[ct]sv|json|jsonl|ndjson|xlsx|avro)(?:\.gz|\.zst)?"
+_READER = re.compile(_READERS).fullmatch
+_DATA_FILE = re.compile(rf"""(['"]).+{_SUFFIXES}\1""").fullmatch
+_MAY_NAME_A_FILE = re.compile(f"{_READERS}|{_SUFFIXES}").search
 _BEFORE_A_TABLE = ("from", "join", "pivot", "unpivot", "describe", "summarize")
 _AFTER_TABLES = ("select", "where", "group", "having", "qualify", "window", "order", "limit", ";")
 # With these, the columns are named by their positions.
@@ -62,7 +63,7 @@ class _Tokens:
 
 
 def files_read(text: str) -> Iterator[FileRead]:
-    if "'" not in text and '"' not in text:
+    if not _MAY_NAME_A_FILE(text.lower()):
         return
     tokens = _Tokens(text)
     words, done = tokens.words, 0

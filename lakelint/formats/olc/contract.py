@@ -2,6 +2,7 @@
 
 import posixpath
 from functools import cached_property
+from typing import NamedTuple
 
 from lakelint.documents import Document, Place
 from lakelint.documents.node import NOTHING, Node, inherited
@@ -29,6 +30,14 @@ _DEDUPLICATIONS = {
 ENGINE_OPTIONS = "engine_options"  # The key in `source.options` for those of one engine.
 
 
+class Heading(NamedTuple):
+    """A field's name and type, as they are written."""
+
+    name: str
+    at: Place
+    type: str
+
+
 class Deduplication:
     def __init__(self, operation: Node) -> None:
         key_spellings, ordering = _DEDUPLICATIONS[operation.key]
@@ -44,6 +53,7 @@ class Contract:
         self.registry = registry
         self.root = Node.of(document)
         self.entry = registry.entry_by_path.get(self.path, NOTHING)  # Unset if it is not listed.
+        self._blocks: dict[str, Node] = {}
         self.fields = [
             field for field in self["model"]["fields"].items() if "name" in field.mapping
         ]
@@ -57,13 +67,16 @@ class Contract:
 
     def __getitem__(self, key: str) -> Node:
         """A top-level block. The registry entry's other keys are defaults for them."""
-        own = self.root[key]
-        return self.entry[key] if own.value is None and key in self.entry.mapping else own
+        if (block := self._blocks.get(key)) is None:
+            own = self.root[key]
+            is_inherited = own.value is None and key in self.entry.mapping
+            block = self._blocks[key] = self.entry[key] if is_inherited else own
+        return block
 
     def materialization(self, key: str) -> Node:
         """One key of `materialization`; a block of the contract's own hides the default whole."""
         for block in self._materializations:
-            if found := block[key]:
+            if key in block.mapping and (found := block[key]):
                 return found
         return NOTHING
 
@@ -107,12 +120,21 @@ class Contract:
         ]
 
     def schema_policy(self, key: str) -> Node:
-        """One key of `schema_policy`. A `server` block wins over the top level."""
+        """One key of `schema_policy`."""
+        return inherited(self._policy_holders, "schema_policy", key)
+
+    @cached_property
+    def _policy_holders(self) -> tuple[Node, ...]:
+        """A `server` block wins over the top level."""
         servers = [layer["server"] for layer in self.registry.layers]
         defaults = [server[scope] for scope in (self.layer, "_all") for server in servers]
         own = (holder for holder in (self["server"], self.root) if holder["schema_policy"])
-        holders = (next(own, self.entry), *defaults, *servers)
-        return inherited(holders, "schema_policy", key)
+        return (next(own, self.entry), *defaults, *servers)
+
+    @cached_property
+    def headings(self) -> list[Heading]:
+        """One for each of `fields`."""
+        return [Heading((n := f["name"]).text, n.at, f["type"].text) for f in self.fields]
 
     def fields_with(self, key: str) -> list[Node]:
         return [field for field in self.fields if key in field.value and field[key]]

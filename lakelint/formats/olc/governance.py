@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from lakelint.documents import Place
 from lakelint.documents.node import NOTHING, Node, inherited
 from lakelint.formats.governance import Advice, Governed, GovernedField, Responsibility
-from lakelint.formats.olc.contract import Contract, is_personal, masking_of
+from lakelint.formats.olc.contract import Contract, Heading, is_personal, masking_of
 from lakelint.formats.olc.registry import Registry
 
 _ROLES = ("business_owner", "data_steward", "technical_owner", "support")
@@ -32,7 +32,7 @@ def governed(contract: Contract) -> Governed:
         name=contract.name,
         at=contract.layer_at,
         advice=_ADVICE,
-        fields=[_field(field) for field in contract.fields],
+        fields=list(map(_field, contract.fields, contract.headings)),
         layer=layer,
         lacks_quality_rules=layer == "silver" and not _has_quality_rules(contract),
         lacks_service_level=layer in ("silver", "gold") and not _has_service_level(contract),
@@ -42,15 +42,12 @@ def governed(contract: Contract) -> Governed:
     )
 
 
-def _field(field: Node) -> GovernedField:
-    name, written_type = field["name"], field["type"].text
+def _field(field: Node, heading: Heading) -> GovernedField:
     if _TAGS.isdisjoint(field.value):
-        return GovernedField(name.text, name.at, written_type)
+        return GovernedField(*heading)
     is_protected = bool(masking_of(field) or field["security_groups"].texts())
     return GovernedField(
-        name.text,
-        name.at,
-        written_type,
+        *heading,
         personal=is_personal(field),
         sensitive=bool(field["sensitive"].flag),
         protected=is_protected,

@@ -2,7 +2,6 @@
 
 import posixpath
 from collections.abc import Iterator, Sequence
-from glob import escape
 
 from lakelint.cache.encoding import digest_of_text
 from lakelint.cache.revision import Revision
@@ -21,6 +20,7 @@ from lakelint.model.steps import Assign, Purpose, Read
 from lakelint.model.tables import Table
 
 _RUNTIME_COLUMNS = "_*"
+_WITHOUT_WILDCARDS = str.maketrans({each: f"[{each}]" for each in "*?["})
 _FORMER_CODES = (
     (Code.UNKNOWN_COLUMN, "mesh.unknown-column"),
     (Code.CONTRACT_MISMATCH, "mesh.column-not-produced"),
@@ -57,7 +57,8 @@ def jobs_of(contract: Contract, revision: Revision) -> list[Job]:
         steps.project(contract["materialization"], made)
     table = declared_table(steps, generated)
     job = _job(table.label, steps, [table])
-    job.supplied = [_RUNTIME_COLUMNS, *(escape(c.name.lower()) for c in table.columns or ())]
+    declared = [c.name.lower().translate(_WITHOUT_WILDCARDS) for c in table.columns or ()]
+    job.supplied = [_RUNTIME_COLUMNS, *declared]
     job.definition = _definition(contract)
     job.stopped = _stopped(contract)
     return [job, *_observers(contract, table, contract["downstream"])]

@@ -27,7 +27,7 @@ def split_by_phase(steps: StepList) -> tuple[list[Node], list[Node]]:
     contract = steps.contract
     if not contract.post_steps or not contract.row_rules:
         return contract.row_rules, []
-    declared = {field["name"].word for field in contract.fields}
+    declared = {heading.name.strip().lower() for heading in contract.headings}
     late: dict[str, Node] | None = None
     before: list[Node] = []
     after: list[Node] = []

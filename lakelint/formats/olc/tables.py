@@ -3,7 +3,7 @@
 from itertools import dropwhile
 
 from lakelint.documents.node import Node
-from lakelint.formats.olc.contract import Contract, is_personal, masking_of
+from lakelint.formats.olc.contract import Contract, Heading, is_personal, masking_of
 from lakelint.formats.olc.guarantees import guarantees_of
 from lakelint.formats.olc.naming import is_placed, names_of
 from lakelint.formats.olc.steps import StepList
@@ -33,7 +33,8 @@ def declared_table(steps: StepList, generated: "GeneratedColumns") -> Table:
     contract = steps.contract
     names = names_of(contract)
     fields = contract["model"]["fields"]
-    columns = [_column(contract, field, generated) for field in contract.fields]
+    written = zip(contract.fields, contract.headings, strict=True)
+    columns = [_column(contract, field, heading, generated) for field, heading in written]
     known = [part for part in names[0].parts if part != ANY]
     table = Table(
         label=".".join(known) if names[0].space == "table" else contract.name,
@@ -94,7 +95,7 @@ class GeneratedColumns:
         if contract.strategy == "scd2":
             history = setting("scd2")
             self._names.update(history[key].word or name for key, name in _HISTORY_COLUMNS.items())
-        declared = {contract.expand(field["name"].text).lower() for field in contract.fields}
+        declared = {contract.expand(heading.name).lower() for heading in contract.headings}
         own = (name for name in self._names - declared if not name.startswith(_RUNTIME_PREFIX))
         self.undeclared = sorted(own)
 
@@ -102,16 +103,17 @@ class GeneratedColumns:
         return name.lower() in self._names or name.lower().startswith(_RUNTIME_PREFIX)
 
 
-def _column(contract: Contract, field: Node, generated: GeneratedColumns) -> Column:
-    written_name, written_type = field["name"], field["type"].text
-    name = contract.expand(written_name.text)
+def _column(
+    contract: Contract, field: Node, heading: Heading, generated: GeneratedColumns
+) -> Column:
+    name = contract.expand(heading.name)
     # LakeLogic masks only the fields that are tagged.
     is_masked = masking_of(field) and (is_personal(field) or field["sensitive"].flag)
     masking = contract.expand(field["masking"].text).strip().lower() if is_masked else None
     return Column(
         name=name,
-        at=written_name.at,
-        type=canonical(written_type, "olc") if written_type else None,
+        at=heading.at,
+        type=canonical(heading.type, "olc") if heading.type else None,
         required="required" in field.value and bool(field["required"].flag),
         generated=name in generated,
         personal=is_personal(field),
