@@ -36,7 +36,7 @@ def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
     lengths: list[int] = []
     for job in jobs:
         batch.append(job)
-        lengths += (len(sql.text) for sql in job.queries)
+        lengths += [len(sql.text) for sql in job.queries] or [0] * (not job.is_test)
         is_full = len(lengths) >= BATCH_SIZE or sum(lengths) >= _MOST_CHARACTERS
         if is_full or len(batch) >= 4 * BATCH_SIZE:  # Most tests have no SQL.
             yield batch

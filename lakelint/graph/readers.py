@@ -7,7 +7,8 @@ is a reader of both, with a doubt.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from lakelint.graph.batches import compiled_in_batches
@@ -57,21 +58,36 @@ class Readers:
             self._removed[table.label].append(table)
         self._tests = tests
         self._readers: dict[tuple[Table, bool], list[Reader]] = {}
+        self._expected: list[tuple[Table, bool]] = []
         self._edges: dict[Job, Edges] = {}
 
     def of(self, table: Table, *, details: bool = True) -> list[Reader]:
         """A table's readers. Without `details`, a dashboard's view stands for its fields."""
         if (table, details) not in self._readers:
-            graph, found = self._graph, []
-            reads = graph.reads_of(table, tests=self._tests)
-            jobs = (job for job, read in reads if details or read.purpose is not Purpose.FIELD)
-            for job in compiled_in_batches(graph, dict.fromkeys(jobs)):
-                for number, read in graph.sources_for(job, table):
-                    tables = self._find(read, job, table)
-                    if table in tables.tables:
-                        found.append(Reader(job, number, read, tables, self.edges_of(job)))
-            self._readers[table, details] = found
+            self._find_expected([*self._expected, (table, details)])
+            self._expected = []
         return self._readers[table, details]
+
+    def expect(self, table: Table, *, details: bool) -> None:
+        """Says that `of` will be asked, so that the readers of many tables compile together."""
+        self._expected.append((table, details))
+
+    def _find_expected(self, expected: Iterable[tuple[Table, bool]]) -> None:
+        unseen = (key for key in dict.fromkeys(expected) if key not in self._readers)
+        candidates = {key: self._candidates(*key) for key in unseen}
+        list(compiled_in_batches(self._graph, dict.fromkeys(chain(*candidates.values()))))
+        for (table, details), jobs in candidates.items():
+            self._readers[table, details] = [r for job in jobs for r in self._in_job(job, table)]
+
+    def _candidates(self, table: Table, details: bool) -> list[Job]:
+        reads = self._graph.reads_of(table, tests=self._tests)
+        return list({job: 0 for job, read in reads if details or read.purpose is not Purpose.FIELD})
+
+    def _in_job(self, job: Job, table: Table) -> Iterator[Reader]:
+        for number, read in self._graph.sources_for(job, table):
+            found = self._find(read, job, table)
+            if table in found.tables:
+                yield Reader(job, number, read, found, self.edges_of(job))
 
     def edges_of(self, job: Job) -> Edges:
         if job not in self._edges:

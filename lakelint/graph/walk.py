@@ -153,6 +153,7 @@ class Walker:
                 yield from onward
 
         for visit in follow(starts, step, _identity, waits=lambda visit: visit.doubt):
+            self.readers.expect(visit.table, details=not visit.is_vague)
             if visit.doubt:
                 doubtful.append(visit)
             else:
