@@ -5,11 +5,11 @@ expanding all fifty takes a quarter less time than finishing each in turn, since
 stage stays in the processor's caches. The stages change only the order of work, never an answer.
 """
 
-from collections.abc import Generator, Iterable, Iterator
-from itertools import islice
+from collections.abc import Generator, Iterable, Sequence
 from typing import TypeVar
 
 Answer = TypeVar("Answer")
+Item = TypeVar("Item")
 
 Staged = Generator[None, None, Answer]
 
@@ -30,11 +30,8 @@ def finish_all(works: Iterable[Staged[Answer]]) -> list[Answer]:
     return [answers[index] for index in range(len(answers))]
 
 
-def answers_of(works: Iterable[Staged[Answer]]) -> Iterator[Answer]:
-    """As `finish_all`, for any number of pieces: they are done a batch at a time."""
-    waiting = iter(works)
-    while answers := finish_all(islice(waiting, BATCH_SIZE)):
-        yield from answers
+def batches_of(items: Sequence[Item], size: int = BATCH_SIZE) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def finish(work: Staged[Answer]) -> Answer:

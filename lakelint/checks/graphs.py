@@ -1,7 +1,7 @@
 """The graphs of a head and its base, which all questions about those two trees share."""
 
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -83,6 +83,13 @@ class Graphs:
     def has_head(self) -> bool:
         """Whether the head's graph was built, so that asking it costs little."""
         return "head" in self._built()
+
+    def read_ahead(self, paths: Iterable[str]) -> None:
+        """Reads some of the head's files for its graph, while another check has them parsed."""
+        from lakelint.graph.units import outline_files
+
+        if not self.has_head:
+            outline_files(self._head_revision, paths)
 
     def digest_of_head(self) -> str:
         """A digest of all that the head's graph is made from. The graph need not be built."""

@@ -17,7 +17,7 @@ from zlib import crc32
 from lakelint.blame import contained, contained_stages
 from lakelint.cache.ahead import worked_through
 from lakelint.cache.encoding import digest
-from lakelint.cache.revision import Revision, all_files, stored
+from lakelint.cache.revision import Revision, all_files, per_run, stored
 from lakelint.documents import Fault, Place
 from lakelint.model.jobs import Job, Reading
 from lakelint.model.names import TableName, also_offered, also_wanted
@@ -73,6 +73,12 @@ def _outline_all(revision: Revision, units: Sequence[Unit]) -> list[Outline | No
     return list(revision.ask_each(_outline, units))
 
 
+def outline_files(revision: Revision, paths: Iterable[str]) -> None:
+    """Works out the outlines of some files, for `outlines_of` to find."""
+    by_path = _units_by_path(revision)
+    _outline_all(revision, [unit for path in paths for unit in by_path.get(path, ())])
+
+
 def outdated_units(revision: Revision) -> set[Unit]:
     """The units whose outlines an update of the revision forgot, until this set is cleared."""
     return revision.outdated.setdefault(_outline.name, set())
@@ -89,6 +95,14 @@ def list_units(revision: Revision) -> list[Unit]:
         or any(path.endswith(format.project_file) for path in files)
         for unit in _reader(format.name).units(revision)
     ]
+
+
+@per_run
+def _units_by_path(revision: Revision) -> dict[str, list[Unit]]:
+    found: dict[str, list[Unit]] = {}
+    for unit in list_units(revision):
+        found.setdefault(unit[1], []).append(unit)
+    return found
 
 
 @cache

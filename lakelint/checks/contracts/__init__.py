@@ -1,56 +1,58 @@
 """Governance rules on data contracts."""
 
+from collections.abc import Iterable, Sequence
 from functools import partial
 
-from lakelint.blame import contained_stages
+from lakelint.cache.ahead import worked_through
 from lakelint.checks.context import Context, Outcome
 from lakelint.checks.contracts import keys, loads, privacy, shape, steps, stewardship  # noqa: F401
+from lakelint.checks.contracts.across import Across
 from lakelint.checks.contracts.alone import Alone
-from lakelint.checks.contracts.listing import all_exist, judge_across_files, judge_registry
+from lakelint.checks.contracts.judged import Judged
+from lakelint.checks.contracts.listing import all_exist, judge_registry
 from lakelint.checks.contracts.mesh import Mesh
-from lakelint.checks.rules import not_checked
+from lakelint.checks.rules import check_contained
 from lakelint.findings import Finding
 from lakelint.formats.governance import contracts_among
 from lakelint.formats.olc.discovery import ContractFinder
-from lakelint.stages import Staged, answers_of
+from lakelint.stages import BATCH_SIZE, batches_of
 
 
 def run(context: Context) -> Outcome:
     finder = context.documents.shared(ContractFinder)
     alone, mesh = Alone(finder, context), Mesh(context)
+    across = Across(finder, mesh)
     paths = finder.reach(context.scope)
     paths += contracts_among(context.documents, context.files((".json",)))
 
-    findings: dict[Finding, None] = {}  # Many contracts may lead to one finding in their registry.
-    files: dict[str, None] = {}
-    checks = (
-        contained_stages(path, _check_file(path, alone, mesh, finder), partial(not_checked, path))
-        for path in paths
-    )
-    for done, (path, found) in enumerate(zip(paths, answers_of(checks), strict=True), 1):
-        if found is not None:
-            findings |= dict.fromkeys(found)
-            files |= dict.fromkeys([path, *(finding.span.path for finding in found)])
-        context.progress(done, len(paths))
-    for finding in mesh.judge_projects():
-        findings[finding] = files[finding.span.path] = None
-    return Outcome(list(findings), list(files))
+    def judge_alone(batch: Sequence[str]) -> None:
+        # Whichever process has parsed these files also reads them for the graph.
+        if across.to_judge(alone.judge(batch)):
+            context.graphs.read_ahead(batch)
+
+    judged: dict[str, Judged] = {}
+    batches: Iterable[Sequence[str]] = batches_of(paths)
+    if len(paths) > 2 * BATCH_SIZE:  # A small run may never need the records, which load slowly.
+        batches = worked_through(context.cache.records(), judge_alone, list(batches))
+    done = 0
+    for batch in batches:
+        judged |= alone.judge(batch)
+        context.progress(done := done + len(batch), len(paths))
+
+    findings = [*across.judge(judged), *mesh.judge_projects()]
+    for path, each in judged.items():
+        findings += each.findings
+        findings += check_contained(path, partial(_never_cached, path, each, alone, mesh))
+    files = {*judged, *(finding.span.path for finding in findings)}
+    # Many contracts may lead to one finding in their registry.
+    return Outcome(list(dict.fromkeys(findings)), sorted(files))
 
 
-def _check_file(
-    path: str, alone: Alone, mesh: Mesh, finder: ContractFinder
-) -> Staged[list[Finding] | None]:
-    judged = alone.judge(path)
-    if judged is None:
-        return None
-    yield
-    findings = list(judged.findings)
-    if judged.asks_graph:
-        findings += judge_across_files(path, finder, mesh)
-    if judged.describes_tables:
-        findings += mesh.judge_tags(path)
+def _never_cached(path: str, judged: Judged, alone: Alone, mesh: Mesh) -> list[Finding]:
+    """The findings that depend on prints, or on which files exist."""
+    documents = mesh.context.documents
     if judged.has_tables:
-        findings += mesh.judge_against_prints(path, partial(alone.tables, path))
-    if judged.is_registry and not all_exist(judged.listed, finder.documents.tree):
-        findings += judge_registry(path, finder, mesh.context.documents)
-    return findings
+        return mesh.judge_against_prints(path, partial(alone.tables, path))
+    if judged.is_registry and not all_exist(judged.listed, documents.tree):
+        return judge_registry(path, documents.shared(ContractFinder), documents)
+    return []

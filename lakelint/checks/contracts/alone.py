@@ -1,12 +1,19 @@
 """What a file shows by itself, with the registries above it. This is kept in the cache."""
 
 from collections.abc import Sequence
+from functools import partial
 from posixpath import dirname, join
 
+from lakelint.blame import contained_stages
 from lakelint.cache.encoding import digest, digest_of_text
 from lakelint.checks.context import Context
 from lakelint.checks.contracts.judged import Judged
-from lakelint.checks.contracts.listing import asks_graph, listed_files, listing_rule
+from lakelint.checks.contracts.listing import (
+    foreign_dependencies,
+    listed_files,
+    listing_rule,
+    names_columns_of_others,
+)
 from lakelint.checks.contracts.rule_sets import (
     TableUnderSettings,
     contract_rule,
@@ -16,7 +23,7 @@ from lakelint.checks.contracts.rule_sets import (
     settings_rule,
     table_rule,
 )
-from lakelint.checks.rules import UNREADABLE, Problem
+from lakelint.checks.rules import UNREADABLE, Problem, not_checked
 from lakelint.documents import Fault
 from lakelint.findings import Finding
 from lakelint.formats.governance import Governed, read_governed
@@ -24,6 +31,7 @@ from lakelint.formats.olc.contract import Contract
 from lakelint.formats.olc.discovery import ContractFinder, is_registry
 from lakelint.formats.olc.governance import governed
 from lakelint.formats.olc.registry import DOMAIN_FILE, SYSTEM_FILE
+from lakelint.stages import Staged, finish_all
 from lakelint.tree import PathKind
 
 
@@ -33,13 +41,20 @@ class Alone:
         self._context = context
         self._documents = context.documents
         self._folders: dict[str, str] = {}
+        self._judged: dict[str, Judged | None] = {}
 
-    def judge(self, path: str) -> Judged | None:
-        """None if the file is no contract or registry."""
+    def judge(self, paths: Sequence[str]) -> dict[str, Judged]:
+        """A file that is no contract or registry is left out."""
+        if unseen := [path for path in paths if path not in self._judged]:
+            works = (contained_stages(p, self._cached(p), partial(_failed, p)) for p in unseen)
+            self._judged.update(zip(unseen, finish_all(works), strict=True))
+        return {path: judged for path in paths if (judged := self._judged[path])}
+
+    def _cached(self, path: str) -> Staged[Judged | None]:
         store = self._context.cache.store
         key = f"contract {path} {self._file_digest(path)} {self._folder_digest(dirname(path))}"
         judged: Judged | None = store.get(key)
-        if judged is None and (judged := self._judge(path)):
+        if judged is None and (judged := (yield from self._judge(path))):
             store.put(key, judged)
         return judged
 
@@ -53,17 +68,22 @@ class Alone:
         content = self._finder.read(path)
         return content or (None if is_registry(path) else read_governed(self._documents[path]))
 
-    def _judge(self, path: str) -> Judged | None:
+    def _judge(self, path: str) -> Staged[Judged | None]:
         documents, content = self._documents, self._read(path)
+        yield
         if isinstance(content, Fault):
             return Judged([self._unreadable(content)])
         if isinstance(content, Contract):
             faults = self._finder.registry_faults(content.registry)
             findings = [*map(self._unreadable, faults), *contract_rule.judge(content, documents)]
             findings += [] if faults else listing_rule.judge(content, documents)
+            yield
             findings += self._judge_tables([governed(content)])
             judged = Judged(
-                findings, has_tables=True, asks_graph=not faults and asks_graph(content)
+                findings,
+                has_tables=True,
+                has_lineage=not faults and names_columns_of_others(content),
+                depends_afar=not faults and any(foreign_dependencies(content)),
             )
         elif content is not None:
             findings = self._judge_tables(content) + odcs_rule.judge(documents[path], documents)
@@ -102,3 +122,7 @@ class Alone:
             own = [self._file_digest(join(folder, name)) for name in (SYSTEM_FILE, DOMAIN_FILE)]
             self._folders[folder] = digest([above, own])
         return self._folders[folder]
+
+
+def _failed(path: str, reason: str) -> Judged:
+    return Judged(not_checked(path, reason))

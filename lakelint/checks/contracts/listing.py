@@ -1,11 +1,9 @@
 """A registry, and the contracts and entities that it names."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
 from posixpath import dirname
 from typing import NamedTuple
 
-from lakelint.checks.contracts.mesh import Mesh
 from lakelint.checks.rules import Problem, RuleSet
 from lakelint.documents import Correction, Documents
 from lakelint.documents.node import Node
@@ -97,11 +95,7 @@ def dependencies_exist(subject: Dependent) -> Iterator[Problem]:
         )
 
 
-def asks_graph(contract: Contract) -> bool:
-    return _names_columns_of_others(contract) or any(foreign_dependencies(contract))
-
-
-def _names_columns_of_others(contract: Contract) -> bool:
+def names_columns_of_others(contract: Contract) -> bool:
     """Whether it reads a table, or has steps that may leave a declared column out."""
     source = contract["source"]
     return bool(
@@ -110,37 +104,6 @@ def _names_columns_of_others(contract: Contract) -> bool:
         or contract.steps
         or any("foreign_key" in field.value for field in contract.fields)
     )
-
-
-def judge_across_files(path: str, finder: ContractFinder, mesh: Mesh) -> list[Finding]:
-    from lakelint.checks.contracts.mesh.columns import column_rule
-    from lakelint.checks.contracts.mesh.personal import personal_rule
-
-    context = mesh.context
-
-    def judge() -> list[Finding]:
-        contract = finder.read(path)
-        assert isinstance(contract, Contract)
-        dependent = Dependent(contract, partial(depended_on, contract))
-        findings = dependency_rule.judge(dependent, context.documents)
-        return findings + (mesh.judge_lineage(path) if _names_columns_of_others(contract) else [])
-
-    def depended_on(contract: Contract, text: str) -> list[Contract] | None:
-        from lakelint.formats.olc.naming import dependency_name
-        from lakelint.model.steps import Read
-
-        name = dependency_name(contract, text)
-        if name is None or name.space != "table" or "{" in name.last:
-            return None
-        catalog = context.graph.catalog
-        tables = catalog.find(Read("", contract.root.at, "", name), contract.path).tables
-        found = [finder.read(table.at.path) for table in tables]
-        contracts = [other for other in found if isinstance(other, Contract)]
-        # Another format, or a file that cannot be read, may have the table.
-        return contracts if contracts or not (tables or catalog.faults) else None
-
-    codes = (*column_rule.codes, *personal_rule.codes, *dependency_rule.codes)
-    return mesh.reused(path, judge) if any(context.wants(code, path) for code in codes) else []
 
 
 def judge_registry(path: str, finder: ContractFinder, documents: Documents) -> list[Finding]:

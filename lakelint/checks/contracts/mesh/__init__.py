@@ -6,6 +6,7 @@ from functools import cached_property, partial
 from posixpath import join
 from typing import TYPE_CHECKING
 
+from lakelint.cache.encoding import digest
 from lakelint.checks.context import Context
 from lakelint.checks.contracts.mesh.measured import Measured, measured_rule
 from lakelint.checks.prints import open_evidence
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from lakelint.checks.prints.evidence import PrintEvidence
     from lakelint.model.jobs import Job
 
-_TAG_LOST = "mesh.pii-tag-lost"
+TAG_LOST = "mesh.pii-tag-lost"
 
 
 class Mesh:
@@ -30,28 +31,34 @@ class Mesh:
     def __init__(self, context: Context) -> None:
         self.context = context
 
-    def reused(self, subject: str, judge: Callable[[], list[Finding]]) -> list[Finding]:
+    def reused(self, subject: object, judge: Callable[[], list[Finding]]) -> list[Finding]:
         """The findings of `judge`, from the cache while the graph's inputs are unchanged."""
         store = self.context.cache.store
-        known = store.get(self._key) or {}
-        if subject not in known:
-            known[subject] = judge()
-            store.put(self._key, known)
-        return list(known[subject])
+        key = f"mesh {self.context.graphs.digest_of_head()} {digest(subject)}"
+        if (findings := store.get(key)) is None:
+            store.put(key, findings := judge())
+        return list(findings)
 
-    def judge_lineage(self, path: str) -> list[Finding]:
+    def compile(self, paths: Iterable[str]) -> None:
+        """Compiling many files together is quicker than leaving each to its rules."""
+        from lakelint.graph.batches import compiled_in_batches
+
+        graph = self.context.graph
+        list(compiled_in_batches(graph, (j for path in paths for j in graph.catalog.in_file(path))))
+
+    def judge_columns(self, path: str) -> list[Finding]:
         from lakelint.checks.contracts.mesh.columns import InGraph, column_rule
 
         graph, documents = self.context.graph, self.context.documents
         jobs = graph.catalog.in_file(path)
-        found = [each for job in jobs for each in column_rule.judge(InGraph(job, graph), documents)]
-        return found + (self._lost_tags(jobs) if self._has_personal else [])
+        return [each for job in jobs for each in column_rule.judge(InGraph(job, graph), documents)]
+
+    def may_lose_tags(self, path: str) -> bool:
+        return self.context.wants(TAG_LOST, path) and self._has_tags
 
     def judge_tags(self, path: str) -> list[Finding]:
-        context = self.context
-        if not (context.wants(_TAG_LOST, path) and self._has_tags):
-            return []
-        return self.reused(path, lambda: self._lost_tags(context.graph.catalog.in_file(path)))
+        jobs = self.context.graph.catalog.in_file(path)
+        return self._lost_tags(jobs) if self._has_personal else []
 
     def judge_projects(self) -> list[Finding]:
         """Finds lost tags in the tables in scope that a project builds, such as dbt models."""
@@ -59,7 +66,7 @@ class Mesh:
         markers = tuple(each.project_file for each in FORMATS if each.project_file)
         around = (join(folder, m) for folder in ("", *with_folders(context.scope)) for m in markers)
         has_project = any(map(context.documents.tree.kind, around)) or context.files(markers)
-        if not (has_project and context.wants(_TAG_LOST, "") and self._has_tags):
+        if not (has_project and self.may_lose_tags("")):
             return []
         from lakelint.checks.compile.findings import jobs_in_scope
 
@@ -116,10 +123,6 @@ class Mesh:
         from lakelint.checks.contracts.mesh.tags import Tags
 
         return Tags(self.context.graph)
-
-    @cached_property
-    def _key(self) -> str:
-        return f"mesh {self.context.graphs.digest_of_head()}"
 
     @cached_property
     def _evidence(self) -> "PrintEvidence | None":
