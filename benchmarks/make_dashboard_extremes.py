@@ -31,8 +31,15 @@ def write_explores(folder: Path, count: int) -> None:
     commit_and_stage(folder, _DBT | files, _WITHOUT_AMOUNT)
 
 
-def write_bundle(folder: Path, kilobytes: int) -> None:
-    """Minified JavaScript that calls a function named `cube`, and defines no cube."""
+def write_bundle(folder: Path, kilobytes: int, *, ending: str = "") -> None:
+    """Minified JavaScript that calls a function named `cube`. Only `ending` may define a cube."""
     count = kilobytes * 1000 // (len(_BUNDLED) + 16)
     bundle = "".join(_BUNDLED.replace("N", f"{n:05}") for n in range(count))
-    commit_and_stage(folder, _DBT | {"web/bundle.js": bundle}, _WITHOUT_AMOUNT)
+    commit_and_stage(folder, _DBT | {"web/bundle.js": bundle + ending}, _WITHOUT_AMOUNT)
+
+
+def write_scripts(folder: Path, count: int) -> None:
+    """A web application of that many files of 50 kB, none of which defines a cube."""
+    code = "export const next = (n) => n + 1;\n" * 1500
+    files = {f"web/part_{n}.js": f"// Part {n}\n{code}" for n in range(count)}
+    commit_and_stage(folder, _DBT | files, _WITHOUT_AMOUNT)

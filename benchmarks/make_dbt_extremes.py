@@ -26,16 +26,54 @@ def write_projects(folder: Path, projects: int) -> None:
 
 def write_union(folder: Path, models: int) -> None:
     """Every arm of the union loses a column that every reader uses."""
-    arms = (f"select * from {{{{ ref('arm_{n}') }}}}\n" for n in range(models))
-    files = _PROJECT | {"models/everything.sql": "union all\n".join(arms)}
-    staged = {}
+    staged = {f"models/arm_{n}.sql": f"select {n} as id\n" for n in range(models)}
+    commit_and_stage(folder, _union(models, "1.5 as amount"), staged)
+
+
+def write_union_by_macro(folder: Path, models: int, *, by_name: bool = False) -> None:
+    """One macro renames, in every arm of the union, a column that every reader uses."""
+    macro = "{{% macro amount() %}}1.5 as {}{{% endmacro %}}\n".format
+    columns, union = ("*", "union all by name") if by_name else ("id, amount", "union all")
+    files = _union(models, "{{ amount() }}", columns, union)
+    files["macros/amount.sql"] = macro("amount")
+    commit_and_stage(folder, files, {"macros/amount.sql": macro("price")})
+
+
+def _union(
+    models: int, amount: str, columns: str = "*", union: str = "union all"
+) -> dict[str, str]:
+    arms = (f"select {columns} from {{{{ ref('arm_{n}') }}}}\n" for n in range(models))
+    files = _PROJECT | {"models/everything.sql": f"{union}\n".join(arms)}
     for n in range(models):
-        files[f"models/arm_{n}.sql"] = f"select {n} as id, 1.5 as amount\n"
-        staged[f"models/arm_{n}.sql"] = f"select {n} as id\n"
+        files[f"models/arm_{n}.sql"] = f"select {n} as id, {amount}\n"
         files[f"models/reader_{n}.sql"] = (
             f"select id, amount * {n} as total from {{{{ ref('everything') }}}}\n"
         )
-    commit_and_stage(folder, files, staged)
+    return files
+
+
+def write_renames(folder: Path, columns: int) -> None:
+    """Every column of a model is renamed, and another model uses them all."""
+
+    def wide(name: str) -> str:
+        items = ",\n".join(f"  raw_{n} as {name}_{n}" for n in range(columns))
+        return f"select\n{items}\nfrom raw.events\n"
+
+    used = ",\n".join(f"  old_{n}" for n in range(columns))
+    reader = f"select\n{used}\nfrom {{{{ ref('wide') }}}}\n"
+    files = _PROJECT | {"models/wide.sql": wide("old"), "models/reader.sql": reader}
+    commit_and_stage(folder, files, {"models/wide.sql": wide("new")})
+
+
+def write_self_joins(folder: Path, length: int, *, join: str = "cross join") -> None:
+    """A chain of CTEs, each of which joins the one before to itself, and selects a star."""
+    links = "".join(
+        f",\nc{n + 1} as (select * from c{n} as a {join} c{n} as b)" for n in range(length)
+    )
+    chain = f"with c0 as (select * from {{{{ ref('orders') }}}}){links}\nselect * from c{length}\n"
+    files = {"models/orders.sql": "select 1 as id, 2 as amount\n", "models/chain.sql": chain}
+    files["models/total.sql"] = "select sum(amount) as total from {{ ref('chain') }}\n"
+    commit_and_stage(folder, _PROJECT | files, {"models/orders.sql": "select 1 as id\n"})
 
 
 def write_seeds(folder: Path, seeds: int) -> None:

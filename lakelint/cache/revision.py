@@ -59,6 +59,7 @@ __all__ = [
 ]
 
 _LARGEST_KEPT_TEXT = 2**20  # A larger file is probably foreign, such as a data dump.
+_MOSTLY_FOREIGN = ".js"  # Any may define a cube, so each is read. Few do, so none is kept.
 
 
 class Revision:
@@ -356,7 +357,7 @@ class Revision:
             return self.documents[path]
         twin = self.twin_with(path)
         document = twin._open(path) if twin else Document(self.documents.tree_of(path), path)
-        if len(document.text) < _LARGEST_KEPT_TEXT:
+        if len(document.text) < _LARGEST_KEPT_TEXT and not path.lower().endswith(_MOSTLY_FOREIGN):
             self.documents[path] = document
         return document
 

@@ -56,9 +56,17 @@ class Edges:
 
     def through_stars(self, source: int, key: str) -> Iterator[Table]:
         """The tables to which a star copies a column, under the same key."""
-        for table, output in self.outputs:
-            if any(star.source == source and key not in star.hidden for star in output.stars):
+        for table, stars in self._stars.get(source, {}).items():
+            if any(key not in star.hidden for star in stars):
                 yield table
+
+    @cached_property
+    def _stars(self) -> dict[int, dict[Table, list[Star]]]:
+        found: dict[int, dict[Table, list[Star]]] = {}
+        for table, output in self.outputs:
+            for star in output.stars:
+                found.setdefault(star.source, {}).setdefault(table, []).append(star)
+        return found
 
     @cached_property
     def uses(self) -> dict[int, dict[str, list[Use]]]:

@@ -39,7 +39,7 @@ from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 if TYPE_CHECKING:
     from lakelint.sql.index import Index
 
-_MANY_JOBS = 200  # In one unit.
+_MANY_READS = 200  # In one unit.
 _INDEXES_KEPT = 8
 
 # What a job gets for each of its reads, with the digest of that schema.
@@ -234,11 +234,11 @@ class Graph:
 
     def _reads_in(self, unit: Unit, word: str, tests: bool) -> Iterable[tuple[Job, Read]]:
         """A unit's reads. Of a large one, such as a model of many explores, those with `word`."""
-        jobs = self.catalog.reading(unit).jobs
-        pairs = ((j, read) for j in jobs if tests or not j.is_test for read in self.reads(j))
-        if len(jobs) < _MANY_JOBS:
-            return pairs
         if (unit, tests) not in self._reads_by_word:
+            jobs = self.catalog.reading(unit).jobs
+            pairs = [(j, read) for j in jobs if tests or not j.is_test for read in self.reads(j)]
+            if len(pairs) < _MANY_READS:
+                return pairs
             by_word = self._reads_by_word[unit, tests] = {}
             for pair in pairs:
                 for each in index_words(wanted(pair[1])):

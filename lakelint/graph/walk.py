@@ -61,7 +61,7 @@ def follow(
 class Visit:
     """A column that the followed one has flowed into. Visits link back into routes."""
 
-    __slots__ = ("depth", "doubt", "is_copy", "is_vague", "path", "previous", "table")
+    __slots__ = ("_label", "depth", "doubt", "is_copy", "is_vague", "path", "previous", "table")
 
     def __init__(
         self, table: Table, path: Path, doubt: str = "", previous: "Visit | None" = None
@@ -70,6 +70,7 @@ class Visit:
         self.path = path
         self.doubt = doubt
         self.previous = previous
+        self._label = ""
         self.depth: int = previous.depth + 1 if previous else 0
         self.is_copy: bool = not previous or previous.is_copy  # The column has the start's values.
         # Somewhere on the route, the walk lost track of which column is meant.
@@ -83,7 +84,10 @@ class Visit:
 
     @property
     def label(self) -> str:
-        return ".".join([self.table.label, *(p for p in self.path if not p.startswith(UNNAMED))])
+        if not self._label:
+            names = (part for part in self.path if not part.startswith(UNNAMED))
+            self._label = ".".join([self.table.label, *names])
+        return self._label
 
 
 class Hit(NamedTuple):
@@ -147,9 +151,7 @@ class Walker:
             if visit.doubt and visit.column in proven:
                 return
             for hit, onward in self.steps(visit, by_name=by_name and not visit.depth):
-                known = hit and hits.get(hit.job)
-                if hit and (known is None or (known.doubt and not hit.doubt)):
-                    hits[hit.job] = hit._replace(written_to=onward[0] if onward else None)
+                keep_surest(hits, hit)
                 yield from onward
 
         for visit in follow(starts, step, _identity, waits=lambda visit: visit.doubt):
@@ -216,7 +218,8 @@ class Walker:
             for table, output in edges.outputs
             if source in output.sources
         ]
-        return Hit(job, read.node, read.at, read.table.last, doubt, visit), onward
+        first = onward[0] if onward else None
+        return Hit(job, read.node, read.at, read.table.last, doubt, visit, first), onward
 
     def _follow_column(
         self, visit: Visit, reader: Reader, by_name: bool
@@ -274,8 +277,9 @@ class Walker:
             found, key=lambda pair: (bool(pair[0]), pair[1].how == How.MENTIONED and not pair[0])
         )
         matched = use.origin.doubt if use.how == How.MENTIONED and not doubt else ""
-        hit = Hit(job, use.node, place_of(use.at), use.reference, inherited or doubt, visit)
-        return hit._replace(by_name=matched), onward
+        at, first = place_of(use.at), onward[0] if onward else None
+        hit = Hit(job, use.node, at, use.reference, inherited or doubt, visit, first, matched)
+        return hit, onward
 
     def _passed_on(self, visit: Visit, reader: Reader, doubt: str) -> Iterator[Visit]:
         """The copies of a column that the reader's stars make."""
@@ -286,6 +290,12 @@ class Walker:
             # Another star may give the name, now that this one does not.
             if key not in output.fields and not (is_lost and key in output.schema.columns):
                 yield Visit(table, visit.path, doubt, visit)
+
+
+def keep_surest(hits: dict[Job, Hit], hit: Hit | None) -> None:
+    """Keeps a job's first proven hit, or else its first."""
+    if hit and ((known := hits.get(hit.job)) is None or (known.doubt and not hit.doubt)):
+        hits[hit.job] = hit
 
 
 def copies_in(reader: Reader, visit: Visit) -> Iterator[Visit]:

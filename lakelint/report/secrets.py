@@ -80,13 +80,14 @@ class _Masker:
     def __init__(self) -> None:
         self._text = cache(shown_text)
         self._reached = cache(self._masked_reached)
+        self._related = cache(lambda each: Related(each.span, self._text(each.message)))
         self._hops: dict[Hop | None, Hop] = {}
 
     def finding(self, finding: Finding) -> Finding:
         return finding._replace(
             message=self._text(finding.message),
             help=self._text(finding.help),
-            related=tuple([Related(span, self._text(text)) for span, text in finding.related]),
+            related=tuple(map(self._related, finding.related)),
             offer=finding.offer and _shown_offer(finding, finding.offer),
         )
 
@@ -128,21 +129,20 @@ class _Masker:
         return Start(self._text(start.asset), column, start.span, hops, _shown_sql(start.sql))
 
     def consumer(self, consumer: Consumer) -> Consumer:
-        return consumer._replace(
-            name=self._text(consumer.name),
-            node=self._text(consumer.node),
-            reference=self._text(consumer.reference),
-            reason=self._text(consumer.reason),
-            via=self._route(consumer.via),
-        )
+        name, span, node, reference, via, reason, is_test, kind = consumer
+        text, via = self._text, self._route(via)
+        shown = text(name), span, text(node), text(reference), via, text(reason), is_test, kind
+        return consumer if shown == consumer else Consumer(*shown)
 
     def _route(self, last: Hop) -> Hop:
-        """The copies share their beginnings, as the routes do."""
+        """Any copies share their beginnings, as the routes do."""
         unseen = []
         hop: Hop | None = last
         while hop and hop not in self._hops:
             unseen.append(hop)
             hop = hop.previous
         for hop in reversed(unseen):
-            self._hops[hop] = Hop(self._text(hop.label), self._hops.get(hop.previous))
+            label, previous = self._text(hop.label), self._hops.get(hop.previous)
+            is_same = label == hop.label and previous is hop.previous
+            self._hops[hop] = hop if is_same else Hop(label, previous)
         return self._hops[last]

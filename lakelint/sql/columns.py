@@ -240,8 +240,8 @@ def _is_defined_anywhere(key: str, node: exp.Expr) -> bool:
 
 def _may_repeat(key: str, match: Match) -> bool:
     """Whether a relation may have this name twice. In a schema, the repeat has no name."""
-    names = [field.name.lower() for relation in match.lacking for field in relation.columns()]
-    return names.count(key) > 1 or (key in names and "" in names)
+    count = sum(relation.count(key) for relation in match.lacking)
+    return count > 1 or (count > 0 and any(relation.count("") for relation in match.lacking))
 
 
 def _report_ambiguous(statement: Statement, name: exp.Expr, match: Match) -> None:

@@ -8,6 +8,7 @@ A star stays a star for as long as it can. So a job costs no more than its text,
 followed to a table that does not list it: one whose columns are not known, or one that lost it.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
@@ -132,12 +133,17 @@ class Star(NamedTuple):
             return Presence.UNKNOWN
         return Presence.ABSENT if key in self.schema.excluded else self.schema.others
 
+    @property
+    def known_columns(self) -> int:
+        """How many of the source's known columns it gives."""
+        return len(self.schema.columns) - len(self.schema.columns.keys() & self.hidden)
+
     def hiding(self, keys: Iterable[str]) -> "Star":
         return self._replace(hidden=self.hidden.union(keys))
 
 
 class Relation:
-    __slots__ = ("fields", "ordered", "parts", "rows", "stars", "unknown")
+    __slots__ = ("_counts", "fields", "ordered", "parts", "rows", "stars", "unknown")
 
     def __init__(
         self,
@@ -154,6 +160,7 @@ class Relation:
         self.fields = {
             p.name.lower(): p for p in reversed(parts) if isinstance(p, Field) and p.name
         }
+        self._counts: Counter[str] | None = None
 
     def with_parts(self, parts: Sequence[Field | Star]) -> "Relation":
         return Relation(parts, self.unknown, self.rows, self.ordered)
@@ -227,6 +234,12 @@ class Relation:
                 found += [part.field(key) for key in part.schema.columns if key not in part.hidden]
         return found
 
+    def count(self, key: str) -> int:
+        """How many of the known columns have this lower-cased name."""
+        if self._counts is None:
+            self._counts = Counter(field.name.lower() for field in self.columns())
+        return self._counts[key]
+
     def remainders(self) -> list[Star]:
         """The stars with their known columns hidden: what `columns` leaves out."""
         return [star.hiding(star.schema.columns) for star in self.stars]
@@ -247,6 +260,18 @@ class Relation:
             return self
         kept = (p for p in self.parts if isinstance(p, Star) or p.name.lower() not in hidden)
         return self.with_parts([p.hiding(hidden) if isinstance(p, Star) else p for p in kept])
+
+    def without_repeated_stars(self) -> "Relation":
+        """Keeps one of the like stars that give no column, which a self-join would double."""
+        if len(self.stars) < 2:
+            return self
+        kept: dict[object, Field | Star] = {}
+        for number, part in enumerate(self.parts):
+            if isinstance(part, Star) and not part.schema.others and not part.known_columns:
+                kept.setdefault((part.source, part.hidden, part.unioned, part.mixed), part)
+            else:
+                kept[number] = part
+        return self if len(kept) == len(self.parts) else self.with_parts(list(kept.values()))
 
     def overwritten(self, fields: Mapping[str, Field]) -> "Relation":
         """Each field takes the position of the column with that key, or else comes last."""

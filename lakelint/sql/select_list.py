@@ -33,6 +33,10 @@ from lakelint.sql.scope import Scope
 from lakelint.sql.statement import Statement, Unsupported
 from lakelint.sql.usage import ANY_COLUMN, BoundStar, How
 
+# A star over a table that is joined to itself doubles the columns, and a chain of them explodes.
+MOST_COLUMNS = 32_768
+TOO_WIDE = f"a star in its SQL gives more than {MOST_COLUMNS:,} columns"
+
 # A regular expression that Python reads as DuckDB does, and that cannot take long.
 _IS_SIMPLE = re.compile(r"[\w^$|]*(?:\.\*[\w^$|]*){0,2}").fullmatch
 
@@ -84,11 +88,18 @@ def select_list(items: list[exp.Expr], scope: Scope, expressions: Expressions) -
                 _report_if_redefined(field, scope, statement)
                 scope.aliases[field.name.lower()] = field
     scope.later_aliases = frozenset()
+    if scope.stars and len(parts) > 1 and sum(map(_width, parts)) > MOST_COLUMNS:
+        raise Unsupported(TOO_WIDE)
     rows = fingerprint_of(fingerprints) if fingerprints else ""
     output = Relation(parts, together(unknown) if unknown else None, rows, ordered)
     if len(scope.stars) == len(items) > 0 and not rules.allows_empty_star:
         _report_if_empty(items[0], output, scope, statement)
     return output
+
+
+def _width(part: Field | Star) -> int:
+    """A star counts for one column at least, since its table may have unknown ones."""
+    return max(part.known_columns, 1) if isinstance(part, Star) else 1
 
 
 def _report_if_redefined(alias: Field, scope: Scope, statement: Statement) -> None:
@@ -165,6 +176,7 @@ def _star(item: exp.Expr, scope: Scope, expressions: Expressions) -> Relation:
     whole = expressions.starred(item, scope)
     if star is item and scope.shared:
         whole = _shared_first(whole, scope.shared, statement.rules.using_first)
+        whole = whole.without_repeated_stars()
     relation = whole.with_parts(
         [p._replace(at=at) if isinstance(p, Star) or p.starred else p for p in whole.parts]
     )

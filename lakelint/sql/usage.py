@@ -10,6 +10,7 @@ all of them into the semantic index.
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from enum import Enum
+from itertools import islice
 from typing import NamedTuple
 
 from lakelint.documents.schema import closest, correction, did_you_mean
@@ -29,6 +30,8 @@ from lakelint.sql.schemas import Presence
 from lakelint.sql.scope import Match, Scope
 
 ANY_COLUMN = "*"  # In place of a name, where code may read any column.
+# Missing columns of one job that get a "did you mean". Each is compared with every column.
+MOST_HINTS = 50
 
 
 class How(str, Enum):
@@ -234,7 +237,9 @@ class Usage:
         presence = max((relation.presence(key) for relation in relations), default=Presence.ABSENT)
         if presence is Presence.UNKNOWN:
             return
-        names = [field.name for relation in relations for field in relation.columns()]
+        missing = (each for each in self.diagnostics if each.code is Code.UNKNOWN_COLUMN)
+        hinting = () if any(islice(missing, MOST_HINTS - 1, None)) else relations
+        names = [field.name for relation in hinting for field in relation.columns()]
         tables = [star.schema.label for relation in relations for star in relation.stars]
         is_one_table = len(tables) == 1 and all(len(r.parts) == 1 for r in relations)
         where = f" in {tables[0]}" if is_one_table and tables[0] else ""

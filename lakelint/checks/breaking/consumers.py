@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Sequence
 from typing import NamedTuple
 
-from lakelint.documents import Documents
+from lakelint.documents import Place, Span
 from lakelint.findings.change import Consumer, Hop
 from lakelint.graph.walk import Hit, Visit
 from lakelint.model.jobs import Job
@@ -24,7 +24,7 @@ class Consumers(NamedTuple):
 
 def sort_consumers(
     hits: Sequence[Hit],
-    documents: Documents,
+    locate: Callable[[Place], Span],
     failing: Collection[Job] = (),
     is_new: Callable[[Job], bool] = lambda job: False,
     hops: dict[Visit, Hop] | None = None,
@@ -44,7 +44,7 @@ def sort_consumers(
         # A waiver lists consumers by name, and must not cover a new one of the same name.
         name = f"{job.name} ({job.path})" if len(files[job.name]) > 1 and is_new(job) else job.name
         reason = hit.doubt or (hit.by_name and f"matched by name, since {hit.by_name}")
-        span = documents.locate(hit.at)
+        span = locate(hit.at)
         consumer = Consumer(
             name, span, hit.node, hit.reference, via, reason, job.is_test, kind_of(hit)
         )

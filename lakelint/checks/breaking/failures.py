@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import cache
 from typing import NamedTuple
 
 from lakelint.graph.comparison import Comparison, Diagnosed
@@ -58,6 +59,8 @@ class Failures:
                 for source, path in each.causes:
                     for table in graph.find(graph.compiled(job).sources[source], job).tables:
                         self._by_column[table, path[:1]].append(number)
+        self._tables = {table for table, _ in self._by_column}
+        self._place = cache(lambda number: place_of(self._all[number][1].at))
 
     def __bool__(self) -> bool:
         return bool(self._by_column)
@@ -76,6 +79,8 @@ class Failures:
     def caused_by(self, kind: ChangeKind, walk: Walk) -> Iterator[Failure]:
         """Each consumer that fails where the changed column arrives."""
         for (table, path), visit in walk.visits.items():
+            if table not in self._tables:
+                continue
             numbers = [
                 number
                 for number in self._by_column.get((table, path[:1]), ())
@@ -89,7 +94,7 @@ class Failures:
                 self._explained.add(number)
                 reference = ".".join(path)
                 hit = Hit(
-                    job, each.node, place_of(each.at), reference, "", visit, fault=each.message
+                    job, each.node, self._place(number), reference, "", visit, fault=each.message
                 )
                 yield Failure(
                     hit, each.code not in _WARNINGS and each.severity is not Severity.WARNING

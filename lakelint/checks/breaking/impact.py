@@ -36,12 +36,12 @@ def impact(context: Context, asked: str, *, tests: bool = True) -> Impact:
     hits, reached = walk.hits, [*walk.visits.values(), *walk.doubtful]
     if len(starts) > 1:  # Each start shows its direct readers, even those that another has too.
         steps = [step for visit in visits for step in walker.steps(visit, by_name=True)]
-        direct = [hit._replace(written_to=to[0] if to else None) for hit, to in steps if hit]
+        direct = [hit for hit, _ in steps if hit]
         hits = [*direct, *(hit for hit in hits if hit.read_from.depth)]
         reached = [*(v for _, to in steps for v in to), *(v for v in reached if v.depth > 1)]
 
     rows = _Rows(context, walker, visits, hops)
-    consumers = sort_consumers(hits, context.documents, hops=hops, kind_of=rows.kind_of_hit)
+    consumers = sort_consumers(hits, context.documents.locate, hops=hops, kind_of=rows.kind_of_hit)
     listed = (*consumers.proven, *consumers.revalidate)
     named = ForeignFiles(context).consumers(walk.visits.values(), listed, hops)
     (broken, impacted, revalidate), carried = rows.other_columns(reached, hits)

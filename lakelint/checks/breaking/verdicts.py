@@ -1,7 +1,7 @@
 """Turns a difference and its consumers into a verdict and a finding."""
 
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from lakelint.checks.breaking.catalogue import RULE_FOR_KIND
@@ -10,6 +10,7 @@ from lakelint.checks.breaking.differences import Difference
 from lakelint.checks.breaking.failures import Failure, Failures
 from lakelint.checks.breaking.fillers import failures_of, fillers_of
 from lakelint.checks.breaking.foreign_files import ForeignFiles, is_in_warehouse
+from lakelint.checks.breaking.funnels import Funnels
 from lakelint.checks.breaking.letter_case import misspelt
 from lakelint.checks.breaking.maskings import masked_walk
 from lakelint.checks.breaking.stopped import stale_walk
@@ -20,7 +21,7 @@ from lakelint.checks.prints import open_evidence
 from lakelint.checks.rules import Problem
 from lakelint.documents import Span
 from lakelint.findings import Finding, Related, Severity
-from lakelint.findings.change import Change, Consumer, Verdict, some_names
+from lakelint.findings.change import Change, Consumer, Hop, Verdict, some_names
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.walk import Hit, Visit, Walk, Walker
 from lakelint.model.change_kinds import REMOVALS, ChangeKind
@@ -33,6 +34,8 @@ if TYPE_CHECKING:
 
 FROM_A_PACKAGE = "the change also alters the packages, one of which may now have the table"
 
+_BROKEN, _IMPACTED = "broken: {} uses `{}`", "impacted: {} uses `{}`"
+_REVALIDATE = "revalidate {}: {}"
 _BREAKS_A_USER = (*REMOVALS, ChangeKind.TYPE_NARROWED, ChangeKind.TYPE_CHANGED)
 _COMPATIBLE = (ChangeKind.COLUMN_ADDED, ChangeKind.TYPE_WIDENED)
 # These are compatible unless something reads the table or column.
@@ -55,6 +58,9 @@ class Judge:
         self._removed = removed
         self.failures = Failures(comparison)
         self.walker = Walker(comparison.head, list(removed), self.failures.lacking)
+        self._funnels = Funnels(self.walker)
+        # Many changes may reach the same consumers.
+        self._locate, self._related = cache(self._documents.locate), cache(_related)
         self._foreign_files = ForeignFiles(context, removed)
         self.unread: dict[str, None] = {}  # The files that may hold a use, and cannot be read.
         self.stored_rows = StoredRows(comparison.head)
@@ -74,16 +80,18 @@ class Judge:
         needs_walk = kind is not ChangeKind.KEY_CHANGED and (
             kind not in _COMPATIBLE or self.failures
         )
-        walk = self._walk(alike, aliases) if needs_walk else Walk([], {})
+        hops: dict[Visit, Hop] = {}
+        walk = self._walk(alike, aliases, hops) if needs_walk else Walk([], {})
         failures = [*self.failures.caused_by(kind, walk), *self._failing_fillers(difference)]
         if kind is ChangeKind.MASKING_CHANGED:
             failures += [Failure(hit, True) for hit in walk.hits if hit.fault and not hit.doubt]
         failing = {hit.job: hit for hit, is_error in failures if is_error}
         hits = self._hits(difference, walk, failures)
         if kind in REMOVALS:  # A proven use stays broken or impacted, by its distance.
-            failing = {job: hit for job, hit in failing.items() if hit in hits}
-        consumers = sort_consumers(hits, self._documents, failing, self._is_new)
-        named = () if consumers.proven else self._named_elsewhere(difference, walk, consumers)
+            listed = {hit.job: hit for hit in hits}
+            failing = {job: hit for job, hit in failing.items() if listed[job] == hit}
+        consumers = sort_consumers(hits, self._locate, failing, self._is_new, hops)
+        named = () if consumers.proven else self._named_elsewhere(difference, walk, consumers, hops)
         consumers = consumers._replace(revalidate=(*consumers.revalidate, *named))
         stored = self.stored_rows.effect(difference)
         breaks_a_user = consumers.proven and kind in _BREAKS_A_USER and _is_promise(difference)
@@ -116,7 +124,12 @@ class Judge:
         )
         return change._replace(finding=self._finding(change, Severity.WARNING, difference, []))
 
-    def _walk(self, alike: Sequence[Difference], aliases: Sequence[tuple[str, ...]]) -> Walk:
+    def _walk(
+        self,
+        alike: Sequence[Difference],
+        aliases: Sequence[tuple[str, ...]],
+        hops: dict[Visit, Hop],
+    ) -> Walk:
         first = alike[0]
         if first.kind is ChangeKind.MASKING_CHANGED:
             return masked_walk(first, self.walker, self._comparison)
@@ -128,15 +141,16 @@ class Judge:
         starts = [Visit(each.table, path) for each in alike for path in paths]
         if first.path:
             starts += [Visit(t, first.path) for t in fillers_of(first.table, self._comparison)]
-        walk = self.walker.downstream(starts, by_name=first.kind is ChangeKind.COLUMN_REMOVED)
+        by_name = first.kind is ChangeKind.COLUMN_REMOVED
         if first.is_recased:
-            return misspelt(walk, self._comparison)
+            return misspelt(self.walker.downstream(starts, by_name=by_name), self._comparison)
+        walk = self._funnels.downstream(starts, hops, by_name=by_name)
         if first.kind is ChangeKind.ASSET_REMOVED:
             self.failures.explain_removal(first.table, walk)
         return walk
 
     def _named_elsewhere(
-        self, difference: Difference, walk: Walk, consumers: Consumers
+        self, difference: Difference, walk: Walk, consumers: Consumers, hops: dict[Visit, Hop]
     ) -> tuple[Consumer, ...]:
         """The files in no known format that name what changed."""
         kind = difference.kind
@@ -147,7 +161,7 @@ class Judge:
             or only_undeclared
         ):
             return ()
-        return self._foreign_files.consumers(walk.visits.values(), consumers.revalidate, {})
+        return self._foreign_files.consumers(walk.visits.values(), consumers.revalidate, hops)
 
     def _failing_fillers(self, difference: Difference) -> list[Failure]:
         fillers = fillers_of(difference.table, self._comparison)
@@ -259,16 +273,16 @@ class Judge:
     ) -> Finding:
         at = difference.at
         deleted = self._documents[at.path].read_fault is not None
-        hits = [hit for hit in hits if not is_external(hit.at.path)]
-        if deleted and hits:
+        hits = [hit for hit in hits if not is_external(hit.at.path)] if deleted else []
+        if hits:
             at = min(hits, key=lambda hit: bool(hit.doubt)).at
         # A line of a print may hold protected cells.
         hide_source = (deleted and not hits) or isinstance(difference.table, PrintedTable)
         problem = Problem(at, change.message, severity=severity, hide_source=hide_source)
         related = [
-            *(Related(c.span, f"broken: {c.name} uses `{c.reference}`") for c in change.broken),
-            *(Related(c.span, f"impacted: {c.name} uses `{c.reference}`") for c in change.impacted),
-            *(Related(c.span, f"revalidate {c.name}: {c.reason}") for c in change.revalidate),
+            *(self._related(c.span, _BROKEN, c.name, c.reference) for c in change.broken),
+            *(self._related(c.span, _IMPACTED, c.name, c.reference) for c in change.impacted),
+            *(self._related(c.span, _REVALIDATE, c.name, c.reason) for c in change.revalidate),
         ]
         finding = RULE_FOR_KIND[change.kind].finding(problem, self._documents)
         if change.broken or change.impacted:
@@ -280,6 +294,10 @@ class Judge:
         if is_only_stored and change.kind is ChangeKind.COLUMN_ADDED:
             finding = finding._replace(help=backfill_advice(difference.table) or finding.help)
         return finding._replace(related=tuple(related), subject=change.hash)
+
+
+def _related(span: Span, wording: str, name: str, detail: str) -> Related:
+    return Related(span, wording.format(name, detail))
 
 
 def _is_promise(difference: Difference) -> bool:

@@ -21,11 +21,35 @@ _UNKNOWN_BLOCK = "compile.unknown-macro"
 _OF_JOBS = ("compile", "change", "dbt")  # The families of rules that come from the graphs.
 
 
+class _Suspects:
+    """Some edits, looked up by their words. One change may bring thousands of findings."""
+
+    def __init__(self, edits: Sequence[FileEdit]) -> None:
+        self._edits = edits
+        self._by_word: dict[str, list[FileEdit]] = {}
+        self._by_heading: dict[str, list[FileEdit]] = {}
+        for edit in edits:
+            for word in edit.lost | edit.gained:
+                self._by_word.setdefault(word, []).append(edit)
+            for word in edit.headings:
+                self._by_heading.setdefault(word, []).append(edit)
+
+    def chosen(self, finding: Finding, names: Collection[str]) -> FileEdit | None:
+        """The nearest edit that has the name at fault, or else the only edit there is."""
+        path, line = finding.span[:2]
+        named = [edit for name in names for edit in self._by_word.get(name, ())]
+        named = named or [edit for name in names for edit in self._by_heading.get(name, ())]
+        if not named:
+            return self._edits[0] if len(self._edits) == 1 else None
+        return min(named, key=lambda edit: (edit.path != path, _distance(edit.hunk.added, line)))
+
+
 class Tracer:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._edits = Edits(context)
         self._suspects_of_jobs = cache(self._find_suspects)
+        self._first_lines = cache(_first_lines)
 
     def finding(self, finding: Finding) -> Finding:
         """A finding that the change brings, with its cause. An internal error costs only that."""
@@ -51,7 +75,9 @@ class Tracer:
             if self._edits.adds(span.path, span.line):
                 return finding._replace(cause=Cause(span))
         names = words_of(finding.subject)[-1:]
-        edit = self._chosen(suspects.of_contract(finding.span.path, self._edits), finding, names)
+        edit = self._among(suspects.of_contract(finding.span.path, self._edits)).chosen(
+            finding, names
+        )
         return self._with_cause(finding, edit, names)
 
     def changes(self, changes: Sequence[Change]) -> list[Change]:
@@ -96,33 +122,25 @@ class Tracer:
         return is_edited or rule is UNREADABLE or rule.depends_on_clock
 
     def _of_jobs(self, finding: Finding, names: list[str]) -> FileEdit | None:
-        own, templates, others = self._suspects_of_jobs(finding.job_path or finding.span.path)
-        chosen = self._chosen([*own, *templates, *others], finding, names)
-        # Any edit of a macro is near enough, where the file that uses it is as it was.
-        return chosen or (templates[0] if templates and not own else None)
+        edits, otherwise = self._suspects_of_jobs(finding.job_path or finding.span.path)
+        return edits.chosen(finding, names) or otherwise
 
-    def _find_suspects(self, path: str) -> tuple[list[FileEdit], list[FileEdit], list[FileEdit]]:
+    def _find_suspects(self, path: str) -> tuple[_Suspects, FileEdit | None]:
+        """The edits that can cause a job's findings, and the one to show if none stands out."""
         context, edits = self._context, self._edits
         own, templates = edits.in_file(path), suspects.of_templates(path, context, edits)
         others = suspects.of_settings(path, context, edits)
         if not (own or templates):
             others += suspects.of_inputs(path, context, edits)
-        return own, templates, others
+        # Any edit of a macro is near enough, where the file that uses it is as it was.
+        otherwise = templates[0] if templates and not own else None
+        return self._among([*own, *templates, *others]), otherwise
 
-    def _chosen(
-        self, edits: Sequence[FileEdit], finding: Finding, names: Collection[str]
-    ) -> FileEdit | None:
-        """The nearest edit that has the name at fault, or else the only edit there is."""
-        path, line = finding.span[:2]
+    def _among(self, edits: Sequence[FileEdit]) -> _Suspects:
         everything = self._context.changed
         if not edits and len(everything) == 1:
             edits = self._edits.in_file(everything[0])
-        edits = [edit for edit in dict.fromkeys(edits) if self._has_lines(edit)]
-        named = [edit for edit in edits if not (edit.lost | edit.gained).isdisjoint(names)]
-        named = named or [edit for edit in edits if not edit.headings.isdisjoint(names)]
-        if not named:
-            return edits[0] if len(edits) == 1 else None
-        return min(named, key=lambda edit: (edit.path != path, _distance(edit.hunk.added, line)))
+        return _Suspects([edit for edit in dict.fromkeys(edits) if self._has_lines(edit)])
 
     def _has_lines(self, edit: FileEdit) -> bool:
         return bool(self._edits.head[edit.path].text)
@@ -146,7 +164,7 @@ class Tracer:
             return found_at
         if not added:
             return _blank_in(document, max(1, added.start - 1))
-        number = _line_with(document, added, names)
+        number = self._line_with(document, added, names)
         line = document.line(number)
         start = len(line) - len(line.lstrip()) if line.strip() else 0
         return Span(edit.path, number, start + 1, max(len(line), start + 1) + 1)
@@ -159,7 +177,7 @@ class Tracer:
         if not is_named and edit.hunk.added:
             return None
         document = self._edits.base[edit.former_path]
-        number = _line_with(document, edit.hunk.removed, names)
+        number = self._line_with(document, edit.hunk.removed, names)
         line = document.line(number)
         start = document.line_start(number)
         word = _last_match(line, names) if is_named else None
@@ -171,6 +189,12 @@ class Tracer:
         is_shown = word and edit.path == finding.span.path and finding.source is not None
         return RemovedLine(old.span, old.source if is_shown else None)
 
+    def _line_with(self, document: Document, numbers: range, names: list[str]) -> int:
+        """The first of some lines that has a name, or else any word."""
+        first = self._first_lines(document, numbers)
+        named = (first[name] for name in names if name in first)
+        return min(named, default=next(iter(first.values()), numbers[0]))
+
 
 def _distance(added: range, line: int) -> int:
     """Zero for a line of the edit, and for the lines on both sides of a deletion."""
@@ -178,11 +202,13 @@ def _distance(added: range, line: int) -> int:
     return max(first - line, line - last, 0)
 
 
-def _line_with(document: Document, numbers: range, names: list[str]) -> int:
-    """The first of some lines that has a name, or else any word."""
-    words = {number: words_of(document.line(number)) for number in numbers}
-    named = (number for number in numbers if not set(names).isdisjoint(words[number]))
-    return next(named, None) or next((number for number in numbers if words[number]), numbers[0])
+def _first_lines(document: Document, numbers: range) -> dict[str, int]:
+    """For each word of some lines, the first line that has it."""
+    found: dict[str, int] = {}
+    for number in numbers:
+        for word in words_of(document.line(number)):
+            found.setdefault(word, number)
+    return found
 
 
 def _last_match(line: str, names: list[str]) -> re.Match[str] | None:
