@@ -45,6 +45,7 @@ class Rule(NamedTuple):
 
     def finding(self, problem: Problem, documents: Documents) -> Finding:
         """Locates a problem and makes its finding. Secrets are masked, as the cache may keep it."""
+        from lakelint.checks.secret_arguments import without_secret_arguments
         from lakelint.masking import masked, shown_line
 
         document = documents[problem.at.path]
@@ -53,7 +54,8 @@ class Rule(NamedTuple):
         # If a file does not parse, there is no telling whether a line holds a secret.
         if not (problem.hide_source or self is UNREADABLE or _is_rows(span.path)):
             is_json = span.path.lower().endswith(".json")
-            source = shown_line(document.text, span.line, span.column, is_json=is_json)
+            text = without_secret_arguments(document.text, documents)
+            source = shown_line(text, span.line, span.column, is_json=is_json)
         return Finding(
             rule=self.code,
             severity=problem.severity or self.severity,

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from lakelint.checks.secret_arguments import without_secret_arguments
 from lakelint.documents import Documents
 from lakelint.masking import masked_line
 from lakelint.model.jinja import JINJA_TAG
@@ -69,9 +70,9 @@ def set_statements(template: str) -> dict[str, str]:
     return found
 
 
-def masked_file(text: str) -> str:
+def masked_file(text: str, documents: Documents) -> str:
     """A file's text with its secrets masked. Offsets still hold."""
-    return _source(text).masked
+    return _source(without_secret_arguments(text, documents)).masked
 
 
 @lru_cache(maxsize=16)
@@ -110,7 +111,8 @@ def _stretches(excerpt: Excerpt, documents: Documents) -> Iterator[tuple[str, bo
 
 
 def _source_of(piece: Piece, sql: Sql, documents: Documents) -> _Source:
-    return _source(piece.written.text if piece.written else documents[sql.at.path].text)
+    text = piece.written.text if piece.written else documents[sql.at.path].text
+    return _source(text)._replace(masked=masked_file(text, documents))
 
 
 def _tag_of(piece: Piece, sql: Sql, documents: Documents) -> tuple[int, int] | None:

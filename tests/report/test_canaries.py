@@ -34,6 +34,9 @@ MACROS = """{% macro hashed(column) %}
 md5({{ column }} || '{{ env_var("DBT_ENV_SECRET_SALT", "%") }}')
 {% endmacro %}
 {% macro opened(column) %}decrypt({{ column }}, '%'){% endmacro %}
+{% macro sealed(column, key) %}aes_encrypt({{ column }}, '{{ key }}'){% endmacro %}
+{% macro relayed(column, other) %}{{ sealed(column, other) }}{% endmacro %}
+{% macro seasoned(column, salt) %}md5({{ column }} || '{{ salt }}'){% endmacro %}
 {% macro wrapped() %}f({{ caller() }}, '{{ var("encryption_key") }}'){% endmacro %}"""
 DESCRIBED = """models:
   - name: t
@@ -48,6 +51,10 @@ TEMPLATED = [
     "decrypt(x, '{{ var('plain') }}')",
     "{{ hashed('x') }}",
     "{{ opened('x') }}",
+    "{{ sealed('x', '%') }}",
+    "{{ sealed(key='%', column='x') }}",
+    "{{ relayed('x',\n'%') }}",
+    "{{ seasoned('x', '%') }}",
     "{% call wrapped() %}x{% endcall %}",
     "{% set api_key = '%' %}md5(x || '{{ api_key }}')",
     "{% set salt %}\n%\n{% endset %}md5(x || '{{ salt | trim }}')",

@@ -227,3 +227,21 @@ def test_a_long_line_takes_linear_time(piece):
     started = time.process_time()
     masked_line(piece * 100_000)
     assert time.process_time() - started < 3
+
+
+@pytest.mark.parametrize(
+    ("body", "shown"),
+    [
+        ("aes_encrypt({{ column }}, '{{ key }}')", "own('id', key='****')"),
+        ("aes_encrypt({{ column }}, {{ key }})", "own('id', key='****')"),
+        ("{{ adapter.dispatch('own')(column, key) }}", "own('id', key='****')"),
+        ("max({{ column }}) over (partition by {{ key }})", "own('id', key='code')"),
+    ],
+)
+def test_an_argument_is_hidden_only_if_the_macro_takes_it_as_a_secret(project, body, shown):
+    macros = f"{{% macro own(column, key) %}}{body}{{% endmacro %}}"
+    if "dispatch" in body:
+        macros += "{% macro default__own(column, key) %}hmac(x, '{{ key }}'){% endmacro %}"
+    model = "select {{ own('id', key='code') }} as a, typo from (select 1 as id, 2 as code) t"
+    project.write({"dbt_project.yml": "name: a", "macros/m.sql": macros, "models/m.sql": model})
+    assert shown in project.run("compile").stdout

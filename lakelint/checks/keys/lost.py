@@ -119,7 +119,7 @@ def _identity(repeater: Repeater) -> tuple[RepeatKind, str]:
 def _sql(repeater: Repeater, documents: Documents) -> str:
     """The expression or its alias. Only its start, if it has a secret or what a template gave."""
     node, at = repeater.node, repeater.at
-    shown = masked_file(documents[place_of(at).path].text).lower()
+    shown = masked_file(documents[place_of(at).path].text, documents).lower()
     leaves = [node.alias] if node.alias else [each.this for each in node.walk()]
     if any(isinstance(leaf, str) and leaf.lower() not in shown for leaf in leaves):
         return f"{as_written(at, documents) if isinstance(at, Excerpt) else ''}..."

@@ -10,12 +10,13 @@ from lakelint.checks.context import Context
 from lakelint.checks.contracts.mesh.tags import Tags
 from lakelint.checks.lineage.cards import Cards
 from lakelint.checks.lineage.code import ByKey, expressions_of
+from lakelint.checks.written import masked_file
 from lakelint.findings.lineage import WHOLE, Card, CardRow, Link, Point
 from lakelint.formats.descriptions import descriptions
 from lakelint.graph.edges import key_of
 from lakelint.graph.graph import Graph
 from lakelint.graph.walk import follow
-from lakelint.masking import is_secret_name, masked_line
+from lakelint.masking import is_secret_name
 from lakelint.model import guarantees
 from lakelint.model.diagnostics import Code
 from lakelint.model.jobs import Job
@@ -132,9 +133,9 @@ def _add_code(graph: Graph, cards: Cards, job: Job, expressions: list[ByKey] | s
 
 def hide_secret_names(graph: Graph, cards: Sequence[Card]) -> None:
     """A secret in double quotes, or one that a template prints in none, looks like a column."""
-    hidden = set()
+    hidden, documents = set(), graph.revision.documents
     for job in (job for job in graph.catalog.jobs() if job.holds_secret):
-        shown = masked_line(graph.revision.documents[job.path].text).lower()
+        shown = masked_file(documents[job.path].text, documents).lower()
         compiled = graph.compiled(job)
         for origin in (use.origin for use in compiled.uses):
             key, tables = key_of(origin), graph.find(compiled.sources[origin.source], job).tables
@@ -153,7 +154,7 @@ def _written_openly(graph: Graph, cards: Sequence[Card], keys: set[str]) -> set[
     for path in documents.tree.walk("", (".sql",)) if left else ():
         text = documents.peek(path).text
         if not left.isdisjoint(_WORDS(text.lower())):
-            left.difference_update(_WORDS(masked_line(text).lower()))
+            left.difference_update(_WORDS(masked_file(text, documents).lower()))
     return keys - left
 
 

@@ -55,20 +55,24 @@ class JobCode:
         return "".join(self._documents[self._path].text.split())
 
     @property
+    def _masked(self) -> str:
+        return masked_file(self._documents[self._path].text, self._documents)
+
+    @property
     def showable(self) -> str:
         """A template's whole text, masked. Empty for another kind of file, or with a secret."""
-        return masked_file(self._documents[self._path].text) if self._is_showable else ""
+        return self._masked if self._is_showable else ""
 
     @cached_property
     def tags(self) -> list[str]:
         """The Jinja tags of the job's file, each on one line and with secrets masked."""
-        text = masked_file(self._documents[self._path].text)
+        text = self._masked
         return [" ".join(tag[0].split()) for tag in JINJA_TAG.finditer(text)]
 
     @cached_property
     def spelled(self) -> set[str]:
         """The lower-cased words of the job's file. Only a template can have given any other."""
-        return set(re.findall(r"\w+", masked_file(self._documents[self._path].text).lower()))
+        return set(re.findall(r"\w+", self._masked.lower()))
 
     @cached_property
     def by_cte(self) -> dict[str, list[CodePiece]]:

@@ -76,7 +76,7 @@ def _blocks_in(graph: Graph, paths: Sequence[str]) -> dict[str, dict[str, _Block
         own += materializations(text)
         is_secret = bool(own) and (holds_secret(text) or any(is_secret_name(b.name) for b in own))
         for name, start, code in own:
-            masked = masked_file(text)[start : start + len(code)]
+            masked = masked_file(text, graph.revision.documents)[start : start + len(code)]
             found[name][path] = _Block(path, masked, code_of(code), is_secret)
     return found
 

@@ -51,7 +51,8 @@ class EditedText:
 
     def _texts(self, path: str) -> list[str]:
         sides = ((self._base, self._moves.get(path, path)), (self._head, path))
-        return [masked_file(graph.revision.documents[own].text) for graph, own in sides]
+        files = ((graph.revision.documents, own) for graph, own in sides)
+        return [masked_file(documents[own].text, documents) for documents, own in files]
 
 
 def edited_lines(before: str, after: str) -> list[Rewrite]:

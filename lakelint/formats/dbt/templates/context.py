@@ -192,6 +192,9 @@ class DbtContext(Statements):
         call = MacroCall(name, called, self.site, frame.macro, start if is_placed else self.site)
         self.found.calls[call] = None
 
+    def note_secret(self) -> None:
+        self.found.holds_secret = True
+
     def macro(self, name: str, nearest: str) -> Macro | None:
         if (name, nearest) not in self._macros:
             self._macros[name, nearest] = self._find_macro(name, nearest)

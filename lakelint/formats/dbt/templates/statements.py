@@ -20,6 +20,7 @@ from lakelint.formats.dbt.templates.values import (
     UnknownValue,
     has_known_length,
 )
+from lakelint.masking import is_secret_name
 from lakelint.model.sql_text import Name
 
 MAX_CALL_DEPTH = 30
@@ -49,6 +50,9 @@ class Statements(JinjaExpressions):
     def is_undefined(self, name: str, value: Any) -> bool:
         """Whether a name that is printed certainly means nothing, and so prints nothing."""
         return False
+
+    def note_secret(self) -> None:
+        """A macro was given text under the name of a secret."""
 
     def body_text(self, body: Sequence[nodes.Node], frame: Frame) -> Text:
         output: list[str] = []
@@ -82,6 +86,8 @@ class Statements(JinjaExpressions):
         given = dict(zip(names, positional, strict=False))
         if named:
             given |= {name: named.pop(name) for name in names[len(positional) :] if name in named}
+        if any(is_secret_name(name) and isinstance(given[name], str) for name in given):
+            self.note_secret()
         caller = named.pop("caller", UNDEFINED)
         special = {"caller": caller, "varargs": tuple(positional[len(names) :]), "kwargs": named}
         if not arguments.is_complete:
