@@ -11,6 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lakelint.checks.breaking.consumers import hop_of
+from lakelint.checks.breaking.loose_stars import under_stars
 from lakelint.checks.breaking.searched_text import searched_paths, searched_text
 from lakelint.checks.context import Context
 from lakelint.checks.unclaimed import is_claimed
@@ -33,11 +34,6 @@ SELECTS_ALL = "it selects all of the table's columns, in a format that lakelint 
 # Splitting bytes is many times faster than a regular expression.
 _SEPARATORS = bytes(b if b > 127 or chr(b).isalnum() or b == ord("_") else 32 for b in range(256))
 _ESCAPED_BLANK = re.compile(r"\\[nrt]")
-# A star in a select list, and then the first table of the FROM.
-_STAR_FROM = re.compile(
-    r"(?is)(?:\bselect|\bdistinct|[,.])\s*\*(?:\s*,|\s+(?=[a-z]))"
-    r"(?:(?!\b(?:select|from)\b).){0,500}\bfrom\s+([^\s,;()]{1,200})"
-).findall
 
 
 class _File(NamedTuple):
@@ -186,8 +182,7 @@ def _has_all(file: _File, names: Iterable[str]) -> bool:
 
 
 def _selects_all(file: _File, table: str) -> bool:
-    sources = _STAR_FROM(_ESCAPED_BLANK.sub(" ", file.text))
-    return any(_key(table) in _words(source) for source in sources)
+    return _key(table) in _words(under_stars(_ESCAPED_BLANK.sub(" ", file.text)))
 
 
 def _whole(word: str) -> re.Pattern[str]:

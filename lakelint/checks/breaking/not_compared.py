@@ -54,7 +54,8 @@ class NotCompared:
         `lacks_columns` says that a column of the base is not among those known at the head.
         """
         job = self._head.catalog.writer[table]
-        if self._has_own_finding(job):
+        is_mended = job.path in self._changed and job.path in self._base.catalog.faults
+        if self._has_own_finding(job) or is_mended:
             return
         is_edited = table.at.path in self._changed or job not in self._comparison.before
         if is_edited or not self._is_explained_elsewhere():
@@ -112,7 +113,11 @@ class NotCompared:
         for path in self._context.in_scope(self._changed & mended):
             if self._documents.tree.kind(path):
                 message = "the base's version of this file cannot be read, so nothing was compared"
-                yield Problem(Place(path), message)
+                help = (
+                    "if this change only mends the file, there is nothing to do; otherwise pass "
+                    "`--base` a commit in which the file can be read"
+                )
+                yield Problem(Place(path), message, help)
 
     def _deleted_projects(self) -> Iterator[Problem]:
         """Reports each deleted project file, on the first model that it leaves behind."""
