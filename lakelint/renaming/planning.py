@@ -73,7 +73,23 @@ def plan_rename(context: Context, target: str, new: str, *, through: bool) -> Re
     alike = (each for each in _called(new, graph) if each.outlives_job == tables[0].outlives_job)
     if taken := [each for each in alike if each not in tables]:
         raise CannotRun(f"{taken[0].label} exists already, in {taken[0].at.path}")
+    if tables[0].outlives_job:
+        _require_free_of_packages(new, tables[0], graph)
     return _rename_table(context, tables, NameChange(name.last, new), is_done=False)
+
+
+def _require_free_of_packages(name: str, table: Table, graph: Graph) -> None:
+    """A model of a package that is not installed is known only from the `ref`s to it."""
+    project, catalog = graph.catalog.writer[table].project, graph.catalog
+    units = catalog.with_words([name.lower()]) if project and project.packages else ()
+    for job in (job for unit in units for job in catalog.reading(unit).jobs):
+        for read in graph.reads(job) if job.project == project else ():
+            is_named = read.node == "ref" and read.table.last.lower() == name.lower()
+            if is_named and not graph.find(read, job).tables:
+                raise CannotRun(
+                    f"{job.path} refers to a model called {name}, which a package may give; "
+                    "choose another name, or run `dbt deps` so that lakelint can tell"
+                )
 
 
 def _called(name: str, graph: Graph) -> list[Table]:

@@ -303,6 +303,15 @@ def test_a_bad_request_is_refused(target, new, message):
         renamed(PROJECT, target, new)
 
 
+def test_the_name_of_a_model_of_a_package_that_is_not_installed_is_taken():
+    files = PROJECT | {"models/people.sql": "select * from {{ ref('contacts') }}"}
+    package = {"packages.yml": "packages: [{package: acme/crm, version: 1.0.0}]"}
+    with pytest.raises(CannotRun, match=r"people\.sql refers to a model called contacts"):
+        renamed(files | package, "orders", "contacts")
+    assert renamed(files | package, "orders", "sales")
+    assert renamed(files, "orders", "contacts")
+
+
 @pytest.mark.parametrize("through", [False, True])
 def test_a_half_done_rename_is_finished(through):
     whole = PROJECT | {

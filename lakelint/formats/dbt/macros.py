@@ -18,6 +18,7 @@ from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.formats.dbt.shapes import PACKAGES
 from lakelint.formats.dbt.standins import standin
 from lakelint.formats.dbt.templates.references import Expansion
+from lakelint.formats.dbt.utils_releases import digest_of_macros, utils_releases
 from lakelint.masking import holds_secret
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jinja_blocks import BLOCK_TAG, JinjaBlock, blocks, materializations
@@ -137,6 +138,15 @@ class Macros:
         self._root = root
         self._package = package
         self._hidden: frozenset[str] = frozenset()  # Packages whose macros are not read.
+        self._prefers_real = False
+        # Whether a stand-in has taken the place of an installed macro that may differ from it.
+        self.has_stood_in = False
+
+    def without_standins(self) -> "Macros":
+        """What the templates see if each installed macro is taken as it is."""
+        other = copy(self)
+        other._prefers_real = True
+        return other
 
     def without_installed(self) -> "Macros":
         """What the templates would see if no package were installed."""
@@ -165,6 +175,9 @@ class Macros:
             if source := _macro_source(self._revision, owner.folder, name):
                 # The real macro may ask the warehouse for what its stand-in knows from the graph.
                 instead = standin(owner.name, name) if is_installed(owner.folder) else ""
+                if instead and not _is_released_utils(self._revision, owner.folder):
+                    self.has_stood_in = True
+                    instead = "" if self._prefers_real else instead
                 return (instead, "") if instead else (source, owner.name)
         if nearest and self.is_installed(package):
             return None
@@ -234,6 +247,13 @@ class Macros:
 
 
 @stored
+def _is_released_utils(revision: Revision, folder: str) -> bool:
+    """Whether a package is dbt_utils as its makers gave it out, whose stand-ins are known good."""
+    digest = digest_of_macros(revision.document(p).text for p in _macro_paths(revision, folder))
+    return any(digest == each.digest for each in utils_releases().values())
+
+
+@stored
 def may_have_packages(revision: Revision, folder: str) -> bool:
     """Whether a project may get a package from outside: it lists one, or has one installed."""
     root = root_in(revision, folder)
@@ -255,11 +275,11 @@ def is_run_by_dbt(name: str) -> bool:
     return (name in _builtin_names() and not standin("dbt", name)) or bool(_STRATEGY(name))
 
 
-def packaged_text(name: str) -> str:
+def _packaged(name: str) -> str:
     with open(os.path.join(os.path.dirname(__file__), name), encoding="utf-8") as file:
         return file.read()
 
 
 @cache
 def _builtin_names() -> frozenset[str]:
-    return frozenset(packaged_text("builtin_macros.txt").partition("\n")[2].split())
+    return frozenset(_packaged("builtin_macros.txt").partition("\n")[2].split())

@@ -11,16 +11,16 @@ A name with no package before it never reaches a package's macro, nor does dbt t
 """
 
 from collections.abc import Iterable
-from functools import cache
 
 from lakelint.cache.revision import Revision, stored
 from lakelint.formats.dbt.code_behind import code_behind
 from lakelint.formats.dbt.installed import packages_on_disk
-from lakelint.formats.dbt.macros import macro_files, packaged_text
+from lakelint.formats.dbt.macros import macro_files
 from lakelint.formats.dbt.package_versions import calls_in, package_versions
 from lakelint.formats.dbt.project import Project, files_of, project_in
 from lakelint.formats.dbt.refused_tests import DBTS_OWN
 from lakelint.formats.dbt.roots import root_in, supplies_models
+from lakelint.formats.dbt.utils_releases import last_change, utils_releases
 from lakelint.model.jinja_blocks import materializations
 from lakelint.model.jobs import PackageUse
 
@@ -46,7 +46,7 @@ def _package_uses(revision: Revision, folder: str, calls: str) -> dict[str, Pack
     for name, version in versions.items():
         macros = [call.partition(".")[2] for call in reached if call.partition(".")[0] == name]
         if macros and name not in code:
-            changes = [_last_change(each, version.utils_release) for each in macros]
+            changes = [last_change(each, version.utils_release) for each in macros]
             code[name] = " ".join(changes) if all(changes) else version.digest
     # The models of one package may call any other.
     has_models = any(map(supplies_models, versions))
@@ -85,7 +85,7 @@ def _dispatched(revision: Revision, folder: str, namespaces: tuple[str, ...]) ->
 @stored
 def _calls_of_overrides(revision: Revision, folder: str) -> tuple[str, ...]:
     """The calls in the project's macros to which dbt_utils may dispatch."""
-    known = {macro for changed in _utils_releases().values() for macro in changed}
+    known = {macro for release in utils_releases().values() for macro in release.changed}
     members = root_in(revision, folder).members
     names = (name for member in members for name in macro_files(revision, member.folder))
     overrides = sorted(name for name in names if name.partition("__")[2] in known)
@@ -113,21 +113,3 @@ def _acts_unasked(revision: Revision, package: Project) -> bool:
         or _BUILT_IN.intersection(given)
         or any(f"test_{name}" in macro_files(revision, package.folder) for name in DBTS_OWN)
     )
-
-
-def _last_change(macro: str, release: str) -> str:
-    """The release of dbt_utils whose code for a macro `release` has; empty if it is not known."""
-    found = ""
-    for each, changed in _utils_releases().items():
-        if (macro.partition("__")[2] or macro) in changed or f"test_{macro}" in changed:
-            found = f"{macro} {each}"
-        if each == release:
-            return found
-    return ""
-
-
-@cache
-def _utils_releases() -> dict[str, list[str]]:
-    """`benchmarks.learn_utils_releases` writes the file."""
-    lines = map(str.split, packaged_text("utils_releases.txt").splitlines()[1:])
-    return {release: changed for release, *changed in lines}

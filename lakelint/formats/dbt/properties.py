@@ -8,7 +8,9 @@ from typing import NamedTuple
 from lakelint.cache.revision import Revision, paths_by_name, per_run, stored
 from lakelint.documents.node import NOTHING, Node
 from lakelint.formats.dbt import shapes
-from lakelint.formats.dbt.project import files_of
+from lakelint.formats.dbt.project import files_of, project_folders
+from lakelint.formats.dbt.roots import root_in
+from lakelint.tree.base import is_within
 
 BUILT_KINDS = ("models", "seeds", "snapshots")
 _IS_NUMBER = re.compile(r"[0-9]+(\.[0-9]+)?").fullmatch
@@ -82,7 +84,26 @@ NO_ENTRY = Entry("", NOTHING)
 
 @per_run
 def entries_in(revision: Revision, path: str) -> list[Entry]:
-    return list(entries_of(Node.of(revision.document(path).stripped)))
+    data = Node.of(revision.document(path).stripped)
+    entries = list(entries_of(data))
+    if any("{" in entry.name for entry in entries if entry.section in BUILT_KINDS):
+        return list(entries_of(_with_names_rendered(revision, data)))
+    return entries
+
+
+def _with_names_rendered(revision: Revision, data: Node) -> Node:
+    """dbt renders an entry's name before it looks for the file. One that is not known stays."""
+    folder = max((f for f in project_folders(revision) if is_within(data.path, f)), default=None)
+    if folder is None:
+        return data
+    root = root_in(revision, folder)
+
+    def rendered(entry: Node) -> object:
+        name = root.rendered(entry["name"].text, root.project)
+        return entry.mapping | {"name": name} if name else entry.value
+
+    sections = {key: list(map(rendered, data[key].items())) for key in BUILT_KINDS if data[key]}
+    return Node(data.mapping | sections, data.path)
 
 
 def describing(revision: Revision, folder: str, stem: str, kind: str = "models") -> list[Entry]:

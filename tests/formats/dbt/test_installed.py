@@ -181,6 +181,17 @@ def test_a_stand_in_takes_the_place_of_a_macro_that_asks_the_warehouse(shop):
     assert sorted(rules(shop)) == ["compile.unknown-column", "compile.unknown-macro"]
 
 
+def test_an_installed_macro_that_can_be_followed_wins_over_its_stand_in(shop):
+    listing = "packages: [{package: fork/dbt_utils, version: 1.3.0}]"
+    divide = "{% macro safe_divide(a, b) %}coalesce({{ a }} / {{ b }}, fallback){% endmacro %}"
+    reader = "select {{ dbt_utils.safe_divide('id', 'amount') }} as v from {{ ref('orders') }}"
+    shop.write({"packages.yml": listing, "package-lock.yml": listing, READER: reader})
+    assert rules(shop) == []
+    package = {"dbt_project.yml": "name: dbt_utils\n", "macros/divide.sql": divide}
+    shop.write({f"dbt_packages/dbt_utils/{path}": text for path, text in package.items()})
+    assert rules(shop) == ["compile.unknown-column"]
+
+
 def test_a_workspace_follows_edits_and_a_new_install(shop):
     with Workspace.open(str(shop.root), base="HEAD") as workspace:
         workspace.edit(READER, TYPO[READER])
