@@ -156,3 +156,16 @@ def test_what_comes_through_an_alias_is_reported_at_each_use():
 )
 def test_schema_warnings(body, messages):
     assert [finding.message for finding in lint(contract(body))] == messages
+
+
+@pytest.mark.parametrize(
+    ("layer", "meant"),
+    [
+        *(("sliver", "silver"), ("gold.", "gold"), ("bronce", "bronze"), ("\uff47old", "gold")),
+        *((own, None) for own in ("Gold", "gold2", "golden", "cold", "platinum", "staging")),
+    ],
+)
+def test_a_mistyped_layer_is_reported_and_a_layer_of_ones_own_is_not(layer, meant):
+    found = [each for each in lint(contract(f"tier: {layer}")) if each.rule == "contract.schema"]
+    expected = f"`{layer}` is taken for a layer of its own; did you mean `{meant}`?"
+    assert [(each.span.line, each.message) for each in found] == [(8, expected)] * bool(meant)

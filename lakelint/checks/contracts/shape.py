@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
+from unicodedata import normalize
 
 from lakelint.checks.contracts.old_options import old_options
 from lakelint.checks.contracts.rule_sets import contract_rule, file_rule, odcs_rule, registry_rule
@@ -11,13 +12,14 @@ from lakelint.checks.rules import Problem, violated
 from lakelint.documents import Document, Place
 from lakelint.documents.node import Node
 from lakelint.documents.packaged import OLC_SCHEMA, packaged_schema
-from lakelint.documents.schema import JsonSchema, Violation
+from lakelint.documents.schema import JsonSchema, Violation, closest, did_you_mean
 from lakelint.findings import Severity
 from lakelint.formats.odcs import validation
 from lakelint.formats.olc.contract import KEYED_STRATEGIES, Contract
 
 # The runtime reads these, though the standard has no place for them.
 _RUNTIME_KEYS = ("ownership", "layer", "target_layer", "soft_deletes", "description")
+_LAYERS = ("bronze", "silver", "gold")
 _FILLED_LATER = r"\{[A-Za-z_]\w*\}|^env:"
 
 
@@ -44,6 +46,22 @@ def fits_the_standard(contract: Contract) -> Iterator[Problem]:
             violation, contract
         ):
             yield violated(contract.path, violation)
+
+
+@contract_rule.also(fits_the_standard)
+def layer_is_spelt_right(contract: Contract) -> Iterator[Problem]:
+    """A layer may have any name, such as `gold2` or `cold`, so only a clear slip is reported."""
+    layer = contract.own_layer
+    if layer in ("", *_LAYERS) or any(map(str.isdigit, layer)):
+        return
+    word = normalize("NFKC", layer)
+    alike = (each for each in _LAYERS if each[0] == word[:1] and abs(len(each) - len(word)) < 2)
+    if meant := closest(word, alike):
+        yield Problem(
+            contract.layer_at,
+            f"`{layer}` is taken for a layer of its own{did_you_mean(meant)}",
+            f"correct it; until then, no rule or registry setting for {meant} applies",
+        )
 
 
 @odcs_rule.also(fits_the_standard)
@@ -159,7 +177,7 @@ def _registry_schema() -> JsonSchema:
     texts = {"type": ["array", "string", "null"], "items": text}
     entry = mapping(layer=text, entity=text, path=text, depends_on=texts) | {"required": ["path"]}
     gdpr = mapping(applicable={"type": ["boolean", "string", "null"]})
-    scopes = dict.fromkeys(("bronze", "silver", "gold", "_all"), mapping(strategy=text))
+    scopes = dict.fromkeys((*_LAYERS, "_all"), mapping(strategy=text))
     names = dict.fromkeys(("domain", "system", "bronze_layer", "silver_layer", "gold_layer"), text)
     return JsonSchema(
         mapping(
