@@ -237,6 +237,7 @@ class Workspace:
             snapshot.documents,
             options=snapshot.policy.options,
             base=snapshot.checkout.base,
+            progress=self._progress,
             cache=self._cache,
             graphs=snapshot.graphs,
         )

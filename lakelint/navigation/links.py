@@ -42,8 +42,13 @@ class NameLinks:
         self.documents = context.documents
         self.walker = context.documents.shared(_walkers)(graph)
         # Places in macros are seldom needed, and cost a second expansion of the template.
-        self.index = cache(partial(graph.index, with_macros=False))
-        self.index_with_macros = cache(graph.index)
+        self.index = cache(partial(self._index, with_macros=False))
+        self.index_with_macros = cache(partial(self._index, with_macros=True))
+        self._progress = context.progress
+
+    def _index(self, job: Job, *, with_macros: bool) -> Index:
+        self._progress(0, 0)  # The total is not known, but the asker may want to stop here.
+        return self.graph.index(job, with_macros=with_macros)
 
     def symbol(self, named: JobSymbol) -> Symbol:
         return self.index(named.job).symbols[named.id]

@@ -2,10 +2,12 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
+from threading import Event
 from traceback import format_exception
 from typing import Any, TypeVar
 
@@ -20,13 +22,15 @@ from lakelint.errors import CannotRun
 from lakelint.report.secrets import shown_text
 from lakelint.server.progress import ProgressBar
 from lakelint.server.project import ServerFlags
-from lakelint.server.session import Caret, Session
+from lakelint.server.session import Caret, GivesWay, Session
 from lakelint.server.worker import Worker
 
 Answer = TypeVar("Answer")
 Handler = TypeVar("Handler", bound=Callable[[Caret, Any], object])
 
 _REQUEST_FAILED = types.LSPErrorCodes.RequestFailed.value
+_CONTENT_MODIFIED = types.LSPErrorCodes.ContentModified.value
+_SECONDS_BEFORE_AN_EDIT = 2  # How long a request may keep an edit waiting.
 
 
 class Connection(LanguageServer):
@@ -101,9 +105,17 @@ class Connection(LanguageServer):
     async def ask(self, question: Callable[[], Answer]) -> Answer:
         """The worker's answer. A failure becomes the request's error, and the server goes on."""
 
+        cancelled = Event()
+
         def answer() -> Answer:
+            due = time.monotonic() + _SECONDS_BEFORE_AN_EDIT
             try:
-                return question()
+                with self.session.stopping(
+                    cancelled.is_set, lambda: self.has_newer_edit() and time.monotonic() > due
+                ):
+                    return question()
+            except GivesWay:
+                raise JsonRpcException("a file was edited meanwhile", _CONTENT_MODIFIED) from None
             except CannotRun as error:
                 raise JsonRpcException(shown_text(str(error)), _REQUEST_FAILED) from None
             except BaseException as error:
@@ -113,7 +125,10 @@ class Connection(LanguageServer):
         future = self._worker.submit(answer)
         self._requests.add(future)
         future.add_done_callback(self._requests.discard)
-        return await asyncio.wrap_future(future)
+        try:
+            return await asyncio.wrap_future(future)
+        finally:
+            cancelled.set()
 
     # What follows may be called from any thread.
 

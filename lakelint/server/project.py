@@ -97,12 +97,7 @@ class OpenProject:
         return self._positions[path]
 
     def document(self, path: str) -> Document:
-        """For a path as a `Span` has it, which may lead into another checkout."""
-        documents = self.workspace.context().documents
-        for tree in documents.external.values():
-            if is_within(path, tree.folder):
-                return documents[tree.top + path[len(tree.folder) :]]
-        return documents[path]
+        return self.workspace.context().documents.of_span(path)
 
     def range(self, span: Span) -> types.Range:
         return self.positions(span.path).range(span)

@@ -1,8 +1,8 @@
 """All that the server knows: the projects, and what it has published. Only the worker uses it."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple, Protocol
 
 from lsprotocol import types
@@ -52,8 +52,8 @@ class Caret(NamedTuple):
     column: int
 
 
-class _GivesWay(BaseException):
-    """Stops a check. No handler of errors catches it, and what was compiled so far is kept."""
+class GivesWay(BaseException):
+    """Stops a question. No handler of errors catches it, and what was compiled so far is kept."""
 
 
 class _Followed:
@@ -79,7 +79,7 @@ class Session:
         self._followed: dict[Location, _Followed] = {}
         self._open: dict[str, tuple[_Followed, str]] = {}  # The project and the path, by URI.
         self._chores: list[Callable[[], None]] = []
-        self._stops_if: Sequence[Callable[[], bool]] = ()  # For the check that is running.
+        self._stops_if: Sequence[Callable[[], bool]] = ()  # For the question that is running.
 
     def add_folder(self, uri: str) -> None:
         """Start loading a folder's repository. Any other folder waits for a file to be opened."""
@@ -149,6 +149,15 @@ class Session:
             self._diagnose(followed)
         return followed.diagnosis or Diagnosis()
 
+    @contextmanager
+    def stopping(self, *tests: Callable[[], bool]) -> Iterator[None]:
+        """Inside this block, a workspace's question raises `GivesWay` once a test is true."""
+        outer, self._stops_if = self._stops_if, tests
+        try:
+            yield
+        finally:
+            self._stops_if = outer
+
     def catch_up(self) -> bool:
         """Do one piece of waiting work. False if there was none."""
         try:
@@ -179,7 +188,7 @@ class Session:
     def _progress(self, done: int, total: int) -> None:
         self._bar.report(done, total)
         if any(test() for test in self._stops_if):
-            raise _GivesWay
+            raise GivesWay
 
     def _diagnose(self, followed: _Followed, *stops_if: Callable[[], bool]) -> None:
         """A newer edit stops it too, unless the project is still loading."""
@@ -189,14 +198,14 @@ class Session:
         is_loading, followed.is_loaded = not followed.is_loaded, bool(project.buffers)
         if is_loading:
             self._chores += [project.save_cache, shorten_pauses]
-        self._stops_if = () if is_loading else (self._editor.has_newer_edit, *stops_if)
+        tests = () if is_loading else (self._editor.has_newer_edit, *stops_if)
         try:
-            with self._bar.shown(title) if is_loading else nullcontext():
+            with self._bar.shown(title) if is_loading else nullcontext(), self.stopping(*tests):
                 followed.diagnosis = diagnose(project)
             if self._editor.has_newer_edit():
-                raise _GivesWay
+                raise GivesWay
             found = diagnostics_of(project, followed.diagnosis)
-        except _GivesWay:
+        except GivesWay:
             followed.diagnosis = None
             return
         except CannotRun as error:
@@ -204,8 +213,6 @@ class Session:
         except BaseException as error:  # A panic in a compiled dependency is no `Exception`.
             self._editor.log_failure(error)
             found = diagnostics_of_failure(project, error, describe_crash(error))
-        finally:
-            self._stops_if = ()
         self._publish(followed, found)
 
     def _publish(self, followed: _Followed, found: Diagnostics) -> None:

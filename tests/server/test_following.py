@@ -151,6 +151,36 @@ main()
         await editor.until(lambda: editor.shown() == {REVENUE: FOUND})
 
 
+@pytest.mark.parametrize("way", ["cancelled", "edited"])
+async def test_a_long_request_can_be_stopped(shop, tmp_path, way):
+    program = f"""
+import pathlib
+from lakelint.cli import main
+from lakelint.server import navigation
+
+def references(*asked, references=navigation.references):
+    while references(*asked):
+        pathlib.Path({str(tmp_path / "started")!r}).touch()
+
+navigation.references = references
+main()
+"""
+    async with editing(shop.root, [sys.executable, "-c", program, "server"]) as editor:
+        at, context = editor.at(REVENUE, "am|ount"), types.ReferenceContext(True)
+        params = types.ReferenceParams(context=context, **at)
+        asked = asyncio.wrap_future(
+            editor.client.protocol.send_request("textDocument/references", params, msg_id="id")
+        )
+        await editor.until((tmp_path / "started").exists)
+        if way == "cancelled":
+            editor.client.cancel_request(types.CancelParams("id"))
+        else:
+            editor.type(REVENUE, SHOP[REVENUE])
+        with pytest.raises(JsonRpcException, match="cancel" if way == "cancelled" else "edited"):
+            await asyncio.wait_for(asked, 60)
+        assert await asyncio.wait_for(editor.settled(), 60) == {}
+
+
 async def test_progress_is_shown_while_a_project_loads(editor):
     def kinds():
         return [[step.kind for step in bar] for bar in editor.client.progress_reports.values()]
