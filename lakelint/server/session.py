@@ -11,7 +11,7 @@ from pygls.workspace import PositionCodec
 
 from lakelint.blame import describe_crash
 from lakelint.errors import CannotRun
-from lakelint.registry import READ_SUFFIXES
+from lakelint.registry import DATA_SUFFIXES, READ_SUFFIXES
 from lakelint.server.diagnostics import (
     Diagnosis,
     Diagnostics,
@@ -76,6 +76,7 @@ class Session:
         self._flags = flags
         self._codec = codec
         self._bar = bar
+        self._folders: dict[str, str] = {}  # The editor's, with links resolved, by URI.
         self._followed: dict[Location, _Followed] = {}
         self._open: dict[str, tuple[_Followed, str]] = {}  # The project and the path, by URI.
         self._chores: list[Callable[[], None]] = []
@@ -83,15 +84,14 @@ class Session:
 
     def add_folder(self, uri: str) -> None:
         """Start loading a folder's repository. Any other folder waits for a file to be opened."""
-        if (folder := to_fs_path(uri)) and (found := find_repository(os.path.realpath(folder))):
-            self._follow(found, folder)
+        if folder := to_fs_path(uri):
+            self._folders[uri] = os.path.realpath(folder)
+            if found := find_repository(self._folders[uri]):
+                self._follow(found, folder)
 
     def remove_folder(self, uri: str) -> None:
-        folder = os.path.realpath(to_fs_path(uri) or uri)
-        for location, each in list(self._followed.items()):
-            if is_within(location.root, folder, os.sep) and not each.project.buffers:
-                each.watcher.stop()
-                self._publish(self._followed.pop(location), {})
+        self._folders.pop(uri, None)
+        self._drop_unwanted()
 
     def edit(self, buffer: Buffer) -> None:
         """A file was opened, or its text changed."""
@@ -100,6 +100,8 @@ class Session:
             if not file or not file.lower().endswith(READ_SUFFIXES):
                 return
             location, (path,) = locate([file])
+            if location not in self._followed and not file.lower().endswith(DATA_SUFFIXES):
+                return  # Such as a library's Python file, which is no reason to load its folder.
             self._open[buffer.uri] = self._follow(location, file), path
         followed, path = self._open[buffer.uri]
         followed.project.edit(path, buffer)
@@ -118,6 +120,7 @@ class Session:
             followed, path = self._open.pop(uri)
             followed.project.close(path)
             followed.diagnosis = None
+            self._drop_unwanted()
 
     def files_changed(self, files: Iterable[str]) -> None:
         """Files or folders came, went or changed on disk. An open file keeps the editor's text."""
@@ -184,6 +187,17 @@ class Session:
             watcher = Watcher(location, project.start, editor.files_changed, editor.cannot_watch)
             self._followed[location] = _Followed(project, watcher)
         return self._followed[location]
+
+    def _drop_unwanted(self) -> None:
+        """The projects that have no open file, and no part in the editor's folders."""
+        for location, each in list(self._followed.items()):
+            start, folders = each.project.start, self._folders.values()
+            is_near = any(
+                is_within(start, f, os.sep) or is_within(f, start, os.sep) for f in folders
+            )
+            if not (is_near or each.project.buffers):
+                each.watcher.stop()
+                self._publish(self._followed.pop(location), {})
 
     def _progress(self, done: int, total: int) -> None:
         self._bar.report(done, total)

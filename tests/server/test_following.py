@@ -87,6 +87,26 @@ async def test_several_projects_in_one_folder(project, layout):
         assert await editor.settled() == {f"a/{REVENUE}": FOUND}
 
 
+async def test_a_repository_outside_the_editors_folders_is_followed_while_it_is_open(shop):
+    (shop.root.parent / "empty").mkdir()
+    shop.write({ORDERS: WITHOUT_AMOUNT})
+    async with editing(shop.root.parent / "empty") as editor:
+        editor.root = shop.root
+        editor.open("script.py", "")
+        assert await editor.settled() == {}
+        editor.open(ORDERS)
+        assert {*await editor.settled()} == {ORDERS, REVENUE}
+        editor.close(ORDERS)
+        await editor.until(lambda: not editor.shown())
+
+        folder = [types.WorkspaceFolder(shop.root.as_uri(), "shop")]
+        for added, removed in ((folder, []), ([], folder)):
+            event = types.WorkspaceFoldersChangeEvent(added, removed)
+            params = types.DidChangeWorkspaceFoldersParams(event)
+            editor.client.workspace_did_change_workspace_folders(params)
+            await editor.until(lambda added=added: bool(editor.shown()) == bool(added))
+
+
 async def test_a_folder_opened_through_a_link_keeps_its_spelling(shop, tmp_path):
     (tmp_path / "my shop é").symlink_to(shop.root)
     async with editing(tmp_path / "my shop é") as editor:
