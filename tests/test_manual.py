@@ -21,9 +21,8 @@ MISTYPED = ("", "models/marts/revenue.sql", EDITS[2][2])
 @pytest.mark.parametrize(
     ("page", "number", "example", "edits"),
     [
-        ("README.md", 0, "lakehouse", EDITS),
-        ("README.md", 1, "dbt", [WITHOUT_AMOUNT]),
-        ("README.md", 2, "dbt", [RESCALED]),
+        ("README.md", 0, "dbt", [WITHOUT_AMOUNT]),
+        ("docs/contracts.md", 1, "lakehouse", EDITS),
         ("docs/logic.md", 0, "dbt", [RESCALED]),
         ("docs/logic.md", 1, "dbt", [RESCALED]),
         ("docs/lineage.md", 0, "lakehouse", []),
@@ -64,16 +63,19 @@ def test_the_tutorial_works_as_pasted(tmp_path):
         r"^```(sh|console)\n(.*?)^```", PAGES[ROOT / "docs/tutorial.md"], re.M | re.S
     )
     script = [
-        text if kind == "sh" else f"{text.splitlines()[0][2:]} || true; echo ===\n"
+        text if kind == "sh" else f"{text.splitlines()[0][2:]} 2>&1 && echo ===0 || echo ===$?\n"
         for kind, text in steps
     ]
     path = os.pathsep.join([os.path.dirname(sys.executable), os.environ["PATH"]])
     environment = os.environ | {"PATH": path, "TMPDIR": str(tmp_path)}
-    outputs = subprocess.check_output(
+    environment["PRE_COMMIT_HOME"] = str(tmp_path / "pre-commit")
+    printed = subprocess.check_output(
         ["sh", "-ec", "".join(script)], cwd=ROOT, env=environment, text=True
-    ).split("===\n")
+    )
+    outputs = re.findall(r"(.*?)===(\d+)\n", printed, re.S)
     shown = [text for kind, text in steps if kind == "console"]
-    for text, output in zip(shown, outputs[:-1], strict=True):
+    for text, (output, code) in zip(shown, outputs, strict=True):
+        assert int(code) == (": error " in text), text
         for part in text.split("\n", 1)[1].split("\n...\n"):
             assert part.rstrip() in output
 
