@@ -1,10 +1,10 @@
-"""Times lakelint beside its peers, or with --growth on inputs of two sizes."""
+"""Times lakelint beside its peers or an earlier release, or on inputs of two sizes."""
 
 import argparse
 import tempfile
 from pathlib import Path
 
-from benchmarks import growth, rivals
+from benchmarks import earlier, growth, rivals
 
 
 def main() -> None:
@@ -16,10 +16,21 @@ def main() -> None:
         if kind == "dbt":
             help = "also time the history of this git repository"
         parser.add_argument(f"--{kind}", type=Path, metavar="FOLDER", help=help)
+    help = "time --dbt and --lookml beside this revision of lakelint"
+    parser.add_argument("--against", metavar="REV", help=help)
+    parser.add_argument("--lookml", type=Path, metavar="FOLDER", help="for --against")
     options = parser.parse_args()
+    if options.against and not (options.dbt or options.lookml):
+        parser.error("--against needs --dbt or --lookml")
+    if options.lookml and not options.against:
+        parser.error("--lookml needs --against")
 
     if options.growth:
         _print_table(growth.HEADING, growth.CASES, options.only)
+        return
+    if options.against:
+        given = earlier.cases(options.against, options.dbt, options.lookml)
+        _print_table(earlier.HEADING, given, options.only)
         return
     cases: rivals.Cases = {}
     for kind, (generated, cases_for) in rivals.INPUTS.items():

@@ -115,7 +115,7 @@ def dbt_history(source: Path, folder: Path) -> Rows:
     """The latest commits that edit one model and nothing else, each with its parent cached."""
     git(source, "clone", "--quiet", "--no-checkout", ".", str(folder))
     cache, compiles, reviews = folder.with_name("cache"), [], []
-    for commit in _one_model_commits(folder):
+    for commit in one_model_commits(folder):
         git(folder, "checkout", "--quiet", f"{commit}^")
         compiles.append(once(Command(_COMPILE, folder), cache))
         git(folder, "checkout", "--quiet", commit)
@@ -126,7 +126,7 @@ def dbt_history(source: Path, folder: Path) -> Rows:
         yield _row(run, timing, "`lakelint compile`, cold", compiles[0])
 
 
-def _one_model_commits(folder: Path) -> list[str]:
+def one_model_commits(folder: Path) -> list[str]:
     """Oldest first."""
     log = ["git", "log", "--first-parent", "--name-status", "--no-renames", "--format=%x00%H"]
     commits = []

@@ -7,9 +7,10 @@ import statistics
 import subprocess
 import sys
 import tempfile
+import threading
 import time
-from collections.abc import Callable, Collection, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,8 @@ SECONDS_TO_SPEND = 8  # On each command. A slower one runs once.
 
 _QUIET = {"DO_NOT_TRACK": "1", "DBT_SEND_ANONYMOUS_USAGE_STATS": "false"}
 _PR_SET_CHILD_SUBREAPER = 36
+_SECONDS_BETWEEN_SAMPLES = 0.05
+_MOST_SPENT_SAMPLING = 0.01  # Of one core.
 
 
 class Command(NamedTuple):
@@ -34,7 +37,7 @@ class Command(NamedTuple):
 class Timing(NamedTuple):
     cpu: float  # Seconds, user and system.
     wall: float
-    megabytes: int  # The peak of its largest process.
+    megabytes: int  # The peak of all its processes together.
 
     def __str__(self) -> str:
         return f"{self.cpu * 1000:,.0f} ms ({self.wall * 1000:,.0f} ms), {self.megabytes} MB"
@@ -46,10 +49,10 @@ def apart(write: Callable[..., object], *arguments: object) -> None:
         pool.submit(write, *arguments).result()
 
 
-def side_by_side(commands: Sequence[Command]) -> list[Timing]:
+def side_by_side(commands: Sequence[Command], most_runs: int = MOST_RUNS) -> list[Timing]:
     """The median of each. The commands take turns, so that a busy moment slows them all alike."""
     runs: list[list[Timing]] = [[] for _ in commands]
-    for _ in range(MOST_RUNS):
+    for _ in range(most_runs):
         for command, done in zip(commands, runs, strict=True):
             if sum(run.wall for run in done) < SECONDS_TO_SPEND:
                 with tempfile.TemporaryDirectory() as cache:
@@ -81,8 +84,14 @@ def once(command: Command, cache: Path) -> Timing:
             stderr=output,
             start_new_session=True,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
+        has_ended = threading.Event()
+        with ThreadPoolExecutor(1) as watcher:
+            together = watcher.submit(_peak_together, process.pid, has_ended)
+            try:
+                _, status, usage = os.wait4(process.pid, 0)
+                wall = time.perf_counter() - start
+            finally:
+                has_ended.set()
         process.returncode = os.waitstatus_to_exitcode(status)
         usages = [usage]
         with suppress(ChildProcessError):
@@ -93,4 +102,29 @@ def once(command: Command, cache: Path) -> Timing:
             said = output.read().decode(errors="replace")[-2000:]
             sys.exit(f"{' '.join(command.arguments)} exited {process.returncode}:\n{said}")
     cpu = sum(each.ru_utime + each.ru_stime for each in usages)
-    return Timing(cpu, wall, max(each.ru_maxrss for each in usages) // 1024)
+    return Timing(cpu, wall, max(together.result(), *(each.ru_maxrss for each in usages)) // 1024)
+
+
+def _peak_together(pid: int, has_ended: threading.Event) -> int:
+    """The most kilobytes that a process and its descendants were seen to hold at once."""
+    peak, pause = 0, _SECONDS_BETWEEN_SAMPLES
+    while not has_ended.wait(pause):
+        start = time.thread_time()
+        with suppress(OSError):  # One has just ended.
+            if len(pids := list(_in_session(pid))) > 1:
+                peak = max(peak, sum(map(_share_of_memory, pids)))
+        pause = max(_SECONDS_BETWEEN_SAMPLES, (time.thread_time() - start) / _MOST_SPENT_SAMPLING)
+    return peak
+
+
+def _in_session(leader: int) -> Iterator[int]:
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):
+        with suppress(ProcessLookupError):
+            if os.getsid(pid) == leader:
+                yield pid
+
+
+def _share_of_memory(pid: int) -> int:
+    """In kilobytes. A page that two processes share counts half for each."""
+    lines = Path(f"/proc/{pid}/smaps_rollup").read_text().splitlines()
+    return sum(int(line.split()[1]) for line in lines if line.startswith("Pss:"))
