@@ -14,7 +14,7 @@ Answer = TypeVar("Answer")
 MAX_WORKERS = 8
 
 _task: Callable[[int], Any] | None = None  # Set in a worker.
-CORES_IN_USE: set[object] = set()  # The teams that are at work.
+CORES_IN_USE: dict[object, int] = {}  # The teams that are at work, with their leaders' pids.
 
 
 def cores() -> int:
@@ -22,6 +22,16 @@ def cores() -> int:
     if sys.platform != "linux" or _task or CORES_IN_USE or threading.active_count() > 1:
         return 1
     return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
+
+
+def in_own_order(items: Iterator[Item]) -> Iterator[Item]:
+    """In a fork of a team, shuffled: two processes that need the same things then seldom meet."""
+    if not any(leader != os.getpid() for leader in CORES_IN_USE.values()):
+        return items
+    from random import sample
+
+    listed = list(items)
+    return iter(sample(listed, len(listed)))
 
 
 def spread(

@@ -43,8 +43,7 @@ class Team:
 
     def start(self, do: Callable[[int], object]) -> None:
         """Starts the forks, which `do` tasks until none is free. Always `stop` them."""
-        CORES_IN_USE.add(self)
-        leader = os.getpid()
+        leader = CORES_IN_USE[self] = os.getpid()
         with suppress(OSError):  # With no room for a file or a process, the leader does more.
             self._logs = [_Log() for _ in range(self._size)]
             for number in range(1, self._size):
@@ -57,7 +56,7 @@ class Team:
             with suppress(ProcessLookupError):
                 os.kill(fork, signal.SIGKILL)
         self._wait()
-        CORES_IN_USE.discard(self)
+        CORES_IN_USE.pop(self, None)
 
     def before(self, task: int) -> Iterator[int]:
         """The tasks for the leader to do before this one.

@@ -101,7 +101,12 @@ def _avoidable(fault: Diagnostic) -> Diagnostic:
 
 
 def compile_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input]) -> Compiled:
-    return _Compiler(job, dialect, input_for, Usage()).compiled()
+    compiled = _Compiler(job, dialect, input_for, Usage()).compiled()
+    if job.queries:
+        from lakelint.sql.parse import free_trees_if_many
+
+        free_trees_if_many()
+    return compiled
 
 
 def bind_job(job: Job, dialect: Dialect, input_for: Callable[[Read], Input], usage: Usage) -> None:

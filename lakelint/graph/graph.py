@@ -34,6 +34,7 @@ from lakelint.model.names import TableName, also_wanted, in_database
 from lakelint.model.steps import Lookup, Query, Read
 from lakelint.model.tables import Authority, Table, database_of, schema_givers
 from lakelint.model.traces import NO_TRACE
+from lakelint.parallel import in_own_order
 from lakelint.sql.schemas import Presence, Schema, SchemaColumn
 
 if TYPE_CHECKING:
@@ -295,7 +296,7 @@ class Graph:
         order = {start: 0}
         lowest = {start: 0}
         waiting = [start]
-        path = [(start, self._inputs(start))]
+        path = [(start, in_own_order(self._inputs(start)))]
         while path:
             job, inputs = path[-1]
             for other in inputs:
@@ -304,7 +305,7 @@ class Graph:
                 if other not in order:
                     order[other] = lowest[other] = len(order)
                     waiting.append(other)
-                    path.append((other, self._inputs(other)))
+                    path.append((other, in_own_order(self._inputs(other))))
                     break
                 lowest[job] = min(lowest[job], order[other])
             else:

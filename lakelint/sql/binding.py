@@ -107,8 +107,9 @@ class Binding:
         scope.add("", rows)
         scope.any_qualifier = True
         statement.tables.append(rows)
+        binder = Binder(statement)
         with self._guarded():
-            value = Binder(statement).expressions.value(trees[0], scope)
+            value = binder.expressions.value(trees[0], scope)
         self._close(statement)
         return value
 
@@ -141,7 +142,7 @@ class Binding:
             usage.report(each)
         if parsed.statements:
             usage.facts.add(fact)
-            usage.parsed_names.append(_column_names(statement, parsed.statements))
+            usage.note_parsed_names(_column_names(statement, parsed.statements))
             return statement, parsed.statements
         token = next((token for token in parsed.tokens if token.start == parsed.offset), None)
         at = statement.excerpt(token.start, token.end + 1) if token else sql.at

@@ -3,6 +3,7 @@
 `select top 1 id from orders` is no DuckDB, so `parse` goes on to a dialect that accepts it.
 """
 
+import gc
 import logging
 import re
 import sys
@@ -60,6 +61,9 @@ _TOKENS_FOR_USUAL_STACK = 500
 _STACK_PER_TOKEN = 4096
 _OPENING = {TokenType.L_PAREN, TokenType.L_BRACKET, TokenType.L_BRACE, TokenType.CASE}
 _CLOSING = {TokenType.R_PAREN, TokenType.R_BRACKET, TokenType.R_BRACE, TokenType.END}
+_MOST_CHARACTERS_KEPT = 600_000  # Their trees take about 60 MB.
+
+_characters_parsed = 0  # Since the trees were last freed.
 
 logging.getLogger("sqlglot").setLevel(logging.CRITICAL)
 # It compiles a query's regular expressions, of which Python may warn.
@@ -81,6 +85,8 @@ def parse(text: str, dialect: str, *, checks_calls: bool = False) -> Parsed:
 
     With `checks_calls`, the binder judges the arguments of calls, so the parser takes any.
     """
+    global _characters_parsed
+    _characters_parsed += len(text)
     own = parse_as(text, dialect)
     if own.reason is not Doubt.CANNOT_PARSE and not _SELECTS_FROM(text):
         return own
@@ -95,6 +101,15 @@ def parse(text: str, dialect: str, *, checks_calls: bool = False) -> Parsed:
         return lenient
     others = (parse_as(text, name) for name in DIALECTS if name != dialect)
     return next((parsed for parsed in others if parsed.statements), own)
+
+
+def free_trees_if_many() -> None:
+    """Call between jobs. A tree is a cycle, and the collector seldom looks at old ones."""
+    global _characters_parsed
+    if _characters_parsed > _MOST_CHARACTERS_KEPT:
+        _characters_parsed = 0
+        parse.cache_clear()
+        gc.collect(1)
 
 
 def parse_as(text: str, dialect: str, *, takes_any_arguments: bool = False) -> Parsed:

@@ -5,6 +5,7 @@
 The CTE is bound first, then each arm. A SELECT binds its FROM, its select list, then its clauses.
 """
 
+import weakref
 from contextlib import nullcontext
 from graphlib import CycleError, TopologicalSorter
 
@@ -70,7 +71,9 @@ _SEE_OUTPUT_NAMES = ("order", "sort", "distribute", "cluster", "distinct")
 class Binder:
     def __init__(self, statement: Statement) -> None:
         self._statement = statement
-        self.expressions = Expressions(statement, self.query)
+        # With no cycle between the two, all that they note is freed as soon as the job is done.
+        binder = weakref.proxy(self)
+        self.expressions = Expressions(statement, lambda node, scope: binder.query(node, scope))
 
     def query(self, node: exp.Expr, around: Scope) -> Relation:
         self._statement.subqueries[id(node)] = relation = self._arm(node, around)

@@ -206,6 +206,10 @@ class Usage:
         if self._for_index:
             self.held += (field for relation in relations for field in relation.columns())
 
+    def note_parsed_names(self, names: Iterable[Word]) -> None:
+        if self._for_index:
+            self.parsed_names.append(names)
+
     def note_star(self, star: BoundStar) -> None:
         if self._for_index:
             self.stars.append(star)
