@@ -24,9 +24,14 @@ def cores() -> int:
     return min(len(os.sched_getaffinity(0)), MAX_WORKERS)
 
 
+def is_fork() -> bool:
+    """Whether this is a fork of a team, whose work counts only where it fills the cache."""
+    return bool(CORES_IN_USE) and os.getpid() not in CORES_IN_USE.values()
+
+
 def in_own_order(items: Iterator[Item]) -> Iterator[Item]:
     """In a fork of a team, shuffled: two processes that need the same things then seldom meet."""
-    if not any(leader != os.getpid() for leader in CORES_IN_USE.values()):
+    if not is_fork():
         return items
     from random import sample
 

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 Batch = TypeVar("Batch", bound=Sequence[object])
 
 LEAST_PER_PROCESS = 100  # New values for the store. Fewer do not pay for a fork.
+_RECORDS_PER_VALUE = 5  # A file that gives only a record, as a foreign one does, is little work.
 _SECONDS_BETWEEN_EXCHANGES = 0.02
 _RECORDS = ""  # The name of a parcel of records. Any other is the key of a value.
 
@@ -32,10 +33,11 @@ def worked_through(
     `work` must keep what it finds in the cache, and cost little the second time. Forks start once
     the batches so far show that the cache lacks much, so a small or warm run starts none.
     """
-    store, done, left = records.store, 0, sum(map(len, batches))
-    earlier = store.puts
+    done, left = 0, sum(map(len, batches))
+    puts, adds = records.store.puts, records.adds
     for number, batch in enumerate(batches):
-        expected = (store.puts - earlier) * left // max(done, BATCH_SIZE)
+        new = records.store.puts - puts + min(records.adds - adds, done) // _RECORDS_PER_VALUE
+        expected = new * left // max(done, BATCH_SIZE)
         size = min(expected // LEAST_PER_PROCESS, len(batches) - number)
         if size > 1 and cores() > 1:
             yield from _with_forks(records, work, batches[number:], min(size, cores()))

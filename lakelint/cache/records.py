@@ -27,6 +27,7 @@ class Records:
         self.used_packed: set[int] = set()  # What these read counts as used too.
         self._keys: dict[Key, Key] = {}
         self._latest: dict[Key, Record] = {}
+        self.adds = 0
         self._is_changed = False
 
     @property
@@ -41,6 +42,7 @@ class Records:
         versions = [record, *self.by_key.get(key, ())][:_VERSIONS_KEPT]
         self.by_key[key] = self._added[key] = versions
         self._latest[key] = record
+        self.adds += 1
         self._is_changed = True
 
     def take_latest(self) -> dict[Key, Record]:

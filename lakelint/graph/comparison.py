@@ -9,6 +9,7 @@ from collections.abc import Hashable, Iterable, Iterator
 from functools import cached_property
 from itertools import filterfalse
 
+from lakelint.graph.batches import compiled_in_batches
 from lakelint.graph.graph import Graph
 from lakelint.graph.outlines import own_digest
 from lakelint.graph.rivals import rivals_of
@@ -151,7 +152,7 @@ def _only_in(graph: Graph, other: Graph) -> list[Job]:
 def _interfaces(graph: Graph, jobs: list[Job]) -> dict[Hashable, list[Table]]:
     """The tables of some jobs, keyed by interface: all that another job can see of a table."""
     found: dict[Hashable, list[Table]] = defaultdict(list)
-    for job in jobs:
+    for job in compiled_in_batches(graph, jobs):
         graph.compiled(job)
         for table in job.tables:
             declared = [column.name for column in table.columns or ()]

@@ -6,7 +6,7 @@ and hands over its schema. Jobs that read one another's tables get only what tho
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from itertools import product
+from itertools import filterfalse, product
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
@@ -285,8 +285,17 @@ class Graph:
         tables = () if found.doubt is Doubt.PRESUMED else found.tables
         return schema_givers(tables)
 
+    def uncompiled_inputs(self, job: Job) -> Iterator[Job]:
+        """Some of the jobs that must be compiled before a job: those known with no SQL parsed."""
+        steps = () if job in self._compiled else job.steps
+        writers = self._writers((step for step in steps if isinstance(step, Read)), job)
+        return filterfalse(self._compiled.__contains__, writers)
+
     def _inputs(self, job: Job) -> Iterator[Job]:
-        for read in self.reads(job):
+        return self._writers(self.reads(job), job)
+
+    def _writers(self, reads: Iterable[Read], job: Job) -> Iterator[Job]:
+        for read in reads:
             for table in self._schemas_from(read, job):
                 if table.relation is not None:
                     yield self.catalog.writer[table]
@@ -339,7 +348,7 @@ class Graph:
 
             return unanalysed(job, self.reads(job), input_for, reason)
 
-        if job.is_test and not job.has_sql:  # It is quicker to compile than to look up.
+        if not is_stored(job):
             return compile_now()
         given = [(key, *found[1:]) for key, found in inputs.values()]
         key = digest([self.catalog.keys[job], dialect, given])
@@ -392,6 +401,11 @@ class Graph:
             schema = _any_of(schemas, is_exact=is_exact)
             self._merged[pairs, is_exact] = digest(schema), schema
         return self._merged[pairs, is_exact]
+
+
+def is_stored(job: Job) -> bool:
+    """False for a test with no SQL, which is quicker to compile than to look up."""
+    return not job.is_test or job.has_sql
 
 
 def wanted(read: Read) -> list[TableName]:

@@ -5,6 +5,7 @@ says that it writes `revenue` and may read `orders`, so a question about other t
 """
 
 import re
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from functools import cache, partial
@@ -24,6 +25,7 @@ from lakelint.model.names import TableName, also_offered, also_wanted
 from lakelint.model.steps import Query, Read
 from lakelint.model.tables import Table
 from lakelint.model.traces import Traces
+from lakelint.parallel import CORES_IN_USE
 from lakelint.registry import FORMATS
 from lakelint.stages import BATCH_SIZE, Staged, finish
 
@@ -31,6 +33,7 @@ ANY_TABLE = "*"
 
 Unit = tuple[str, ...]  # The format, the file, and whatever else its reader needs.
 
+_BINDER = "lakelint.sql.binding"
 _BLURRED = "\1"  # Starts the stand-in for a word.
 _WITHOUT_DEFINITION = attrgetter(*(each.name for each in fields(Job) if each.name != "definition"))
 _WORD = re.compile(r"\w+")
@@ -66,7 +69,15 @@ def outlines_of(
         for batch in worked_through(source.records, outline_all, batches):
             for unit, found in zip(batch, outline_all(batch), strict=True):
                 progress(done := done + 1, len(sources))
+                if found and CORES_IN_USE:
+                    _load_binder_for(source.records.store.peek(found.digest))
                 yield unit, found
+
+
+def _load_binder_for(reading: Reading | None) -> None:
+    """Loads the SQL parser and the binder while forks go on reading, rather than after them."""
+    if reading and _BINDER not in sys.modules and any(job.queries for job in reading.jobs):
+        import_module(_BINDER)
 
 
 def _outline_all(revision: Revision, units: Sequence[Unit]) -> list[Outline | None]:

@@ -1,5 +1,6 @@
 """Forks that read and compile ahead change no answer, and put no secret in the cache."""
 
+import gc
 import os
 import shutil
 import signal
@@ -7,11 +8,13 @@ import tempfile
 from pathlib import Path
 
 import pytest
+from sqlglot import exp
 
 import lakelint
 from lakelint import team
 from lakelint.cache import ahead, store
 from lakelint.graph import batches, compiler, units
+from lakelint.sql import parse
 from lakelint.workspace import Workspace
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -142,3 +145,37 @@ def test_a_stopped_run_leaves_no_fork(done_here, forks, monkeypatch):
     assert not team.CORES_IN_USE
     with pytest.raises(ProcessLookupError):
         os.kill(forks[0], 0)
+
+
+def test_a_batch_holds_what_is_upstream_of_its_jobs(project, monkeypatch):
+    chain = {f"models/m{n}.sql": f"select id from {{{{ ref('m{n + 1}') }}}}" for n in range(5)}
+    project.write({"dbt_project.yml": "name: own\n", "models/m5.sql": "select 1 as id", **chain})
+    monkeypatch.setattr(batches, "BATCH_SIZE", 2)
+    seen, compile_all = [], batches._compile_all
+    monkeypatch.setattr(
+        batches,
+        "_compile_all",
+        lambda graph, batch: seen.append([job.name for job in batch]) or compile_all(graph, batch),
+    )
+    with Workspace.open(project.root, use_cache=False) as workspace:
+        graph = workspace.context().graph
+        asked = [job for n in (0, 3) for job in graph.catalog.in_file(f"models/m{n}.sql")]
+        assert list(batches.compiled_in_batches(graph, asked)) == asked
+    assert list(filter(None, seen)) == [["m5", "m4"], ["m3", "m2"], ["m1", "m0"]]
+
+
+@pytest.mark.parametrize(("most", "is_kept"), [(10, False), (1000, True)])
+def test_long_sql_leaves_no_tree_in_memory(project, monkeypatch, most, is_kept):
+    project.write({"dbt_project.yml": "name: own\n", "models/m.sql": "select 1 as rare_name"})
+    monkeypatch.chdir(project.root)
+    monkeypatch.setattr(parse, "_MOST_CHARACTERS_KEPT", most)
+    parse.parse.cache_clear()
+    monkeypatch.setattr(parse, "_characters_parsed", 0)
+    gc.collect()
+    gc.disable()
+    try:
+        lakelint.check(checks=["compile"], use_cache=False)
+        names = [each.name for each in gc.get_objects() if type(each) is exp.Identifier]
+    finally:
+        gc.enable()
+    assert ("rare_name" in names) == is_kept

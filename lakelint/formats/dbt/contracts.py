@@ -61,7 +61,8 @@ def contract_guarantees(entry: Entry) -> list[Guarantee]:
 def _constraints(entry: Entry) -> Iterator[tuple[Node, list[Node]]]:
     """Each constraint, with the names of its columns."""
     for column in entry.columns():
-        yield from ((each, [column["name"]]) for each in column["constraints"].items())
+        if "constraints" in column.mapping:
+            yield from ((each, [column["name"]]) for each in column["constraints"].items())
     yield from ((each, each["columns"].items()) for each in entry.setting("constraints").items())
 
 

@@ -106,7 +106,7 @@ def _beside(folder: str) -> list[str]:
 def _profile(revision: Revision, folder: str, wanted: str) -> Node:
     """The project's profile in the nearest file that has it, unless those disagree."""
     name = project_in(revision, folder).settings["profile"].text
-    paths = [path for path in all_files(revision) if posixpath.basename(path) == "profiles.yml"]
+    paths = [path for path in all_files(revision) if f"/{path}".endswith("/profiles.yml")]
     below = [path for path in paths if is_within(path, folder)]
     for group in ([path for path in _beside(folder) if path in paths][:1], below, paths):
         named = (Node.of(revision.document(path))[name] for path in group)

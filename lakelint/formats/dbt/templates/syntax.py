@@ -71,7 +71,7 @@ _ENVIRONMENT = Environment(extensions=["jinja2.ext.do", "jinja2.ext.loopcontrols
 _LEXER = _ENVIRONMENT.lexer
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=2048)  # Several projects may each read the models of one package.
 def parse_template(source: str) -> list[nodes.Node]:
     """The statements of a template, or `Malformed`."""
     # The lexer reads CRLF as one character. These are the offsets, in its text, that follow one.
