@@ -147,6 +147,15 @@ class Graph:
             self._compile_with_inputs(job)
         return self._compiled[job]
 
+    def is_compiled(self, job: Job) -> bool:
+        return job in self._compiled
+
+    def schema_given(self, read: Read, job: Job) -> Schema:
+        """The schema that one of a job's reads gets. Only what makes that is compiled."""
+        for table in self._schemas_from(read, job):
+            self.schema(table)
+        return self._input(read, job)[1].schema
+
     def compiled_with_former_keys(
         self, job: Job, former_keys: Callable[[Read], Mapping[str, str]]
     ) -> Compiled:
@@ -155,9 +164,9 @@ class Graph:
         inputs = self._inputs_by_read(job)
         for read in self.reads(job):
             if keys := former_keys(read):
-                _, found = inputs[_identity(read)]
+                _, found = inputs[identity_of(read)]
                 schema = found.schema._replace(former_keys=keys)
-                inputs[_identity(read)] = digest(schema), found._replace(schema=schema)
+                inputs[identity_of(read)] = digest(schema), found._replace(schema=schema)
         return self._compile(job, inputs)
 
     def index(self, job: Job, *, with_macros: bool = True) -> "Index":
@@ -365,7 +374,7 @@ class Graph:
             self._store.withhold(key)
 
     def _inputs_by_read(self, job: Job) -> _Inputs:
-        return {_identity(read): self._input(read, job) for read in self.reads(job)}
+        return {identity_of(read): self._input(read, job) for read in self.reads(job)}
 
     def _input(self, read: Read, job: Job) -> tuple[str, Input]:
         """The digest of the schema that a job gets for one of its reads, and that input."""
@@ -427,10 +436,11 @@ def names_table(read: Read, table: Table) -> bool:
 
 
 def _input_among(inputs: _Inputs, read: Read) -> Input:
-    return inputs.get(_identity(read), ("", Input()))[1]
+    return inputs.get(identity_of(read), ("", Input()))[1]
 
 
-def _identity(read: Read) -> tuple[object, ...]:
+def identity_of(read: Read) -> tuple[object, ...]:
+    """Equal for the reads of a file that get the same input."""
     return (*read.names, read.lookup is Lookup.BUILT, read.lookup.needs_schema, read.doubt)
 
 

@@ -41,10 +41,11 @@ DIALECTS = (
 )
 
 # Other dialects parse these too, but take a column for a type or a date unit.
+# A pattern that starts with letters is found many times faster than one that starts with \b.
 _HINTS = {
-    "tsql": r"\bconvert\s*\(\s*(?:date|int|n?varchar|decimal|float|bit)",
-    "bigquery": r"\b(?:date|timestamp|datetime)_(?:diff|trunc)\s*\((?!\s*')",
-    "snowflake": r"\b(?:dateadd|datediff)\s*\(\s*[a-z]",
+    "tsql": r"convert(?<!\w.{7})\s*\(\s*(?:date|int|n?varchar|decimal|float|bit)",
+    "bigquery": r"_(?:(?<=\bdate_)|(?<=\btimestamp_)|(?<=\bdatetime_))(?:diff|trunc)\s*\((?!\s*')",
+    "snowflake": r"date(?<!\w.{4})(?:add|diff)\s*\(\s*[a-z]",
 }
 _ABOUT_GRAMMAR = re.compile(
     r"Invalid expression|Expect|CTE must|\w+ does not support CTE|Failed to parse|Found multiple"
@@ -87,7 +88,7 @@ def parse(text: str, dialect: str, *, checks_calls: bool = False) -> Parsed:
     """
     global _characters_parsed
     _characters_parsed += len(text)
-    own = parse_as(text, dialect)
+    own = _tried(text, dialect)
     if own.reason is not Doubt.CANNOT_PARSE and not _SELECTS_FROM(text):
         return own
     tokens = mended(text, own.tokens, dialect)
@@ -99,7 +100,7 @@ def parse(text: str, dialect: str, *, checks_calls: bool = False) -> Parsed:
         return own
     if checks_calls and (lenient := parse_as(text, dialect, takes_any_arguments=True)).statements:
         return lenient
-    others = (parse_as(text, name) for name in DIALECTS if name != dialect)
+    others = (_tried(text, name) for name in DIALECTS if name != dialect)
     return next((parsed for parsed in others if parsed.statements), own)
 
 
@@ -109,7 +110,14 @@ def free_trees_if_many() -> None:
     if _characters_parsed > _MOST_CHARACTERS_KEPT:
         _characters_parsed = 0
         parse.cache_clear()
+        _tried.cache_clear()
         gc.collect(1)
+
+
+@lru_cache(maxsize=len(DIALECTS) + 1)
+def _tried(text: str, dialect: str) -> Parsed:
+    """Each dialect that refuses a text tries all the others, so their results are kept."""
+    return parse_as(text, dialect)
 
 
 def parse_as(text: str, dialect: str, *, takes_any_arguments: bool = False) -> Parsed:
@@ -148,7 +156,7 @@ def _parse_tokens(
 def likeliest_dialect(texts: Iterable[str], among: Sequence[str] = DIALECTS) -> str:
     """The first of some dialects that parses most of some SQL."""
     texts = list(texts)
-    hinted = [name for name, hint in _HINTS.items() if re.search(hint, "\n".join(texts), re.I)]
+    hinted = _hinted("\n".join(texts))
     failures = {}
     for name in dict.fromkeys((*(each for each in hinted if each in among), *among)):
         results = (parse(text, name) for text in texts)
@@ -156,6 +164,12 @@ def likeliest_dialect(texts: Iterable[str], among: Sequence[str] = DIALECTS) -> 
         if not failures[name]:
             break
     return min(failures, key=failures.__getitem__)
+
+
+@lru_cache(maxsize=128)
+def _hinted(text: str) -> list[str]:
+    lowered = text.lower()
+    return [name for name, hint in _HINTS.items() if re.search(hint, lowered)]
 
 
 @cache

@@ -13,6 +13,7 @@ from lakelint.findings import Finding, Severity
 from lakelint.findings.change import Coverage, some_names
 from lakelint.graph.batches import compiled_in_batches
 from lakelint.graph.comparison import Comparison, Diagnosed
+from lakelint.graph.faultless import Supplies, needs_of
 from lakelint.graph.structure import diagnostics_of
 from lakelint.graph.units import files_of
 from lakelint.model.diagnostics import NULL_FILLED, Code, Diagnostic, Proof
@@ -56,9 +57,14 @@ def in_tree(context: Context, without: Iterable[Diagnosed] = ()) -> Outcome:
     graph, jobs = context.graph, jobs_in_scope(context)
     catalog = graph.catalog
     paths = catalog.files_in(context.scope)
-    found = []
-    for done, job in enumerate(compiled_in_batches(graph, jobs)):
-        context.progress(done, len(jobs))
+    needs = {job: needs_of(job) for job in jobs}
+    to_compile = [job for job in jobs if needs[job] is None]
+    for done, _ in enumerate(compiled_in_batches(graph, to_compile)):
+        context.progress(done, len(to_compile))
+    found, supplies = [], Supplies(graph)
+    for job, needed in needs.items():
+        if needed is not None and supplies.meet(job, needed):
+            continue
         found += [
             (job, each)
             for each in diagnostics_of(graph, job)

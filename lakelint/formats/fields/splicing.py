@@ -1,7 +1,7 @@
 """Replaces parts of some SQL, while every other word keeps its place in the file."""
 
-from bisect import bisect_right
-from collections.abc import Iterable, Iterator
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
 from lakelint.model.sql_text import Name, Piece, Sql
 
@@ -21,14 +21,17 @@ def spliced(sql: Sql, splices: Iterable[Splice]) -> Sql:
     parts: list[str] = []
     pieces: list[Piece] = []
     done = length = 0
+    starts = [piece.start for piece in sql.pieces]
     for start, end, text in (*splices, (len(sql.text), len(sql.text), "")):
         if start > done:
-            kept = _pieces_between(sql, done, start)
-            pieces += [piece._replace(start=piece.start + length - done) for piece in kept]
+            first = bisect_right(starts, done)
+            pieces.append(_cut(sql.pieces[first - 1], done, length))
+            kept = sql.pieces[first : bisect_left(starts, start)]
+            pieces += [Piece(piece.start + length - done, *piece[1:]) for piece in kept]
             length += start - done
         if text:
-            replaced = next(_pieces_between(sql, start, start))
-            pieces.append(replaced._replace(start=length, verbatim=False))
+            replaced = sql.pieces[bisect_right(starts, start) - 1]
+            pieces.append(_cut(replaced, start, length, is_kept=False))
             length += len(text)
         parts += [sql.text[done:start], text]
         done = end
@@ -42,12 +45,7 @@ def between(start: str, sql: Sql, end: str) -> Sql:
     return Sql(start + sql.text + end, sql.at, pieces)
 
 
-def _pieces_between(sql: Sql, start: int, end: int) -> Iterator[Piece]:
-    """The pieces that hold `sql.text[start:end]`. The first is cut to begin at `start`."""
-    index = bisect_right(sql.pieces, start, key=lambda piece: piece.start)
-    first = sql.pieces[index - 1]
-    skipped = start - first.start if first.verbatim else 0
-    yield first._replace(start=start, offset=first.offset + skipped)
-    while index < len(sql.pieces) and sql.pieces[index].start < end:
-        yield sql.pieces[index]
-        index += 1
+def _cut(piece: Piece, old: int, new: int, *, is_kept: bool = True) -> Piece:
+    """The rest of a piece from the offset `old` in its SQL, which moves to the offset `new`."""
+    start, offset, verbatim, written, tag = piece
+    return Piece(new, offset + (old - start) * verbatim, verbatim and is_kept, written, tag)

@@ -6,7 +6,7 @@ any dialect, even if the rest cannot be parsed. Only SQL with other names in it 
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from lakelint.documents import Place
@@ -17,7 +17,17 @@ from lakelint.model.holes import HOLE, has_hole
 from lakelint.model.jobs import OF_ITS_INPUT, Job, Role
 from lakelint.model.names import Namespace
 from lakelint.model.sql_text import Name, Sql
-from lakelint.model.steps import Assign, Combine, CombineBy, Opaque, Purpose, Query, Step, Transform
+from lakelint.model.steps import (
+    Assign,
+    Combine,
+    CombineBy,
+    Opaque,
+    Purpose,
+    Query,
+    Read,
+    Step,
+    Transform,
+)
 from lakelint.model.tables import Table
 from lakelint.sql.columns import BUILT_IN
 from lakelint.sql.lexer import TokenKind, blanked
@@ -30,6 +40,9 @@ _JSON_PATH = r"""(?::(?:"[^"]*"|[A-Za-z_]\w*)(?:\.(?:"[^"]*"|\w+)|\[[^\]]*\])*)*
 _ENDS_IN_FROM = re.compile(r"(?i)(?:\bfrom|\bjoin|,)\s*\Z").search
 # What engines call a column that its query gives no name, such as Snowflake's "COUNT(ID)".
 _IS_MADE_UP = re.compile(r".*[(?].*|f\d+_|_c(?:ol)?\d+|count|sum|avg|min|max").fullmatch
+_AFTER_PURPOSE = slice(Read._fields.index("purpose") + 1, None)
+_QUOTES = dict.fromkeys(map(ord, '"`[]'))
+_LAST_WORD = re.compile(r"\w+(?=(?:::\w+)?\W*$)").search
 _HAS_SUBQUERY = re.compile(r"(?i)\bselect\b").search
 
 
@@ -62,11 +75,17 @@ NO_NAMES = Names("", str, lambda alias: None)  # For a job that has no SQL of it
 def _tokens(syntax: str) -> re.Pattern[str]:
     start = rf"""(?P<reference>{syntax})|(?<![\w.:])(?P<alias>\w+|"\w+"|`\w+`)(?=\.)"""
     column = rf"(?:\s*\.\s*(?P<column>{_COLUMN})(?P<members>(?:\.{_COLUMN})*))?{_JSON_PATH}"
-    return re.compile(rf"""(?:{start}){column}|"[^"$]*"|\w+""", re.DOTALL)
+    return re.compile(rf"""(?:{start}){column}|"[^"$]*["]""", re.DOTALL)
 
 
 def _unquoted(name: str) -> str:
-    return re.sub(r'["`\[\]]', "", name)
+    return name.translate(_QUOTES)
+
+
+@lru_cache(maxsize=1024)
+def _has_names(text: str) -> bool:
+    """Whether SQL may name a column. With stand-ins for their references, most fields are alike."""
+    return has_hole(text) or any(mentions(text))
 
 
 class Steps:
@@ -85,17 +104,13 @@ class Steps:
 
     def rows(self, rows: Rows, at: Place | None = None) -> str:
         """The relation that has them. Without `at`, a view's own job stands for this one."""
-        key = (at is None, *(read.table for read in rows))
+        key = (at is None, *[read.table for read in rows])
         if key not in self._relations:
             name = self._relations[key] = f"rows {len(self._relations)}"
             made = [f"{name}.{n}" for n in range(len(rows))] if len(rows) > 1 else [name]
+            purpose = Purpose.FIELD if at is None else Purpose.LOAD
             self._steps += [
-                read._replace(
-                    node=self.node,
-                    at=at or self._at,
-                    into=into,
-                    purpose=Purpose.FIELD if at is None else Purpose.LOAD,
-                )
+                Read(self.node, at or self._at, into, read.table, purpose, *read[_AFTER_PURPOSE])
                 for read, into in zip(rows, made, strict=False)
             ]
             if len(rows) > 1:
@@ -110,8 +125,9 @@ class Steps:
     def column(self, rows: Rows, name: Name, *, is_certain: bool = True) -> None:
         """Each place that names a column has a step, so that the index has them all."""
         key = name.text.lower()
-        is_derived = any(read.table.space == "field" for read in rows)
-        may_exist = BUILT_IN(key.partition(".")[0]) or (is_derived and _IS_MADE_UP(key))
+        may_exist = BUILT_IN(key.partition(".")[0]) or (
+            _IS_MADE_UP(key) and any(read.table.space == "field" for read in rows)
+        )
         proves_faults = is_certain and self._names.proves_faults and not may_exist
         self._value(self.rows(rows), name, key=name, proves_faults=proves_faults)
 
@@ -124,9 +140,31 @@ class Steps:
         if (source, key) not in self._values:
             value = self._new_value((source, key))
             assigns = [Assign(Name(value, name.at), [name])]
-            step = Transform(self.node, name.at, value, source, assigns, keep_others=False)
-            self._steps.append(step._replace(proves_faults=proves_faults))
+            self._select(name.at, value, source, assigns, proves_faults=proves_faults)
         return self._values[source, key]
+
+    def _select(
+        self,
+        at: Place,
+        into: str,
+        source: str,
+        assigns: list[Assign],
+        *,
+        proves_faults: bool,
+        logic: str = "",
+    ) -> None:
+        self._steps.append(
+            Transform(
+                self.node,
+                at,
+                into,
+                source,
+                assigns,
+                keep_others=False,
+                proves_faults=proves_faults,
+                logic=logic,
+            )
+        )
 
     def field(self, target: ReferenceTarget, at: Place) -> str:
         """Adds a use of a field, and gives the relation that holds its value."""
@@ -155,7 +193,7 @@ class Steps:
         before = set(self._relations.values())
         found = self._rewritten(source, relations, is_expression=True)
         self._logic += [" ".join(sql.text.split()) for sql in found]
-        if not any(has_hole(sql.text) or any(mentions(sql.text)) for sql in found):
+        if not any(_has_names(sql.text) for sql in found):
             return
         tables = []
         for number, (alias, rows) in enumerate(names.own[:1] if is_join else names.own):
@@ -203,8 +241,8 @@ class Steps:
             if len(values) > 1:
                 steps.append(Combine(self.node, self._at, "values", values))
             source = values[0] if len(values) == 1 else "values"
-            step = Transform(self.node, self._at, RESULT, source, self._assigns, keep_others=False)
-            steps.append(step._replace(logic=" ".join(self._logic)))
+            logic = " ".join(self._logic)
+            self._select(self._at, RESULT, source, self._assigns, proves_faults=False, logic=logic)
         return Job(name, path, steps, [table] if table else [], OF_ITS_INPUT, Role.DASHBOARD)
 
     def _new_value(self, key: object) -> str:
@@ -214,7 +252,7 @@ class Steps:
         self, source: Sql, relations: dict[str, str], *, is_expression: bool
     ) -> list[Sql]:
         """Each branch of the SQL, with a stand-in for each reference."""
-        branches = (source._replace(text=text) for text in variants(source.text) if text.strip())
+        branches = [Sql(t, source.at, source.pieces) for t in variants(source.text) if t.strip()]
         is_plain = "{%" not in source.text
         return [
             spliced(sql, self._standins(sql, relations, is_expression, is_plain))
@@ -228,6 +266,8 @@ class Steps:
         # In a subquery, an alias may be its own.
         takes_aliases = is_expression and not _HAS_SUBQUERY(text)
         syntax = self._names.syntax
+        if not (takes_aliases or re.search(syntax, text)):
+            return
         code = blanked(text, TokenKind.COMMENT, TokenKind.STRING, placeholder=syntax)
         for token in _tokens(syntax).finditer(code):
             target: ReferenceTarget | str
@@ -245,7 +285,7 @@ class Steps:
             if isinstance(target, str):
                 standin = target
             elif target.field:
-                written = re.search(r"\w+(?=(?:::\w+)?\W*$)", text[token.start() : end])
+                written = _LAST_WORD(text[token.start() : end])
                 span = written.span() if written else (0, 1)
                 self.field(target, whole.place_of(*(token.start() + n for n in span)))
                 standin, end = VALUE, token.end()

@@ -1,6 +1,5 @@
 """A block of LookML, and how one is laid over another by `extends` or a refinement."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from lakelint.model.sql_text import Name
@@ -15,28 +14,41 @@ class LookmlBlock(NamedTuple):
     name: Name  # Its text is empty if it has none.
     parameters: dict[str, list["Name | LookmlBlock"]]
 
+    # These run dozens of times for each field, mostly for keys that it lacks.
     def values(self, *keys: str) -> list[Name]:
-        found = (each for key in keys for each in self.parameters.get(key, ()))
-        return [each for each in found if isinstance(each, Name)]
+        own = self.parameters
+        if own.keys().isdisjoint(keys):
+            return []
+        return [each for key in keys if key in own for each in own[key] if type(each) is Name]
 
     def blocks(self, *keys: str) -> list["LookmlBlock"]:
-        found = (each for key in keys for each in self.parameters.get(key, ()))
-        return [each for each in found if isinstance(each, LookmlBlock)]
+        own = self.parameters
+        if own.keys().isdisjoint(keys):
+            return []
+        return [e for key in keys if key in own for e in own[key] if type(e) is LookmlBlock]
 
     def text(self, *keys: str) -> str:
         """The value of the first of these keys that is set. If it is set twice, the last counts."""
-        return next((values[-1].text for key in keys if (values := self.values(key))), "")
+        for key in keys:
+            if values := self.values(key):
+                return values[-1].text
+        return ""
 
     def sql(self) -> list[tuple[str, Name]]:
         """Every parameter that holds SQL, with its key."""
-        keys = (key for key in self.parameters if key.startswith("sql"))
-        return [(key, value) for key in keys for value in self.values(key)]
+        items = self.parameters.items()
+        return [
+            (k, each) for k, own in items if k[:3] == "sql" for each in own if type(each) is Name
+        ]
 
-    def nested(self) -> Iterator["LookmlBlock"]:
+    def nested(self) -> list["LookmlBlock"]:
         """This block and all those inside it."""
-        yield self
-        for block in self.blocks(*self.parameters):
-            yield from block.nested()
+        found = [self]
+        for values in self.parameters.values():
+            for each in values:
+                if type(each) is LookmlBlock:
+                    found += each.nested()
+        return found
 
     def without(self, *keys: str) -> "LookmlBlock":
         return LookmlBlock(self.name, {k: v for k, v in self.parameters.items() if k not in keys})

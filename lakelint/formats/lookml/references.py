@@ -1,6 +1,7 @@
 """What `${...}` stands for in LookML, and the parameters that name fields."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 
 from lakelint.formats.fields.steps import VALUE, ReferenceTarget, Steps
 from lakelint.formats.fields.tables import Rows
@@ -21,6 +22,7 @@ _OF_A_QUERY = ("dimensions", "measures", "pivots", "sorts", "filters", "field", 
 def target_of(
     definitions: Definitions, own: Rows, field: FindField
 ) -> Callable[[str], ReferenceTarget | str]:
+    @cache
     def target(reference: str) -> ReferenceTarget | str:
         if table := TABLE_OF.fullmatch(reference):
             return definitions.table(table[1])

@@ -19,7 +19,8 @@ _TOKEN = re.compile(
     r"""|"(?P<quoted>[^"\\]*(?:\\.[^"\\]*)*)"|.|\Z)""",
     re.DOTALL,
 )
-_TAKES_CODE = re.compile(r"sql|html|expression").match
+_BLANKS = re.compile(rf"{_BLANK}(?P<brace>\{{)?").match
+_TAKES_CODE = ("sql", "html", "expression")  # The starts of such keys.
 _END_OF_CODE = re.compile(";;+")  # The SQL may end in a semicolon of its own.
 _PROBLEMS = {"": "a block is never closed", ";": "a lone `;`", '"': "the quote is never closed"}
 
@@ -43,11 +44,12 @@ class _Parser:
         parameters: dict[str, list[Name | LookmlBlock]] = {}
         while (token := self._next())["colon"]:
             key = token["word"]
-            if _TAKES_CODE(key) and key != "sql_step":  # If it is set twice, the last counts.
+            if not key.startswith(_TAKES_CODE):
+                parameters.setdefault(key, []).extend(self._values(token, depth))
+            elif key == "sql_step":
+                parameters.setdefault(key, []).append(self._code())
+            else:  # If it is set twice, the last counts.
                 parameters[key] = [self._code()]
-            else:
-                values = [self._code()] if key == "sql_step" else self._values(token, depth)
-                parameters.setdefault(key, []).extend(values)
         if token["token"] == ("}" if depth else ""):
             return LookmlBlock(name, parameters)
         if not depth and token["token"] in ("}", "\0"):
@@ -62,10 +64,11 @@ class _Parser:
             return self._items()
         if token["colon"]:
             raise Malformed(f"`{key['word']}` has no value", key.start("token"))
-        name, end = self._name(token), self._position
-        if self._next()["token"] == "{":
+        name, rest = self._name(token), _BLANKS(self._text, self._position)
+        assert rest
+        if rest["brace"]:
+            self._position = rest.end()
             return [self.block(name, depth + 1)]
-        self._position = end
         return [name]
 
     def _items(self) -> list[Name | LookmlBlock]:

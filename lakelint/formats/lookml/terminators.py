@@ -12,6 +12,7 @@ _KEY = (
     r"(?:html|sql(?:_(?:on|where|table_name|always_\w+|start|end|step"
     r"|latitude|longitude|distinct_key|trigger\w*))?):(?=\s|\$\{)"
 )
+_ANY_KEY = re.compile(_KEY).search  # Far quicker than the next two.
 # The parameter that the `;;` belongs to. After a `#` it may be in a comment.
 _NEXT_PARAMETER = re.compile(rf"(?m)^(?:[^#\n]*?[ \t{{])??{_KEY}")
 # HTML may say "the sql: ..." in a sentence, so there the key must start a line or a block.
@@ -29,8 +30,8 @@ def unterminated_jobs(root: LookmlBlock) -> Iterator[Job]:
 
 def _faults(top: LookmlBlock) -> Iterator[Diagnostic]:
     for block in top.nested():
-        for key, value in (*block.sql(), *(("html", each) for each in block.values("html"))):
-            if _has_next_parameter(key, value.text):
+        for key, value in block.sql() + [("html", each) for each in block.values("html")]:
+            if ":" in value.text and _has_next_parameter(key, value.text):
                 message = f"syntax error: `{key}` does not end in `;;`, so it takes in what follows"
                 yield Diagnostic(Code.SYNTAX, value.at, message, f"{block.name.text}.{key}")
 
@@ -39,6 +40,7 @@ def _has_next_parameter(key: str, code: str) -> bool:
     if key == "html":
         return bool(_NEXT_IN_HTML.search(code))
     return bool(
-        _NEXT_PARAMETER.search(code)
+        _ANY_KEY(code)
+        and _NEXT_PARAMETER.search(code)
         and _NEXT_PARAMETER.search(blanked(code, TokenKind.COMMENT, TokenKind.STRING))
     )

@@ -99,7 +99,8 @@ class LookmlView:
 
     def _field_job(self, kind: str, field: LookmlBlock, *, may_run: bool) -> Job:
         view, name = self._view, field.name
-        steps = Steps(self._names._replace(proves_faults=may_run), name.at, "sql")
+        names = self._names if may_run else self._names._replace(proves_faults=False)
+        steps = Steps(names, name.at, "sql")
         own = [each for block in field.nested() for each in block.sql()]
         has_sql = any(key != "sql_distinct_key" for key, _ in own)
         if not has_sql and kind != "filter" and _reads_its_name(kind, field):
@@ -118,8 +119,8 @@ class LookmlView:
         spellings = (name, *field.values("alias"))
         columns = [column for each in spellings for column in _given_by(kind, each.text, field)]
         steps.assign(Name(column, name.at) for column in columns)
-        names = [handed_on(view.path, view.name, column) for column in columns]
-        table = table_of(self._label, names, name.at)
+        given = [handed_on(view.path, view.name, column) for column in columns]
+        table = table_of(self._label, given, name.at)
         return steps.job(f"{kind} {view.name}.{name.text}", view.path, table)
 
 
