@@ -158,7 +158,8 @@ def affected(
     staged: options.Staged = False,
     exact: options.Exact = False,
     format: Annotated[
-        Literal["text", "json", "dbt"], Option(help="The form of the answer; dbt is a selector.")
+        Literal["text", "json", "dbt"],
+        Option("--format", "-f", help="The form of the answer; dbt is a selector."),
     ] = "text",
     output: options.Output = None,
     no_cache: options.NoCache = False,
@@ -315,7 +316,7 @@ def import_sources(
 @_exits
 def rules(
     format: Annotated[
-        Literal["text", "json", "markdown"], Option(help="The form of the list.")
+        Literal["text", "json", "markdown"], Option("--format", "-f", help="The form of the list.")
     ] = "text",
     output: options.Output = None,
 ) -> None:

@@ -100,3 +100,10 @@ def test_the_settings_page_leads_to_a_green_gate(shop, tmp_path):
     lines = "".join(blocks("docs/settings.md", "sh")).replace("HASH", change["hash"]).splitlines()
     assert [shell(shop, line, tmp_path).returncode for line in lines] == [1, 0, 1, 0]
     assert shop.run("check", "--base", "main").returncode == 0
+
+
+def test_every_report_format_option_has_the_short_form():
+    commands = get_command(app).commands.values()
+    spellings = [each.opts for c in commands for each in c.params if "--format" in each.opts]
+    assert len(spellings) > 5
+    assert all("-f" in each for each in spellings)
