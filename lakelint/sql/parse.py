@@ -109,9 +109,13 @@ def free_trees_if_many() -> None:
     global _characters_parsed
     if _characters_parsed > _MOST_CHARACTERS_KEPT:
         _characters_parsed = 0
-        parse.cache_clear()
-        _tried.cache_clear()
+        forget_trees()
         gc.collect(1)
+
+
+def forget_trees() -> None:
+    parse.cache_clear()
+    _tried.cache_clear()
 
 
 @lru_cache(maxsize=len(DIALECTS) + 1)

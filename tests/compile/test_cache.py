@@ -265,7 +265,7 @@ def test_running_out_of_memory_is_not_a_verdict(shop, monkeypatch, capsys):
     def exhausted(*arguments):
         raise MemoryError
 
-    parse.parse.cache_clear()
+    parse.forget_trees()
     monkeypatch.setattr(parse, "_trees", exhausted)
     assert guarded(lambda: len(lakelint.check(use_cache=False).findings)) == 2
     assert "MemoryError" in capsys.readouterr().err

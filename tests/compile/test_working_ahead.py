@@ -169,7 +169,7 @@ def test_long_sql_leaves_no_tree_in_memory(project, monkeypatch, most, is_kept):
     project.write({"dbt_project.yml": "name: own\n", "models/m.sql": "select 1 as rare_name"})
     monkeypatch.chdir(project.root)
     monkeypatch.setattr(parse, "_MOST_CHARACTERS_KEPT", most)
-    parse.parse.cache_clear()
+    parse.forget_trees()
     monkeypatch.setattr(parse, "_characters_parsed", 0)
     gc.collect()
     gc.disable()
