@@ -67,6 +67,7 @@ class Reached(NamedTuple):
     is_public: bool = False  # The table may be read from outside this repository.
     storage: Storage = Storage.REBUILT
     selector: str = ""  # Empty unless dbt builds it.
+    is_overwritten: bool = False  # It has no incremental filter, and replaces rows by their key.
 
 
 class LogicChange(NamedTuple):
@@ -88,6 +89,7 @@ class Remark(NamedTuple):
     words: str
     edits: tuple[Rewrite, ...] = ()
     stale: Reached | None = None  # The table, if only a full refresh brings it up to date.
+    is_risky: bool = False  # It takes something away, so it comes first and is never folded.
 
 
 class EditKind(Enum):
@@ -112,6 +114,8 @@ class Overview(NamedTuple):
     mended: tuple[Remark, ...] = ()  # The errors of the base that are gone.
     withdrawn: tuple[Remark, ...] = ()  # The tables that are renamed or disabled.
     unread: tuple[str, ...] = ()  # The edited files of no format that lakelint reads.
+    always_null: frozenset[tuple[str, str]] = frozenset()  # Removed columns: a table and a key.
+    edited_files: int = 0  # How many of the edited files lakelint reads.
 
 
 class AffectedTable(NamedTuple):

@@ -98,6 +98,7 @@ class Definition(NamedTuple):
     rows_in_file: bool = False  # The job's file holds the data itself, as a seed does.
     selector: str = ""  # How `dbt --select` names the job.
     refuses_refresh: bool = False  # A full refresh leaves its stored rows as they are.
+    overwrites_rows: bool = False  # Each run selects as the first did, and replaces rows by key.
 
     @property
     def templates(self) -> dict[str, str]:

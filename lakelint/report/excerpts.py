@@ -51,7 +51,8 @@ def _abridged(rewrite: Rewrite) -> Rewrite:
         lead, tail = _context(was), _context(was[::-1])[::-1]
         if kind == "equal" and len(was) > len(lead) + len(tail) + 2:
             lead = lead if begin or not start else []
-            was = now = [*lead, GAP if lead else "", *tail]
+            # Each side keeps its own last word, which a space may follow on one side only.
+            was, now = ([*lead, GAP if lead else "", *tail[:-1], own[-1]] for own in (was, now))
         before, after = before + "".join(was), after + "".join(now)
     return Rewrite(" ".join(before.split()), " ".join(after.split()))
 

@@ -42,7 +42,17 @@ class LogicEntry(NamedTuple):
         """The tables that keep rows which the old logic made."""
         if self.risk in (Risk.SETTING, Risk.UNKNOWN):
             return []  # Most such edits change no row.
-        return [each for each in self.tables + self.reaches if each.storage is not Storage.REBUILT]
+        kept = (each for each in self.tables + self.reaches if each.storage is not Storage.REBUILT)
+        overwritten = set(self.overwritten)
+        return [each for each in kept if each not in overwritten]
+
+    @property
+    def overwritten(self) -> list[Reached]:
+        """The incremental tables whose next run mends the rows that it selects. It deletes none."""
+        if self.risk not in (Risk.VALUES, Risk.ORIGIN):
+            return []
+        with_same_rows = [*self.tables, *(each for each in self.reaches if each.column)]
+        return [each for each in with_same_rows if each.is_overwritten]
 
     @property
     def subject(self) -> str:
@@ -73,10 +83,14 @@ class LogicEntry(NamedTuple):
     def reach(self, *, names: bool = False) -> str:
         """Such as "reaches 19 tables and 1 dashboard; 7 incremental tables hold the old values"."""
         tables = [f"`{each.name}`" for each in self.reaches if not each.is_dashboard]
-        nearest = f" ({some_names(tables, MOST_NAMED)})" if names and tables else ""
+        nearest = f" ({_some(tables)})" if names and tables else ""
         dashboards = _amounts(dashboard=len(self.reaches) - len(tables))
         reached = " and ".join(filter(None, (_amounts(table=len(tables)) + nearest, dashboards)))
         text = f"reaches {reached or 'nothing else'}"
+        if not reached and any(each.is_public for each in self.tables):
+            text = "no reader is in this repository, but a public table may have some elsewhere"
+        if merged := [f"`{each.name}`" for each in self.overwritten]:
+            text += f"; the next run overwrites by key the rows that it selects in {_some(merged)}"
         stale = self.stale
         snapshots = sum(each.storage is Storage.HISTORY for each in stale)
         holders = _amounts(incremental_table=len(stale) - snapshots, snapshot=snapshots)
@@ -120,6 +134,7 @@ def _entry(changes: list[LogicChange]) -> LogicEntry:
     changes = list(map(shown_logic, changes))
     tables = {table.name: table for change in changes for table in change.tables}
     reaches = {r.name: r for change in changes for r in change.reaches if r.name not in tables}
+    reaches |= {r.name: r for c in changes for r in c.reaches if r.name in reaches and not r.column}
     riskiest = min(changes, key=lambda change: change.effects[0].risk)
     columns: dict[Risk, dict[str, None]] = defaultdict(dict)
     edits: dict[tuple[Risk, str], list[Rewrite]] = defaultdict(list)
@@ -140,6 +155,10 @@ def _entry(changes: list[LogicChange]) -> LogicEntry:
     ]
     cause = next((change.cause for change in changes if change.cause), "")
     return LogicEntry(cause, [*tables.values()], riskiest.span, effects, [*reaches.values()])
+
+
+def _some(names: Sequence[str]) -> str:
+    return some_names(names, MOST_NAMED)
 
 
 def _of_columns(risk: Risk, names: list[str]) -> str:

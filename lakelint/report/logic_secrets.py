@@ -26,8 +26,9 @@ def shown_overview(overview: Overview) -> Overview:
 
 
 def _remark(remark: Remark) -> Remark:
-    asset, words, edits, stale = remark
-    return Remark(shown_text(asset), shown_text(words), _edits(edits), stale and _table(stale))
+    asset, words, edits, stale, is_risky = remark
+    table = stale and _table(stale)
+    return Remark(shown_text(asset), shown_text(words), _edits(edits), table, is_risky)
 
 
 def _table(table: Reached) -> Reached:

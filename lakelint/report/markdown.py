@@ -1,6 +1,7 @@
 """A summary for a reviewer: the verdict, what breaks, what changes, and whom that reaches."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 
 from lakelint.documents import Span
 from lakelint.findings import Finding, Severity
@@ -19,6 +20,7 @@ from lakelint.report.evidence import (
 from lakelint.report.logic import MOST_ENTRIES, entries, seen_by_others
 from lakelint.report.logic_secrets import shown_overview
 from lakelint.report.markdown_logic import (
+    alike_block,
     entry_block,
     file_items,
     named,
@@ -43,6 +45,7 @@ from lakelint.report.wording import (
 MOST_BYTES = 1_000_000  # GitHub drops a step summary of over 1 MiB.
 MOST_UNFOLDED = 10
 DUPLICATES = "change.duplicate-rows"  # A warning that comes before the logic changes.
+_OF_TYPES = (ChangeKind.TYPE_CHANGED, ChangeKind.TYPE_NARROWED, ChangeKind.TYPE_WIDENED)
 MARKS = {Severity.ERROR: "🔴", Severity.WARNING: "🟡", Severity.NOTE: "🔵"}
 
 
@@ -122,8 +125,10 @@ class Summary:
         if breaking := sum(change.verdict is Verdict.BREAKING for _, change in self._changes):
             title += f": {counted(breaking, 'breaking change')}"
         elif not result.fails(self._view.fail_on):
+            noted = sum(finding.severity is Severity.NOTE for finding, _ in self._changes)
             counts = (
                 (result.total(Severity.WARNING), "warning"),
+                (noted, "possibly breaking schema change"),
                 (len(self._removals) + len(self._overview.withdrawn), "removal"),
                 (len(self._entries), "logic change"),
             )
@@ -136,22 +141,31 @@ class Summary:
 
     def _facts(self) -> str:
         result = self._result
-        facts = filter(None, (tally(result), comparison(result), coverage(result)))
+        edited = self._overview.edited_files
+        others = f"Of those files, the change edits {edited:,} and can affect the rest."
+        why = others if 0 < edited < result.files else ""
+        facts = filter(None, (tally(result), why, comparison(result), coverage(result)))
         return f"<sub>{' '.join(facts)}</sub>"
 
     def _schema_changes(self, room: int) -> str:
         if not self._changes:
             return ""
-        blocks = (self._change(finding, change) + "\n" for finding, change in self._changes)
-        fitting, rest = _fit(blocks, len(self._changes), room, "change")
+        groups = _alike_together(self._changes)
+        blocks = (self._group(group) + "\n" for group in groups)
+        fitting, rest = _fit(blocks, len(groups), room, "change")
         listed = "\n".join(fitting[:MOST_UNFOLDED])
         if folded := fitting[MOST_UNFOLDED:]:
             listed += "\n" + _folded(counted(len(folded), "more change"), "\n".join(folded))
         return f"### Schema changes\n\n{listed.rstrip()}{rest}"
 
+    def _group(self, group: Sequence[tuple[Finding, Change]]) -> str:
+        finding, first = group[0]
+        if len(group) == 1:
+            return self._change(finding, first)
+        return f"{_label(finding, first)} {alike_block([change for _, change in group])}"
+
     def _change(self, finding: Finding, change: Change) -> str:
-        verdict = change.verdict.value.replace("-", " ").capitalize()
-        title = f"{MARKS[finding.severity]} **{verdict}:** {prose(finding.message)}"
+        title = f"{_label(finding, change)} {prose(finding.message)}"
         parts = [f"{title} ({self._link(finding.span)})"]
         if rows := list(self._consumer_rows(change)):
             parts.append(_table(("", "Consumer", "Where", "Route"), rows))
@@ -166,7 +180,9 @@ class Summary:
 
     def _consumer_rows(self, change: Change) -> Iterator[str]:
         change, tests = without_tests(change)
-        for group, consumers in consumer_groups(change):
+        for name, consumers in consumer_groups(change):
+            is_unproven = name == "broken" and change.verdict is not Verdict.BREAKING
+            group = "may break" if is_unproven else name
             for consumer in consumers[:MOST_LISTED]:
                 where = f"{self._link(consumer.span)} {prose(consumer.node)}"
                 route = code(self._evidence.route(consumer))
@@ -198,7 +214,7 @@ class Summary:
 
     def _removed(self, room: int) -> str:
         withdrawn = remark_items(self._overview.withdrawn)
-        if not (items := [*withdrawn, *removal_items(self._removals)]):
+        if not (items := [*withdrawn, *removal_items(self._removals, self._overview.always_null)]):
             return ""
         fitting, rest = _fit(items, len(items), room, "removal")
         listed = "\n".join(fitting)
@@ -214,15 +230,18 @@ class Summary:
             if change.verdict is Verdict.COMPATIBLE
             if not (change.kind is ChangeKind.COLUMN_ADDED and change.asset in remarked)
         )
+        risky = list(remark_items([remark for remark in overview.remarks if remark.is_risky]))
         items = [
-            *remark_items(overview.remarks),
+            *risky,
+            *remark_items([remark for remark in overview.remarks if not remark.is_risky]),
             *(f"- Compatible: {prose(message)}" for message in dict.fromkeys(compatible)),
         ]
         items += file_items(overview.other_files, overview.unread)
         if not items:
             return ""
         before = (self._entries, self._changes, self._removals, overview.withdrawn, overview.mended)
-        return f"### {'Other edits' if any(before) else 'Edits'}\n\n{_listed(items, room, 'edit')}"
+        listed = _listed(items, room, "edit", max(len(risky), MOST_UNFOLDED))
+        return f"### {'Other edits' if any(before) else 'Edits'}\n\n{listed}"
 
     def _diagram(self) -> str:
         changes = [without_tests(change)[0] for _, change in self._changes]
@@ -285,6 +304,20 @@ class Summary:
         return f"[{code(f'{name}:{span.line}')}]({self._url(span)})"
 
 
+def _label(finding: Finding, change: Change) -> str:
+    return f"{MARKS[finding.severity]} **{change.verdict.value.replace('-', ' ').capitalize()}:**"
+
+
+def _alike_together(changes: list[tuple[Finding, Change]]) -> list[list[tuple[Finding, Change]]]:
+    """Groups the notes on one change of type. A graver finding keeps its own place and waiver."""
+    groups: dict[Hashable, list[tuple[Finding, Change]]] = defaultdict(list)
+    for number, (finding, change) in enumerate(changes):
+        is_shared = finding.severity is Severity.NOTE and change.kind in _OF_TYPES
+        alike = change.column, change.before, change.after, change.verdict
+        groups[alike if is_shared else number].append((finding, change))
+    return list(groups.values())
+
+
 def _fit(items: Iterable[str], total: int, room: int, noun: str) -> tuple[list[str], str]:
     """The first items that fit in so many bytes, and a paragraph about the rest."""
     fitting: list[str] = []
@@ -297,11 +330,11 @@ def _fit(items: Iterable[str], total: int, room: int, noun: str) -> tuple[list[s
     return fitting, ""
 
 
-def _listed(items: Sequence[str], room: int, noun: str) -> str:
+def _listed(items: Sequence[str], room: int, noun: str, unfolded: int = MOST_UNFOLDED) -> str:
     """A list whose later items are folded."""
     fitting, rest = _fit(items, len(items), room, noun)
-    listed = "\n".join(fitting[:MOST_UNFOLDED])
-    if folded := fitting[MOST_UNFOLDED:]:
+    listed = "\n".join(fitting[:unfolded])
+    if folded := fitting[unfolded:]:
         listed += "\n\n" + _folded(counted(len(folded), f"more {noun}"), "\n".join(folded))
     return listed + rest
 

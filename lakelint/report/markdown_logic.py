@@ -1,7 +1,7 @@
 """The parts of the summary about edits that fail nothing: logic, stored rows and additions."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from lakelint.findings.change import Change, some_names
 from lakelint.findings.logic import MOST_REMARKED_EDITS, EditKind, Remark, Rewrite, Risk
@@ -67,7 +67,7 @@ def remark_items(remarks: Sequence[Remark]) -> Iterator[str]:
         yield item
 
 
-def removal_items(removals: Sequence[Change]) -> Iterator[str]:
+def removal_items(removals: Sequence[Change], nulls: Collection[tuple[str, str]]) -> Iterator[str]:
     """Items of a list, for the tables and the columns that are removed with no known reader."""
     columns: dict[str, list[str]] = defaultdict(list)
     for change in removals:
@@ -76,7 +76,19 @@ def removal_items(removals: Sequence[Change]) -> Iterator[str]:
     if tables := [change.asset for change in removals if not change.column]:
         yield f"- {named(tables, MOST_REMOVED)} {'are' if len(set(tables)) > 1 else 'is'} removed"
     for table, own in columns.items():
-        yield f"- {code(table)} removes {named(own, MOST_REMOVED)}"
+        empty = [column for column in own if (table, column.lower()) in nulls]
+        note = f" (always null: {named(empty, MOST_REMOVED)})" if empty else ""
+        note = ", which held only nulls" if empty == own else note
+        yield f"- {code(table)} removes {named(own, MOST_REMOVED)}{note}"
+
+
+def alike_block(changes: Sequence[Change]) -> str:
+    """One paragraph for a column whose type changes in the same way in many tables."""
+    first, tables = changes[0], [change.asset for change in changes]
+    readers = [c.name for each in changes for c in (*each.broken, *each.impacted, *each.revalidate)]
+    edit = f"{code(first.column or '')} changes from {prose(first.before)} to {prose(first.after)}"
+    used = f"\n\nRead by {counted(len(set(readers)), 'consumer')}: {named(readers)}"
+    return f"{edit} in {counted(len(tables), 'table')}: {named(tables)}{used if readers else ''}"
 
 
 def file_items(files: Mapping[str, set[EditKind]], unread: Sequence[str]) -> Iterator[str]:

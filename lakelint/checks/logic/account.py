@@ -36,6 +36,7 @@ class Account:
         self.only_mended: set[str] = set()
         self.named: set[str] = set()  # The new and the removed tables.
         self.not_removed: set[tuple[str, str]] = set()  # As in `Overview`.
+        self.always_null: set[tuple[str, str]] = set()  # As in `Overview`.
 
     def change(self, table: Table, effect: Effect, cause: str = "") -> None:
         """Tells of an edit that may change a table's data."""
@@ -50,9 +51,10 @@ class Account:
         edits: Sequence[Rewrite] = (),
         *,
         needs_refresh: bool = False,
+        is_risky: bool = False,
     ) -> None:
         own = described(self.context.graph, table)
         is_stale = needs_refresh and own.storage in (Storage.INCREMENTAL, Storage.PINNED)
         remark = Remark(own.name, words, tuple(dict.fromkeys(edits)), own if is_stale else None)
-        self.remarks.append(remark)
+        self.remarks.append(remark._replace(is_risky=is_risky))
         self.told.add(table.at.path)

@@ -7,6 +7,7 @@ from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
 from lakelint.checks.logic.differences import LogicDifference, changed_keys, edited_differences
 from lakelint.checks.logic.edits import LogicEdits
+from lakelint.checks.logic.moved_logic import moved_upstream, with_moved_reads
 from lakelint.checks.logic.parsing import is_garbled
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import described, reached_by
@@ -53,6 +54,7 @@ def _changes(difference: LogicDifference, context: Context) -> Iterator[tuple[Pa
     cause = cause_of(old, new, comparison)
     output, had = head.output(table), base.schema(difference.before).columns
     parts = [Part(table, Aspect.ROWS)] if difference.rows else []
+    moved = moved_upstream(edits, difference.values, new, head)
     for part in (*parts, *(Part(table, Aspect.VALUES, key) for key in difference.values)):
         key, is_rows = part.key, part.aspect is Aspect.ROWS
         edit = edits.of_rows() if is_rows else edits.of_column(key)
@@ -64,8 +66,11 @@ def _changes(difference: LogicDifference, context: Context) -> Iterator[tuple[Pa
         span = context.documents.locate(place_of(edit.at or (field.at if field else table.at)))
         if not is_rows and column and key not in had and not any(r.before for r in rewrites):
             effects = (effects[0]._replace(risk=Risk.ADDITION),)  # A star may have given it.
+        elif not is_rows and key in moved:
+            effects = (moved[key],)
         elif difference.rows and not is_rows and (union := edits.union_behind(rewrites)):
             effects = (union._replace(edits=tuple(rewrites)),)
+        effects = tuple(with_moved_reads(effect, new, head) for effect in effects)
         if not cause and any(r.before != r.after for r in rewrites):
             effects = tuple(map(_without_unchanged_tags, effects))
         name = None if is_rows else column.name if column else key

@@ -16,6 +16,7 @@ from lakelint.model.steps import Combine, Opaque, Query, Read, Transform
 from lakelint.sql.clauses import placed_parts_of, words_of
 
 _SPELLINGS = ("where", "and", "as", "inner", "outer")  # These can come and go, changing no logic.
+_NULL = re.compile(r"(?:null(?: :: \w+)?|cast \( null as [\w ]+(?:\([\d ,]+\) )?\))(?: as)? \S+")
 
 
 class CodePiece(NamedTuple):
@@ -51,8 +52,9 @@ class JobCode:
 
     @cached_property
     def template(self) -> str:
-        """The job's file, without layout."""
-        return "".join(self._documents[self._path].text.split())
+        """The job's file, without layout and Jinja's comments."""
+        text = self._documents[self._path].text
+        return "".join(JINJA_TAG.sub(lambda t: "" if t[0][:2] == "{#" else t[0], text).split())
 
     @property
     def _masked(self) -> str:
@@ -80,6 +82,14 @@ class JobCode:
         for piece in self.pieces:
             found[piece.cte].append(piece)
         return dict(found)
+
+    def is_always_null(self, key: str) -> bool:
+        """Whether a column is a plain `null`, or a cast of one, wherever the code gives it."""
+        own = self.by_column.get(key, ())
+        is_last = all(not (piece.cte or piece.is_nested) for piece in own)
+        if any(p.clause == "union" or (p.column == "*" and not is_last) for p in self.pieces):
+            return False
+        return bool(own) and all(_NULL.fullmatch(" ".join(piece.words)) for piece in own)
 
     def behind(self, names: Iterable[str]) -> list[CodePiece]:
         """The select items of these names, and those that they name in turn."""

@@ -20,6 +20,20 @@ def is_of_variable(edit: KeyEdit) -> bool:
     return "vars" in edit.keys
 
 
+def is_of_column_name(edit: KeyEdit) -> bool:
+    return edit.keys[-1] == "name" and "columns" in edit.keys
+
+
+def column_remarks(file: str, edits: Iterable[KeyEdit]) -> Iterator[Remark]:
+    """The entries of columns that come or go, and that have nothing but a name."""
+    names: dict[str, list[str]] = defaultdict(list)
+    for edit in filter(is_of_column_name, edits):
+        table = edit.keys[edit.keys.index("columns") - 1]
+        names["now lists" if edit.after else "no longer lists"].append(f"`{table}.{edit.keys[-2]}`")
+    for fate, own in names.items():
+        yield Remark(file, f"{fate} {some_names(own, _MOST_NAMED)} among the documented columns")
+
+
 def variable_remarks(file: str, edits: Iterable[KeyEdit]) -> Iterator[Remark]:
     """A value may be a secret, so none is shown. A switch is said to be on or off."""
     names: dict[str, dict[str, None]] = defaultdict(dict)

@@ -43,6 +43,11 @@ class LogicEdits:
         risk = Risk.ORIGIN if is_passed_on else Risk.VALUES
         return LogicEdit((Effect(risk, "", self._rewrites(pairs)),), _first_place(pairs))
 
+    def given_up(self, key: str) -> set[tuple[str, ...]]:
+        """The expressions that gave a column, if the job now only passes that column on."""
+        old, new = (expressions_of(key, side) for side in self._sides)
+        return set() if new else old
+
     def of_rows(self) -> LogicEdit:
         """The edits that changed the rows, by what they do."""
         return self._of_rows
@@ -129,6 +134,10 @@ class LogicEdits:
         old, new = (side.template for side in self._sides)
         packed = "".join(text.split())
         return "{{" in text and old.count(packed) == new.count(packed) > 0
+
+
+def expressions_of(key: str, code: JobCode) -> set[tuple[str, ...]]:
+    return {unqualified(piece) for piece in code.by_column.get(key, ()) if not _passes_on(piece)}
 
 
 def _passes_on(piece: CodePiece) -> bool:

@@ -28,6 +28,7 @@ ARM_ADDED, ARM_REMOVED = "a union now adds rows", "a union no longer adds rows"
 
 _OWN_TABLE = re.compile(r"\{\{\s*this\s*\}\}")
 _RANKINGS = frozenset({"row_number", "rank", "dense_rank"})
+_AGGREGATES = frozenset({"min", "max", "sum", "avg", "count", "any_value"})
 _FILTERS = ("where", "having", "qualify")
 _SET_OPERATIONS = ("union", "intersect", "except")
 # The sides whose unmatched rows each kind of join keeps.
@@ -78,11 +79,22 @@ class RowEffects:
             if not all(pair) and pair.latest.clause and (is_of_branch or self._is_lone(cte)):
                 wholes[cte, is_added].append(pair)
             elif not self._only_gets_alias(pair) or len(pairs) == 1:
-                found[self._effect(pair)].append(pair)
+                found[self._placed(pair, *self._effect(pair))].append(pair)
         for (cte, is_added), own in wholes.items():
             found[self._whole(cte, [pair.latest for pair in own], is_added=is_added)] += own
         ordered = sorted(found.items(), key=lambda item: item[0][0])
         return dict(ordered) or {(Risk.UNKNOWN, "its rows may differ"): []}
+
+    def _placed(self, pair: PiecePair, risk: Risk, words: str) -> _Said:
+        """Says where an edit is instead of what it does, if later code may undo that."""
+        piece, code = pair.latest, self._after if pair.new else self._before
+        edit, _, effect = words.partition(", so ")
+        if effect and piece.cte in code.spelled and _is_looked_up(piece.cte, code):
+            return risk, f"{edit}, within the CTE `{piece.cte}`, which is only left-joined"
+        beside = (p for p in code.by_cte.get(piece.cte, ()) if p.select == piece.select)
+        if "repeated" in effect and any(each.clause == "group" for each in beside):
+            return risk, f"{edit}, before the rows are grouped, so aggregates may differ"
+        return risk, words
 
     def _only_gets_alias(self, pair: PiecePair) -> bool:
         """Whether a FROM only gained or lost the alias of its table."""
@@ -186,6 +198,9 @@ class RowEffects:
             return f"rows are now grouped{_by(now)}"
         if set(was) == set(now) or not (was and now):
             return "the grouping changed"
+        gained = [name for name in now if name not in was]
+        if set(was) < set(now) and all(_is_aggregate(name, self._after) for name in gained):
+            return f"the grouping now also lists {listed(gained)}, which an aggregate computes"
         return f"rows are {_regrouped('grouped', was, now)}"
 
     def _join(self, pair: PiecePair) -> str:
@@ -271,6 +286,27 @@ def _ranking(piece: CodePiece, code: JobCode) -> CodePiece | None:
         return piece if keeps_first or piece.column is not None else None
     items = code.by_column.get(words[-3], ()) if keeps_first and words[2:] else ()
     return next(filter(is_ranking, items), None)
+
+
+def _is_looked_up(cte: str, code: JobCode) -> bool:
+    """Whether every way from a CTE to the result goes through a left join."""
+    reads = [(table_in(p, code), p) for p in code.pieces if p.clause in ("from", "join")]
+    pending, seen, is_joined = [cte], {cte}, False
+    for name in pending:
+        for piece in (piece for table, piece in reads if table == name != piece.cte):
+            if piece.clause == "join" and _kind_of_join(piece) == "left":
+                is_joined = True
+            elif not piece.cte:
+                return False
+            elif piece.cte not in seen:
+                seen.add(piece.cte)
+                pending.append(piece.cte)
+    return is_joined
+
+
+def _is_aggregate(column: str, code: JobCode) -> bool:
+    items = (piece.words for piece in code.by_column.get(column, ()))
+    return any(w[0] in _AGGREGATES and w[1:2] == ("(",) and "over" not in w for w in items)
 
 
 def _inputs(code: JobCode) -> set[str]:

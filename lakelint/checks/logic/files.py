@@ -7,9 +7,12 @@ from functools import cached_property
 from posixpath import basename, dirname
 
 from lakelint.checks.context import Context
-from lakelint.checks.logic.edit_kinds import KeyEdit, key_edits, kinds_of_edit
+from lakelint.checks.logic.clause_names import listed
+from lakelint.checks.logic.edit_kinds import KeyEdit, code_of, key_edits, kinds_of_edit
 from lakelint.checks.logic.edited_keys import (
     as_rewrites,
+    column_remarks,
+    is_of_column_name,
     is_of_test,
     is_of_variable,
     variable_remarks,
@@ -18,7 +21,10 @@ from lakelint.checks.logic.edited_text import EditedText
 from lakelint.documents import YAML_SUFFIXES, Document
 from lakelint.findings.logic import EditKind, Remark, Rewrite
 from lakelint.masking import holds_secret
+from lakelint.model.jinja import JINJA_TAG
 from lakelint.model.tables import SourceTable, Table
+
+_CONFIG = re.compile(r"\{\{[-\s]*config\s*\(")
 
 
 class EditedFiles:
@@ -104,6 +110,32 @@ class EditedFiles:
                     words = "has edited tags, so a job that selects by tag may run other models"
                     yield path, Remark(self._name(path), words, tuple(edits))
 
+    def switches(self, named: Collection[str]) -> Iterator[tuple[str, Remark]]:
+        """The edits of `enabled` in templates, but for the tables that are said to come or go."""
+        for path in self.paths:
+            name = basename(path).removesuffix(".sql")
+            is_kept = all(document.text for document in self.documents(path))
+            if is_kept and name not in named and (edits := self._switch(path)):
+                fate = "changes" if all(edits[0]) else "gains" if edits[0].after else "loses"
+                words = f"{fate} the setting `enabled`; dbt does not build it where that is false"
+                yield path, Remark(name, words, tuple(edits), is_risky=True)
+
+    def has_edit_besides_switch(self, path: str) -> bool:
+        """Whether a file's code differs in more than its `enabled`."""
+        switch = next(iter(self._switch(path)), Rewrite("", ""))
+        sides = zip(self.documents(path), switch, strict=True)
+        old, new = (
+            re.sub(
+                r"\{\{-?config\(,?\)-?\}\}", "", _packed(each.text).replace(_packed_tag(own), "")
+            )
+            for each, own in sides
+        )
+        return old != new
+
+    def _switch(self, path: str) -> list[Rewrite]:
+        edits = self._text.argument(path, "enabled") if self.lines(path) else []
+        return [each for each in edits if _packed_tag(each.before) != _packed_tag(each.after)]
+
     def remarks(
         self, told: Collection[str], named: Collection[str], faulty: Collection[str]
     ) -> Iterator[Remark]:
@@ -124,9 +156,14 @@ class EditedFiles:
                         name, "is deleted" + is_moved * ", and other files get entries of it"
                     )
             elif path.endswith(YAML_SUFFIXES) and self._is_of_dbt(path):
-                yield from self._of_keys(path, named)
+                own = list(self._of_keys(path, named))
+                yield from own or (() if path in told else self._of_untold_keys(path))
             elif path not in told and EditKind.OTHER in self._kinds(path):
                 yield self._of_code(path, is_faulty=path in faulty)
+        for path in sorted(set(self.every).difference(self.paths, self._moves.values())):
+            if path not in told and path not in faulty:
+                fate = "edited" if self._context.documents.tree.kind(path) else "deleted"
+                yield Remark(basename(path), f"is {fate}; a version of it could not be read")
 
     def harmless(self, told: Collection[str]) -> dict[str, set[EditKind]]:
         """The edits to comments, layout, descriptions and `meta`, by file."""
@@ -144,21 +181,30 @@ class EditedFiles:
     def _of_keys(self, path: str, named: Collection[str]) -> Iterator[Remark]:
         edits = self.keys(path)
         yield from variable_remarks(self._name(path), filter(is_of_variable, edits))
+        yield from column_remarks(
+            self._name(path), (e for e in edits if _is_kept(e, named) and not self._is_moved(e))
+        )
         rest = [
             edit
             for edit in edits
             if not (is_of_variable(edit) or edit.keys == ("version",))
             if not (is_of_test(edit) and len(edit.keys) > 2 and edit.keys[2] != "+enabled")
-            if not (edit.keys[-1] == "name" and "columns" in edit.keys)
+            if not is_of_column_name(edit)
             if (path, edit.keys) not in self._shown
-            # The entry of a table that is new or removed.
-            if not any(key in named for key in edit.keys[1:4:2])
+            if _is_kept(edit, named)
         ]
         if any(map(self._is_moved, rest)):
             rest = [edit for edit in rest if not self._is_moved(edit)]
             yield Remark(self._name(path), "has entries that move between files")
         if rest:
             yield Remark(self._name(path), "has edited keys", as_rewrites(rest))
+
+    def _of_untold_keys(self, path: str) -> Iterator[Remark]:
+        """So that no file goes unmentioned, whatever its keys are about."""
+        edits = self.keys(path)
+        if edits and not any((path, edit.keys) in self._shown for edit in edits):
+            entries = (key for edit in edits for key in edit.keys[1:2] or edit.keys)
+            yield Remark(self._name(path), f"has edited entries: {listed(entries)}")
 
     def _is_moved(self, edit: KeyEdit) -> bool:
         """Whether one file has lost just what another has gained."""
@@ -192,6 +238,22 @@ class EditedFiles:
         return [
             path for path in context.in_scope(sorted(paths)) if not context.options.excludes(path)
         ]
+
+
+def _is_kept(edit: KeyEdit, named: Collection[str]) -> bool:
+    """Whether an edit is outside the entries of the tables that are new or removed."""
+    return not any(key in named for key in edit.keys[1:4:2])
+
+
+def _packed(template: str) -> str:
+    """Its code without comments and layout. A `config` call leaves no mark in the SQL."""
+    calls = [tag[0] for tag in JINJA_TAG.finditer(template) if _CONFIG.match(tag[0])]
+    rest = JINJA_TAG.sub(lambda tag: "" if tag[0] in calls else tag[0], template)
+    return "".join([*map(_packed_tag, calls), *code_of(rest)])
+
+
+def _packed_tag(text: str) -> str:
+    return "".join(text.split()).replace('"', "'")
 
 
 def _tags_in(argument: str) -> set[str]:

@@ -53,8 +53,9 @@ class _Survey:
         self._logic = result.logic or ()
         self._account = account = Account(context, result)
         self._text, self._files = account.text, account.files
-        self._edits, self._fates = TableEdits(account), TableFates(account, result.changes)
         self._macros = list(macro_edits(self._comparison, account.files.every))
+        self._edits = TableEdits(account, self._macros)
+        self._fates = TableFates(account, result.changes)
         self._with_errors = {f.span.path for f in result.findings if f.severity is Severity.ERROR}
 
     def overview(self) -> Overview:
@@ -71,8 +72,10 @@ class _Survey:
         self._fates.tell_gone()
         changes, causes = tuple(self._changes(found)), self._causes()
         tags = dict(self._files.tags())
-        account.told.update(tags)
+        switches = dict(self._files.switches(account.named))
+        account.told.update(tags, switches)
         remarks = [*self._macro_remarks(causes), *account.remarks, *self._tests(), *tags.values()]
+        remarks += switches.values()
         remarks += self._files.remarks(account.told, account.named, self._with_errors)
         return Overview(
             changes,
@@ -83,6 +86,8 @@ class _Survey:
             mended,
             tuple(dict.fromkeys(self._fates.withdrawn)),
             self._files.unread(),
+            frozenset(account.always_null),
+            len(self._files.every),
         )
 
     def _causes(self) -> dict[str, tuple[Rewrite, ...]]:
@@ -138,7 +143,7 @@ class _Survey:
                 )
                 paths = dict.fromkeys(job.path for job in tests if not job.holds_secret)
                 edits = [e for path in paths for e in self._test_edits(path, fate)]
-                yield Remark("", f"Tests {fate}: {names}", tuple(edits))
+                yield Remark("", f"Tests {fate}: {names}", tuple(edits), is_risky=fate == "removed")
 
     def _test_edits(self, path: str, fate: str) -> Sequence[Rewrite]:
         """The lines of a test's own file, or the arguments and settings in a properties file."""

@@ -52,7 +52,12 @@ def described(graph: Graph, target: Table | Job, key: str = "", via: str = "") -
     job = graph.catalog.writer[target]
     selector = job.definition.selector if job.definition and not is_external(job.path) else ""
     storage = _storage(target, job)
-    return found._replace(is_public=not target.internal, storage=storage, selector=selector)
+    return found._replace(
+        is_public=not target.internal,
+        storage=storage,
+        selector=selector,
+        is_overwritten=bool(job.definition and job.definition.overwrites_rows),
+    )
 
 
 def label_of(target: Table | Job) -> str:

@@ -3,12 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import zip_longest
+from posixpath import basename
 
 from lakelint.checks.logic.account import Account
 from lakelint.checks.logic.affected import has_edited_rows, has_unseen_edit
 from lakelint.checks.logic.changes import cause_of
+from lakelint.checks.logic.clause_names import listed
+from lakelint.checks.logic.code import JobCode
 from lakelint.checks.logic.differences import LogicDifference, changed_keys
+from lakelint.checks.logic.edited_keys import as_rewrites
+from lakelint.checks.logic.edited_macros import MacroEdit
 from lakelint.checks.logic.edits import LogicEdits
 from lakelint.checks.logic.parsing import is_garbled
 from lakelint.checks.logic.reach import Aspect, Part
@@ -29,14 +35,27 @@ MOST_COLUMNS = 8
 _MOST_READERS = 4
 _NONE = Definition()
 _SETTINGS = {
-    "project-wide code": "code that dbt runs for every model changed, such as a hook or a macro",
     "constraints": "the types or constraints of its contract changed",
 }
+# What a setting does that changes neither a table's data nor how that is stored.
+_NOT_OF_STORAGE = {
+    "snowflake_warehouse": "may be built on another compute warehouse, with the same data",
+    "query_tag": "has its queries labelled differently",
+    "labels": "is labelled differently",
+    "grants": "may be readable by other roles",
+    "contract": "has its contract checked differently",
+    "constraints": "has its contract checked differently",
+    "persist_docs": "has its descriptions published differently",
+    "on-run-end": "is followed by other code",
+    "latest version": "is referred to differently",
+}
+_PROJECT_WIDE = ("on-run-start", "quoting", "flags", "dispatch")  # Keys of dbt_project.yml.
 _LAID_OUT_ONCE = ("partition_by", "cluster_by", "dist", "sort")  # When the table is created.
 
 
 class TableEdits:
-    def __init__(self, account: Account) -> None:
+    def __init__(self, account: Account, macros: Sequence[MacroEdit]) -> None:
+        self._macros = macros
         self._account, self._text, self._files = account, account.text, account.files
         self._comparison = comparison = account.context.comparison
         self._base, self._head = comparison.base, comparison.head
@@ -115,9 +134,12 @@ class TableEdits:
                 (table.label, former) for former in found.renamed.values()
             )
             pairs = [f"`{former}` to `{key}`" for key, former in found.renamed.items()]
-            self._account.remark(
-                table, f"renames {some_names(pairs, MOST_COLUMNS)}", needs_refresh=True
-            )
+            words = f"renames {some_names(pairs, MOST_COLUMNS)}"
+            self._account.remark(table, words, needs_refresh=True, is_risky=True)
+        if removed := [key for key in found.columns if key not in columns]:
+            code = JobCode(old, self._base)
+            nulls = filter(code.is_always_null, removed)
+            self._account.always_null.update((table.label, key) for key in nulls)
         added = [k for k in found.columns if k in columns and k not in had and UNNAMED not in k]
         faults = self._head.compiled(new).diagnostics
         typos = {d.subject.lower() for d in faults if d.code is Code.UNKNOWN_COLUMN and d.proven}
@@ -143,6 +165,9 @@ class TableEdits:
                 self._account.remark(table, "has edited descriptions")
                 self.described.add(table.label)
                 continue
+            if key == "project-wide code":
+                self._account.change(table, self._project_wide_edit)
+                continue
             if key == "constraints" and (found.columns or found.renamed):
                 continue  # The contract follows the columns.
             fate = "is removed" if key not in after else "changed" if key in before else "is added"
@@ -153,15 +178,30 @@ class TableEdits:
                 self._account.change(table, Effect(Risk.SETTING, words, tuple(edits)))
             else:
                 needs_refresh = key in _LAID_OUT_ONCE
-                self._account.remark(
-                    table, f"is stored differently: {words}", edits, needs_refresh=needs_refresh
-                )
+                words = f"{_NOT_OF_STORAGE.get(key, 'is stored differently')}: {words}"
+                self._account.remark(table, words, edits, needs_refresh=needs_refresh)
         for package in upgraded_packages(old, new, self._head):
             former, version = (_version(each.packages[package].version) for each in (was, now))
             words = f"its version goes from `{former}` to `{version}`"
             words = "it comes from another place" if former == version else words
             self._account.change(table, Effect(Risk.SETTING, words), f"package {package}")
         return keys
+
+    @cached_property
+    def _project_wide_edit(self) -> Effect:
+        """Names the edited keys that apply to every model, or else the macros that may."""
+        projects = (path for path in self._files.paths if basename(path) == "dbt_project.yml")
+        edits = [
+            e for path in projects for e in self._files.keys(path) if e.keys[0] in _PROJECT_WIDE
+        ]
+        words = "code that dbt runs for every model changed"
+        if edits:
+            words += f": {listed(edit.keys[0] for edit in edits)} in `dbt_project.yml`"
+        elif macros := listed(macro.name for macro in self._macros if not macro.callers):
+            words += f": see the edit of {macros}"
+        else:
+            words += ", such as a hook or a macro"
+        return Effect(Risk.SETTING, words, as_rewrites(edits))
 
     def _setting_edits(self, table: Table, job: Job, key: str) -> list[Rewrite]:
         if not job.project or job.holds_secret:

@@ -13,8 +13,10 @@ from lakelint.checks.logic.table_edits import MOST_COLUMNS
 from lakelint.documents import YAML_SUFFIXES
 from lakelint.findings.change import Change, some_names
 from lakelint.findings.logic import (
+    Effect,
     Remark,
     Rewrite,
+    Risk,
     Storage,
 )
 from lakelint.graph.graph import Graph
@@ -38,6 +40,9 @@ class TableFates:
         account, job = self._account, self._head.catalog.writer[table]
         if job.path in self._base.catalog.faults:
             return  # The base may have had it.
+        if not isinstance(table, SourceTable) and self._was_built(table, job):
+            self._tell_rebuilt(table, job)
+            return
         account.named.add(table.label.rpartition(".")[2])
         if isinstance(table, SourceTable):
             account.remark(table, "is new")
@@ -54,6 +59,20 @@ class TableFates:
             account.remark(table, words, account.files.lines(job.path))
         else:
             account.remark(table, f"is {self._novelty(table, job)}")
+
+    def _was_built(self, table: Table, job: Job) -> bool:
+        """Whether the base built the same file under the same name, as another project may."""
+        earlier = self._base.catalog.in_file(self._account.moves.get(job.path, job.path))
+        return any(t.label == table.label for j in earlier if not j.why_not_run for t in j.tables)
+
+    def _tell_rebuilt(self, table: Table, job: Job) -> None:
+        """Such a table is not new, but it has no predecessor to be compared with."""
+        files = self._account.files
+        if job.path not in files.paths:
+            self._account.remark(table, "is now built by another project, or in another place")
+        elif files.has_edit_besides_switch(job.path):
+            words = "it is edited and built in another project or place, so it was not compared"
+            self._account.change(table, Effect(Risk.UNKNOWN, words, tuple(files.lines(job.path))))
 
     def tell_gone(self) -> None:
         """Tells the tables that are disabled from those that are deleted."""

@@ -34,6 +34,9 @@ _STORAGE = frozenset(
     snowflake_warehouse sort transient""".split()  # noqa: SIM905
 )
 _REBUILT_WHOLE = ("table", "view")
+_REPLACING_BY_DEFAULT = ("bigquery", "databricks", "duckdb", "postgres", "redshift", "snowflake")
+_LIMITS_A_MERGE = re.compile(r"^merge_|predicates|matched|_condition").search
+_ASKS_FOR_STORED_ROWS = re.compile(r"is_incremental|full_refresh\(|\{[{%][^}]*\bthis\b").search
 _ONLY_REPORTS = re.compile(r"usage_stats|color|log_|printer|parse|debug|quiet|write_json").search
 _READS_PROPERTIES = re.compile(r"\b(?:graph|model|config)\s*[.\[]").search
 _MATERIALIZATION = re.compile(
@@ -80,7 +83,16 @@ def definition_of(resource: Resource) -> Definition:
         rows_in_file=resource.kind == "seeds",
         selector=as_selector(label_of(resource, resource.entry.version)),
         refuses_refresh=resource.config.flag(resource.config["full_refresh"]) is False,
+        overwrites_rows=materialized == "incremental" and _overwrites_rows(resource, code, values),
     )
+
+
+def _overwrites_rows(resource: Resource, code: str, values: Mapping[str, list[object]]) -> bool:
+    default = "merge" if resource.package.root.adapter in _REPLACING_BY_DEFAULT else ""
+    strategy = resource.config.text("incremental_strategy") or default
+    is_keyed = any(values.get("unique_key", ())) and strategy in ("merge", "delete+insert")
+    is_partial = any(map(_LIMITS_A_MERGE, values)) or _ASKS_FOR_STORED_ROWS(code)
+    return is_keyed and not is_partial and not resource.is_python and resource.expansion.is_exact
 
 
 def _calls_of(resource: Resource) -> set[str]:
