@@ -1,6 +1,9 @@
 """What users stored with a release. Add to this file, and never edit what is here."""
 
+from pathlib import Path
+
 import pytest
+import yaml
 
 from tests.breaking.scenario import contract, judge
 from tests.formats.dbt import projects as dbt
@@ -106,3 +109,18 @@ def test_the_sources_file_of_version_1(project):
     project.write({".lakelint-sources.yaml": SOURCES_1.replace("    amount: numeric(10,2)\n", "")})
     (change,) = project.report("breaking", "--base", "main")["changes"]
     assert (change["column"], change["hash"]) == ("amount", "8ca319dcc2a8611b")
+
+
+BY_RELEASES = yaml.safe_load(Path(__file__).with_name("stored_by_releases.yaml").read_text())
+
+
+@pytest.mark.parametrize("case", BY_RELEASES.values(), ids=list(BY_RELEASES))
+def test_what_earlier_releases_wrote_and_accepted_has_the_same_effect(project, case):
+    project.commit(case["base"])
+    project.write(case["head"])
+    report = project.report("check", "--base", "main", "--strict")
+    found = sorted(
+        f"{f['path']}:{f['line']} {f['severity']} {f['rule']}" for f in report["findings"]
+    )
+    counts = {key: report["summary"][key] for key in ("suppressed", "waived")}
+    assert {"findings": found, **counts} == case["report"]
