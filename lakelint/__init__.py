@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from lakelint.api import CannotRun, Change, Finding, Result, Severity, Verdict, check, render
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["CannotRun", "Change", "Finding", "Result", "Severity", "Verdict", "check", "render"]
 
 
