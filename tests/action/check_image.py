@@ -68,7 +68,7 @@ def test_every_dialect_is_parsed_by_native_code(container):
     code = """
 import sqlglot.dialects, sqlglot.parser
 assert sqlglot.parser.__file__.endswith(".so")
-for name in sqlglot.dialects.DIALECT_MODULES:
+for name in sqlglot.dialects.DIALECT_MODULE_NAMES:
     dialect = sqlglot.Dialect.get_or_raise(name)
     if name not in ("dax", "prql"):
         print(dialect.parse("select a")[0].key)

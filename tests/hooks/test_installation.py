@@ -1,15 +1,15 @@
 """The manifest, and the manual's set-up run as it is written."""
 
 import re
-import shutil
 import subprocess
 import sys
 
 import pytest
+import yaml
 
-from tests.conftest import Project
 from tests.hooks.conftest import Runner
-from tests.hooks.lakehouse import LAKE, MANIFEST, PROJECT, REMOVED, WITHOUT_AMOUNT, faulty
+from tests.hooks.lakehouse import LAKE, MANIFEST, PRINT, PROJECT, REMOVED, WITHOUT_AMOUNT, faulty
+from tests.installing import published
 
 MANUAL = (PROJECT / "docs/hooks.md").read_text()
 
@@ -27,13 +27,9 @@ def test_the_manual_lists_every_hook():
     assert re.findall(r"^\| `(lakelint[a-z-]*)` \|", MANUAL, re.MULTILINE) == declared
 
 
-def test_pre_commit_installs_the_hook_from_git_and_blocks_a_commit(project, tmp_path):
+def test_pre_commit_installs_from_git_and_runs_every_hook(project, tmp_path):
     """This installs lakelint's dependencies, so it needs the package index."""
-    copy = Project(tmp_path / "lakelint")
-    shutil.copytree(PROJECT / "lakelint", copy.root / "lakelint")
-    for name in ("pyproject.toml", "hatch_build.py", "README.md", ".gitignore", MANIFEST.name):
-        shutil.copy(PROJECT / name, copy.root)
-    copy.commit()
+    copy = published(tmp_path / "lakelint")
     config = snippet("yaml").replace("LAKELINT_REPOSITORY", str(copy.root))
 
     project.commit({**LAKE, "old.yaml": faulty("old"), ".pre-commit-config.yaml": config})
@@ -43,6 +39,25 @@ def test_pre_commit_installs_the_hook_from_git_and_blocks_a_commit(project, tmp_
     runner.stage(WITHOUT_AMOUNT)
     assert runner.commit() == REMOVED
     assert project.git("rev-list", "--count", "HEAD") == "1"
+
+    # The other hooks share that environment. Each gives its own finding, and `lakelint` them all.
+    every = yaml.safe_load(config)
+    every["repos"][0]["hooks"] = [
+        {"id": hook["id"]} for hook in yaml.safe_load(MANIFEST.read_text())
+    ]
+    runner.commit_unchecked(LAKE | PRINT | {".pre-commit-config.yaml": yaml.safe_dump(every)})
+    artifact = next(path for path in PRINT if path.endswith("statistics.yaml"))
+    runner.stage({**WITHOUT_AMOUNT, "new.yaml": faulty("new"), artifact: None})
+    found = {
+        hook["id"]: {rule for _, rule in runner.run(hook["id"])}
+        for hook in every["repos"][0]["hooks"]
+    }
+    assert found == {
+        "lakelint": {"KEY-001", "manifest.missing-artifact", "change.column-removed"},
+        "lakelint-contracts": {"KEY-001"},
+        "lakelint-prints": {"manifest.missing-artifact"},
+        "lakelint-breaking": {"change.column-removed"},
+    }
 
 
 @pytest.mark.parametrize("args", [[], ["--new-only", "--strict"]])
