@@ -4,6 +4,7 @@ A task must do no harm if it is done twice, or never by a fork. So nothing is lo
 that fails only costs time.
 """
 
+import gc
 import marshal
 import mmap
 import os
@@ -44,6 +45,7 @@ class Team:
     def start(self, do: Callable[[int], object]) -> None:
         """Starts the forks, which `do` tasks until none is free. Always `stop` them."""
         leader = CORES_IN_USE[self] = os.getpid()
+        gc.freeze()  # The collector writes to what it visits, which would copy the shared pages.
         with suppress(OSError):  # With no room for a file or a process, the leader does more.
             self._logs = [_Log() for _ in range(self._size)]
             for number in range(1, self._size):
@@ -56,6 +58,7 @@ class Team:
             with suppress(ProcessLookupError):
                 os.kill(fork, signal.SIGKILL)
         self._wait()
+        gc.unfreeze()
         CORES_IN_USE.pop(self, None)
 
     def before(self, task: int) -> Iterator[int]:
