@@ -228,8 +228,7 @@ class Catalog:
         return self.with_words(index_words(names))
 
     def with_words(self, words: Iterable[str]) -> list[Unit]:
-        readers = self.outlines.index(words_read)
-        return list({unit: None for word in words for unit in readers.get(word, ())})
+        return list({unit: None for word in words for unit in self.outlines.reading(word)})
 
     def last_parts(self) -> Iterable[str]:
         return self.outlines.index(words_written).keys()

@@ -1,7 +1,7 @@
 """The outlines of a tree's units, and the indexes that find units by what their outlines say."""
 
 from bisect import bisect_left, insort
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property
 
 from lakelint.cache.revision import Revision
@@ -9,6 +9,8 @@ from lakelint.graph.units import Outline, Unit, list_units, outdated_units, outl
 
 Progress = Callable[[int, int], None]
 Words = Callable[[Outline], Collection[str]]
+
+_MOST_SEARCHES = 50  # For a word in every outline. Indexing all words costs as much as these.
 
 
 def words_written(outline: Outline) -> Collection[str]:
@@ -39,6 +41,8 @@ class Outlines(dict[Unit, Outline]):
         self._listed = list_units(revision)
         self.sources = sources_of(revision)
         self._indexes: dict[Words, dict[str, list[Unit]]] = {}
+        self._searched: dict[str, list[Unit]] = {}
+        self._searches = 0
         found = outlines_of(self.sources, progress)
         super().__init__({unit: outline for unit, outline in found if outline})
         outdated_units(revision).clear()
@@ -52,6 +56,17 @@ class Outlines(dict[Unit, Outline]):
                     index.setdefault(word, []).append(unit)
             self._indexes[words] = index
         return self._indexes[words]
+
+    def reading(self, word: str) -> Sequence[Unit]:
+        """The units that have a word among their `words_read`, in order."""
+        if word not in self._searched:
+            if words_read in self._indexes or self._searches == _MOST_SEARCHES:
+                return self.index(words_read).get(word, ())
+            self._searches += 1
+            first = word[:1]  # One character is far quicker to look for, and may be rare.
+            likely = [u for u, each in self.items() if first in each.reads and word in each.reads]
+            self._searched[word] = [u for u in likely if f"\0{word}\0" in f"\0{self[u].reads}\0"]
+        return self._searched[word]
 
     def in_order(self, units: Iterable[Unit]) -> list[Unit]:
         return sorted(units, key=self._positions.__getitem__)
@@ -75,6 +90,7 @@ class Outlines(dict[Unit, Outline]):
 
     def _replace(self, unit: Unit, new: Outline) -> Outline:
         old, self[unit], position = self[unit], new, self._positions.__getitem__
+        self._searched = {}
         for words, index in self._indexes.items():
             before, after = set(words(old)), set(words(new))
             for word in before - after:
