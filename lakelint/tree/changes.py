@@ -42,14 +42,15 @@ class DiskChanges:
         self._repository = repository
         self._commit = commit
         self._disk = disk
-        self._suspects: dict[tuple[str, ...], dict[str, GitEntry | None]] = {}  # By suffixes.
+        self._suspects: dict[str, GitEntry | None] | None = None
+        self._rewritten: set[str] = set()  # Since git was asked, and not among the suspects.
         self._differs: dict[str, bool] = {}
 
     def edited(self, suffixes: tuple[str, ...]) -> list[str]:
-        if suffixes not in self._suspects:
-            found = self._repository.maybe_changed_since(self._commit, self._disk, suffixes)
-            self._suspects[suffixes] = found
-        suspects = self._suspects[suffixes]
+        if self._suspects is None or any(p.lower().endswith(suffixes) for p in self._rewritten):
+            self._suspects = self._repository.maybe_changed_since(self._commit, self._disk)
+            self._rewritten = set()
+        suspects = {p: old for p, old in self._suspects.items() if p.lower().endswith(suffixes)}
         for path in suspects.keys() - self._differs.keys():
             self._differs[path] = self._compare(path, suspects[path])
         return sorted(filter(self._differs.__getitem__, suspects))
@@ -58,11 +59,8 @@ class DiskChanges:
         """Git is asked again only about a file that it has not named yet."""
         for path in paths:
             self._differs.pop(path, None)
-            self._suspects = {
-                suffixes: suspects
-                for suffixes, suspects in self._suspects.items()
-                if path in suspects or not path.lower().endswith(suffixes)
-            }
+            if path not in (self._suspects or ()):
+                self._rewritten.add(path)
 
     def moved_submodules(self) -> list[str]:
         """As the index has them, since their own checkouts are never opened."""

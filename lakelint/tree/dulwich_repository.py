@@ -57,11 +57,8 @@ class DulwichRepository(Repository):
         edits = {path: EntryEdit(before.get(path), after.get(path)) for path in before | after}
         return {path: edit for path, edit in edits.items() if edit.old != edit.new}
 
-    def maybe_changed_since(
-        self, commit: str, disk: Tree, suffixes: tuple[str, ...]
-    ) -> dict[str, GitEntry | None]:
-        before = {p: e for p, e in self.tree(commit).files.items() if p.lower().endswith(suffixes)}
-        return dict.fromkeys(disk.walk("", suffixes)) | before
+    def maybe_changed_since(self, commit: str, disk: Tree) -> dict[str, GitEntry | None]:
+        return dict.fromkeys(disk.walk()) | self.tree(commit).files
 
     def ignore_rules(self, disk: Tree, scope: tuple[str, ...]) -> IgnoreRules:
         config = self.history.get_config_stack()

@@ -107,12 +107,9 @@ class GitRepository(Repository):
     def staged_since(self, commit: str) -> dict[str, EntryEdit]:
         return self._diff_index(commit, ["--cached", "--ita-invisible-in-index"])
 
-    def maybe_changed_since(
-        self, commit: str, disk: Tree, suffixes: tuple[str, ...]
-    ) -> dict[str, GitEntry | None]:
-        patterns = [f":(icase)*{suffix}" for suffix in suffixes]
-        untracked = self._git.records("ls-files", "-zo", "--exclude-standard", "--", *patterns)
-        edits = self._diff_index(commit, ["--ignore-submodules"], patterns)
+    def maybe_changed_since(self, commit: str, disk: Tree) -> dict[str, GitEntry | None]:
+        untracked = self._git.records("ls-files", "-zo", "--exclude-standard")
+        edits = self._diff_index(commit, ["--ignore-submodules"])
         return dict.fromkeys(untracked) | {path: old for path, (old, _) in edits.items()}
 
     def ignore_rules(self, disk: Tree, scope: tuple[str, ...]) -> IgnoreRules:
@@ -143,12 +140,10 @@ class GitRepository(Repository):
             merged = self._git.attempt("merge-file", "--stdout", "--ours", *paths)
         return ours if merged.returncode else merged.stdout
 
-    def _diff_index(
-        self, commit: str, options: Sequence[str], patterns: Sequence[str] = ()
-    ) -> dict[str, EntryEdit]:
+    def _diff_index(self, commit: str, options: Sequence[str]) -> dict[str, EntryEdit]:
         is_staged = "--cached" in options
         tree = commit or _EMPTY_TREES[self.objects.algorithm]
-        command = ["diff-index", "-z", "--no-renames", *options, tree, "--", *patterns]
+        command = ["diff-index", "-z", "--no-renames", *options, tree, "--"]
         records = self._git.records(*(() if is_staged else self._without_filters), *command)
         edits = {}
         for fields, path in zip(records[::2], records[1::2], strict=True):

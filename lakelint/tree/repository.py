@@ -43,9 +43,7 @@ class Repository(ABC):
         """How the index differs from a commit."""
 
     @abstractmethod
-    def maybe_changed_since(
-        self, commit: str, disk: Tree, suffixes: tuple[str, ...]
-    ) -> dict[str, GitEntry | None]:
+    def maybe_changed_since(self, commit: str, disk: Tree) -> dict[str, GitEntry | None]:
         """At least the files on disk that differ from a commit, with what the commit has."""
 
     @abstractmethod
