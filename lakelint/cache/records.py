@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
+from lakelint.cache.file_ids import FileIds
 from lakelint.cache.packed import Packed, Record, pack
 from lakelint.cache.questions import Key
 from lakelint.cache.store import Store
@@ -21,6 +22,7 @@ class Records:
         self._key = f"records {repository}"
         self._key_of_added = f"added records {repository}"
         self._added: dict[Key, list[Record]] = dict(store.get(self._key_of_added) or {})
+        self.file_ids = FileIds(store, repository)
         self.packed = Packed(store.get(self._key))
         self.by_key = dict(self._added)  # Those that are not in `packed`.
         self.used: set[Key] = set()
@@ -57,6 +59,7 @@ class Records:
                 self.add(key, record)
 
     def save(self) -> None:
+        self.file_ids.save()
         if not (self._is_changed and self.store.is_persistent):
             return
         if len(self._added) > self.count * _MOST_STORED_APART:

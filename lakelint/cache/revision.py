@@ -40,7 +40,6 @@ from lakelint.registry import READ_SUFFIXES
 from lakelint.stages import BATCH_SIZE, Staged, finish_all
 from lakelint.tree import PathKind, Tree
 from lakelint.tree.external import is_installed
-from lakelint.tree.objects import blob_id
 
 __all__ = [
     "Records",
@@ -95,6 +94,7 @@ class Revision:
         self._folded: dict[Key, int] = {}
         self._unasked: set[Key] = set()  # Looked at only because a packed record had read them.
         self._is_updated = False
+        self._unread: set[str] = set()  # The files whose digests are those of an earlier run.
 
     def other(self, tree: Tree, changed: Collection[str]) -> "Revision":
         """A tree that has this one's files, but for the changed ones. It reads only those."""
@@ -231,6 +231,9 @@ class Revision:
         """Say that a file, which may be absent, was read by other means."""
         key = ("file", path)
         self._read[key] = self._digests.get(key) or self._file_digest(path, document)
+        if path in self._unread:  # It may have been saved since, and a record must say so.
+            self._read[key] = self._digests[key] = _id_of(document or self._open(path))
+            self._unread.remove(path)
 
     def digest_of_inputs(self) -> str:
         """Of every file, listing and answer that was read so far, in other checkouts too."""
@@ -356,20 +359,38 @@ class Revision:
         if path in self.documents:
             return self.documents[path]
         twin = self.twin_with(path)
-        document = twin._open(path) if twin else Document(self.documents.tree_of(path), path)
+        document = twin._open(path) if twin else self._read_file(path)
         if len(document.text) < _LARGEST_KEPT_TEXT and not path.lower().endswith(_MOSTLY_FOREIGN):
             self.documents[path] = document
+        return document
+
+    def _read_file(self, path: str) -> Document:
+        tree = self.documents.tree_of(path)
+        stamp = tree.stamp(path)  # Before the text, so that a change between the two shows later.
+        document = Document(tree, path)
+        if stamp and not document.read_fault:
+            self.records.file_ids.add(path, stamp, _id_of(document))
         return document
 
     def _file_digest(self, path: str, document: Document | None) -> str:
         key = ("file", path)
         if twin := self.twin_with(path):
             found = twin._digests.get(key) or twin._file_digest(path, document)
+            if path in twin._unread:
+                self._unread.add(path)
         else:
-            found = self.tree.git_id(path) or _id_of(document or self._open(path))
+            found = self.tree.git_id(path) or self._id_on_disk(path, document)
         self._digests[key] = found
         self._paths.add(path)
         return found
+
+    def _id_on_disk(self, path: str, document: Document | None) -> str:
+        if document is None and path not in self.documents:
+            stamp = self.documents.tree_of(path).stamp(path)
+            if known := stamp and self.records.file_ids.get(path, stamp):
+                self._unread.add(path)
+                return known
+        return _id_of(document or self._open(path))
 
     def twin_with(self, path: str) -> "Revision | None":
         if self._twin is None:
@@ -387,4 +408,4 @@ def _id_of(document: Document) -> str:
     """The id that git would give a file, so that the disk and a commit share their records."""
     if document.read_fault:
         return digest_of_text(f"{document.read_fault}\0{document.text}")
-    return blob_id(document.text.encode(document.encoding), "sha1")
+    return document.blob_id

@@ -23,7 +23,7 @@ from lakelint.tree.external import (
     is_installed,
     on_disk,
 )
-from lakelint.tree.objects import MissingObject
+from lakelint.tree.objects import MissingObject, blob_id
 
 Shared = TypeVar("Shared")
 
@@ -72,6 +72,11 @@ class Document:
             self.text = content.decode(self.encoding, "replace")
             place = Place(path, offset=self.text.find("\ufffd"))
             self.read_fault = Fault(place, f"the file is not valid {error.encoding.upper()}")
+
+    @cached_property
+    def blob_id(self) -> str:
+        """The id that git would give a file that could be read."""
+        return blob_id(self.text.encode(self.encoding), "sha1")
 
     @property
     def data(self) -> Any:

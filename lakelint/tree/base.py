@@ -47,6 +47,10 @@ class Tree(ABC):
         """The id of a regular file's content, if the bytes come from git. Otherwise empty."""
         return ""
 
+    def stamp(self, path: str) -> bytes:
+        """For a regular file on disk, a value that any later change alters. Otherwise empty."""
+        return b""
+
     def is_ignored(self, path: str, kind: PathKind) -> bool:
         """Whether a walk passes over this entry."""
         return False
