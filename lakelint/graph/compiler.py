@@ -34,7 +34,6 @@ from lakelint.model.steps import (
 )
 from lakelint.model.tables import Table
 from lakelint.model.traces import Trace
-from lakelint.sql.clauses import words_of
 from lakelint.sql.dialects import rules_of
 from lakelint.sql.relations import (
     ANYTHING,
@@ -434,6 +433,8 @@ class _Compiler:
         is_certain = not isinstance(step, (Query, Transform)) or step.proves_faults
         self._mention(words, given, reason, How.MENTIONED if is_certain else How.NAMED)
         relation = self._unfollowed(step, given, reason) if is_certain or step.into else ANYTHING
+        from lakelint.sql.clauses import words_of
+
         return relation.with_rows(*words_of(sql.text, dialect))
 
     def _opaque(self, step: Opaque) -> Relation:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from lakelint.documents import Span
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import Effect, LogicChange, Reached, Rewrite, Risk, Storage
-from lakelint.report.excerpts import diff_lines
 from lakelint.report.wording import counted
 
 MOST_ENTRIES = 5
@@ -71,6 +70,8 @@ class LogicEntry(NamedTuple):
 
     def diff(self, most: int) -> list[str]:
         """At most so many edits. Each effect gets one before any gets a second."""
+        from lakelint.report.excerpts import diff_lines
+
         every = _distinct(edit for effect in self.effects for edit in effect.edits)
         known = set(every)
         own = ([edit for edit in effect.edits if edit in known] for effect in self.effects)

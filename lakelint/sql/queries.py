@@ -21,7 +21,6 @@ from lakelint.sql.expressions import BY_PATTERN, Expressions
 from lakelint.sql.generated import is_generated_list
 from lakelint.sql.grouping import Grouping, position_in
 from lakelint.sql.misplaced import PlacementCheck, check_column_list, check_ctes
-from lakelint.sql.pivots import pivoted, recognized
 from lakelint.sql.relations import (
     ANYTHING,
     Declaration,
@@ -100,6 +99,8 @@ class Binder:
         if isinstance(node, exp.Subquery) and not node.args.get("joins"):
             return self._limited(node, self._arm(node.this, scope), scope)
         if isinstance(node, exp.Pivot):
+            from lakelint.sql.pivots import pivoted
+
             FromClause(scope, self.expressions).add(node.this)
             return pivoted(node, scope, self.expressions)
         if isinstance(node, (exp.Table, exp.Subquery, exp.Values, exp.Unnest)):
@@ -257,6 +258,8 @@ class Binder:
         for lateral in node.args.get("laterals") or []:
             clause.add(lateral)
         if match:
+            from lakelint.sql.pivots import recognized
+
             relation = recognized(match, scope, self.expressions)
             scope.relations = []
             scope.add(match.alias, relation)

@@ -15,7 +15,6 @@ from lakelint.sql.expressions import Expressions
 from lakelint.sql.inference import unnested
 from lakelint.sql.misplaced import check_alias, check_column_list, check_join, check_rows
 from lakelint.sql.operations import resolve_operator
-from lakelint.sql.pivots import pivoted
 from lakelint.sql.relations import (
     ANYTHING,
     Declaration,
@@ -319,6 +318,8 @@ class FromClause:
     def _pivot(self, node: exp.Expr) -> None:
         """PIVOT and UNPIVOT replace what is in scope with one relation."""
         for pivot in node.args.get("pivots") or []:
+            from lakelint.sql.pivots import pivoted
+
             scope = self._scope
             # The parser hangs a pipe's PIVOT on the first table, though it follows the joins.
             if (

@@ -15,7 +15,6 @@ from lakelint.model.doubts import Doubt
 from lakelint.sql import lexer
 from lakelint.sql.clause_order import BEFORE_ANY_NAME, out_of_order
 from lakelint.sql.dialects import Rules, SqlList
-from lakelint.sql.everyday import stops_in_everyday_sql
 from lakelint.sql.parse import DIALECTS, Parsed, parse_as
 
 _CLOSERS = {T.L_PAREN: T.R_PAREN, T.L_BRACKET: T.R_BRACKET, T.L_BRACE: T.R_BRACE}
@@ -68,6 +67,8 @@ def find_mistake(text: str, parsed: Parsed, rules: Rules, *, wrapped: bool) -> M
 
 
 def _unexpected_token(text: str, parsed: Parsed) -> Mistake | None:
+    from lakelint.sql.everyday import stops_in_everyday_sql
+
     if not stops_in_everyday_sql(text, parsed):
         return None
     token = next(token for token in parsed.tokens if token.start == parsed.offset)

@@ -7,7 +7,6 @@ from lakelint.errors import CannotRun
 from lakelint.tree.base import Tree
 from lakelint.tree.changes import DiskChanges, edited, moved_submodules
 from lakelint.tree.checkout import Base, Checkout
-from lakelint.tree.merge import merged_in
 from lakelint.tree.objects import EntryEdit
 from lakelint.tree.patched import PatchedTree
 from lakelint.tree.repository import Repository
@@ -65,6 +64,8 @@ def in_index(repository: Repository, base: str | None = None) -> Checkout:
         before, repository.objects.read, {path: new for path, (_, new) in edits.items()}
     )
     if base is None and (merging := repository.location.merging):
+        from lakelint.tree.merge import merged_in
+
         merged = merged_in(repository, merging, edits)
         before = PatchedTree(before, repository.objects.read, merged)
         edits |= {path: edits[path]._replace(old=entry) for path, entry in merged.items()}

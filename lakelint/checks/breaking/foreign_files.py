@@ -11,10 +11,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from lakelint.checks.breaking.consumers import hop_of
-from lakelint.checks.breaking.loose_stars import under_stars
-from lakelint.checks.breaking.searched_text import searched_paths, searched_text
 from lakelint.checks.context import Context
-from lakelint.checks.unclaimed import is_claimed
 from lakelint.documents import Place, Span
 from lakelint.documents.places import whole_word
 from lakelint.findings.change import Consumer, Hop
@@ -106,6 +103,8 @@ class ForeignFiles:
 
     def _is_foreign(self, path: str) -> bool:
         if path not in self._is_claimed:
+            from lakelint.checks.unclaimed import is_claimed
+
             self._is_claimed[path] = is_claimed(self._context, path)
         return not self._is_claimed[path]
 
@@ -132,6 +131,8 @@ class ForeignFiles:
             yield _File(path, text, set(_words(_ESCAPED_BLANK.sub(" ", text))))
 
     def _texts(self) -> Iterator[tuple[str, str]]:
+        from lakelint.checks.breaking.searched_text import searched_paths, searched_text
+
         documents = self._context.documents
         claimed = self._context.graph.catalog.units_by_path
         for tree in (documents.tree, *documents.external.values()):
@@ -182,6 +183,8 @@ def _has_all(file: _File, names: Iterable[str]) -> bool:
 
 
 def _selects_all(file: _File, table: str) -> bool:
+    from lakelint.checks.breaking.loose_stars import under_stars
+
     return _key(table) in _words(under_stars(_ESCAPED_BLANK.sub(" ", file.text)))
 
 

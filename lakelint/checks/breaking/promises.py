@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterator, Sequence
 from math import ceil, floor
 
 from lakelint.checks.breaking.differences import Difference
-from lakelint.checks.breaking.patterns import is_within
 from lakelint.documents import Place
 from lakelint.findings.change import some_names
 from lakelint.model import guarantees as g
@@ -104,6 +103,8 @@ def _is_kept(old: Guarantee, now: Sequence[Guarantee], *, is_whole: bool) -> boo
     if old.kind == g.ONE_OF and alike:
         return set.intersection(*(set(each.values) for each in alike)) <= set(old.values)
     if old.kind == g.MATCHES:
+        from lakelint.checks.breaking.patterns import is_within
+
         return any(is_within(each.text, old.text) for each in alike)
     return any(set(each.values) <= set(old.values) for each in alike)
 

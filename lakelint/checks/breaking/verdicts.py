@@ -11,8 +11,6 @@ from lakelint.checks.breaking.failures import Failure, Failures
 from lakelint.checks.breaking.fillers import failures_of, fillers_of
 from lakelint.checks.breaking.foreign_files import ForeignFiles, is_in_warehouse
 from lakelint.checks.breaking.funnels import Funnels
-from lakelint.checks.breaking.letter_case import misspelt
-from lakelint.checks.breaking.maskings import masked_walk
 from lakelint.checks.breaking.stopped import stale_walk
 from lakelint.checks.breaking.stored_rows import StoredRows, backfill_advice
 from lakelint.checks.breaking.wording import MAX_NAMED, describe, names_of
@@ -132,6 +130,8 @@ class Judge:
     ) -> Walk:
         first = alike[0]
         if first.kind is ChangeKind.MASKING_CHANGED:
+            from lakelint.checks.breaking.maskings import masked_walk
+
             return masked_walk(first, self.walker, self._comparison)
         if first.kind is ChangeKind.ASSET_DISABLED:
             return stale_walk(first.table, self.walker, self._comparison.head)
@@ -143,6 +143,8 @@ class Judge:
             starts += [Visit(t, first.path) for t in fillers_of(first.table, self._comparison)]
         by_name = first.kind is ChangeKind.COLUMN_REMOVED
         if first.is_recased:
+            from lakelint.checks.breaking.letter_case import misspelt
+
             return misspelt(self.walker.downstream(starts, by_name=by_name), self._comparison)
         walk = self._funnels.downstream(starts, hops, by_name=by_name)
         if first.kind is ChangeKind.ASSET_REMOVED:

@@ -16,7 +16,6 @@ from lakelint.graph.graph import Graph
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jobs import Job
 from lakelint.model.severity import Severity
-from lakelint.sql.clues import has_foreign_syntax
 
 _FILES_SAMPLED = 300
 _MODELS_COMPILED = 30  # Of those in the sample that seem to have another engine's syntax.
@@ -58,6 +57,8 @@ def _is_refusal(fault: Diagnostic, engine: str) -> bool:
 
 def _usual_refusals(job: Job, base: Graph) -> set[str]:
     """The messages that several models of the base get, in the job's project and dialect."""
+    from lakelint.sql.clues import has_foreign_syntax
+
     engine = base.dialect(job).known_name
     units = sorted(base.catalog.outlines, key=lambda unit: crc32(ascii(unit).encode()))
     foreign = (

@@ -6,12 +6,8 @@ from collections.abc import Iterator
 from lakelint.checks.compile.findings import reached
 from lakelint.checks.context import Context
 from lakelint.checks.logic.differences import LogicDifference, changed_keys, edited_differences
-from lakelint.checks.logic.edits import LogicEdits
-from lakelint.checks.logic.moved_logic import moved_upstream, with_moved_reads
-from lakelint.checks.logic.parsing import is_garbled
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import described, reached_by
-from lakelint.checks.written import set_statements
 from lakelint.findings.logic import Effect, LogicChange, LogicKind, Risk
 from lakelint.graph.comparison import Comparison
 from lakelint.graph.graph import Graph
@@ -42,12 +38,17 @@ def is_listed(table: Table, context: Context) -> bool:
 
 
 def _changes(difference: LogicDifference, context: Context) -> Iterator[tuple[Part, LogicChange]]:
+    from lakelint.checks.logic.parsing import is_garbled
+
     comparison = context.comparison
     table, base, head = difference.after, comparison.base, comparison.head
     assert difference.before
     old, new = base.catalog.writer[difference.before], head.catalog.writer[table]
     if is_garbled(base, old, head, new) or is_garbled(head, new, base, old):
         return  # There is no logic to compare. The summary gives the edited lines.
+    from lakelint.checks.logic.edits import LogicEdits
+    from lakelint.checks.logic.moved_logic import moved_upstream, with_moved_reads
+
     edits = LogicEdits(base, old, head, new)
     if not edits.is_reworded:
         return  # Only the job's inputs differ, which is listed where they are made.
@@ -98,5 +99,7 @@ def cause_of(old: Job, new: Job, comparison: Comparison) -> str:
 
 
 def _set_in(job: Job, graph: Graph) -> dict[str, str]:
+    from lakelint.checks.written import set_statements
+
     statements = set_statements(graph.revision.documents[job.path].text)
     return {f"set {name}": text for name, text in statements.items()}

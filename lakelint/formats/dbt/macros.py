@@ -18,7 +18,6 @@ from lakelint.formats.dbt.roots import Root, root_in
 from lakelint.formats.dbt.shapes import PACKAGES
 from lakelint.formats.dbt.standins import standin
 from lakelint.formats.dbt.templates.references import Expansion
-from lakelint.formats.dbt.utils_releases import digest_of_macros, utils_releases
 from lakelint.masking import holds_secret
 from lakelint.model.diagnostics import Code, Diagnostic
 from lakelint.model.jinja_blocks import BLOCK_TAG, JinjaBlock, blocks, materializations
@@ -249,6 +248,8 @@ class Macros:
 @stored
 def _is_released_utils(revision: Revision, folder: str) -> bool:
     """Whether a package is dbt_utils as its makers gave it out, whose stand-ins are known good."""
+    from lakelint.formats.dbt.utils_releases import digest_of_macros, utils_releases
+
     digest = digest_of_macros(revision.document(p).text for p in _macro_paths(revision, folder))
     return any(digest == each.digest for each in utils_releases().values())
 

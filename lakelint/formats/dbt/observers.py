@@ -16,22 +16,8 @@ from lakelint.formats.dbt.package import Package
 from lakelint.formats.dbt.personal import tagged_columns
 from lakelint.formats.dbt.project import file_named
 from lakelint.formats.dbt.properties import Entry, entries_in
-from lakelint.formats.dbt.refused_unit_tests import (
-    faults_of_fixtures,
-    has_versions,
-    misfits,
-    overridden_by,
-    tested_model,
-)
 from lakelint.formats.dbt.resources import is_blank
 from lakelint.formats.dbt.seeds import csv_columns
-from lakelint.formats.dbt.semantic_layer import (
-    faults_of_metric,
-    faults_of_saved_query,
-    faults_of_semantic_model,
-    without_time_spine,
-)
-from lakelint.formats.dbt.source_columns import with_columns
 from lakelint.formats.dbt.templates.references import TableCall
 from lakelint.model.access import EVERY_GROUP
 from lakelint.model.diagnostics import Diagnostic
@@ -81,6 +67,8 @@ def around_model(
     node = entry.node
     steps: list[Step]
     if node["semantic_model"] and node["semantic_model"]["enabled"].flag is not False:
+        from lakelint.formats.dbt.semantic_layer import faults_of_metric, without_time_spine
+
         parts = [
             column["name"] for column in entry.columns() if column.first("entity", "dimension")
         ]
@@ -124,6 +112,8 @@ def around_model(
 
 def _source(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
     """A source's table and tests. Columns that are only documented are not its schema."""
+    from lakelint.formats.dbt.source_columns import with_columns
+
     node, root = entry.node, package.root
     written = (entry.part_of["name"].text, entry.name)
     source = TableCall("source", tuple(root.rendered(w, package.project) or ANY for w in written))
@@ -198,6 +188,14 @@ def _is_blank(revision: Revision, path: str) -> bool:
 
 
 def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    from lakelint.formats.dbt.refused_unit_tests import (
+        faults_of_fixtures,
+        has_versions,
+        misfits,
+        overridden_by,
+        tested_model,
+    )
+
     node, model = entry.node, tested_model(package, entry.node)
     # dbt skips the tests of a disabled model.
     is_run = bool(config.is_enabled) and (model is None or bool(model.is_enabled))
@@ -228,6 +226,8 @@ def _unit_test(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
 
 
 def _semantic_model(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    from lakelint.formats.dbt.semantic_layer import faults_of_semantic_model
+
     node = entry.node
     steps: list[Step] = []
     if reference := package.reference_in(node["model"]):
@@ -241,11 +241,15 @@ def _semantic_model(package: Package, entry: Entry, config: Config) -> Iterator[
 
 
 def _metric(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    from lakelint.formats.dbt.semantic_layer import faults_of_metric
+
     job = _job(package, "metric", entry, config, [], faults_of_metric(package, entry.node))
     yield from [job] if job.diagnostics else []
 
 
 def _saved_query(package: Package, entry: Entry, config: Config) -> Iterator[Job]:
+    from lakelint.formats.dbt.semantic_layer import faults_of_saved_query
+
     faults = faults_of_saved_query(package, entry.node)
     job = _job(package, "saved query", entry, config, [], faults)
     yield from [job] if job.diagnostics else []

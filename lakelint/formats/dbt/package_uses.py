@@ -20,7 +20,6 @@ from lakelint.formats.dbt.package_versions import calls_in, package_versions
 from lakelint.formats.dbt.project import Project, files_of, project_in
 from lakelint.formats.dbt.refused_tests import DBTS_OWN
 from lakelint.formats.dbt.roots import root_in, supplies_models
-from lakelint.formats.dbt.utils_releases import last_change, utils_releases
 from lakelint.model.jinja_blocks import materializations
 from lakelint.model.jobs import PackageUse
 
@@ -40,6 +39,8 @@ def package_uses(revision: Revision, folder: str, calls: Iterable[str]) -> dict[
 
 @stored
 def _package_uses(revision: Revision, folder: str, calls: str) -> dict[str, PackageUse]:
+    from lakelint.formats.dbt.utils_releases import last_change
+
     versions = package_versions(revision, folder)
     code = {name: versions[name].digest for name in _always_run(revision, folder)}
     reached = _reached(revision, folder, calls.split())
@@ -85,6 +86,8 @@ def _dispatched(revision: Revision, folder: str, namespaces: tuple[str, ...]) ->
 @stored
 def _calls_of_overrides(revision: Revision, folder: str) -> tuple[str, ...]:
     """The calls in the project's macros to which dbt_utils may dispatch."""
+    from lakelint.formats.dbt.utils_releases import utils_releases
+
     known = {macro for release in utils_releases().values() for macro in release.changed}
     members = root_in(revision, folder).members
     names = (name for member in members for name in macro_files(revision, member.folder))

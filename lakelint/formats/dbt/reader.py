@@ -19,11 +19,8 @@ from lakelint.formats.dbt.profiles import DIALECTS, ONLY_PARSED
 from lakelint.formats.dbt.project import files_of, project_folders, project_in, shape_fault
 from lakelint.formats.dbt.properties import BUILT_KINDS
 from lakelint.formats.dbt.refused_config import faults_of_settings
-from lakelint.formats.dbt.refused_project import faults_of_project
-from lakelint.formats.dbt.refused_properties import faults_of_file
 from lakelint.formats.dbt.resources import resources_in
 from lakelint.formats.dbt.roots import installed_by, root_folders, root_in
-from lakelint.formats.dbt.run_operations import may_be_operation, operation_job
 from lakelint.formats.dbt.sources_file import sources_fault, sources_path
 from lakelint.formats.dbt.templates.references import Expansion
 from lakelint.model.diagnostics import Diagnostic
@@ -64,6 +61,8 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Staged[Readin
     project = project_in(revision, folder)
     if root == _NO_ROOT:
         if path == project.path:
+            from lakelint.formats.dbt.refused_project import faults_of_project
+
             found = list(faults_of_project(revision.document(path).stripped))
             jobs = [Job(path, path, role=Role.SUPPORT, diagnostics=found)] if found else []
             return Reading(jobs, list(filter(None, [project.fault])))
@@ -108,6 +107,8 @@ def _read_in_package(package: Package, path: str) -> Staged[Reading]:
         if fault := shape_fault(revision.document(path), shapes.PROPERTIES):
             package.faults.append(fault)
         else:
+            from lakelint.formats.dbt.refused_properties import faults_of_file
+
             jobs += _reporting(package, path, faults_of_file(package, path))
         jobs += declared_in(package, path)
     # Any file may read a source, so none was checked in full while the sources file is unreadable.
@@ -150,6 +151,8 @@ def _reporting(
 
 
 def _macro_file(revision: Revision, path: str, folder: str) -> Reading:
+    from lakelint.formats.dbt.run_operations import may_be_operation, operation_job
+
     files = macro_files(revision, folder)
     blocks = blocks_in(revision, path)
     jobs = defined_twice("macro", path, ((block.name, block.start) for block in blocks), files)
