@@ -14,7 +14,6 @@ from lakelint.model.change_kinds import ChangeKind
 from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
 from lakelint.selection.filtering import FindingFilter
 from lakelint.selection.fingerprints import Fingerprints, in_order
-from lakelint.selection.offers import with_offer
 from lakelint.selection.policy import Policy
 from lakelint.tree import PathKind
 from lakelint.tree.checkout import Base, Checkout
@@ -92,8 +91,7 @@ def run(
         existing.update(older)
         found += older
 
-    mark = Fingerprints().mark
-    marked = [(each, with_offer(mark(each), context.documents)) for each in in_order(found)]
+    marked = _marked(found, context.documents) if found else []
     new = {plain: found for plain, found in marked if plain not in existing}
     changes = list(compared.changes)
     # Without `--new-only`, what a check of one tree finds may be older than the change.
@@ -124,6 +122,14 @@ def run(
         external=tuple(tree.folder for tree in checkout.external),
         logic=tuple(compared.logic) if _COMPARING in comparing else None,
     )
+
+
+def _marked(found: list[Finding], documents: Documents) -> list[tuple[Finding, Finding]]:
+    """In order: each finding, and the same with its fingerprint and what it offers an editor."""
+    from lakelint.selection.offers import with_offer
+
+    mark = Fingerprints().mark
+    return [(each, with_offer(mark(each), documents)) for each in in_order(found)]
 
 
 def read_policy(documents: Documents) -> Policy:

@@ -10,7 +10,7 @@ from lakelint.documents import Place
 from lakelint.findings import Finding
 from lakelint.formats.cube.files import seems_to_define_cubes
 from lakelint.tree import PathKind, Tree, Unreadable
-from lakelint.tree.objects import MissingObject
+from lakelint.tree.base import MissingObject
 
 
 def unread_cubes(context: Context, scripts: Iterable[str]) -> list[Finding]:

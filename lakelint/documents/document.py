@@ -15,7 +15,7 @@ from lakelint.documents.parsed import ParsedYaml, RepeatedKey
 from lakelint.documents.places import Fault, KeyPath, Malformed, Place, Span, whole_word
 from lakelint.documents.yaml_scalars import YAML_1_2, Scalars
 from lakelint.tree import Tree, Unreadable
-from lakelint.tree.base import is_within
+from lakelint.tree.base import MissingObject, is_within
 from lakelint.tree.external import (
     ExternalTree,
     InstalledTree,
@@ -23,7 +23,6 @@ from lakelint.tree.external import (
     is_installed,
     on_disk,
 )
-from lakelint.tree.objects import MissingObject, blob_id
 
 Shared = TypeVar("Shared")
 
@@ -76,6 +75,8 @@ class Document:
     @cached_property
     def blob_id(self) -> str:
         """The id that git would give a file that could be read."""
+        from lakelint.tree.objects import blob_id
+
         return blob_id(self.text.encode(self.encoding), "sha1")
 
     @property

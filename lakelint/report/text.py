@@ -6,7 +6,6 @@ from lakelint.findings.change import some_names
 from lakelint.findings.result import Result
 from lakelint.report import View
 from lakelint.report.evidence import Evidence
-from lakelint.report.logic import MOST_ENTRIES, MOST_NAMED, entries, seen_by_others
 from lakelint.report.paths import from_working_directory
 from lakelint.report.terminal import printable, width
 from lakelint.report.wording import (
@@ -85,7 +84,11 @@ class _Writer:
         return blocks
 
     def logic(self) -> list[str]:
-        found, blocks = entries(self._result.logic or ()), []
+        if not self._result.logic:
+            return []
+        from lakelint.report.logic import MOST_ENTRIES, MOST_NAMED, entries, seen_by_others
+
+        found, blocks = entries(self._result.logic), []
         for entry in found[:MOST_ENTRIES]:
             first, *others = entry.sentences(MOST_EFFECTS)
             label = self._paint("logic", COLOURS[Severity.NOTE])
@@ -110,10 +113,14 @@ class _Writer:
         return [*blocks, "\n".join(map(printable, last))]
 
     def logic_lines(self) -> str:
+        if not self._result.logic:
+            return ""
+        from lakelint.report.logic import entries
+
         label = self._paint("logic", COLOURS[Severity.NOTE])
         return "\n".join(
             self._heading(e.span, label, f"{e.subject}: {'; '.join([*e.sentences(1), e.reach()])}")
-            for e in entries(self._result.logic or ())
+            for e in entries(self._result.logic)
         )
 
     def statistics(self) -> str:

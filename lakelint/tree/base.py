@@ -23,6 +23,10 @@ class Unreadable(Exception):
     """A file or folder cannot be read. The message gives the reason, without the path."""
 
 
+class MissingObject(CannotRun):
+    """A partial or shallow clone lacks an object, which never means that a file is new."""
+
+
 class Tree(ABC):
     """A read-only set of files. It stays usable in a forked worker."""
 

@@ -11,12 +11,12 @@ from dulwich.object_store import DiskObjectStore
 
 from lakelint.errors import CannotRun
 from lakelint.registry import READ_SUFFIXES
-from lakelint.tree.base import PathKind, Tree, is_within
+from lakelint.tree.base import MissingObject, PathKind, Tree, is_within
 from lakelint.tree.checkout import Checkout, with_paths_checked
 from lakelint.tree.dulwich_repository import DulwichRepository
 from lakelint.tree.history import split_revision
 from lakelint.tree.location import locate, real_path
-from lakelint.tree.objects import GitEntry, MissingObject
+from lakelint.tree.objects import GitEntry
 from lakelint.tree.pairing import on_disk
 from lakelint.tree.project import ProjectTree
 from lakelint.tree.push import push_base

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from lakelint.errors import CannotRun
-from lakelint.tree.base import PathKind
+from lakelint.tree.base import MissingObject, PathKind
 
 if TYPE_CHECKING:
     from dulwich.object_store import DiskObjectStore
@@ -20,10 +20,6 @@ PARTIAL_CLONE_HELP = (
     "lakelint downloads nothing, so complete a partial clone with "
     "`git fetch --refetch --no-filter`, or clone without --filter"
 )
-
-
-class MissingObject(CannotRun):
-    """A partial or shallow clone lacks an object, which never means that a file is new."""
 
 
 class GitEntry(NamedTuple):

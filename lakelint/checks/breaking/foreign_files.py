@@ -20,8 +20,8 @@ from lakelint.model.names import ANY, IN_DATABASE, TableName
 from lakelint.model.tables import IntermediateTable, Table
 from lakelint.sql.relations import UNNAMED
 from lakelint.tree import Unreadable
+from lakelint.tree.base import MissingObject
 from lakelint.tree.external import on_disk
-from lakelint.tree.objects import MissingObject
 
 NODE = "text"
 NAMES_TABLE = "it names the table, in a format that lakelint does not analyse"
