@@ -6,7 +6,9 @@ from collections.abc import Callable, Iterator
 from difflib import diff_bytes, unified_diff
 from io import BytesIO
 
+from lakelint.checks.secret_arguments import without_secret_arguments
 from lakelint.cli.console import is_terminal, show, show_bytes, tell
+from lakelint.documents import Documents
 from lakelint.findings.result import Result
 from lakelint.masking import masked_line
 from lakelint.report.terminal import printable
@@ -53,7 +55,8 @@ def apply_fixes(
 def show_diff(checkout: Checkout, result: Result, output: str | None) -> bool:
     """Show the fixes as a patch for `git apply`, and say whether there are any."""
     fixes = list(plan_fixes(checkout.head, result.findings))
-    patch = b"".join(line for fix in fixes for line in patch_without_secrets(fix.rewrite))
+    documents = Documents(checkout.head)
+    patch = b"".join(b"".join(patch_without_secrets(fix.rewrite, documents)) for fix in fixes)
     show_patch(patch, output)
     fixable = sum(fix.findings for fix in fixes)
     tell(
@@ -71,9 +74,12 @@ def show_patch(patch: bytes, output: str | None) -> None:
         show_bytes(patch, output)
 
 
-def patch_without_secrets(rewrite: FileRewrite, instead: str = "--fix") -> list[bytes]:
+def patch_without_secrets(
+    rewrite: FileRewrite, documents: Documents, instead: str = "--fix"
+) -> list[bytes]:
     """Stars would keep a patch from applying, so it has less context where that avoids them."""
-    starred = FileRewrite(rewrite.path, _starred(rewrite.before or b""), _starred(rewrite.after))
+    sides = (_starred(each or b"", documents) for each in (rewrite.before, rewrite.after))
+    starred = FileRewrite(rewrite.path, *sides)
     for context in range(MOST_CONTEXT, -1, -1):
         if (patch := list(_patch(starred, context))) == list(_patch(rewrite, context)):
             if not context:
@@ -83,10 +89,10 @@ def patch_without_secrets(rewrite: FileRewrite, instead: str = "--fix") -> list[
     return list(_patch(starred, MOST_CONTEXT))
 
 
-def _starred(content: bytes) -> bytes:
+def _starred(content: bytes, documents: Documents) -> bytes:
     encoding = json.detect_encoding(content)
     text = content.decode(encoding)
-    shown = masked_line(text)
+    shown = masked_line(without_secret_arguments(text, documents))
     return content if shown == text else shown.encode(encoding)
 
 

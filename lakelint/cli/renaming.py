@@ -29,7 +29,8 @@ def rename(
     checkout = open_checkout([]).with_others(others)
     with Workspace(checkout, use_cache=use_cache) as workspace:
         plan = workspace.rename(target, new, through=through)
-        rewrites = _rewrites(workspace.context().documents, plan)
+        documents = workspace.context().documents
+        rewrites = _rewrites(documents, plan)
     is_written = not diff and (partial or not plan.obstacles)
     if is_written:
         _write(checkout.root, rewrites, plan)
@@ -37,7 +38,7 @@ def rename(
     if diff and format == "text":
         from lakelint.cli.fixing import show_patch
 
-        show_patch(b"".join(_patch(rewrites, plan)), None)
+        show_patch(b"".join(_patch(rewrites, plan, documents)), None)
         tell(report.rstrip("\n"))
     else:
         show(report, for_people=format == "text")
@@ -62,7 +63,9 @@ def _write(root: str, rewrites: Sequence[FileRewrite], plan: RenamePlan) -> None
     write_together({os.path.join(root, each.path): each.after for each in rewrites}, moves)
 
 
-def _patch(rewrites: Sequence[FileRewrite], plan: RenamePlan) -> Iterator[bytes]:
+def _patch(
+    rewrites: Sequence[FileRewrite], plan: RenamePlan, documents: Documents
+) -> Iterator[bytes]:
     """A patch for `git apply`, with git's headers for the files that move."""
     from lakelint.cli.fixing import patch_without_secrets
 
@@ -73,5 +76,5 @@ def _patch(rewrites: Sequence[FileRewrite], plan: RenamePlan) -> Iterator[bytes]
         if old != new:
             yield b"rename from %s\nrename to %s\n" % (old, new)
         if path in by_path:
-            before, _, *hunks = patch_without_secrets(by_path[path], "no --diff")
+            before, _, *hunks = patch_without_secrets(by_path[path], documents, "no --diff")
             yield from (before, b"+++ b/%s\n" % new, *hunks)

@@ -245,3 +245,12 @@ def test_an_argument_is_hidden_only_if_the_macro_takes_it_as_a_secret(project, b
     model = "select {{ own('id', key='code') }} as a, typo from (select 1 as id, 2 as code) t"
     project.write({"dbt_project.yml": "name: a", "macros/m.sql": macros, "models/m.sql": model})
     assert shown in project.run("compile").stdout
+
+
+def test_a_patch_leaves_out_a_secret_that_is_passed_to_a_macro(project):
+    macro = "{% macro own(column, key) %}hmac({{ column }}, '{{ key }}'){% endmacro %}"
+    model = "select\n  {{ own('id', 'hunter2') }} as a\nfrom {{ ref('orders') }}\n"
+    files = {"dbt_project.yml": "name: a", "macros/m.sql": macro, "models/m.sql": model}
+    project.commit(files | {"models/orders.sql": "select 1 as id"})
+    patch = project.run("rename", "orders", "sales", "--diff").stdout
+    assert "+from {{ ref('sales') }}" in patch and "hunter2" not in patch
