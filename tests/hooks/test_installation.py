@@ -52,12 +52,12 @@ def test_pre_commit_installs_from_git_and_runs_every_hook(project, tmp_path):
         hook["id"]: {rule for _, rule in runner.run(hook["id"])}
         for hook in every["repos"][0]["hooks"]
     }
-    assert found == {
-        "lakelint": {"KEY-001", "manifest.missing-artifact", "change.column-removed"},
-        "lakelint-contracts": {"KEY-001"},
+    own = {
+        "lakelint-contracts": {"PK-002", "mesh.column-not-produced"},
         "lakelint-prints": {"manifest.missing-artifact"},
         "lakelint-breaking": {"change.column-removed"},
     }
+    assert found == own | {"lakelint": set().union(*own.values())}
 
 
 @pytest.mark.parametrize("args", [[], ["--new-only", "--strict"]])
