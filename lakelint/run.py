@@ -7,10 +7,7 @@ from lakelint.checks.context import Context, Outcome
 from lakelint.documents import Documents
 from lakelint.errors import CannotRun
 from lakelint.findings import Finding, Severity
-from lakelint.findings.change import Change
-from lakelint.findings.logic import LogicKind
 from lakelint.findings.result import Result
-from lakelint.model.change_kinds import ChangeKind
 from lakelint.selection import SETTINGS_FILE, WAIVERS_FILE
 from lakelint.selection.filtering import FindingFilter
 from lakelint.selection.fingerprints import Fingerprints, in_order
@@ -197,6 +194,7 @@ def _unread_scripts(context: Context) -> list[str]:
 def compare_with_base(context: Context) -> Outcome:
     """What `breaking` finds, and what needs a format's own rules: migrations, keys and policies."""
     from lakelint.checks.migrations import review_migrations
+    from lakelint.findings.logic import LogicKind
     from lakelint.formats.olc.registry import REGISTRY_FILES
 
     outcome = load_check(_COMPARING)(context)
@@ -247,6 +245,8 @@ def _without_typos(compared: Outcome) -> Outcome:
     if not typos:
         return compared
     from lakelint.documents.schema import closest
+    from lakelint.findings.change import Change
+    from lakelint.model.change_kinds import ChangeKind
 
     def is_of_typo(change: Change) -> bool:
         here = [f.about for f in typos if f.span[:2] == change.span[:2]]

@@ -8,13 +8,13 @@ from lakelint.cache import Cache
 from lakelint.checks.graphs import Graphs
 from lakelint.documents import Documents
 from lakelint.findings import Finding
-from lakelint.findings.change import Change, Coverage
-from lakelint.findings.logic import LogicChange
 from lakelint.tree.base import with_folders
 from lakelint.tree.checkout import Base
 from lakelint.tree.external import is_external
 
 if TYPE_CHECKING:  # A check that needs no lineage does not load it.
+    from lakelint.findings.change import Change, Coverage
+    from lakelint.findings.logic import LogicChange
     from lakelint.graph.comparison import Comparison
     from lakelint.graph.graph import Graph
 
@@ -92,6 +92,6 @@ class Context:
 class Outcome(NamedTuple):
     findings: list[Finding]
     files: Sequence[str]  # The files that were checked.
-    changes: Sequence[Change] = ()  # Their findings are not in `findings`.
-    coverage: Coverage | None = None
-    logic: Sequence[LogicChange] = ()
+    changes: Sequence["Change"] = ()  # Their findings are not in `findings`.
+    coverage: "Coverage | None" = None
+    logic: Sequence["LogicChange"] = ()

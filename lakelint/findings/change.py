@@ -76,6 +76,10 @@ class Change(NamedTuple):
     def is_unread_removal(self) -> bool:
         return self.kind in REMOVALS and not (self.broken or self.impacted or self.revalidate)
 
+    @property
+    def is_compatible(self) -> bool:
+        return self.verdict is Verdict.COMPATIBLE
+
 
 class Coverage(NamedTuple):
     tables: int

@@ -1,11 +1,12 @@
 """The report for a terminal: each finding with its line, its evidence and what to do."""
 
+from functools import cached_property
+from typing import TYPE_CHECKING
+
 from lakelint.documents import Span
 from lakelint.findings import Finding, Severity
-from lakelint.findings.change import some_names
 from lakelint.findings.result import Result
 from lakelint.report import View
-from lakelint.report.evidence import Evidence
 from lakelint.report.paths import from_working_directory
 from lakelint.report.terminal import printable, width
 from lakelint.report.wording import (
@@ -17,6 +18,9 @@ from lakelint.report.wording import (
     waived,
     waiver_terms,
 )
+
+if TYPE_CHECKING:
+    from lakelint.report.evidence import Evidence
 
 # A longer source line is shown as a window that starts a little before the finding.
 WINDOW = 120
@@ -57,7 +61,12 @@ class _Writer:
         self._result = result
         self._colour = colour
         self._shown = from_working_directory(result.root)
-        self._evidence = Evidence(result, self._shown)
+
+    @cached_property
+    def _evidence(self) -> "Evidence":
+        from lakelint.report.evidence import Evidence
+
+        return Evidence(self._result, self._shown)
 
     def finding(self, finding: Finding) -> str:
         span, colour = finding.span, COLOURS[finding.severity]
@@ -86,6 +95,7 @@ class _Writer:
     def logic(self) -> list[str]:
         if not self._result.logic:
             return []
+        from lakelint.findings.change import some_names
         from lakelint.report.logic import MOST_ENTRIES, MOST_NAMED, entries, seen_by_others
 
         found, blocks = entries(self._result.logic), []

@@ -2,10 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import TYPE_CHECKING
 
 from lakelint.findings import Finding, Severity
-from lakelint.findings.change import Change, Impact, Source, Start, Upstream, Verdict, Waiver
 from lakelint.findings.result import Result
+
+if TYPE_CHECKING:
+    from lakelint.findings.change import Change, Impact, Source, Start, Upstream, Waiver
 
 SHORT_COMMIT = 12
 
@@ -18,7 +21,7 @@ def clipped(text: str, most: int) -> str:
     return text if len(text) <= most else text[: most - 3] + "..."
 
 
-def dotted(subject: Change | Impact | Source | Start | Upstream) -> str:
+def dotted(subject: "Change | Impact | Source | Start | Upstream") -> str:
     """A table, or one of its columns."""
     return f"{subject.asset}.{subject.column}" if subject.column else subject.asset
 
@@ -37,11 +40,11 @@ def by_rule(findings: Iterable[Finding]) -> list[tuple[str, Severity, int]]:
     return sorted(rows, key=lambda row: (-row[2], row[1].rank, row[0]))
 
 
-def waived(result: Result) -> list[tuple[Change, Waiver]]:
+def waived(result: Result) -> list[tuple["Change", "Waiver"]]:
     return [(change, change.waiver) for change in result.changes if change.waiver]
 
 
-def waiver_terms(waiver: Waiver) -> str:
+def waiver_terms(waiver: "Waiver") -> str:
     new = " (new waiver)" if waiver.added else ""
     return f"waived by {waiver.owner} until {waiver.expires}{new}: {waiver.reason}"
 
@@ -50,7 +53,7 @@ def tally(result: Result) -> str:
     """Such as "2 errors, 1 note in 66 files (3 suppressed)."."""
     totals = [(result.total(severity), severity.value) for severity in Severity]
     found = ", ".join([counted(*total) for total in totals if total[0]]) or "No findings"
-    compatible = sum(change.verdict is Verdict.COMPATIBLE for change in result.changes)
+    compatible = sum(change.is_compatible for change in result.changes)
     set_aside = (
         (result.suppressed, f"{result.suppressed:,} suppressed"),
         (len(waived(result)), f"{len(waived(result)):,} waived"),
