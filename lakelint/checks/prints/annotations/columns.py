@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from lakelint.checks.prints.annotations.claims import judge_claims
 from lakelint.checks.prints.column_predicates import evaluate_on_column
 from lakelint.checks.prints.facts import DerivedFrom, FactsOf
 from lakelint.checks.prints.invariants import WARNING, Problems, Subject, define, show
@@ -80,8 +81,6 @@ def noted_values_are_not_redacted(note: ColumnNote) -> Problems:
 
 
 def judge_column_notes(notes: Subject, table: Statistics) -> RuleProblems:
-    from lakelint.checks.prints.annotations.claims import judge_claims
-
     related = [(table.at("columns"), "the table's columns")]
     for name in notes["columns"]:
         if name not in table["columns"]:

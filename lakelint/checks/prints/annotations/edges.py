@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from lakelint.checks.prints.annotations.claims import evaluate_on_edge, judge_claims
 from lakelint.checks.prints.invariants import REGENERATE, WARNING, Block, Problems, Subject
 from lakelint.checks.prints.relationships.edges import Address, address_of, describe
 from lakelint.checks.prints.relationships.entries import COMPOSITE_PATH, paths_are_on_one_column
@@ -59,8 +60,6 @@ def verdicts_are_on_guesses(note: EdgeNote) -> Problems:
 
 
 def judge_edge_notes(notes: Subject, relationships: Subject) -> RuleProblems:
-    from lakelint.checks.prints.annotations.claims import evaluate_on_edge, judge_claims
-
     edges = {
         address_of(entry, "refers_to"): Subject(entry, relationships.at("refers_to", index))
         for index, entry in enumerate(relationships["refers_to"])
