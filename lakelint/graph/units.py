@@ -38,6 +38,9 @@ _BLURRED = "\1"  # Starts the stand-in for a word.
 _WITHOUT_DEFINITION = attrgetter(*(each.name for each in fields(Job) if each.name != "definition"))
 _WORD = re.compile(r"\w+")
 _WILDCARD = re.compile(r"\*(?<=\w\*)[`\"]")
+_START_OF_LAST_PART = re.compile(r"[.`](\w{4})\w*\Z")
+_START_OF_ANY_PART = re.compile(r"(?:\A|[.`])(\w{4})")
+_LONGEST_PART = 200  # A wildcard after a longer name is taken to fit any table.
 
 
 class Outline(NamedTuple):
@@ -185,6 +188,7 @@ def words_for(name: TableName) -> set[str]:
     words = {key_of(name), ANY_TABLE}
     if name.space == "table":
         words.update(_WORD.findall(name.last.lower())[:1])
+    words.update(ANY_TABLE + start for start in _START_OF_ANY_PART.findall(name.last.lower()))
     return words | set(map(_blurred, words))
 
 
@@ -242,6 +246,12 @@ def _read_by(job: Job) -> Iterator[Iterable[str]]:
         elif isinstance(step, Query) and step.namespace:
             # Long SQL repeats itself, and splitting at blanks is the quick way to drop repeats.
             chunks = set[str]().union(*(sql.text.split() for sql in (step.sql, *step.variants)))
-            text = " ".join(chunks)
-            yield _WORD.findall(text.lower())
-            yield [ANY_TABLE] if _WILDCARD.search(text) else []
+            text = " ".join(chunks).lower()
+            yield _WORD.findall(text)
+            yield (_wildcard_word(text, star.start()) for star in _WILDCARD.finditer(text))
+
+
+def _wildcard_word(text: str, star: int) -> str:
+    """`*even` for `logs.events_*`, so that a question about `orders` does not parse that SQL."""
+    start = _START_OF_LAST_PART.search(text, max(star - _LONGEST_PART, 0), star)
+    return ANY_TABLE + start[1] if start else ANY_TABLE
