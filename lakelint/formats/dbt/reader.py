@@ -71,7 +71,7 @@ def read(revision: Revision, path: str, root: str, folder: str) -> Staged[Readin
         if path in project.package_files:
             fault = shape_fault(revision.document(path), shapes.PACKAGES)
             return Reading(faults=[fault] if fault else [])
-        if path in project.own_files and path.endswith("vars.yml"):
+        if path in project.own_files and path.endswith(("vars.yml", "profiles.yml")):
             return Reading(faults=list(filter(None, [revision.document(path).stripped.fault])))
         shared = {"macros": _macro_file, "docs": read_blocks}.get(project.kind_of(path) or "")
         return shared(revision, path, folder) if shared else Reading()
