@@ -130,7 +130,9 @@ class _Log:
         self._end = 0  # Of what this process has written or read.
 
     def write(self, parcels: Mapping[str, bytes]) -> Parcels:
-        """Empty if the disk is full."""
+        """Empty if the disk is full. Nothing follows an entry that was cut short."""
+        if os.fstat(self._file).st_size != self._end:
+            return {}
         index = marshal.dumps({name: len(data) for name, data in parcels.items()})
         entry = b"".join([len(index).to_bytes(_LENGTH_BYTES, "big"), index, *parcels.values()])
         with suppress(OSError):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, TypeVar
 
-from lakelint.cache.encoding import decode, encode
+from lakelint.cache.encoding import Damaged, decode, encode
 from lakelint.cache.records import Records
 from lakelint.parallel import cores
 from lakelint.stages import BATCH_SIZE
@@ -95,7 +95,8 @@ class _Exchange:
     def receive(self) -> None:
         for parcels in self._team.receive():
             if (added := parcels.pop(_RECORDS, None)) and self._team.is_leader:
-                self._records.merge(decode(added()))
+                with suppress(Damaged):  # The leader then works them out itself.
+                    self._records.merge(decode(added()))
             self._store.merge(parcels)
 
     def _now_and_then(self) -> None:

@@ -134,6 +134,14 @@ def test_a_run_needs_no_room_for_forks(done_here, monkeypatch, lacking):
         assert answers(use_cache=False) == alone
 
 
+def test_a_disk_that_fills_up_changes_no_answer(done_here, monkeypatch):
+    alone, write = answers(use_cache=False), os.write
+    use_forks(monkeypatch, leader_waits=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "write", lambda file, data: write(file, data[: len(data) // 2]))
+        assert answers(use_cache=False) == alone
+
+
 def test_a_stopped_run_leaves_no_fork(done_here, forks, monkeypatch):
     def stop(*_):
         if forks:
