@@ -179,3 +179,12 @@ def test_an_arm_that_moves_upstream_is_not_said_to_be_lost(arm, is_moved):
     text = summary(base, base | shop({"up": union + arm, "m": "select id from @up"}))
     assert ("no longer reads `two` here, but `up` does" in text) is is_moved
     assert ("no longer adds rows" in text) is not is_moved
+
+
+def test_an_edit_inside_a_set_block_is_shown_in_place_of_its_tag():
+    model = (
+        "{% set more %}\n, id + 1 as a\n, x * 2 as b\n{% endset %}\nselect id {{ more }} from $a"
+    )
+    text = edited(shop({"m": model}), "x * 2", "x * 3")
+    assert "- , x * 2 as b\n+ , x * 3 as b" in text
+    assert "id + 1" not in text

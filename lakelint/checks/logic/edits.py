@@ -15,6 +15,7 @@ from lakelint.model.jobs import Job
 from lakelint.model.sql_text import Spot
 
 _CALL = re.compile(r"\{\{[-\s]*[\w.]+\(")
+_VARIABLE = re.compile(r"\{\{[-\s]*(\w+)[-\s]*\}\}")
 
 
 class LogicEdit(NamedTuple):
@@ -116,7 +117,15 @@ class LogicEdits:
             for rewrite in rewrites
             if (text := rewrite.before or rewrite.after) and (all(rewrite) or text not in paired)
         )
-        return tuple(dict.fromkeys(shown))
+        return tuple(dict.fromkeys(line for each in shown for line in self._behind_tag(each)))
+
+    def _behind_tag(self, rewrite: Rewrite) -> list[Rewrite]:
+        """For an unchanged tag that prints a variable, the edited lines of its `set` block."""
+        if rewrite.before != rewrite.after or not (tag := _VARIABLE.fullmatch(rewrite.after)):
+            return [rewrite]
+        block = re.compile(rf"\{{%[-\s]*set\s+{tag[1]}[-\s]*%\}}(.*?)\{{%[-\s]*endset", re.DOTALL)
+        before, after = ("\n".join(block.findall(side.showable)) for side in self._sides)
+        return edited_lines(before, after) or [rewrite]
 
     def _with_former_tag(self, rewrite: Rewrite) -> Rewrite:
         """A call that prints more or less than it did is shown beside its other version."""
