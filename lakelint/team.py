@@ -20,8 +20,9 @@ from lakelint.parallel import CORES_IN_USE
 
 _FREE, _TAKEN, _DONE = range(3)
 _LENGTH_BYTES = 8
+_IN_MEMORY = "/dev/shm"
 
-Parcels = dict[str, Callable[[], bytes]]  # By name. Each stays on the disk until it is called.
+Parcels = dict[str, Callable[[], bytes]]  # By name. Each stays in its file until it is called.
 
 
 class Team:
@@ -33,7 +34,7 @@ class Team:
     def __init__(self, size: int, tasks: int) -> None:
         self._size, self._tasks = size, range(tasks)
         self._states = mmap.mmap(-1, tasks)  # The forks share this memory.
-        self._logs: list[_Log] = []
+        self._logs: dict[tuple[int, bool], _Log] = {}  # By process, and whether it is secret.
         self._number = 0  # Of this process.
         self._forks: list[int] = []
         self._unseen = dict.fromkeys(self._tasks)  # The tasks that the leader has not been given.
@@ -47,7 +48,11 @@ class Team:
         leader = CORES_IN_USE[self] = os.getpid()
         gc.freeze()  # The collector writes to what it visits, which would copy the shared pages.
         with suppress(OSError):  # With no room for a file or a process, the leader does more.
-            self._logs = [_Log() for _ in range(self._size)]
+            self._logs = {
+                (number, is_secret): _Log(_IN_MEMORY if is_secret else None)
+                for number in range(self._size)
+                for is_secret in (False, True)
+            }
             for number in range(1, self._size):
                 if not (fork := os.fork()):
                     self._serve(number, leader, do)
@@ -78,14 +83,15 @@ class Team:
                 return self._wait()
             yield from self._given([free])
 
-    def send(self, parcels: Mapping[str, bytes]) -> Parcels:
-        """Gives the parcels as the others will receive them."""
-        return self._logs[self._number].write(parcels) if parcels and self._logs else {}
+    def send(self, parcels: Mapping[str, bytes], *, is_secret: bool = False) -> Parcels:
+        """Gives the parcels as the others will receive them. Secret ones never reach a disk."""
+        log = self._logs.get((self._number, is_secret))
+        return log.write(parcels) if parcels and log else {}
 
-    def receive(self) -> Iterator[Parcels]:
+    def receive(self, *, is_secret: bool = False) -> Iterator[Parcels]:
         """What the others have sent since the last call."""
-        for number, log in enumerate(self._logs):
-            if number != self._number:
+        for number in range(self._size):
+            if number != self._number and (log := self._logs.get((number, is_secret))):
                 yield from log.unread()
 
     def _given(self, tasks: Iterable[int]) -> Iterator[int]:
@@ -123,8 +129,8 @@ class _Log:
     An entry is the length of its index, the index of names and sizes, and then the parcels.
     """
 
-    def __init__(self) -> None:
-        with tempfile.TemporaryFile() as file:
+    def __init__(self, folder: str | None) -> None:
+        with tempfile.TemporaryFile(dir=folder) as file:
             self._file = os.dup(file.fileno())
         weakref.finalize(self, os.close, self._file)
         self._end = 0  # Of what this process has written or read.

@@ -1,6 +1,6 @@
 """Fills the cache on the other cores, ahead of a run that has much to work out.
 
-Forks do some of the batches, and hand over only what they would have stored. This process then
+Forks do some of the batches, and hand over only what they put in the cache. This process then
 does those batches as a warm run would, checking each record as usual, so its answer is the same.
 """
 
@@ -85,7 +85,8 @@ class _Exchange:
         records.take_latest()
 
     def send(self) -> None:
-        parcels = self._store.take_latest()
+        parcels, withheld = self._store.take_latest()
+        self._team.send(withheld, is_secret=True)
         if (added := self._records.take_latest()) and not self._team.is_leader:
             parcels[_RECORDS] = encode(added)
         sent = self._team.send(parcels)
@@ -97,6 +98,10 @@ class _Exchange:
             if (added := parcels.pop(_RECORDS, None)) and self._team.is_leader:
                 with suppress(Damaged):  # The leader then works them out itself.
                     self._records.merge(decode(added()))
+            self._store.merge(parcels)
+        for parcels in self._team.receive(is_secret=True):
+            for key in parcels:
+                self._store.withhold(key)
             self._store.merge(parcels)
 
     def _now_and_then(self) -> None:

@@ -94,10 +94,11 @@ class Store:
         vars(self).pop("_has_entries", None)
         self.on_miss, self._latest = on_miss, set()
 
-    def take_latest(self) -> dict[str, bytes]:
-        """What `save` would write of the values put since the last call, for others to `merge`."""
+    def take_latest(self) -> tuple[dict[str, bytes], dict[str, bytes]]:
+        """The values put since the last call, for others to `merge`. The withheld are apart."""
         latest, self._latest = self._latest, set()
-        return dict(self._as_bytes(latest))
+        withheld = {k: encode(self._values[k], self._full_key(k)) for k in latest & self._withheld}
+        return dict(self._as_bytes(latest)), withheld
 
     def merge(self, encoded: Mapping[str, Callable[[], bytes]]) -> None:
         """Take a team's values. Their keys are their digests, as for `add`."""

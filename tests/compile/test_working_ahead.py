@@ -108,12 +108,28 @@ def test_a_warm_run_starts_no_fork(done_here, forks, monkeypatch):
     assert not forks
 
 
+def test_forks_hand_over_secrets_only_in_memory(done_here, monkeypatch, tmp_path):
+    def write(self, parcels, write=team._Log.write):
+        if SECRET.encode() in b"".join(parcels.values()):
+            with (tmp_path / "places").open("a") as places:
+                print(os.readlink(f"/proc/self/fd/{self._file}"), file=places)
+        return write(self, parcels)
+
+    use_forks(monkeypatch, leader_waits=True)
+    monkeypatch.setattr(team._Log, "write", write)
+    lakelint.check(checks=["compile"])
+    places = (tmp_path / "places").read_text().splitlines()
+    assert places and all(place.startswith("/dev/shm/") for place in places)
+    assert ("compiled", "login") not in done_here
+    assert SECRET.encode() not in (tmp_path / "cache" / store.FILE_NAME).read_bytes()
+
+
 def test_the_run_does_the_work_of_a_killed_fork(done_here, monkeypatch, tmp_path):
-    def send(self, parcels, send=team.Team.send):
+    def send(self, parcels, send=team.Team.send, **options):
         if not self.is_leader:
             (tmp_path / "killed").touch()
             os.kill(os.getpid(), signal.SIGKILL)
-        return send(self, parcels)
+        return send(self, parcels, **options)
 
     alone = answers(use_cache=False)
     use_forks(monkeypatch, leader_waits=True)
@@ -124,7 +140,7 @@ def test_the_run_does_the_work_of_a_killed_fork(done_here, monkeypatch, tmp_path
 
 @pytest.mark.parametrize("lacking", [(os, "fork"), (tempfile, "TemporaryFile"), (team.os, "write")])
 def test_a_run_needs_no_room_for_forks(done_here, monkeypatch, lacking):
-    def refuse(*_):
+    def refuse(*_, **__):
         raise OSError
 
     alone = answers(use_cache=False)
