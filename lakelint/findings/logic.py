@@ -116,6 +116,7 @@ class Overview(NamedTuple):
     unread: tuple[str, ...] = ()  # The edited files of no format that lakelint reads.
     always_null: frozenset[tuple[str, str]] = frozenset()  # Removed columns: a table and a key.
     edited_files: int = 0  # How many of the edited files lakelint reads.
+    unread_deleted: int = 0  # How many of `unread` are deleted. They come last.
 
 
 class AffectedTable(NamedTuple):

@@ -236,7 +236,7 @@ class Summary:
             *remark_items([remark for remark in overview.remarks if not remark.is_risky]),
             *(f"- Compatible: {prose(message)}" for message in dict.fromkeys(compatible)),
         ]
-        items += file_items(overview.other_files, overview.unread)
+        items += file_items(overview.other_files, overview.unread, overview.unread_deleted)
         if not items:
             return ""
         before = (self._entries, self._changes, self._removals, overview.withdrawn, overview.mended)

@@ -91,7 +91,9 @@ def alike_block(changes: Sequence[Change]) -> str:
     return f"{edit} in {counted(len(tables), 'table')}: {named(tables)}{used if readers else ''}"
 
 
-def file_items(files: Mapping[str, set[EditKind]], unread: Sequence[str]) -> Iterator[str]:
+def file_items(
+    files: Mapping[str, set[EditKind]], unread: Sequence[str], deleted: int
+) -> Iterator[str]:
     """An item of a list for each kind of edit that changes no data, and for unread files."""
     alike: dict[str, list[str]] = defaultdict(list)
     for path, kinds in files.items():
@@ -100,9 +102,11 @@ def file_items(files: Mapping[str, set[EditKind]], unread: Sequence[str]) -> Ite
         words = f"Only {words}" if len(harmless) == len(kinds) else f"Also, {words}"
         alike[words].append(path.rpartition("/")[2])
     yield from (f"- {words}: {named(names)}" for words, names in alike.items())
-    if unread:
-        count = counted(len(unread), "other changed file")
-        yield f"- Not read by lakelint, so not checked: {count} ({named(unread, MOST_UNREAD)})"
+    kept = len(unread) - deleted
+    fates = (("other changed file", unread[:kept]), ("deleted file", unread[kept:]))
+    parts = [f"{counted(len(own), noun)} ({named(own, MOST_UNREAD)})" for noun, own in fates if own]
+    if parts:
+        yield f"- Not read by lakelint, so not checked: {' and '.join(parts)}"
 
 
 def named(names: Sequence[str], most: int = MOST_LISTED) -> str:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lakelint import api
 from lakelint.findings.logic import Rewrite
 from lakelint.report.excerpts import diff_lines
 from tests.logic.edits import PROJECT, replaced, shop
@@ -188,3 +189,56 @@ def test_an_edit_inside_a_set_block_is_shown_in_place_of_its_tag():
     text = edited(shop({"m": model}), "x * 2", "x * 3")
     assert "- , x * 2 as b\n+ , x * 3 as b" in text
     assert "id + 1" not in text
+
+
+FIRST = "select id from $a qualify %s() over (partition by id order by x) = 1"
+
+
+@pytest.mark.parametrize(
+    ("sql", "work"),
+    [
+        ("select distinct id from $a", "removes duplicate rows"),
+        (FIRST % "row_number", "deduplicates by `id`"),
+        (FIRST % "dense_rank", "keeps the rows that rank first"),
+        ("with c as (select distinct id from $b) select id from $a join c using (id)", ""),
+        ("select id from $a join (select distinct id from $b) c using (id)", ""),
+        ("select distinct id from $a union all select id from $b", ""),
+        (f"with c as ({FIRST % 'row_number'}) select id from $b join c using (id)", ""),
+    ],
+)
+def test_only_the_final_select_of_a_new_table_is_said_to_drop_duplicates(sql, work):
+    text = summary(shop({}), shop({"m": sql}))
+    assert "is a new table" in text
+    assert work in text
+    assert ("duplicate" in text) is ("duplicate" in work)
+
+
+def test_deleted_files_that_are_not_read_are_called_deleted(project):
+    project.commit(shop({"m": PLAIN}) | {"a.sh": "a", "b.sh": "b"})
+    project.write({"b.sh": "c", "models/m.sql": "select 1 as id, 2 as x"})
+    (project.root / "a.sh").unlink()
+    text = api.render(api.check(project.root, base="HEAD", use_cache=False), "markdown")
+    assert "1 other changed file (`b.sh`) and 1 deleted file (`a.sh`)" in text
+
+
+@pytest.mark.parametrize(("value", "is_read"), [("two", True), ("*nowhere", False)])
+def test_nothing_is_claimed_of_the_content_of_yaml_that_does_not_parse(value, is_read):
+    entry = "models:\n- name: m\n  description: one\n  config: {materialized: table}\n"
+    model = "{{ config(persist_docs={'relation': true}) }}" + PLAIN
+    text = edited(shop({"m": model}, **{"models/p.yml": entry}), ": one", f": {value}")
+    assert ("edited descriptions" in text) is is_read
+    assert ("cannot parse" in text) is not is_read
+    assert "materialized" not in text
+
+
+@pytest.mark.parametrize(
+    ("other", "effect"),
+    [
+        ("@pay", " from the final select, but that table is still joined elsewhere"),
+        ("$b", ", so more rows may appear"),
+    ],
+)
+def test_a_removed_join_is_placed_if_its_table_is_still_joined(other, effect):
+    sql = f"with c as (select a.id from $a a join {other} o on o.id = a.id) select c.id from c"
+    words = said(f"{sql} join @pay p on p.id = c.id", sql)
+    assert words == [f"the inner join to `pay` is removed{effect}"]

@@ -49,12 +49,28 @@ def work_of(pieces: Sequence[CodePiece], code: JobCode) -> str:
     does = [f"filters on {columns}"] if columns else []
     for piece in pieces:
         if piece.column is None and (ranking := _ranking(piece, code)):
-            does.append(f"deduplicates{_by(partition_of(ranking, code))}")
+            if {"rank", "dense_rank"}.isdisjoint(ranking.words):  # Those keep every tied row.
+                does.append(f"deduplicates{_by(partition_of(ranking, code))}")
+            else:
+                does.append("keeps the rows that rank first")
         elif piece.clause == "group":
             does.append(f"groups{_by(grouping_of(piece, code))}")
         elif piece.clause == "distinct":
             does.append("removes duplicate rows")
     return ", ".join(list(dict.fromkeys(does))[:_MOST_WORK])
+
+
+def whole_work(code: JobCode) -> str:
+    """What a whole job does to its rows. Only its final select is said to drop duplicates."""
+    main = code.by_cte.get("", ())
+    final = min((piece.select for piece in main if piece.clause == "item"), default=0)
+    has_arms = any(piece.clause == "union" for piece in main)
+
+    def is_told(piece: CodePiece) -> bool:
+        is_final = not (piece.cte or has_arms) and piece.select == final
+        return is_final or not (piece.clause == "distinct" or _ranking(piece, code))
+
+    return work_of(list(filter(is_told, code.pieces)), code)
 
 
 class RowEffects:
@@ -89,12 +105,21 @@ class RowEffects:
         """Says where an edit is instead of what it does, if later code may undo that."""
         piece, code = pair.latest, self._after if pair.new else self._before
         edit, _, effect = words.partition(", so ")
+        if effect and piece.clause == "join" and not pair.new and self._is_still_joined(piece):
+            where = f"the CTE `{piece.cte}`" if piece.cte else "the final select"
+            place = f" from {where}" if piece.cte in ("", *code.spelled) else ""
+            return risk, f"{edit}{place}, but that table is still joined elsewhere"
         if effect and piece.cte in code.spelled and _is_looked_up(piece.cte, code):
             return risk, f"{edit}, within the CTE `{piece.cte}`, which is only left-joined"
         beside = (p for p in code.by_cte.get(piece.cte, ()) if p.select == piece.select)
         if "repeated" in effect and any(each.clause == "group" for each in beside):
             return risk, f"{edit}, before the rows are grouped, so aggregates may differ"
         return risk, words
+
+    def _is_still_joined(self, removed: CodePiece) -> bool:
+        joins = (piece for piece in self._after.pieces if piece.clause == "join")
+        table = table_in(removed, self._before)
+        return bool(table) and any(table_in(piece, self._after) == table for piece in joins)
 
     def _only_gets_alias(self, pair: PiecePair) -> bool:
         """Whether a FROM only gained or lost the alias of its table."""

@@ -77,6 +77,8 @@ class _Survey:
         remarks = [*self._macro_remarks(causes), *account.remarks, *self._tests(), *tags.values()]
         remarks += switches.values()
         remarks += self._files.remarks(account.told, account.named, self._with_errors)
+        unread = self._files.unread()
+        deleted = {path for path in unread if not context.documents.tree.kind(path)}
         return Overview(
             changes,
             tuple(dict.fromkeys(remarks)),
@@ -85,9 +87,10 @@ class _Survey:
             frozenset(account.not_removed),
             mended,
             tuple(dict.fromkeys(self._fates.withdrawn)),
-            self._files.unread(),
+            tuple(sorted(unread, key=deleted.__contains__)),
             frozenset(account.always_null),
             len(self._files.every),
+            len(deleted),
         )
 
     def _causes(self) -> dict[str, tuple[Rewrite, ...]]:

@@ -20,6 +20,7 @@ from lakelint.checks.logic.parsing import is_garbled
 from lakelint.checks.logic.reach import Aspect, Part
 from lakelint.checks.logic.reached import reached_by
 from lakelint.checks.logic.upgrades import upgraded_packages
+from lakelint.documents import YAML_SUFFIXES
 from lakelint.findings.change import some_names
 from lakelint.findings.logic import (
     Effect,
@@ -50,6 +51,8 @@ _NOT_OF_STORAGE = {
     "latest version": "is referred to differently",
 }
 _PROJECT_WIDE = ("on-run-start", "quoting", "flags", "dispatch")  # Keys of dbt_project.yml.
+_NOT_OF_ENTRY = ("project-wide code", "profile", "on-run-end", "materialization macro")
+_NAME_OF_ENTRY = re.compile(r"""\bname["']?\s*:\s*["']?(\w+)""")
 _LAID_OUT_ONCE = ("partition_by", "cluster_by", "dist", "sort")  # When the table is created.
 
 
@@ -158,7 +161,10 @@ class TableEdits:
         table, was, now = found.after, old.definition or _NONE, new.definition or _NONE
         before, after = {**was.storage, **was.settings}, {**now.storage, **now.settings}
         keys = changed_keys(before, after)
+        is_unknown = bool(keys) and table.label in self._unreadable_names
         for key in keys:
+            if is_unknown and key not in _NOT_OF_ENTRY and not self._setting_edits(table, new, key):
+                continue  # It only seems changed, since one side's entry was not read.
             if key == "unique_key" and found.rows:
                 continue  # That is a logic change.
             if key == "stored descriptions":
@@ -186,6 +192,16 @@ class TableEdits:
             words = "it comes from another place" if former == version else words
             self._account.change(table, Effect(Risk.SETTING, words), f"package {package}")
         return keys
+
+    @cached_property
+    def _unreadable_names(self) -> set[str]:
+        """The names of the entries in the edited YAML files that do not parse."""
+        faulty = (
+            self._base.catalog.faults.keys() | self._head.catalog.faults.keys()
+        ) & self._changed
+        paths = (path for path in faulty if path.endswith(YAML_SUFFIXES))
+        texts = (each.text for path in paths for each in self._files.documents(path))
+        return {name for text in texts for name in _NAME_OF_ENTRY.findall(text)}
 
     @cached_property
     def _project_wide_edit(self) -> Effect:

@@ -7,7 +7,7 @@ from lakelint.checks.logic.account import Account
 from lakelint.checks.logic.clause_names import listed
 from lakelint.checks.logic.code import JobCode
 from lakelint.checks.logic.edit_kinds import code_of
-from lakelint.checks.logic.effects import work_of
+from lakelint.checks.logic.effects import whole_work
 from lakelint.checks.logic.reached import described
 from lakelint.checks.logic.table_edits import MOST_COLUMNS
 from lakelint.documents import YAML_SUFFIXES
@@ -98,8 +98,7 @@ class TableFates:
         kind = "seed" if job.definition and job.definition.rows_in_file else kind
         reads = (read for read in head.compiled(job).sources if read.loads)
         inputs = listed(t.label for r in reads for t in head.find(r, job).tables if t is not table)
-        code = JobCode(job, head)
-        work = work_of(code.pieces, code)
+        work = whole_work(JobCode(job, head))
         made = f", made from {inputs}" if inputs else ""
         columns = [f"`{c.name}`" for k, c in head.schema(table).columns.items() if UNNAMED not in k]
         has = f"; it has {some_names(columns, MOST_COLUMNS)}" if columns else ""
