@@ -242,3 +242,25 @@ def test_a_removed_join_is_placed_if_its_table_is_still_joined(other, effect):
     sql = f"with c as (select a.id from $a a join {other} o on o.id = a.id) select c.id from c"
     words = said(f"{sql} join @pay p on p.id = c.id", sql)
     assert words == [f"the inner join to `pay` is removed{effect}"]
+
+
+@pytest.mark.parametrize(("kind", "is_changed"), [("varchar(9)", False), ("{{ varchar() }}", True)])
+def test_a_type_that_only_spells_the_name_of_a_macro_does_not_change(kind, is_changed):
+    types = f"{{x: '{{% if target.type %}}{kind}{{% endif %}}'}}"
+    files = {
+        "seeds/s.csv": "x\na\n",
+        "seeds/p.yml": f"seeds: [{{name: s, config: {{column_types: {types}}}}}]",
+        "macros/u.sql": "{% macro varchar() %}varchar(1){% endmacro %}",
+    }
+    text = edited(shop({"m": "select x from @s"}, **files), "varchar(1)", "varchar(2)")
+    assert ("`column_types` changed" in text) is is_changed
+
+
+@pytest.mark.parametrize(
+    ("other", "hint"), [("question_id", "question_id"), ("id", "question_required")]
+)
+def test_a_rename_hint_prefers_the_name_that_only_loses_a_prefix(other, hint):
+    old = "question_item__question__question_id"
+    base = shop({"m": f"select 1 as {old}", "r": f"select {old} from @m"})
+    head = base | shop({"m": f"select 2 as question_required, 3 as {other}"})
+    assert f"(renamed to `{hint}`?)" in summary(base, head)

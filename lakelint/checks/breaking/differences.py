@@ -237,6 +237,14 @@ def _renames(removed: dict[str, Listed], added: dict[str, Listed]) -> dict[str, 
 
         unpaired = removed.keys() - found.keys()
         for key in unpaired if len(unpaired) * len(spare) <= MAX_RENAME_PAIRS else ():
-            if matches := get_close_matches(key, spare, n=1, cutoff=SIMILAR_ENOUGH):
+            if endings := [new for new in spare if _only_prefix_differs(key, new)]:
+                found[key] = max(sorted(endings), key=len)
+            elif matches := get_close_matches(key, spare, n=1, cutoff=SIMILAR_ENOUGH):
                 found[key] = matches[0]
     return {key: added[new].name for key, new in found.items()}
+
+
+def _only_prefix_differs(one: str, other: str) -> bool:
+    """Whether one name is the last words of another. A single word, such as `id`, tells nothing."""
+    short, long = sorted((one, other), key=len)
+    return "_" in short and long.endswith(f"_{short}")

@@ -22,6 +22,7 @@ from lakelint.formats.dbt.resources import Resource
 from lakelint.formats.dbt.roots import root_in
 from lakelint.formats.dbt.tables import label_of
 from lakelint.model.holes import has_hole
+from lakelint.model.jinja import JINJA_TAG
 from lakelint.model.jobs import Definition
 
 # A setting that is in neither of these lists may change the data.
@@ -185,10 +186,20 @@ def _settings(
             found[key] = digest_of_text(text)
             # A snapshot's strategy may be `package.name`.
             if key in (*HOOKS, "strategy") or "{{" in text or "{%" in text:
-                behind = code_behind(revision, root, text)
+                # In a type, `varchar` outside a tag calls no macro of that name.
+                code = " ".join(_tags_in(value)) if key == "column_types" else text
+                behind = code_behind(revision, root, code)
                 found[key] += behind.digest
                 calls.update(behind.calls)
     return found, calls
+
+
+def _tags_in(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield from (tag[0] for tag in JINJA_TAG.finditer(value))
+    elif isinstance(value, dict | list | tuple):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _tags_in(each)
 
 
 def _unresolved(resource: Resource, code: str, values: Mapping[str, object]) -> str:
