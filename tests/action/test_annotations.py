@@ -42,7 +42,7 @@ def test_a_fork_gets_the_worst_in_the_log_and_a_count_of_the_rest(job, token):
     step = job.run(token=token, comment="true")
     assert [each.name for each in step.annotations] == ["error", *["warning"] * 10, "notice"]
     assert "109 more findings" in step.annotations[-1].message
-    assert step.code == 1 and step.summary.count("email_") == 119
+    assert step.code == 1 and step.summary.count("looks like an email") == 119
 
 
 @pytest.mark.parametrize(

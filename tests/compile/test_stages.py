@@ -4,7 +4,7 @@ from lakelint.blame import contained_stages
 from lakelint.cache.revision import Records, Revision, stored
 from lakelint.cache.store import Store
 from lakelint.documents import Documents
-from lakelint.stages import BATCH_SIZE, answers_of, finish_all
+from lakelint.stages import BATCH_SIZE, batches_of, finish_all
 from lakelint.tree.working import WorkingTree
 
 ASKED = []
@@ -30,7 +30,7 @@ def test_stages_take_turns_and_answers_keep_their_order():
     assert finish_all(counting(number, log) for number in (2, 5, 0)) == [2, 5, 0]
     assert log == [(2, 0), (5, 0), (2, 1), (5, 1)]
     numbers = list(range(2 * BATCH_SIZE + 1))
-    assert list(answers_of(counting(number, []) for number in numbers)) == numbers
+    assert [n for batch in batches_of(numbers) for n in batch] == numbers
 
 
 def test_an_error_in_a_late_stage_costs_only_its_own_answer(monkeypatch):
