@@ -131,7 +131,7 @@ class Store:
         vars(self).pop("_has_entries", None)
 
     def _as_bytes(self, keys: set[str]) -> Iterator[tuple[str, bytes]]:
-        for key in keys - self._withheld:
+        for key in sorted(keys - self._withheld):  # So the same values give the same file.
             read = self._encoded.get(key)
             yield key, read() if read else encode(self._values[key], self._full_key(key))
 
