@@ -117,6 +117,7 @@ class Overview(NamedTuple):
     always_null: frozenset[tuple[str, str]] = frozenset()  # Removed columns: a table and a key.
     edited_files: int = 0  # How many of the edited files lakelint reads.
     unread_deleted: int = 0  # How many of `unread` are deleted. They come last.
+    unmended: int = 0  # The errors that are left in the files of `mended`.
 
 
 class AffectedTable(NamedTuple):

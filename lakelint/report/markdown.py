@@ -137,6 +137,8 @@ class Summary:
                 title += f", with {listed} to review"
             if mended := len(self._overview.mended):
                 title += f"; the change mends {counted(mended, 'error')}"
+                if left := self._overview.unmended:
+                    title += f", and leaves {left:,} in the same files"
         return f"## {title}"
 
     def _facts(self) -> str:

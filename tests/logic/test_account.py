@@ -107,6 +107,12 @@ def test_a_removal_beside_an_unrelated_typo_still_breaks():
     }
 
 
+def test_a_mend_says_how_many_errors_it_leaves():
+    base = replaced(FILES, "id, amount from", "id, amount, nope, neither from")
+    assert "mends 1 error, and leaves 1 in the same files" in edited(" nope,", "", base)
+    assert "leaves" not in edited(", nope, neither", "", base)
+
+
 def test_a_fault_that_stays_or_is_hidden_is_not_mended():
     base = replaced(FILES, "id, amount from", "id, amount, nope from")
     assert "mends" not in edited("nope from", "nope, h from", base)

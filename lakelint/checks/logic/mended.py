@@ -19,8 +19,11 @@ from lakelint.model.jobs import Job
 _UNFOLLOWED = (Code.NOT_ANALYSED, Code.SYNTAX)
 
 
-def tell_mended(account: Account) -> tuple[Remark, ...]:
-    """Each error that is gone. A file's edited lines are shown once, unless they are elsewhere."""
+def tell_mended(account: Account) -> tuple[tuple[Remark, ...], int]:
+    """Each error that is gone, and the number of errors that are left in the same files.
+
+    A file's edited lines are shown once, unless they are elsewhere.
+    """
     context = account.context
     found = [(path, basename(path), message) for path, message in _mended_files(context)]
     for job, fault in _mended_faults(context.comparison):
@@ -39,7 +42,19 @@ def tell_mended(account: Account) -> tuple[Remark, ...]:
             remarks[path, message] = Remark(name, f"no longer has this error: {message}", (*lines,))
             shown.add(path)
             account.told.add(path)
-    return tuple(remarks.values())
+    head = context.graph
+    jobs = (job for path in {path for path, _ in remarks} for job in head.catalog.in_file(path))
+    left = {
+        (job.path, each.code, each.subject)
+        for job in jobs
+        for each in diagnostics_of(head, job)
+        if each.proven and _is_error(each) and not job.why_not_run
+    }
+    return tuple(remarks.values()), len(left)
+
+
+def _is_error(fault: Diagnostic) -> bool:
+    return (fault.severity or RULES[fault.code].severity) is Severity.ERROR
 
 
 def _mended_files(context: Context) -> Iterator[tuple[str, str]]:
@@ -65,9 +80,8 @@ def _mended_faults(comparison: Comparison) -> Iterator[tuple[Job, Diagnostic]]:
         facts = head.compiled(job).facts
         stopping = stopping_faults(base, old, head, job)
         for each in diagnostics_of(base, old):
-            is_error = (each.severity or RULES[each.code].severity) is Severity.ERROR
             is_sure = each.proven or (each.proven_by in facts and each.code is not Code.SYNTAX)
-            if is_error and (each.code, each.subject) not in left:
+            if _is_error(each) and (each.code, each.subject) not in left:
                 if is_sure:
                     documents = base.revision.documents
                     said = quoting_as_written(each.message, each.at, documents, old.holds_secret)

@@ -62,7 +62,7 @@ class _Survey:
         context, account = self._context, self._account
         found = list(with_edited_files(self._comparison, set(context.changed)))
         wanted = set(reached(context, {each.after.at.path for each in found}))
-        mended = tell_mended(account)
+        mended, unmended = tell_mended(account)
         for each in found:
             if each.after.at.path in wanted and is_listed(each.after, context):
                 if each.before:
@@ -91,6 +91,7 @@ class _Survey:
             frozenset(account.always_null),
             len(self._files.every),
             len(deleted),
+            unmended,
         )
 
     def _causes(self) -> dict[str, tuple[Rewrite, ...]]:
