@@ -7,7 +7,8 @@
   {{ custom_schema_name if target.name == "prod" and custom_schema_name is not none else target.schema }}
 {% endmacro %}
 {% macro date_spine(datepart, start_date, end_date) %}
-  select computed({{ start_date }}, {{ end_date }}) as date_{{ datepart }}
+  {#- It ends as the real one does, so a join that follows the call adds its columns. #}
+  select * from (select computed({{ start_date }}, {{ end_date }}) as date_{{ datepart }}) as filtered
 {% endmacro %}
 {% macro generate_series(upper_bound) %}select computed({{ upper_bound }}) as generated_number{% endmacro %}
 {% macro concat(fields) %}computed('concat', {{ fields | join(", ") }}){% endmacro %}
