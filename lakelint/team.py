@@ -69,7 +69,8 @@ class Team:
     def before(self, task: int) -> Iterator[int]:
         """The tasks for the leader to do before this one.
 
-        They are those that forks have finished, and free ones while a fork is busy with `task`.
+        They are those that forks have finished, whose results it then only has to take, and free
+        ones while a fork is busy with `task`.
         """
         if task not in self._unseen:
             return
@@ -84,7 +85,7 @@ class Team:
             yield from self._given([free])
 
     def send(self, parcels: Mapping[str, bytes], *, is_secret: bool = False) -> Parcels:
-        """Gives the parcels as the others will receive them. Secret ones never reach a disk."""
+        """Returns the parcels as the others will receive them. Secret ones never reach a disk."""
         log = self._logs.get((self._number, is_secret))
         return log.write(parcels) if parcels and log else {}
 
@@ -120,7 +121,7 @@ class Team:
                 do(task)
                 self._states[task] = _DONE
         finally:
-            os._exit(0)  # Silently, whatever was raised. The leader meets any error itself.
+            os._exit(0)  # Silently, whatever was raised. The leader redoes the task.
 
 
 class _Log:

@@ -2,7 +2,8 @@
 
 Each record is an *entry* with a number, and so is each file and fact that a record read. An entry
 lists the numbers that it read and those that read it. So a run looks only at the files and facts,
-and follows the few that differ to their readers. Every other record still holds.
+and follows the few that differ to their readers. Every other record is still valid.
+A fact is something that the tree itself answers, such as a folder's listing (`facts.py`).
 """
 
 from array import array
@@ -28,7 +29,7 @@ def pack(records: Mapping[Key, Sequence[Record]]) -> tuple[Any, ...]:
     for key, versions in records.items():
         sections.setdefault(key[0], []).extend([(key, record) for record in versions])
     entries = list(chain(*sections.values()))
-    # Of two versions that came out alike, readers are linked to the newer.
+    # Of two versions with the same digest, readers are linked to the newer.
     numbers: dict[tuple[Key, str], int] = defaultdict(count(len(entries)).__next__)
     numbers.update(reversed([((key, r[2]), n) for n, (key, r) in enumerate(entries)]))
     recorded = len(numbers)
@@ -106,7 +107,7 @@ class Packed:
         self.record_count, self.size = self._firsts[-2:]
 
     def numbers(self, key: Key) -> Sequence[int]:
-        """Those of a key's records, the newest first."""
+        """The entry numbers of a key's records, the newest first."""
         section = self._by_question.get(key[0])
         return section.numbers.get(key, ()) if section else ()
 

@@ -53,7 +53,7 @@ class Caret(NamedTuple):
 
 
 class GivesWay(BaseException):
-    """Stops a question. No handler of errors catches it, and what was compiled so far is kept."""
+    """Stops a workspace. No handler of errors catches it, and what was compiled so far is kept."""
 
 
 class _Followed:
@@ -63,7 +63,7 @@ class _Followed:
         self.project = project
         self.watcher = watcher
         self.diagnosis: Diagnosis | None = None  # None while it is out of date.
-        self.is_loaded = False
+        self.is_loaded = False  # True once it has been checked with a file open.
         self.published: Diagnostics = {}
         self.awaited: set[str] = set()  # The URIs to publish for, even if nothing has changed.
 
@@ -143,7 +143,7 @@ class Session:
         return Caret(project, path, *project.positions(path).line_and_column(position))
 
     def diagnosis(self, project: OpenProject) -> Diagnosis:
-        """That of the present texts, which is published by the time this returns.
+        """The findings for the present texts, which are published by the time this returns.
 
         It is empty if those texts were edited in the meantime.
         """
@@ -154,7 +154,7 @@ class Session:
 
     @contextmanager
     def stopping(self, *tests: Callable[[], bool]) -> Iterator[None]:
-        """Inside this block, a workspace's question raises `GivesWay` once a test is true."""
+        """Inside this block, a call to a workspace raises `GivesWay` once a test is true."""
         outer, self._stops_if = self._stops_if, tests
         try:
             yield
@@ -230,7 +230,7 @@ class Session:
         self._publish(followed, found)
 
     def _publish(self, followed: _Followed, found: Diagnostics) -> None:
-        """Only what has changed. The file that was edited comes last."""
+        """Only what has changed. Open files come last, and the one just edited last of all."""
         before, followed.published = followed.published, found
         versions = {each.uri: each.version for each in followed.project.buffers.values()}
         awaited, followed.awaited = followed.awaited, set()
@@ -244,7 +244,7 @@ def _holds(location: Location, file: str) -> bool:
 
 
 def _spelled_like(path: str, root: str) -> str:
-    """The folder above a path that is the root once links are resolved, or else the root."""
+    """The root as `path` spells it, which may be through a link."""
     while os.path.realpath(path) != root:
         if path == (path := os.path.dirname(path)):
             return root
