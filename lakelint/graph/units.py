@@ -27,7 +27,7 @@ from lakelint.model.tables import Table
 from lakelint.model.traces import Traces
 from lakelint.parallel import CORES_IN_USE
 from lakelint.registry import FORMATS
-from lakelint.stages import Staged, batches_of, finish
+from lakelint.stages import BATCH_SIZE, Staged, finish
 
 ANY_TABLE = "*"
 
@@ -67,7 +67,7 @@ def outlines_of(
     progress(done := 0, len(sources))
     for source, group in groupby(sources, sources.__getitem__):
         units = list(group)
-        batches = batches_of(units)
+        batches = [units[start : start + BATCH_SIZE] for start in range(0, len(units), BATCH_SIZE)]
         outline_all = partial(_outline_all, source)
         for batch in worked_through(source.records, outline_all, batches):
             for unit, found in zip(batch, outline_all(batch), strict=True):
